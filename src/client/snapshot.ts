@@ -1,0 +1,54 @@
+import type { CallView } from "../protocol/call-view.js";
+import type { AgentError } from "../protocol/errors.js";
+import type { Json } from "../protocol/json.js";
+
+/** All that a UI shows. It is immutable, and what didn't change keeps its identity. */
+export interface Snapshot {
+  conversationId: string | undefined;
+  messages: readonly Message[];
+  /** `loading`: the history is being fetched. `working` covers a whole turn, its calls included. */
+  status: "idle" | "loading" | "working" | "awaiting-approval";
+  /** True while the server can't be reached. The client keeps trying. */
+  offline: boolean;
+  /** The calls that wait for a person, oldest first. */
+  approvals: readonly Approval[];
+  /** Why the last turn failed or the history didn't load. The next message clears it. */
+  error: AgentError | undefined;
+}
+
+/** A user's message is `QUEUED` while an earlier turn runs, and otherwise `DONE`. */
+export type MessageStatus = "QUEUED" | "IN_PROGRESS" | "DONE" | "CANCELED" | "ERROR";
+
+/** A turn is one user message and one assistant message. */
+export interface Message {
+  id: string;
+  conversationId: string;
+  role: "user" | "assistant";
+  /** All its text. */
+  content: string;
+  status: MessageStatus;
+  /** Its text and its calls, in order. */
+  parts: readonly MessagePart[];
+  /** ISO 8601. */
+  createdAt: string;
+  /** Set when the status is `ERROR`. */
+  error?: AgentError;
+}
+
+export type MessagePart = { type: "text"; text: string } | { type: "call"; call: CallView };
+
+export interface Invocation {
+  invocationId: string;
+  functionName: string;
+  arguments: Json;
+  /** Undefined for a call made outside any conversation, such as from the inspector. */
+  conversationId: string | undefined;
+}
+
+export interface Approval extends Invocation {
+  /** What the function's `confirm` asks. */
+  question?: string;
+  description?: string;
+  /** The script that makes the call. One answer can cover the rest of its calls to this function. */
+  scriptId?: string;
+}

@@ -1,0 +1,23 @@
+import type { Json } from "./json.js";
+import type { OutcomeStatus } from "./outcome.js";
+
+export type CallStatus = "pending" | "awaiting-approval" | "running" | OutcomeStatus;
+
+/** A call as a UI shows it. Each change makes a new object. */
+export interface CallView {
+  invocationId: string;
+  /** A registered name or path, a server tool's name, `script`, `search_docs` or `read_docs`. */
+  functionName: string;
+  /** As the model sent them. For a script, `{ code }`. */
+  arguments: Json;
+  status: CallStatus;
+  /** The number that the handler last passed to `onProgress`. */
+  progress?: number;
+  result?: Json;
+  code?: string;
+  error?: string;
+  /** A script's own calls, in order. */
+  calls?: readonly CallView[];
+  /** A script's console output. */
+  logs?: readonly string[];
+}

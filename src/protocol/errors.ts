@@ -1,0 +1,68 @@
+import { isObject } from "./json.js";
+
+export type ErrorType =
+  | "invalid_request_error"
+  | "authentication_error"
+  | "permission_error"
+  | "not_found_error"
+  | "conflict_error"
+  | "rate_limit_error"
+  | "model_error"
+  | "function_error"
+  | "network_error"
+  | "api_error";
+
+/** An error as it travels and is stored. Its message is fit to show to a user. */
+export interface ErrorBody {
+  type: ErrorType;
+  code: string;
+  message: string;
+}
+
+export interface AgentErrorOptions extends ErrorBody {
+  statusCode?: number;
+  /** Seconds until the same request may succeed. */
+  retryAfter?: number;
+  cause?: unknown;
+}
+
+export class AgentError extends Error {
+  override name = "AgentError";
+  readonly type: ErrorType;
+  readonly code: string;
+  readonly statusCode: number | undefined;
+  readonly retryAfter: number | undefined;
+
+  constructor({ type, code, message, statusCode, retryAfter, cause }: AgentErrorOptions) {
+    super(message, { cause });
+    this.type = type;
+    this.code = code;
+    this.statusCode = statusCode;
+    this.retryAfter = retryAfter;
+  }
+}
+
+/** Throw it from `onStart` or a handler to tell the model that the call was called off, not broken. */
+export class CancelledError extends Error {
+  override name = "CancelledError";
+
+  constructor(message = "The call was cancelled.") {
+    super(message);
+  }
+}
+
+export function invalidRequest(code: string, message: string, statusCode = 400): AgentError {
+  return new AgentError({ type: "invalid_request_error", code, message, statusCode });
+}
+
+/** JavaScript can throw any value. This gives an Error for each, and never throws itself. */
+export function toError(thrown: unknown): Error {
+  try {
+    if (thrown instanceof Error) return thrown;
+    const message = isObject(thrown) ? (thrown.message ?? thrown) : thrown;
+    const text = typeof message === "object" ? JSON.stringify(message) : String(message);
+    return new Error(text, { cause: thrown });
+  } catch {
+    return new Error("A value was thrown that can't be shown as text.", { cause: thrown });
+  }
+}

@@ -1,0 +1,57 @@
+import type { Json } from "./json.js";
+
+/** How a call ended. `unknown` means that it was interrupted and may have taken effect. */
+export type OutcomeStatus = "success" | "error" | "cancelled" | "unknown";
+
+/** The one result that every call gets. */
+export interface Outcome {
+  status: OutcomeStatus;
+  result?: Json;
+  /** Names the cause when the status isn't `success`, such as `invalid_arguments` or `declined`. */
+  code?: string;
+  error?: string;
+  /** Says that `result` was cut to size. */
+  note?: string;
+  script?: ScriptReport;
+}
+
+/** What a script did, apart from the value that it returned. */
+export interface ScriptReport {
+  logs: string[];
+  /** Its calls in order, as many as fit the result's size. */
+  calls: ScriptCall[];
+  /** The calls that didn't fit, counted by `"<function> <status>"`. */
+  omitted?: Record<string, number>;
+}
+
+export interface ScriptCall {
+  functionName: string;
+  arguments: Json;
+  status: OutcomeStatus;
+  error?: string;
+}
+
+export function failed(code: string, error: string): Outcome {
+  return { status: "error", code, error };
+}
+
+export function cancelled(code: string, error: string): Outcome {
+  return { status: "cancelled", code, error };
+}
+
+export function declined(reason?: string): Outcome {
+  const because = reason ? ` Their reason: ${reason}` : "";
+  return cancelled("declined", `The user declined this call, so it did not run.${because}`);
+}
+
+export function notStarted(): Outcome {
+  return cancelled("stopped", "The turn was stopped, so this call did not run.");
+}
+
+export function interrupted(): Outcome {
+  return {
+    status: "unknown",
+    code: "interrupted",
+    error: "The call was interrupted: outcome unknown, check before retrying.",
+  };
+}
