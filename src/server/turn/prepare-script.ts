@@ -1,0 +1,3 @@
+export function prepareScript(source: string): { code: string } | { error: string } {
+  return { code: source };
+}
