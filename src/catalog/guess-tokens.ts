@@ -1,0 +1,11 @@
+const PIECE = /[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|\d{1,2}|[^ ]/gu;
+/** What makes a piece cost more: letters that spell no word, a number's own space, rare symbols. */
+const SURCHARGE = /[b-df-hj-np-tv-xz]{3}|[jqxz]| \d|[\ud800-\udfff]/gi;
+
+/**
+ * A slightly high guess at a token count. Generated names such as `v2_getPO` cost three times
+ * as much per byte as prose does, so a count of bytes can't serve both.
+ */
+export function guessTokens(text: string): number {
+  return (text.match(PIECE)?.length ?? 0) + (text.match(SURCHARGE)?.length ?? 0);
+}
