@@ -18,6 +18,8 @@ export interface CallView {
   error?: string;
   /** A script's own calls, in order. */
   calls?: readonly CallView[];
+  /** How many of its calls are left out of `calls`, to keep a long script cheap to show. */
+  omittedCalls?: number;
   /** A script's console output. */
   logs?: readonly string[];
 }

@@ -1,0 +1,45 @@
+/** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
+export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** Resolves after `ms`, or sooner when the signal aborts. */
+export function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal?.addEventListener("abort", end);
+    if (signal?.aborted) end();
+  });
+}
+
+/** A controller that also aborts with `parent`, until it is released. */
+export function childController(parent: AbortSignal): AbortController & { release(): void } {
+  const child = new AbortController();
+  const abort = (): void => child.abort(parent.reason);
+  if (parent.aborted) abort();
+  parent.addEventListener("abort", abort);
+  return Object.assign(child, { release: () => parent.removeEventListener("abort", abort) });
+}
+
+export interface Deferred<Value> {
+  promise: Promise<Value>;
+  resolve(value: Value): void;
+  reject(reason: unknown): void;
+}
+
+/** `Promise.withResolvers`, which Node 20 lacks. */
+export function defer<Value = void>(): Deferred<Value> {
+  const deferred = {} as Deferred<Value>;
+  deferred.promise = new Promise((resolve, reject) => Object.assign(deferred, { resolve, reject }));
+  return deferred;
+}

@@ -1,0 +1,120 @@
+import type { Catalog } from "./catalog.js";
+import type { ErrorBody } from "./errors.js";
+import type { Json } from "./json.js";
+import type { Outcome } from "./outcome.js";
+
+export const ROUTE_PREFIX = "/chat/v1";
+
+/** Carries the secret that an anonymous visitor's conversations belong to. */
+export const VISITOR_HEADER = "pagehand-visitor";
+
+/** In a response, an opaque tag of the user. In a request, the user that the page takes it to be. */
+export const OWNER_HEADER = "pagehand-owner";
+
+export interface ContextEntry {
+  description?: string;
+  data?: Json;
+}
+
+export interface Locale {
+  /** The user's own clock, such as `Thursday, March 4, 2027 at 14:05`. */
+  time: string;
+  timeZone: string;
+  language: string;
+}
+
+/** The page as it is at the moment of a request. */
+export interface PageState {
+  /** New calls are stamped with it, and only the page that holds this journal runs them. */
+  journal: string;
+  /** The page's name for its catalog. `catalog` comes along only while the server lacks it. */
+  catalogKey: string;
+  catalog?: Catalog;
+  context: Record<string, ContextEntry>;
+  locale?: Locale;
+  /** The page has an approval policy, so it sees each server tool's call before that runs. */
+  reviewsCalls?: boolean;
+}
+
+/** All that the page has to tell about a turn. Sending any of it again changes nothing. */
+export interface TurnRequest {
+  conversationId: string;
+  turnId: string;
+  /** Starts the turn, unless it exists. With `opens`, so does the conversation. */
+  message?: { text: string; opens?: boolean };
+  /** By call id. */
+  results?: Record<string, Outcome>;
+  /** The server tools' calls that a person approved. */
+  approved?: string[];
+  page?: PageState;
+  /** How many steps the page already has in full. */
+  from?: number;
+}
+
+export type TurnStatus = "RUNNING" | "WAITING" | "DONE" | "CANCELED" | "ERROR";
+
+export function hasEnded(status: string): boolean {
+  return status === "DONE" || status === "CANCELED" || status === "ERROR";
+}
+
+/** `pending` and `running` on the server; a page's call is `pending` until its result arrives. */
+export type CallState = "awaiting-approval" | "pending" | "running" | "finished";
+
+export interface WireCall {
+  id: string;
+  name: string;
+  arguments: Json;
+  runsOn: "page" | "server";
+  state: CallState;
+  journal?: string;
+  /** For `script`, the code as plain JavaScript. */
+  code?: string;
+  /** For a held server tool. If not `required`, the page's policy decides whether to ask. */
+  approval?: { required: boolean; question?: string; description: string };
+  outcome?: Outcome;
+}
+
+export interface WireStep {
+  text: string;
+  calls: WireCall[];
+}
+
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+export interface WireTurn {
+  id: string;
+  conversationId: string;
+  /** Its place in the conversation, from 0. */
+  position: number;
+  /** Counts the turn's changes. */
+  revision: number;
+  /** Counts the tries at model steps. A new number discards the unfinished text of the last. */
+  attempt: number;
+  status: TurnStatus;
+  createdAt: string;
+  /** The user's message. */
+  text: string;
+  /** The index of the first of `steps`. */
+  from: number;
+  steps: WireStep[];
+  warnings: Warning[];
+  error?: ErrorBody;
+  /** The size that the server cuts a result to. */
+  resultBytes: number;
+}
+
+export type TurnEvent =
+  | { type: "turn"; turn: WireTurn }
+  /** Text of the step in progress, which starts `offset` UTF-16 units into it. */
+  | { type: "text"; offset: number; text: string };
+
+export interface Conversation {
+  id: string;
+  title: string;
+  /** ISO 8601. */
+  createdAt: string;
+  updatedAt: string;
+}
