@@ -1,0 +1,15 @@
+import type { JsonObject } from "../../../protocol/json.js";
+import type { ModelTool, ProviderData } from "../../turn/model.js";
+import { PORTABLE_SCHEMA, simplifyTool } from "../simplify-tool.js";
+import type { PromptMessage } from "./to-prompt.js";
+
+/** What one vendor needs that the AI SDK leaves to its caller. */
+export interface Dialect {
+  tool(tool: ModelTool): ModelTool & { strict?: boolean };
+  providerOptions?: Record<string, JsonObject>;
+  /** What may still go back of a stale message's provider data. By default, nothing. */
+  keepWhenStale?(data: ProviderData): ProviderData | undefined;
+  adjustPrompt?(prompt: PromptMessage[]): PromptMessage[];
+}
+
+export const genericDialect: Dialect = { tool: (tool) => simplifyTool(tool, PORTABLE_SCHEMA) };

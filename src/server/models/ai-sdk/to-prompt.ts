@@ -1,0 +1,66 @@
+import type { JsonObject } from "../../../protocol/json.js";
+import type {
+  AssistantMessage,
+  ModelMessage,
+  ModelRequest,
+  ProviderData,
+} from "../../turn/model.js";
+import { userText } from "../user-text.js";
+import type { Dialect } from "./dialect.js";
+
+/** The part of the AI SDK's prompt format that we use. It is the same in v3 and v4. */
+export type PromptMessage = { providerOptions?: ProviderData } & (
+  | { role: "system"; content: string }
+  | { role: "user" | "assistant" | "tool"; content: PromptPart[] }
+);
+
+type PromptPart = { providerOptions?: ProviderData } & (
+  | { type: "text" | "reasoning"; text: string }
+  | { type: "tool-call"; toolCallId: string; toolName: string; input: JsonObject }
+  | {
+      type: "tool-result";
+      toolCallId: string;
+      toolName: string;
+      output: { type: "text" | "error-text"; value: string };
+    }
+);
+
+export function toPrompt({ system, messages }: ModelRequest, dialect: Dialect): PromptMessage[] {
+  const prompt = messages.map((message) => toMessage(message, dialect));
+  if (system) prompt.unshift({ role: "system", content: system });
+  return dialect.adjustPrompt?.(prompt) ?? prompt;
+}
+
+function toMessage(message: ModelMessage, dialect: Dialect): PromptMessage {
+  switch (message.role) {
+    case "user":
+      return { role: "user", content: [{ type: "text", text: userText(message) }] };
+    case "assistant":
+      return { role: "assistant", content: toAssistantParts(message, dialect) };
+    case "tool":
+      return {
+        role: "tool",
+        content: message.results.map(({ callId, name, content, isError }) => ({
+          type: "tool-result",
+          toolCallId: callId,
+          toolName: name,
+          output: { type: isError ? "error-text" : "text", value: content },
+        })),
+      };
+  }
+}
+
+function toAssistantParts({ parts, stale }: AssistantMessage, dialect: Dialect): PromptPart[] {
+  return (
+    parts
+      // Reasoning with no provider data is unsigned, and DeepSeek refuses a call without it.
+      .filter((part) => !(stale && part.type === "reasoning" && part.providerData))
+      .map((part) => {
+        const data = part.providerData;
+        const providerOptions = stale && data ? dialect.keepWhenStale?.(data) : data;
+        if (part.type !== "call") return { type: part.type, text: part.text, providerOptions };
+        const { id: toolCallId, name: toolName, arguments: input } = part;
+        return { type: "tool-call", toolCallId, toolName, input, providerOptions };
+      })
+  );
+}

@@ -1,0 +1,64 @@
+import type { Json, JsonObject } from "../../../protocol/json.js";
+
+export interface CallFragment {
+  index?: number | null;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: Json } | null;
+  extra_content?: JsonObject | null;
+}
+
+export interface StreamedCall {
+  index: CallFragment["index"];
+  id: CallFragment["id"];
+  name: string;
+  arguments: string;
+  extra?: JsonObject;
+  /** The server names this call in every fragment, so a name alone does not start another. */
+  repeatsName?: boolean;
+}
+
+/** Adds a fragment to its call, or starts one. Servers omit and repeat both indexes and ids. */
+export function addCallFragment(calls: StreamedCall[], fragment: CallFragment): void {
+  const { index, id } = fragment;
+  const name = fragment.function?.name ?? "";
+  const input = fragment.function?.arguments ?? "";
+  const text = typeof input === "string" ? input : JSON.stringify(input);
+
+  const atIndex = (call: StreamedCall): boolean => index == null || call.index === index;
+  let call =
+    (id ? calls.findLast((call) => call.id === id && atIndex(call)) : undefined) ??
+    calls.findLast(atIndex) ??
+    (name || id ? undefined : calls.at(-1));
+
+  if (!call || startsAnother(call, id, name, text)) {
+    call = { index, id, name, arguments: "" };
+    calls.push(call);
+  } else if (name) {
+    call.repeatsName = call.name !== "";
+    call.name = name;
+  }
+  call.arguments += text;
+  if (fragment.extra_content) call.extra = fragment.extra_content;
+}
+
+function startsAnother(
+  call: StreamedCall,
+  id: CallFragment["id"],
+  name: string,
+  text: string,
+): boolean {
+  if (!name || !call.name) return false;
+  if (name !== call.name || (id && id !== call.id)) return true;
+  if (text.trim()) return isWholeObject(call.arguments);
+  return !id && !call.repeatsName && (!call.arguments.trim() || isWholeObject(call.arguments));
+}
+
+function isWholeObject(json: string): boolean {
+  if (!json.trimEnd().endsWith("}")) return false;
+  try {
+    JSON.parse(json);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,5 @@
+import type { UserMessage } from "../turn/model.js";
+
+export function userText({ context, text }: UserMessage): string {
+  return context && text ? `${context}\n\n${text}` : context || text;
+}
