@@ -1,18 +1,22 @@
+import { toError } from "../protocol/errors.js";
 import type { Json } from "../protocol/json.js";
-import { failed, type Outcome } from "../protocol/outcome.js";
+import { cancelled, failed, type Outcome } from "../protocol/outcome.js";
+import { type ScriptLimits, timeLimit, withDefaults } from "./limits.js";
+import type { Call, FromWorker } from "./messages.js";
+import { type ScriptWorker, startWorker } from "./start-worker.js";
 
-export interface ScriptLimits {
-  scriptMs: number;
-  scriptMemoryBytes: number;
-  scriptCalls: number;
-}
+export type { ScriptLimits };
 
 export interface ScriptOptions {
+  /** The body of an async function, in JavaScript. */
   code: string;
+  /** The names and paths registered at its start. Other names reach `call` too. */
   functions: readonly string[];
+  /** Never rejects. It may wait minutes for a person, which doesn't count as running time. */
   call(name: string, args: Json): Promise<Outcome>;
   signal: AbortSignal;
   limits?: Partial<ScriptLimits>;
+  /** A self-hosted pagehand-worker.js, for policies without `worker-src blob:`. */
   workerUrl?: string;
 }
 
@@ -21,6 +25,92 @@ export interface ScriptResult {
   logs: string[];
 }
 
-export async function runScript(_options: ScriptOptions): Promise<ScriptResult> {
-  return { outcome: failed("script_unavailable", "The sandbox isn't built yet."), logs: [] };
+const START_MS = 60_000;
+/** After the page was blocked, an overdue timer can run before the message that would clear it. */
+const GRACE_MS = 100;
+
+/**
+ * Runs one script in a worker of its own. Never rejects.
+ *
+ * However the script ends, the calls under way are waited for, so that none takes effect after
+ * the result. Only `signal` cuts that wait short. `call` is never invoked after either.
+ */
+export function runScript(options: ScriptOptions): Promise<ScriptResult> {
+  return new Promise((resolve) => supervise(options, resolve));
+}
+
+function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => void): void {
+  const { code, functions, signal, workerUrl } = options;
+  const limits = withDefaults(options.limits);
+  const logs: string[] = [];
+  let worker: ScriptWorker | undefined;
+  let watchdog: ReturnType<typeof setTimeout> | undefined;
+  let ending: Outcome | undefined;
+  let underWay = 0;
+
+  function receive(message: FromWorker): void {
+    if (ending) return;
+    if (message.type === "log") logs.push(message.line);
+    else if (message.type === "end") end(message.outcome);
+    else if (message.type === "running") endAfter(message.remainingMs, timeLimit(limits));
+    else {
+      clearTimeout(watchdog);
+      for (const call of message.calls) if (!ending) void answer(call);
+    }
+  }
+
+  async function answer({ id, name, args }: Call): Promise<void> {
+    underWay++;
+    try {
+      const outcome = await options.call(name, args);
+      if (!ending) worker?.postMessage({ type: "result", id, outcome: JSON.stringify(outcome) });
+    } catch (error) {
+      breakDown(toError(error).message);
+    }
+    underWay--;
+    if (ending) end(ending);
+  }
+
+  function endAfter(ms: number, outcome: Outcome): void {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => {
+      watchdog = setTimeout(() => end(outcome), GRACE_MS);
+    }, ms);
+  }
+
+  function end(outcome: Outcome): void {
+    ending ??= outcome;
+    clearTimeout(watchdog);
+    worker?.terminate();
+    worker = undefined;
+    if (underWay > 0 && !signal.aborted) return;
+    signal.removeEventListener("abort", stop);
+    resolve({ outcome: ending, logs });
+  }
+
+  function stop(): void {
+    end(cancelled("stopped", "The script was stopped before it ended."));
+  }
+
+  function breakDown(reason: string): void {
+    end(unavailable(reason));
+  }
+
+  if (signal.aborted) {
+    stop();
+    return;
+  }
+  signal.addEventListener("abort", stop);
+  endAfter(START_MS, unavailable(`Its worker didn't start within ${START_MS / 1000} s.`));
+  startWorker({ message: receive, error: breakDown }, workerUrl)
+    .then((started) => {
+      if (ending) return started.terminate();
+      worker = started;
+      worker.postMessage({ type: "start", code, functions: [...functions], limits });
+    })
+    .catch((error) => breakDown(toError(error).message));
+}
+
+function unavailable(reason: string): Outcome {
+  return failed("script_unavailable", `The script sandbox failed. ${reason}`);
 }
