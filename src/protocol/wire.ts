@@ -109,7 +109,7 @@ export interface WireTurn {
 export type TurnEvent =
   | { type: "turn"; turn: WireTurn }
   /** Text of the step in progress, which starts `offset` UTF-16 units into it. */
-  | { type: "text"; offset: number; text: string };
+  | { type: "text"; attempt: number; offset: number; text: string };
 
 export interface Conversation {
   id: string;

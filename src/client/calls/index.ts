@@ -1,0 +1,2 @@
+export { invokeAlone } from "./invoke.js";
+export { runStep } from "./run-step.js";

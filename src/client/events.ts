@@ -1,0 +1,81 @@
+import type { AgentError } from "../protocol/errors.js";
+import type { Outcome, OutcomeStatus } from "../protocol/outcome.js";
+import type { Warning } from "../protocol/wire.js";
+import type { Invocation, Message } from "./snapshot.js";
+
+export interface FunctionResult {
+  invocationId: string;
+  functionName: string;
+  status: OutcomeStatus;
+  result?: unknown;
+  error?: string;
+}
+
+export function resultEvent(
+  invocationId: string,
+  functionName: string,
+  outcome: Outcome,
+): FunctionResult {
+  const { status, result, error } = outcome;
+  return { invocationId, functionName, status, ...(status === "success" ? { result } : { error }) };
+}
+
+export interface MessageChunk {
+  content: string;
+  messageId: string;
+  conversationId: string;
+}
+
+export interface ClientEvents {
+  "function:invoke": Invocation;
+  "function:awaiting-approval": Invocation;
+  "function:progress": { invocationId: string; functionName: string; progress: number };
+  "function:result": FunctionResult;
+  /** A function, group or scenario was added, replaced or removed. */
+  "functions:change": undefined;
+  "message:chunk": MessageChunk;
+  /** A model step was tried again. `content` replaces all the chunks so far. */
+  "message:reset": MessageChunk;
+  "message:complete": Message;
+  "message:error": { error: AgentError };
+  warning: Warning;
+}
+
+type Listener = (payload: never) => void;
+
+/** A listener that throws is logged, and disturbs neither the turn nor the other listeners. */
+export class Emitter<Events> {
+  readonly #entries = new Set<{ event: keyof Events; listener: Listener }>();
+
+  on<Name extends keyof Events>(
+    event: Name,
+    listener: (payload: Events[Name]) => void,
+  ): () => void {
+    const entry = { event, listener };
+    this.#entries.add(entry);
+    return () => void this.#entries.delete(entry);
+  }
+
+  off(event: keyof Events, listener: Listener): void {
+    for (const entry of this.#entries) {
+      if (entry.event === event && entry.listener === listener) this.#entries.delete(entry);
+    }
+  }
+
+  /** Returns whether anyone listened. */
+  emit<Name extends keyof Events>(event: Name, payload: Events[Name]): boolean {
+    const entries = [...this.#entries].filter((entry) => entry.event === event);
+    for (const { listener } of entries) {
+      try {
+        listener(payload as never);
+      } catch (error) {
+        console.error(error);
+      }
+    }
+    return entries.length > 0;
+  }
+
+  clear(): void {
+    this.#entries.clear();
+  }
+}

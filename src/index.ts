@@ -1,0 +1,38 @@
+export { AgentClient, AgentClient as AgoClient } from "./client/agent-client.js";
+export type { ClientEvents, FunctionResult, MessageChunk } from "./client/events.js";
+export type { AgentClientOptions, ClientLimits } from "./client/options.js";
+export type { Route } from "./client/page/navigation-function.js";
+export type { ContextSource } from "./client/page/page-offer.js";
+export type { PageControl, PageStateOptions } from "./client/page/page-state-function.js";
+export type {
+  Approval,
+  Invocation,
+  Message,
+  MessagePart,
+  MessageStatus,
+  Snapshot,
+} from "./client/snapshot.js";
+export {
+  type AgentFunction,
+  defineFunction,
+  type FunctionDefinition,
+  type Handler,
+  type HandlerContext,
+  type Hooks,
+  type ParameterDef,
+  type ReturnDef,
+} from "./functions/agent-function.js";
+export {
+  defineRegistry,
+  type Group,
+  type GroupConfig,
+  type Registry,
+  type RegistryConfig,
+} from "./functions/registry.js";
+export { withMeta } from "./functions/with-meta.js";
+export type { CallStatus, CallView } from "./protocol/call-view.js";
+export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./protocol/catalog.js";
+export { AgentError, CancelledError } from "./protocol/errors.js";
+export type { Json } from "./protocol/json.js";
+export type { Outcome, OutcomeStatus } from "./protocol/outcome.js";
+export type { Conversation, Warning } from "./protocol/wire.js";
