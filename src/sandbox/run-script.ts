@@ -28,12 +28,13 @@ export interface ScriptResult {
 const START_MS = 60_000;
 /** After the page was blocked, an overdue timer can run before the message that would clear it. */
 const GRACE_MS = 100;
+/** When one call of a `Promise.all` fails, this lets the others end with a known outcome. */
+const DRAIN_MS = 2_000;
 
 /**
- * Runs one script in a worker of its own. Never rejects.
- *
- * However the script ends, the calls under way are waited for, so that none takes effect after
- * the result. Only `signal` cuts that wait short. `call` is never invoked after either.
+ * Runs one script in a worker of its own. Never rejects, and never invokes `call` after it has
+ * settled or `signal` has aborted. Only a script that didn't succeed can leave calls under way,
+ * which are then the caller's to abort.
  */
 export function runScript(options: ScriptOptions): Promise<ScriptResult> {
   return new Promise((resolve) => supervise(options, resolve));
@@ -51,7 +52,7 @@ function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => vo
   function receive(message: FromWorker): void {
     if (ending) return;
     if (message.type === "log") logs.push(message.line);
-    else if (message.type === "end") end(message.outcome);
+    else if (message.type === "end") drain(message.outcome);
     else if (message.type === "running") endAfter(message.remainingMs, timeLimit(limits));
     else {
       clearTimeout(watchdog);
@@ -68,7 +69,7 @@ function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => vo
       breakDown(toError(error).message);
     }
     underWay--;
-    if (ending) end(ending);
+    if (ending && underWay === 0) end(ending);
   }
 
   function endAfter(ms: number, outcome: Outcome): void {
@@ -78,12 +79,17 @@ function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => vo
     }, ms);
   }
 
+  function drain(outcome: Outcome): void {
+    ending = outcome;
+    worker?.terminate();
+    if (underWay > 0 && outcome.code === "script_error") endAfter(DRAIN_MS, outcome);
+    else end(outcome);
+  }
+
   function end(outcome: Outcome): void {
     ending ??= outcome;
     clearTimeout(watchdog);
     worker?.terminate();
-    worker = undefined;
-    if (underWay > 0 && !signal.aborted) return;
     signal.removeEventListener("abort", stop);
     resolve({ outcome: ending, logs });
   }

@@ -2,6 +2,7 @@ import { runInNewContext } from "node:vm";
 import { type AnyNode, type Program, parse } from "acorn";
 import { transform } from "sucrase";
 import { isObject } from "../../protocol/json.js";
+import { shorten } from "../../protocol/text.js";
 
 const MAX_CHARACTERS = 100_000;
 const PARSE_MS = 1000;
@@ -46,9 +47,10 @@ function read(text: string): Parsed {
     return parseTypeScript(text);
   } catch (error) {
     // A function with no name is an expression, but not a statement.
-    const anonymous = /^(?= *(?:async +)?function *\()/m;
-    if (!anonymous.test(text)) throw error;
-    return parseTypeScript(text.replace(anonymous, "export default "));
+    const lines = text.split("\n");
+    const index = (lineOf(error) ?? 0) - 1;
+    if (!/^\s*(async\s+)?function\s*\(/.test(lines[index] ?? "")) throw error;
+    return parseTypeScript(lines.with(index, `export default ${lines[index]}`).join("\n"));
   }
 }
 
@@ -177,8 +179,15 @@ function definedFunction(node: AnyNode): string | undefined {
   return id?.type === "Identifier" && init && isFunction(init) ? id.name : undefined;
 }
 
+function lineOf(error: unknown): number | undefined {
+  return (error as { loc?: { line: number } }).loc?.line;
+}
+
 function explain(error: unknown): string {
-  const { message, loc } = error as { message: string; loc?: { line: number } };
-  if (!loc) return "The script nests too deeply to be parsed within the limit of 1 s. Simplify it.";
-  return `Line ${loc.line}: SyntaxError: ${message.replace(/ \(\d+:\d+\)$/, "").slice(0, 200)}`;
+  const { message, code } = error as { message: string; code?: string };
+  if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT" || /call stack|stack space/.test(message)) {
+    return "The script nests too deeply to be parsed within the limit of 1 s. Simplify it.";
+  }
+  const where = lineOf(error) ? `Line ${lineOf(error)}: ` : "";
+  return `${where}SyntaxError: ${shorten(message.replace(/ \(\d+:\d+\)$/, ""), 200)}`;
 }
