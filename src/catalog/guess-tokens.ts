@@ -1,4 +1,4 @@
-const PIECE = /[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|\d{1,2}|[^ ]/gu;
+const PIECE = /[A-Z]?[a-z]{1,8}|[A-Z]{1,2}|\d{1,2}|\/[*/]|\*\/,?|\?:|[^ ]/gu;
 /** What makes a piece cost more: letters that spell no word, a number's own space, rare symbols. */
 const SURCHARGE = /[b-df-hj-np-tv-xz]{3}|[jqxz]| \d|[\ud800-\udfff]/gi;
 

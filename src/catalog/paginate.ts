@@ -46,13 +46,17 @@ function fillPages(blocks: Block[]): Block[][] {
   return pages;
 }
 
+/** Cuts a block that no page can hold, at line ends where it can. */
 function splitLongBlock(block: Block): Block[] {
-  if (block.text.length * 3 <= PAGE_BYTES) return [block];
   const pieces: Block[] = [];
-  for (let start = 0; start < block.text.length; ) {
-    const text = cutToBytes(block.text.slice(start, start + PAGE_BYTES + 1), PAGE_BYTES);
-    pieces.push({ ...block, text });
-    start += text.length;
+  let rest = block.text;
+  while (rest.length * 3 > PAGE_BYTES) {
+    const start = cutToBytes(rest, PAGE_BYTES);
+    if (start.length === rest.length) break;
+    const lineEnd = start.lastIndexOf("\n");
+    const end = lineEnd > start.length / 2 ? lineEnd : start.length;
+    pieces.push({ ...block, text: rest.slice(0, end) });
+    rest = rest.slice(end === lineEnd ? end + 1 : end);
   }
-  return pieces;
+  return [...pieces, { ...block, text: rest }];
 }

@@ -24,12 +24,8 @@ export function readDoc(catalog: Catalog, path: string): string | undefined {
   const showFunction = (fn: FunctionDeclaration): string | undefined =>
     paginate(functionPage(fn, catalog.scripts), docPath(fn.name), page);
   const showScenario = ({ content, file }: Scenario): string | undefined => {
-    const lines = content.replace(/^\uFEFF/, "").split(/\r?\n/);
-    return paginate(
-      lines.map((text) => ({ text })),
-      scenarioPath(file),
-      page,
-    );
+    const text = content.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+    return paginate([{ text }], scenarioPath(file), page);
   };
 
   // An exact path always wins, so that no name can hide another's page.

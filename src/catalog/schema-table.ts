@@ -4,6 +4,7 @@ import { foldNull, propertiesOf, rulesOf, typesOf, valuesOf } from "./schema-fac
 
 /** Beyond what a declaration may nest, so it only stops a schema that was never checked. */
 const MAX_DEPTH = 32;
+const MAX_PREFIX = 150;
 
 /** A place in a value: `lines[].sku`, and the options of unions that lead to it. */
 interface Place {
@@ -37,7 +38,7 @@ function* rowsBelow(schema: JsonSchema, place: Place): Generator<string> {
     options,
     depth: place.depth + 1,
   });
-  const prefix = place.path ? `${place.path}.` : "";
+  const prefix = place.path ? `${lastPart(place.path)}.` : "";
   const required = new Set(schema.required);
 
   for (const [name, property] of propertiesOf(schema)) {
@@ -57,6 +58,11 @@ function* rowsBelow(schema: JsonSchema, place: Place): Generator<string> {
       yield* innerRows(option, at(place.path, [...place.options, `${index + 1}`]));
     }
   }
+}
+
+/** Every row repeats its parents' names, so long ones would multiply the size of the page. */
+function lastPart(path: string): string {
+  return path.length > MAX_PREFIX ? `…${path.slice(-MAX_PREFIX)}` : path;
 }
 
 function row(subschema: Subschema, { path, options }: Place, required: string): string {

@@ -1,4 +1,5 @@
 import type { FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
+import type { Json } from "../protocol/json.js";
 import { docPath } from "./doc-path.js";
 import { guessTokens } from "./guess-tokens.js";
 import { commentText, oneLine } from "./markdown.js";
@@ -11,8 +12,9 @@ import {
   valuesOf,
 } from "./schema-facts.js";
 
-const MAX_TOKENS = 280;
+const MAX_TOKENS = 300;
 const MAX_CHARACTERS = 1400;
+const MAX_VALUE_CHARACTERS = 120;
 
 /** How much a signature says: characters of each kind of text, entries of a list, and levels. */
 interface Detail {
@@ -37,7 +39,7 @@ const DETAILS: readonly Detail[] = [
 ];
 
 /**
- * A function's description and TypeScript-like signature, in under 300 tokens or so. One that
+ * A function's description and TypeScript-like signature, in at most about 300 tokens. One that
  * had to leave something out ends with the path of the function's page.
  */
 export function signature(fn: FunctionDeclaration): string {
@@ -92,7 +94,7 @@ class SignatureWriter {
     const schema = foldNull(subschema);
     const values = valuesOf(schema);
     const own = values
-      ? this.#list(values, (value) => JSON.stringify(value))
+      ? this.#list(values, (value) => this.#value(value))
       : typesOf(schema).map((type) => {
           if (type === "object") return this.#object(schema, depth);
           return type === "array" ? this.#array(schema.items ?? true, depth) : type;
@@ -106,6 +108,11 @@ class SignatureWriter {
       .map((options) => options.join(" | "));
     if (parts.length < 2) return parts[0] ?? (values ? "never" : "any");
     return parts.map((part) => (part.includes(" | ") ? `(${part})` : part)).join(" & ");
+  }
+
+  #value(value: Json): string {
+    const text = JSON.stringify(value);
+    return text.length > MAX_VALUE_CHARACTERS ? this.#omit() : text;
   }
 
   #array(items: Subschema, depth: number): string {

@@ -5,6 +5,9 @@ import { type CharacterSet, contains, membersOf } from "./character-set.js";
 /** Also bounds how deeply the parser and the walks below recurse. */
 const MAX_PATTERN_LENGTH = 1000;
 
+/** Pages accept older spellings such as `\_`, but the older syntax would misread these. */
+const UNICODE_ONLY = /\\[pPu]\{|[\ud800-\udfff]/;
+
 type Choice = { alternatives: AST.Alternative[] };
 
 /** Steers `spell`. */
@@ -28,11 +31,8 @@ export class PatternSyntax {
     this.#allowance = allowance;
     if (source.length > MAX_PATTERN_LENGTH) return;
     allowance.spend(source.length);
-    try {
-      this.#tree = new RegExpParser().parsePattern(source, 0, source.length, { unicode: true });
-    } catch {
-      // Not a pattern that validation could use either: it spells and allows nothing.
-    }
+    this.#tree =
+      parse(source, true) ?? (UNICODE_ONLY.test(source) ? undefined : parse(source, false));
   }
 
   /** A string spelled from the syntax. Assertions are ignored, so ask `allows` about it. */
@@ -148,5 +148,13 @@ export class PatternSyntax {
         return node.negate !== this.#afterChoice(node, text, before).includes(position);
       }
     }
+  }
+}
+
+function parse(source: string, unicode: boolean): Choice | undefined {
+  try {
+    return new RegExpParser().parsePattern(source, 0, source.length, { unicode });
+  } catch {
+    return undefined;
   }
 }

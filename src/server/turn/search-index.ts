@@ -15,8 +15,12 @@ export interface SearchIndex {
   search(query: string, limit: number): SearchHit[];
 }
 
-/** Characters indexed in all. Past it, the longest texts lose their ends. */
-const MAX_INDEXED = 2_000_000;
+/** Shared equally among the documents. A text past its share loses its end. */
+const MAX_TERMS_PER_FIELD = 240_000;
+const MIN_SHARES = 50;
+const CHARACTERS_PER_TERM = 8;
+/** Different terms, each of which costs MiniSearch several maps. */
+const MAX_VOCABULARY = 80_000;
 const MAX_QUERY_CHARACTERS = 32_000;
 const MAX_QUERY_TERMS = 128;
 const MAX_GUESSED_TERMS = 8;
@@ -35,28 +39,15 @@ export function createSearchIndex(catalog: Catalog): SearchIndex {
   ];
   const groups = new Map(catalog.groups.map((group) => [group.name, group.description]));
   const idsByName = new Map(catalog.functions.map((fn, id) => [fn.name, id]));
-  const vocabulary = new Set<string>();
-  const share = Math.ceil(MAX_INDEXED / Math.max(hits.length, 50));
-
-  const index = new MiniSearch<Fields & { id: number }>({
-    fields: ["name", "description", "details"],
-    tokenize: (text) => searchTerms(text.slice(0, share)),
-    processTerm: (term) => {
-      vocabulary.add(term);
-      return term;
-    },
-    searchOptions: { tokenize: (term) => [term], processTerm: (term) => term },
-  });
-  index.addAll(hits.map((hit, id) => ({ id, ...fieldsOf(hit, groups) })));
+  const { index, vocabulary } = buildIndex(hits.map((hit) => fieldsOf(hit, groups)));
 
   return {
     search(query, limit) {
-      const text = query.slice(0, MAX_QUERY_CHARACTERS);
-      const terms = [...new Set(searchTerms(text))];
+      const terms = [...new Set(searchTerms(query, MAX_QUERY_CHARACTERS))];
       const known = bothEnds(terms.filter((term) => vocabulary.has(term)));
       // A word that no document has may be misspelt, or the start of one.
       const guessed = terms
-        .filter((term) => !vocabulary.has(term) && /^\p{L}{4,}$/u.test(term))
+        .filter((term) => !vocabulary.has(term) && /^[a-z]{4,}$/.test(term))
         .slice(0, MAX_GUESSED_TERMS)
         .map((term) => ({ queries: [term], prefix: true, fuzzy: term.length > 4 && 1 }));
       const ranked = index
@@ -65,11 +56,31 @@ export function createSearchIndex(catalog: Catalog): SearchIndex {
         .map(({ id, score, queryTerms }) => ({ id: Number(id), score: score / queryTerms.length }))
         .sort((a, b) => b.score - a.score || a.id - b.id)
         .map(({ id }) => id);
-      const named = idsByName.get(text.trim());
+      const named = idsByName.get(query.trim());
       const ids = named === undefined ? ranked : [...new Set([named, ...ranked])];
       return ids.slice(0, limit).flatMap((id) => hits[id] ?? []);
     },
   };
+}
+
+function buildIndex(documents: Fields[]): { index: MiniSearch; vocabulary: Set<string> } {
+  const shares = Math.max(documents.length, MIN_SHARES);
+  const termsEach = Math.ceil(MAX_TERMS_PER_FIELD / shares);
+  const vocabulary = new Set<string>();
+  let room = MAX_VOCABULARY / 2;
+  const index = new MiniSearch({
+    fields: ["name", "description", "details"],
+    tokenize: (text) => searchTerms(text, termsEach * CHARACTERS_PER_TERM).slice(0, termsEach),
+    processTerm: (term) =>
+      (vocabulary.size < room ? vocabulary.add(term) : vocabulary).has(term) && term,
+    searchOptions: { tokenize: (term) => [term], processTerm: (term) => term },
+  });
+  for (const [id, fields] of documents.entries()) {
+    // Half of the room is handed out in shares, so the last document still gets its name in.
+    room += MAX_VOCABULARY / 2 / shares;
+    index.add({ id, ...fields });
+  }
+  return { index, vocabulary };
 }
 
 function fieldsOf(hit: SearchHit, groups: Map<string, string>): Fields {

@@ -8,15 +8,24 @@ const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const MAX_WORD_LENGTH = 40;
 
-/** The terms of a text, the same for a document and a query: no case, accents or endings. */
-export function searchTerms(text: string): string[] {
+/**
+ * The terms in the first `characters` of a text, the same for a document and a query: no case,
+ * accents or endings.
+ */
+export function searchTerms(text: string, characters: number): string[] {
   const unaccented = text
+    .slice(0, characters)
+    // Normalizing takes time quadratic in a run of marks, and no language has one this long.
+    .replace(/[\p{M}\uff9e\uff9f]{8,}/gu, "")
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC");
-  return (unaccented.match(WORD) ?? []).flatMap((word) =>
+    .normalize("NFC")
+    .slice(0, characters);
+  const terms = (unaccented.match(WORD) ?? []).flatMap((word) =>
     word.split(UNSPACED).flatMap((run, index) => (index % 2 === 1 ? pairs(run) : stems(run))),
   );
+  // MiniSearch scans a tree node's children one by one, which is slow with thousands of letters.
+  return terms.map(encodeURIComponent);
 }
 
 function stems(word: string): string[] {
