@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
+import type { Browser } from "playwright-core";
 import * as vite from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import webpack from "webpack";
@@ -17,7 +18,7 @@ const dist = fileURLToPath(new URL("../../dist", import.meta.url));
 const workerFile = readFileSync(join(dist, "browser/pagehand-worker.js"), "utf8");
 const JAVASCRIPT = { "content-type": "text/javascript", "access-control-allow-origin": "*" };
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await launchBrowser();
 });

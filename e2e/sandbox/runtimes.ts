@@ -1,3 +1,4 @@
+import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, vi } from "vitest";
 import { prepareScript } from "../../src/server/turn/prepare-script.js";
 import { launchBrowser } from "../support/browser.js";
@@ -26,7 +27,9 @@ export function inEachRuntime(declare) {
   });
 
   describe("in Chromium", () => {
-    let browser, site, page;
+    let browser: Browser;
+    let site: Awaited<ReturnType<typeof serveSite>>;
+    let page: Page;
     beforeAll(async () => {
       [browser, site] = await Promise.all([launchBrowser(), serveSite({ "/": PROBE_PAGE })]);
       page = await browser.newPage({ timezoneId: TIME_ZONE });
