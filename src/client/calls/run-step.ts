@@ -62,8 +62,8 @@ class StepRun {
   }
 
   #isReadOnly(call: WireCall): boolean {
-    const fn = call.runsOn === "page" && !call.code && this.#driver.services.offer.find(call.name);
-    return Boolean(fn && fn.declaration.readOnly);
+    if (call.runsOn === "server" || call.code !== undefined) return false;
+    return this.#driver.services.offer.find(call.name)?.declaration.readOnly === true;
   }
 
   async #runOne(call: WireCall): Promise<void> {

@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Option } from "commander";
+import { toError } from "../protocol/errors.js";
+import { isObject } from "../protocol/json.js";
+import type { AgentServerOptions } from "../server/index.js";
+import { flag, wholeNumber } from "./flags.js";
+import { readTextFile } from "./read-text-file.js";
+
+/** The flags that say what the agent is, which every command takes. */
+export interface AgentFlags {
+  model?: string;
+  modelUrl?: string;
+  modelKey?: string;
+  contextWindow?: number;
+  instructions?: string;
+  config?: string;
+}
+
+export function agentFlags(): Option[] {
+  return [
+    flag(
+      "--model <name>",
+      "openai:NAME, anthropic:NAME, google:NAME, local, local:FILE or local:HUB-NAME",
+    ),
+    flag(
+      "--model-url <url>",
+      "an OpenAI-compatible server; --model is then its model's plain name",
+    ),
+    flag("--model-key <key>", "the API key, in place of the vendor's usual variable"),
+    flag(
+      "--context-window <tokens>",
+      "the model's context, if it is smaller than 128,000",
+    ).argParser(wholeNumber),
+    flag("--instructions <file>", "the agent's standing instructions"),
+    flag("--config <module>", "a module that exports the options of createAgentServer"),
+  ];
+}
+
+/** The options in `--config`, with the flags that were given laid over them. */
+export async function agentOptions(flags: AgentFlags): Promise<AgentServerOptions> {
+  const { model: name, modelUrl: url, modelKey: key, contextWindow, instructions, config } = flags;
+  if (!name && (url || key))
+    throw new Error("--model-url and --model-key need --model, the model's name.");
+  return overlay(config ? await loadConfig(config) : {}, {
+    model: name === undefined ? undefined : { name, url, key },
+    contextWindow,
+    instructions: instructions && readTextFile(instructions),
+  });
+}
+
+export function overlay<Options extends object>(
+  base: Options | undefined,
+  given: Partial<Options>,
+): Options {
+  return {
+    ...base,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  } as Options;
+}
+
+async function loadConfig(path: string): Promise<AgentServerOptions> {
+  const module = await import(pathToFileURL(resolve(path)).href).catch((error) => {
+    throw new Error(`Can't load ${path}: ${toError(error).message}`);
+  });
+  const options = await (module.default ?? { ...module });
+  if (!isObject(options)) throw new Error(`${path} must export an object of options.`);
+  return options;
+}

@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { existsSync, readFileSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { Command } from "commander";
+import { toError } from "../protocol/errors.js";
+import { readTextFile } from "./read-text-file.js";
+import { serveFlags } from "./serve-flags.js";
+
+function loadEnvironment(): void {
+  const fromFile = existsSync(".env") ? parseEnv(readTextFile(".env")) : {};
+  for (const [name, value] of Object.entries(fromFile)) process.env[name] ||= value;
+  // A template's `PAGEHAND_MODEL=` means that it isn't set.
+  for (const [name, value] of Object.entries(process.env)) {
+    if (name.startsWith("PAGEHAND_") && !value) delete process.env[name];
+  }
+}
+
+const { version } = JSON.parse(
+  readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
+);
+const program = new Command("pagehand")
+  .description("A self-hosted agent for web apps.")
+  .version(version);
+
+const serveCommand = program
+  .command("serve")
+  .description("run the agent's server")
+  .action(async (flags) => (await import("./serve.js")).serve(flags));
+for (const option of serveFlags()) serveCommand.addOption(option);
+
+try {
+  loadEnvironment();
+  await program.parseAsync();
+} catch (error) {
+  console.error(`pagehand: ${toError(error).message}`);
+  process.exitCode = 1;
+}
+// A config module may have left connections of its own open.
+process.stdout.write("", () => process.exit());

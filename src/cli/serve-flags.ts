@@ -1,0 +1,88 @@
+import type { Option } from "commander";
+import type { AgentServerOptions } from "../server/index.js";
+import { type AgentFlags, agentFlags, agentOptions, overlay } from "./agent-flags.js";
+import { flag, list, wholeNumber, yesOrNo } from "./flags.js";
+
+export interface ServeFlags extends AgentFlags {
+  port: number;
+  host: string;
+  logLevel: string;
+  database?: string;
+  retentionDays?: number;
+  allowOrigin?: string[];
+  allowHost?: string[];
+  trustProxy?: string[];
+  jwtSecret?: string;
+  jwksUrl?: string;
+  jwtIssuer?: string;
+  jwtAudience?: string;
+  allowAnonymous?: boolean;
+  ignorePersona?: boolean;
+  turnsPerMinute?: number;
+  tokensPerDay?: number;
+}
+
+export function serveFlags(): Option[] {
+  const onOff = (flags: string, description: string): Option =>
+    flag(`${flags} [true|false]`, description).argParser(yesOrNo).preset("true");
+  return [
+    flag("--port <number>", "the port to listen on").argParser(wholeNumber).default(8787),
+    flag("--host <address>", "the address to listen on").default("127.0.0.1"),
+    ...agentFlags(),
+    flag("--database <file or url>", "a SQLite file or a postgres:// URL (default: pagehand.db)"),
+    flag("--retention-days <days>", "delete conversations that have been idle this long").argParser(
+      wholeNumber,
+    ),
+    flag(
+      "--allow-origin <origin>",
+      "an origin whose pages may call; repeatable (default: loopback)",
+    ).argParser(list),
+    flag(
+      "--allow-host <name>",
+      "a Host that a proxy passes to a server on loopback; repeatable",
+    ).argParser(list),
+    flag(
+      "--trust-proxy <address>",
+      "a proxy or range whose X-Forwarded-For is believed; repeatable",
+    ).argParser(list),
+    flag("--jwt-secret <secret>", "verify users' tokens with this HMAC secret"),
+    flag("--jwks-url <url>", "verify users' tokens with the keys at this URL"),
+    flag("--jwt-issuer <issuer>", "the issuer that tokens must name"),
+    flag("--jwt-audience <audience>", "the audience that tokens must name"),
+    onOff("--allow-anonymous", "admit visitors without a token, beside signed-in users"),
+    onOff("--ignore-persona", "leave the page's persona out of the prompt"),
+    flag(
+      "--turns-per-minute <count>",
+      "for each user; 0 turns every rate limit off (default: 30)",
+    ).argParser(wholeNumber),
+    flag(
+      "--tokens-per-day <count>",
+      "for the whole server; 0 is no limit (default: 20000000)",
+    ).argParser(wholeNumber),
+    flag("--log-level <level>", "the least that is logged")
+      .choices(["info", "warn", "error", "silent"])
+      .default("info"),
+  ];
+}
+
+export async function serverOptions(flags: ServeFlags): Promise<AgentServerOptions> {
+  const base = await agentOptions(flags);
+  const { database, retentionDays, allowAnonymous, ignorePersona, turnsPerMinute, tokensPerDay } =
+    flags;
+  const jwt = overlay(base.jwt, {
+    secret: flags.jwtSecret,
+    jwksUrl: flags.jwksUrl,
+    issuer: flags.jwtIssuer,
+    audience: flags.jwtAudience,
+  });
+  return overlay(base, {
+    database,
+    retentionDays,
+    allowAnonymous,
+    ignorePersona,
+    allowedOrigins: flags.allowOrigin,
+    trustedProxies: flags.trustProxy,
+    jwt: Object.keys(jwt).length > 0 ? jwt : undefined,
+    limits: overlay(base.limits, { turnsPerMinute, tokensPerDay }),
+  });
+}

@@ -1,0 +1,117 @@
+import { pino } from "pino";
+import { AgentError } from "../protocol/errors.js";
+import { type Connection, clientAddressFinder } from "./http/client-address.js";
+import { createApp } from "./http/create-app.js";
+import type { HttpServices } from "./http/http-services.js";
+import { type Authenticate, identify, ownerOfUser, unauthenticated } from "./http/identity.js";
+import { jwtAuthenticator } from "./http/jwt.js";
+import { resolveModel } from "./models/resolve-model.js";
+import type { AgentServerOptions } from "./options.js";
+import { openStore } from "./store/open-store.js";
+import { Engine } from "./turn/engine.js";
+import { unavailable } from "./turn/errors.js";
+import { resolveLimits } from "./turn/limits.js";
+import { configuredTools } from "./turn/server-tools.js";
+import type { Logger } from "./turn/telemetry.js";
+
+export interface AgentServer {
+  /** Pass the peer's address as `{ address }`, so that anonymous visitors are limited one by one. */
+  fetch(request: Request, connection?: Connection | object): Promise<Response>;
+  /** Resolves once the database is open and migrated, and rejects with the reason if it can't be. */
+  ready(): Promise<void>;
+  /** Loads the model ahead of the first message. Rejects, saying what to set, if there is none. */
+  prepareModel(): Promise<void>;
+  /** Deletes all that is stored of a signed-in user, and ends their running turns. */
+  deleteUser(id: string): Promise<void>;
+  /** Lets running steps finish for `limits.shutdownMs`, and leaves the rest to the next server. */
+  close(): Promise<void>;
+}
+
+/** Throws at once for a bad option. It listens on nothing: mount its `fetch` under any path. */
+export function createAgentServer(options: AgentServerOptions = {}): AgentServer {
+  const { contextWindow, instructions, ignorePersona, retentionDays, allowedOrigins } = options;
+  for (const [name, value] of Object.entries({ contextWindow, retentionDays })) {
+    if (value !== undefined && !(value > 0))
+      throw new TypeError(`${name} must be a number above 0.`);
+  }
+  const logger: Logger = options.logger ?? pino({ level: "warn" });
+  const limits = resolveLimits(options.limits);
+  const model = resolveModel(options.model, { contextWindow });
+  const toolSources = [configuredTools(options.tools ?? [])];
+  const findAddress = clientAddressFinder(options.trustedProxies);
+  const authenticators = [
+    ...(options.jwt ? [jwtAuthenticator(options.jwt)] : []),
+    ...(options.authenticate ? [refusingOnThrow(options.authenticate, logger)] : []),
+  ];
+  const identity = {
+    authenticators,
+    allowAnonymous: options.allowAnonymous ?? authenticators.length === 0,
+  };
+
+  const store = openStore(options.database ?? "pagehand.db", logger);
+  const retentionMs = retentionDays && Math.ceil(retentionDays * 86_400_000);
+  const engine = new Engine({
+    store,
+    model,
+    limits,
+    logger,
+    toolSources,
+    contextWindow,
+    instructions,
+    ignorePersona,
+    retentionMs,
+  });
+  const services: HttpServices = {
+    engine,
+    conversations: store,
+    limits,
+    logger,
+    caller: async (c, secret) => ({
+      ...(await identify(c.req.raw, secret, identity)),
+      address: findAddress(c.req.raw, c.env),
+    }),
+  };
+
+  let closing: Promise<void> | undefined;
+  const app = createApp(services, {
+    allowedOrigins,
+    checkHealth: store.ping,
+    checkOpen() {
+      if (closing) throw unavailable("shutting_down");
+    },
+  });
+
+  return {
+    fetch: async (request, connection) => app.fetch(request, connection),
+    ready: () => store.ping().catch((error) => Promise.reject(error.cause ?? error)),
+    prepareModel: async () => model.prepare?.(),
+    deleteUser: (id) => engine.deleteOwner(ownerOfUser(id)),
+    close() {
+      closing ??= engine.close().then(async () => {
+        await Promise.all([
+          store.close(),
+          model.close?.(),
+          ...toolSources.map((source) => source.close?.()),
+        ]);
+      });
+      return closing;
+    },
+  };
+}
+
+/** Session libraries throw for a bad session. An `AgentError` with a status is passed on as it is. */
+function refusingOnThrow(authenticate: Authenticate, logger: Logger): Authenticate {
+  return async (request) => {
+    try {
+      return await authenticate(request);
+    } catch (error) {
+      if (error instanceof AgentError && error.statusCode) throw error;
+      logger.warn({ error: (error as Error | undefined)?.name }, "authenticate threw");
+      throw unauthenticated(
+        "authentication_failed",
+        "Your sign-in couldn't be checked. Please sign in again.",
+        error,
+      );
+    }
+  };
+}

@@ -1,0 +1,75 @@
+import { Hono, type MiddlewareHandler } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { AgentError, invalidRequest } from "../../protocol/errors.js";
+import { ROUTE_PREFIX } from "../../protocol/wire.js";
+import { notFound } from "../turn/errors.js";
+import { MODULE_NAME, serveBrowserModules } from "./browser-modules.js";
+import type { HttpServices } from "./http-services.js";
+import { nativeRoutes } from "./native/routes.js";
+import { guardOrigins } from "./origins.js";
+
+/** Where each protocol lives, below wherever the server is mounted. */
+const PROTOCOLS: Record<string, (services: HttpServices) => Hono> = {
+  [ROUTE_PREFIX]: nativeRoutes,
+};
+
+/** Routes are recognised by how a path ends, so the server needn't be told where it is mounted. */
+const OWN_PATH = new RegExp(
+  `^.*((?:${Object.keys(PROTOCOLS).join("|")})(?:/.*)?|/healthz|/${MODULE_NAME})$`,
+);
+
+export interface AppOptions {
+  allowedOrigins: readonly string[] | undefined;
+  /** Throws a 503 while the server can't take requests. */
+  checkOpen(): void;
+  checkHealth(): Promise<void>;
+}
+
+/** A form, or a `fetch` that skips the preflight, can't send this type, and so can't act with a cookie. */
+const requireJson: MiddlewareHandler = async (c, next) => {
+  if (
+    c.req.method !== "POST" ||
+    /^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")
+  )
+    return next();
+  throw invalidRequest(
+    "unsupported_content_type",
+    "Send the request as application/json. Attachments and forms aren't supported.",
+  );
+};
+
+export function createApp(services: HttpServices, options: AppOptions): Hono {
+  const app = new Hono({
+    getPath: (request) => OWN_PATH.exec(new URL(request.url).pathname)?.[1] ?? "/",
+  });
+
+  app.get(`/:name{${MODULE_NAME}}`, serveBrowserModules());
+  app.use(guardOrigins(options.allowedOrigins, services.logger), requireJson, (c, next) => {
+    c.header("cache-control", "no-store");
+    c.header("x-content-type-options", "nosniff");
+    options.checkOpen();
+    return next();
+  });
+  app.get("/healthz", async (c) => {
+    await options.checkHealth();
+    return c.json({ status: "ok" });
+  });
+  for (const [path, routes] of Object.entries(PROTOCOLS)) app.route(path, routes(services));
+
+  app.all("*", () => {
+    throw notFound("route");
+  });
+  app.onError((thrown, c) => {
+    if (!(thrown instanceof AgentError && thrown.statusCode)) {
+      services.logger.error({ path: c.req.path, stack: thrown.stack }, "request failed");
+      const message = "Something went wrong on the assistant's server.";
+      return c.json({ error: { type: "api_error", code: "internal_error", message } }, 500);
+    }
+    const { type, code, message, statusCode, retryAfter } = thrown;
+    if (retryAfter) c.header("retry-after", String(retryAfter));
+    // The rest of a body that is too slow would otherwise hold the connection.
+    if (statusCode === 408) c.header("connection", "close");
+    return c.json({ error: { type, code, message } }, statusCode as ContentfulStatusCode);
+  });
+  return app;
+}

@@ -1,0 +1,55 @@
+import { AgentError } from "../../protocol/errors.js";
+import { sha256 } from "../turn/hash.js";
+import type { Caller, User } from "../turn/turn.js";
+
+/**
+ * Says who sent a request: a user, their id, or nothing if nobody is signed in. It must not read the
+ * body. A throw refuses the request.
+ */
+export type Authenticate = (
+  request: Request,
+) => User | string | null | undefined | Promise<User | string | null | undefined>;
+
+export interface IdentityOptions {
+  authenticators: Authenticate[];
+  allowAnonymous: boolean;
+}
+
+/** At least a UUID's worth of characters, so that it can't be guessed. */
+const SHORTEST_SECRET = 32;
+
+export function ownerOfUser(id: string): string {
+  return sha256(`user:${id}`);
+}
+
+export function unauthenticated(code: string, message: string, cause?: unknown): AgentError {
+  return new AgentError({ type: "authentication_error", code, message, statusCode: 401, cause });
+}
+
+/** `secret` is what the protocol offers as an anonymous visitor's identity. Only its hash is kept. */
+export async function identify(
+  request: Request,
+  secret: string | undefined,
+  { authenticators, allowAnonymous }: IdentityOptions,
+): Promise<Omit<Caller, "address">> {
+  for (const authenticate of authenticators) {
+    const found = await authenticate(request);
+    if (!found) continue;
+    const user = typeof found === "string" ? { id: found } : found;
+    // Without this, every user who lacks an id would own the same conversations.
+    if (!["string", "number"].includes(typeof user.id) || user.id === "") {
+      throw new TypeError("authenticate must return a user with an id, an id, or nothing.");
+    }
+    const id = String(user.id);
+    return { owner: ownerOfUser(id), user: { ...JSON.parse(JSON.stringify(user)), id } };
+  }
+  if (!allowAnonymous)
+    throw unauthenticated("sign_in_required", "Please sign in to use the assistant.");
+  if (!secret || secret.length < SHORTEST_SECRET) {
+    throw unauthenticated(
+      "visitor_secret_required",
+      `An anonymous visitor needs a random secret of ${SHORTEST_SECRET} characters or more, such as a UUID.`,
+    );
+  }
+  return { owner: sha256(`visitor:${secret}`) };
+}

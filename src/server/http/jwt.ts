@@ -1,0 +1,63 @@
+import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from "jose";
+import { unavailable } from "../turn/errors.js";
+import { type Authenticate, unauthenticated } from "./identity.js";
+
+export interface JwtOptions {
+  /** For HS256, HS384 and HS512. */
+  secret?: string;
+  jwksUrl?: string;
+  issuer?: string;
+  audience?: string;
+}
+
+/** Verifies a bearer token, which must have `sub` and `exp`. The user is its claims, with `sub` as `id`. */
+export function jwtAuthenticator({ secret, jwksUrl, issuer, audience }: JwtOptions): Authenticate {
+  if (Boolean(secret) === Boolean(jwksUrl)) {
+    throw new TypeError("To verify JWTs, give either a secret or a JWKS URL, and not both.");
+  }
+  const getKey = jwksUrl ? remoteKeys(jwksUrl) : () => Buffer.from(secret as string);
+  const algorithms = secret ? ["HS256", "HS384", "HS512"] : undefined;
+
+  return async (request) => {
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+    if (!token) return undefined;
+    try {
+      const options = {
+        issuer,
+        audience,
+        algorithms,
+        requiredClaims: ["sub", "exp"],
+        clockTolerance: 5,
+      };
+      const { payload } = await jwtVerify(token, getKey, options);
+      if (typeof payload.sub === "string" && payload.sub) return { ...payload, id: payload.sub };
+      throw new errors.JWTInvalid('"sub" must be a string');
+    } catch (error) {
+      if (error instanceof errors.JWTExpired) {
+        throw unauthenticated("token_expired", "Your session has expired. Please sign in again.");
+      }
+      if (!(error instanceof errors.JOSEError || error instanceof TypeError)) throw error;
+      throw unauthenticated(
+        "invalid_token",
+        `Please sign in again. The token was refused: ${error.message}.`,
+      );
+    }
+  };
+}
+
+/** A key server that is down is our failure, and must not sign anybody out. */
+function remoteKeys(url: string): JWTVerifyGetKey {
+  if (!URL.canParse(url)) throw new TypeError(`The JWKS URL "${url}" isn't a URL.`);
+  const keys = createRemoteJWKSet(new URL(url));
+  const aboutTheToken = [
+    errors.JWKSNoMatchingKey,
+    errors.JWKSMultipleMatchingKeys,
+    errors.JOSENotSupported,
+  ];
+  return (header, token) =>
+    keys(header, token).catch((error) => {
+      throw aboutTheToken.some((kind) => error instanceof kind)
+        ? error
+        : unavailable("jwks_unavailable", error);
+    });
+}

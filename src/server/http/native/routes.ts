@@ -1,0 +1,112 @@
+import { type Context, Hono } from "hono";
+import type { z } from "zod";
+import { OWNER_HEADER, type TurnEvent, VISITOR_HEADER } from "../../../protocol/wire.js";
+import { conflict } from "../../turn/errors.js";
+import { sha256 } from "../../turn/hash.js";
+import type { PageInput } from "../../turn/read-page.js";
+import type { StartInput } from "../../turn/start-turn.js";
+import { type Caller, openCalls, type Turn } from "../../turn/turn.js";
+import type { WatchOptions } from "../../turn/watch-turn.js";
+import { dataFrame, eventStream } from "../event-stream.js";
+import type { HttpServices } from "../http-services.js";
+import { checkId } from "../ids.js";
+import { checkShape, readBody } from "../read-body.js";
+import { listQuery, turnRequest, turnsQuery, watchRequest } from "./requests.js";
+import { toWire } from "./to-wire.js";
+
+type TurnRequest = z.infer<typeof turnRequest>;
+
+/** The protocol of Pagehand's own client, as `docs/protocol.md` describes it. */
+export function nativeRoutes(services: HttpServices): Hono {
+  const { engine, conversations, limits } = services;
+
+  /** Refuses a page that still holds the last user's messages, before it can send them as this one. */
+  async function callerOf(c: Context): Promise<Caller> {
+    const caller = await services.caller(c, c.req.header(VISITOR_HEADER));
+    const tag = sha256(caller.owner).slice(0, 16);
+    if ((c.req.header(OWNER_HEADER) ?? tag) !== tag)
+      throw conflict("user_changed", "Another user has signed in.");
+    c.header(OWNER_HEADER, tag);
+    return caller;
+  }
+
+  function stream(c: Context, watched: Turn, from: number, until: WatchOptions["until"]): Response {
+    return eventStream(c, limits.heartbeatMs, async function* (signal) {
+      let [next, revision] = [from, 0];
+      for await (const event of engine.watch(watched, { until, signal })) {
+        if (event.type === "text") {
+          yield `id: ${revision}.${event.offset + event.text.length}\n${dataFrame(event)}`;
+          continue;
+        }
+        const { turn } = event;
+        const sent: TurnEvent = { type: "turn", turn: toWire(turn, next, limits.resultBytes) };
+        [next, revision] = [
+          turn.steps.length - (openCalls(turn).length > 0 ? 1 : 0),
+          turn.revision,
+        ];
+        yield `id: ${revision}.0\n${dataFrame(sent)}`;
+      }
+    });
+  }
+
+  return new Hono()
+    .post("/turn", async (c) => {
+      const caller = await callerOf(c);
+      const request = await readBody(c.req.raw, turnRequest, limits);
+      const { turnId, results, approved, from } = request;
+      let change =
+        request.message && (await engine.start(caller, toStart(request, request.message)));
+      if (!change?.leased)
+        change = await engine.advance(caller, turnId, { results, approved, page: toPage(request) });
+      return stream(c, change.turn, from, "waiting");
+    })
+    .post("/stop", async (c) => {
+      const caller = await callerOf(c);
+      const request = await readBody(c.req.raw, turnRequest, limits);
+      if (request.message)
+        await engine.start(caller, { ...toStart(request, request.message), stopped: true });
+      const turn = await engine.stop(caller, request.turnId, request.results);
+      return c.json({ turn: toWire(turn, request.from, limits.resultBytes) });
+    })
+    .post("/watch", async (c) => {
+      const caller = await callerOf(c);
+      const { turnId, from } = await readBody(c.req.raw, watchRequest, limits);
+      return stream(c, await engine.getTurn(caller, turnId), from, "ended");
+    })
+    .get("/conversations", async (c) => {
+      const { owner } = await callerOf(c);
+      return c.json({
+        conversations: await conversations.listConversations(
+          owner,
+          checkShape(c.req.query(), listQuery),
+        ),
+      });
+    })
+    .get("/conversations/:id", async (c) => {
+      const caller = await callerOf(c);
+      const turns = await engine.listTurns(
+        caller,
+        checkId(c.req.param("id")),
+        checkShape(c.req.query(), turnsQuery).from,
+      );
+      return c.json({ turns: turns.map((turn) => toWire(turn, 0, limits.resultBytes)) });
+    })
+    .delete("/conversations/:id", async (c) => {
+      await engine.deleteConversation(await callerOf(c), checkId(c.req.param("id")));
+      return c.json({ deleted: true });
+    });
+}
+
+function toPage({ page }: TurnRequest): PageInput | undefined {
+  return page && { ...page, reviews: page.reviewsCalls ? "all" : "required" };
+}
+
+function toStart(request: TurnRequest, message: NonNullable<TurnRequest["message"]>): StartInput {
+  return {
+    ...message,
+    conversationId: checkId(request.conversationId),
+    turnId: request.turnId,
+    page: toPage(request) ?? { context: {}, reviews: "required" },
+    locale: request.page?.locale,
+  };
+}

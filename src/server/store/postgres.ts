@@ -1,0 +1,82 @@
+import { Kysely, PostgresDialect, sql } from "kysely";
+import pg from "pg";
+import { randomId } from "../../protocol/random-id.js";
+import { pause } from "../../protocol/waiting.js";
+import type { Database } from "./database.js";
+import type { Tables } from "./tables.js";
+
+const CHANNEL = "pagehand_turns";
+
+/** Any constant will do, as long as all servers use the same. */
+const MIGRATION_LOCK = 0x70616765;
+
+export function openPostgres(connectionString: string): Database {
+  const types = new pg.TypeOverrides();
+  // Our 64-bit values are times and counts, which a number holds exactly.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const config = {
+    connectionString,
+    types,
+    keepAlive: true,
+    connectionTimeoutMillis: 5_000,
+    query_timeout: 15_000,
+  };
+  const pool = new pg.Pool(config);
+  // A dropped connection also fails its query, which is where it is handled.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+
+  const serverId = randomId();
+  const closing = new AbortController();
+  let listening: Promise<void> | undefined;
+
+  async function listen(onChange: (turnId: string) => void): Promise<void> {
+    while (!closing.signal.aborted) {
+      const client = new pg.Client(config);
+      const lost = new AbortController();
+      client.on("error", () => lost.abort()).on("end", () => lost.abort());
+      client.on("notification", ({ payload = "" }) => {
+        const [from, turnId] = payload.split(" ");
+        if (from !== serverId && turnId) onChange(turnId);
+      });
+      try {
+        await client.connect();
+        await client.query(`listen ${CHANNEL}`);
+        await pause(2 ** 31 - 1, AbortSignal.any([closing.signal, lost.signal]));
+      } catch {
+        // Watchers poll until it is back.
+      }
+      await client.end().catch(() => {});
+      await pause(1_000, closing.signal);
+    }
+  }
+
+  return {
+    db,
+    now: sql<number>`(extract(epoch from statement_timestamp()) * 1000)::bigint`,
+    hasSchema: sql`select to_regclass('pagehand_schema') as found`,
+    exclusively: (work) =>
+      db.transaction().execute(async (transaction) => {
+        await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+        await work(transaction);
+      }),
+    async prepare(onChange) {
+      listening ??= listen(onChange);
+    },
+    notify(turnIds) {
+      if (turnIds.length === 0) return;
+      const payloads = turnIds.map((id) => `${serverId} ${id}`);
+      pool
+        .query("select pg_notify($1, payload) from unnest($2::text[]) as payload", [
+          CHANNEL,
+          payloads,
+        ])
+        .catch(() => {});
+    },
+    async close() {
+      closing.abort();
+      await Promise.all([listening, pool.end()]);
+    },
+  };
+}

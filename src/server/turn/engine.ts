@@ -1,0 +1,163 @@
+import { setMaxListeners } from "node:events";
+import { fitOutcome } from "../../protocol/fit-outcome.js";
+import type { JsonObject } from "../../protocol/json.js";
+import type { Outcome } from "../../protocol/outcome.js";
+import { childController } from "../../protocol/waiting.js";
+import { hasEnded } from "../../protocol/wire.js";
+import { Catalogs } from "./catalogs.js";
+import { notFound } from "./errors.js";
+import { Quotas } from "./quotas.js";
+import { type PageInput, readPage } from "./read-page.js";
+import { Runs } from "./runs.js";
+import type { EngineOptions, Services } from "./services.js";
+import { type StartInput, startTurn } from "./start-turn.js";
+import type { StoredTurn } from "./store.js";
+import { Sweeper } from "./sweeper.js";
+import { answer, end, resume, updatePage } from "./transitions.js";
+import type { Caller, Turn } from "./turn.js";
+import { type Change, TurnLog } from "./turn-log.js";
+import { type WatchEvent, type WatchOptions, watchTurn } from "./watch-turn.js";
+
+/** What a page has to tell about a turn that has begun. */
+export interface Report {
+  /** By call id. */
+  results?: Record<string, Outcome>;
+  approved?: string[];
+  page?: PageInput;
+}
+
+/**
+ * The operations that every protocol is made of. Each may be repeated, by any server, and each
+ * answers 404 for what belongs to someone else.
+ */
+export class Engine {
+  readonly #services: Services;
+  readonly #runs: Runs;
+  readonly #sweeper: Sweeper;
+  readonly #closing = new AbortController();
+
+  constructor(options: EngineOptions) {
+    const [log, catalogs, quotas] = [
+      new TurnLog(options),
+      new Catalogs(options),
+      new Quotas(options),
+    ];
+    this.#services = { ...options, log, catalogs, quotas };
+    this.#runs = new Runs(this.#services);
+    this.#sweeper = new Sweeper(this.#services, this.#runs);
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** `leased` is false if the turn already existed. */
+  async start(caller: Caller, input: StartInput): Promise<Change> {
+    return this.#launch(await startTurn(caller, input, this.#services));
+  }
+
+  async getTurn(caller: Caller, turnId: string): Promise<Turn> {
+    return (await this.#own(caller, turnId)).turn;
+  }
+
+  /** Records results, approvals and the page's state, and leaves the turn waiting. */
+  async record(caller: Caller, turnId: string, report: Report): Promise<Turn> {
+    return (await this.#report(caller, turnId, report, (turn) => turn)).turn;
+  }
+
+  /** Records them and goes on, if the turn now has all that it waited for. `leased` says if it did. */
+  async advance(caller: Caller, turnId: string, report: Report): Promise<Change> {
+    return this.#launch(await this.#report(caller, turnId, report, resume));
+  }
+
+  /** Keeps the results that come with it and the text so far. */
+  async stop(caller: Caller, turnId: string, results?: Report["results"]): Promise<Turn> {
+    const stopped = await this.#report(caller, turnId, { results }, (turn, stored) => {
+      const draft = turn.attempt === stored.turn.attempt ? stored.draft : "";
+      return end(turn, "CANCELED", { draft: this.#runs.draftOf({ turn, draft }) });
+    });
+    return stopped.turn;
+  }
+
+  /** Stores something of a protocol's own with a turn, such as feedback. */
+  async annotate(caller: Caller, turnId: string, extra: JsonObject): Promise<void> {
+    await this.#report(caller, turnId, {}, (turn) => ({
+      ...turn,
+      extra: { ...turn.extra, ...extra },
+    }));
+  }
+
+  /** Takes a turn that one of the other operations returned, and so has checked the owner of. */
+  async *watch({ id }: Turn, { until, signal }: WatchOptions): AsyncGenerator<WatchEvent, void> {
+    const watching = childController(this.#closing.signal);
+    signal.addEventListener("abort", () => watching.abort(), { signal: watching.signal });
+    if (signal.aborted) watching.abort();
+    try {
+      yield* watchTurn(id, { until, signal: watching.signal }, this.#services.log, this.#runs);
+    } finally {
+      watching.abort();
+      watching.release();
+    }
+  }
+
+  async listTurns(caller: Caller, conversationId: string, from = 0): Promise<Turn[]> {
+    await this.#checkOwner(caller, conversationId);
+    return this.#services.store.listTurns(conversationId, from);
+  }
+
+  async deleteConversation(caller: Caller, conversationId: string): Promise<void> {
+    await this.#checkOwner(caller, conversationId);
+    this.#announceDeleted(await this.#services.store.deleteConversation(conversationId));
+  }
+
+  async deleteOwner(owner: string): Promise<void> {
+    this.#announceDeleted(await this.#services.store.deleteOwner(owner));
+  }
+
+  /** Finishes or hands over the running steps, and then ends every stream. */
+  async close(): Promise<void> {
+    await this.#sweeper.close();
+    await this.#runs.close();
+    // The streams of the steps that just finished get to send their last event.
+    await new Promise(setImmediate);
+    this.#closing.abort();
+  }
+
+  #launch(change: Change): Change {
+    if (change.leased) this.#runs.start(change.turn);
+    return change;
+  }
+
+  #announceDeleted(turnIds: string[]): void {
+    for (const id of turnIds) this.#services.log.publish(id, { type: "hint" });
+  }
+
+  async #checkOwner({ owner }: Caller, conversationId: string): Promise<void> {
+    if (!(await this.#services.store.getConversation(owner, conversationId)))
+      throw notFound("conversation");
+  }
+
+  async #own({ owner }: Caller, turnId: string): Promise<StoredTurn> {
+    const stored = await this.#services.log.read(turnId);
+    if (stored?.turn.owner !== owner) throw notFound("conversation");
+    return stored;
+  }
+
+  async #report(
+    caller: Caller,
+    turnId: string,
+    { results = {}, approved = [], page: pageInput }: Report,
+    then: (turn: Turn, stored: StoredTurn) => Turn,
+  ): Promise<Change> {
+    const { log, limits } = this.#services;
+    const stored = await this.#own(caller, turnId);
+    const page =
+      pageInput &&
+      !hasEnded(stored.turn.status) &&
+      (await readPage(caller, pageInput, this.#services));
+    const outcomes = new Map(
+      Object.entries(results).map(([id, outcome]) => [id, fitOutcome(outcome, limits.resultBytes)]),
+    );
+    return log.change(stored.turn, (turn) => {
+      const answered = answer(turn, outcomes, approved);
+      return then(page ? updatePage(answered, page) : answered, stored);
+    });
+  }
+}

@@ -1,0 +1,96 @@
+import { DEFAULT_HANDLER_MS, DEFAULT_RESULT_BYTES } from "../../protocol/limits.js";
+
+export interface Limits {
+  /** Model steps in a turn. */
+  steps: number;
+  callsPerStep: number;
+  /** Output tokens in a step. */
+  outputTokens: number;
+  /** A result as the model sees it. */
+  resultBytes: number;
+  messageCharacters: number;
+  contextCharacters: number;
+  catalogFunctions: number;
+  catalogBytes: number;
+  /** Past it, a user's least recently used catalog is dropped. Its page would send it again. */
+  catalogsPerOwner: number;
+  bodyBytes: number;
+  bodyLevels: number;
+  /** How long a request's body may take to arrive, plus a second for each 10 kB that has. */
+  bodyMs: number;
+  /** For each user. 0 turns it off, and with it the next four unless they are set. */
+  turnsPerMinute: number;
+  /** By default four times `turnsPerMinute`. */
+  turnsPerMinutePerAddress: number;
+  /** Catalog uploads for each user and for each address. */
+  catalogsPerMinute: number;
+  /** For the whole server, in a UTC day. */
+  tokensPerDay: number;
+  /** For each signed-in user, and for the anonymous visitors of each address. */
+  tokensPerDayPerUser: number;
+  /** How long a server tool may run since its start or its last progress. */
+  handlerMs: number;
+  /** How long a turn may wait for its page. */
+  waitingMs: number;
+  /** How often a step is tried again after a 429, a 5xx or a lost connection. */
+  modelRetries: number;
+  /** How long a model may send nothing. */
+  modelSilenceMs: number;
+  /** How long a step's server may be silent before another takes the step over. */
+  leaseMs: number;
+  /** How often one step may be taken over. */
+  takeovers: number;
+  heartbeatMs: number;
+  /** How long `close` lets running steps finish before it hands them over. */
+  shutdownMs: number;
+}
+
+const MAY_BE_ZERO = /Per(Minute|Day)|^(modelRetries|takeovers|shutdownMs)$/;
+
+export function resolveLimits(given: Partial<Limits> = {}): Limits {
+  const turnsPerMinute = given.turnsPerMinute ?? 30;
+  const rated = turnsPerMinute === 0 ? 0 : 1;
+  const limits: Limits = {
+    steps: 25,
+    callsPerStep: 32,
+    outputTokens: 8_192,
+    resultBytes: DEFAULT_RESULT_BYTES,
+    messageCharacters: 32_000,
+    contextCharacters: 32_000,
+    catalogFunctions: 2_000,
+    catalogBytes: 4 * 2 ** 20,
+    catalogsPerOwner: 50,
+    bodyBytes: 8 * 2 ** 20,
+    bodyLevels: 100,
+    bodyMs: 5_000,
+    turnsPerMinute,
+    turnsPerMinutePerAddress: 4 * turnsPerMinute,
+    catalogsPerMinute: 4 * turnsPerMinute,
+    tokensPerDay: rated * 20_000_000,
+    tokensPerDayPerUser: rated * 4_000_000,
+    handlerMs: DEFAULT_HANDLER_MS,
+    waitingMs: 24 * 3_600_000,
+    modelRetries: 3,
+    modelSilenceMs: 120_000,
+    leaseMs: 10_000,
+    takeovers: 5,
+    heartbeatMs: 10_000,
+    shutdownMs: 5_000,
+  };
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(limits, name)) {
+      throw new TypeError(
+        `There is no limit "${name}". The limits are ${Object.keys(limits).join(", ")}.`,
+      );
+    }
+    if (value === undefined) continue;
+    const least = MAY_BE_ZERO.test(name) ? 0 : 1;
+    if (!Number.isSafeInteger(value) || value < least) {
+      throw new TypeError(
+        `limits.${name} must be a whole number of at least ${least}, not ${value}.`,
+      );
+    }
+    limits[name as keyof Limits] = value;
+  }
+  return limits;
+}

@@ -1,0 +1,67 @@
+import type { Conversation } from "../../protocol/wire.js";
+import type { Turn } from "./turn.js";
+
+export interface StoredTurn {
+  turn: Turn;
+  /** The last checkpoint of the text that the current attempt is writing. */
+  draft: string;
+  /** Its lease, or its wait for the page, has run out by the database's clock. */
+  overdue: boolean;
+}
+
+export interface Checkpoint {
+  turnId: string;
+  lease: number;
+  attempt: number;
+  draft: string;
+}
+
+export interface Counter {
+  key: string;
+  amount: number;
+  /** In ms since 1970. */
+  expiresAt: number;
+}
+
+/** What the engine needs from a database. Each method is atomic, and rejects with a 503 if it is away. */
+export interface Store {
+  getTurn(id: string): Promise<StoredTurn | undefined>;
+  latestTurn(conversationId: string): Promise<StoredTurn | undefined>;
+  /** In order, from position `from` up to but not including `to`. */
+  listTurns(conversationId: string, from: number, to?: number): Promise<Turn[]>;
+  /** False if its id or its position is taken. The turn at position 0 makes the conversation. */
+  insertTurn(turn: Turn, dueInMs: number | null): Promise<boolean>;
+  /** False unless the stored revision is the one before `turn`'s. An undefined deadline is kept. */
+  updateTurn(turn: Turn, dueInMs: number | null | undefined): Promise<boolean>;
+  /** Saves unfinished text and renews leases. Returns the ids of the turns whose lease is lost. */
+  checkpoint(checkpoints: Checkpoint[], dueInMs: number): Promise<string[]>;
+  overdueTurnIds(): Promise<string[]>;
+  /** Hints that another server changed a turn. Any hint may be lost. */
+  onChange(listener: (turnId: string) => void): void;
+
+  getConversation(owner: string, id: string): Promise<Conversation | undefined>;
+  listConversations(
+    owner: string,
+    page: { limit: number; offset: number },
+  ): Promise<Conversation[]>;
+  countConversations(owner: string): Promise<number>;
+  /** These two return the ids of the unfinished turns that they deleted. */
+  deleteConversation(id: string): Promise<string[]>;
+  deleteOwner(owner: string): Promise<string[]>;
+
+  /** The hash of the catalog that an owner stored under `key`. */
+  findCatalog(owner: string, key: string): Promise<string | undefined>;
+  readCatalog(hash: string): Promise<string | undefined>;
+  /** Keeps the owner's `keep` most recently used catalogs. */
+  saveCatalog(
+    catalog: { owner: string; key: string; hash: string; json: string },
+    keep: number,
+  ): Promise<void>;
+
+  /** Adds to each counter, and returns the totals by key. */
+  count(counters: Counter[]): Promise<Map<string, number>>;
+  /** Deletes expired counters, unused catalogs and, if an age is given, idle conversations. */
+  prune(retentionMs: number | undefined): Promise<void>;
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,119 @@
+import { context, type Span, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
+import { hasEnded } from "../../protocol/wire.js";
+import type { ModelError, ModelReply } from "./model.js";
+import type { Turn } from "./turn.js";
+
+/** A pino logger, or anything like it. No message text, argument, result or secret is passed to it. */
+export type Logger = Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
+
+const tracer = (): ReturnType<typeof trace.getTracer> => trace.getTracer("pagehand");
+
+/** A turn outlives requests and processes, so it stores the id of its first span for the later ones. */
+export function startTrace({
+  id,
+  conversationId,
+}: Pick<Turn, "id" | "conversationId">): Turn["trace"] {
+  const span = tracer().startSpan("start_turn", { attributes: turnAttributes(id, conversationId) });
+  const { traceId, spanId, traceFlags } = span.spanContext();
+  const recording = span.isRecording();
+  span.end();
+  return recording ? { traceId, spanId, traceFlags } : undefined;
+}
+
+function turnAttributes(id: string, conversationId: string): Record<string, string> {
+  return { "pagehand.turn.id": id, "gen_ai.conversation.id": conversationId };
+}
+
+function within(turn: Turn): ReturnType<typeof context.active> {
+  return turn.trace ? trace.setSpanContext(context.active(), turn.trace) : context.active();
+}
+
+export function traceRun(turn: Turn, run: () => Promise<void>): Promise<void> {
+  return context.with(within(turn), run);
+}
+
+export function traceModel(
+  modelId: string,
+  generate: () => Promise<ModelReply>,
+): Promise<ModelReply> {
+  const attributes = { "gen_ai.operation.name": "chat", "gen_ai.request.model": modelId };
+  return tracer().startActiveSpan(
+    `chat ${modelId}`,
+    { kind: SpanKind.CLIENT, attributes },
+    async (span) => {
+      try {
+        const reply = await generate();
+        span.setAttributes({
+          "gen_ai.response.finish_reasons": [reply.finish],
+          "gen_ai.usage.input_tokens": reply.usage?.inputTokens,
+          "gen_ai.usage.output_tokens": reply.usage?.outputTokens,
+        });
+        return reply;
+      } catch (error) {
+        markFailed(span, String((error as ModelError | undefined)?.code ?? "error"));
+        throw error;
+      } finally {
+        span.end();
+      }
+    },
+  );
+}
+
+function markFailed(span: Span, code: string): void {
+  span.setAttribute("error.type", code).setStatus({ code: SpanStatusCode.ERROR });
+}
+
+/** Logs and traces what a stored transition finished: calls, and the turn itself. */
+export function reportChange(before: Turn | undefined, turn: Turn, logger: Logger): void {
+  if (turn.trace) traceCalls(before, turn);
+  if (!hasEnded(turn.status) || hasEnded(before?.status ?? "")) return;
+
+  const { id, conversationId, status, usage, error, createdAt } = turn;
+  const [owner, steps, ms] = [turn.owner.slice(0, 16), turn.steps.length, Date.now() - createdAt];
+  logger.info(
+    { turnId: id, conversationId, owner, status, code: error?.code, steps, ms, ...usage },
+    "turn ended",
+  );
+  if (!turn.trace) return;
+  const attributes = {
+    ...turnAttributes(id, conversationId),
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.usage.input_tokens": usage.inputTokens,
+    "gen_ai.usage.output_tokens": usage.outputTokens,
+    "pagehand.turn.status": status,
+  };
+  const span = tracer().startSpan(
+    "invoke_agent",
+    { startTime: new Date(createdAt), attributes },
+    within(turn),
+  );
+  if (error) markFailed(span, error.code);
+  span.end();
+}
+
+function traceCalls(before: Turn | undefined, turn: Turn): void {
+  const known = new Set(
+    before?.steps.flatMap(({ calls }) => calls.filter((call) => call.outcome).map(({ id }) => id)),
+  );
+  for (const { calls, at } of turn.steps) {
+    for (const { id, name, runsOn, outcome } of calls) {
+      if (!outcome || known.has(id)) continue;
+      // The name of a function that doesn't exist is the model's own text.
+      const tool = outcome.code === "unknown_function" ? "unknown" : name;
+      const attributes = {
+        "gen_ai.operation.name": "execute_tool",
+        "gen_ai.tool.name": tool,
+        "gen_ai.tool.call.id": id,
+        "pagehand.call.runs_on": runsOn,
+        "pagehand.call.status": outcome.status,
+      };
+      const span = tracer().startSpan(
+        `execute_tool ${tool}`,
+        { startTime: new Date(at), attributes },
+        within(turn),
+      );
+      if (outcome.status === "error") markFailed(span, outcome.code ?? "error");
+      span.end();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import type { ErrorBody } from "../../protocol/errors.js";
+import type { JsonObject } from "../../protocol/json.js";
+import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
+import type { AssistantMessage, Usage } from "./model.js";
+
+/** A signed-in user. It is stored with an unfinished turn, so it must survive JSON. */
+export interface User {
+  id: string;
+  [claim: string]: unknown;
+}
+
+/** Who makes a request. */
+export interface Caller {
+  /** A hash of the user's id or of the visitor's secret. */
+  owner: string;
+  user?: User;
+  address?: string;
+}
+
+/** The page as it last described itself. */
+export interface Page {
+  journal: string;
+  /** The hash of its catalog. */
+  catalog: string;
+  context: Record<string, ContextEntry>;
+  /** Which calls of server tools it holds for a person: all, those that ask for it, or none. */
+  reviews: "all" | "required" | "none";
+}
+
+export type Call = WireCall;
+
+/** One answer of the model, and what came of its calls. */
+export interface Step {
+  /** As they go back to the model. The nth call part is the nth of `calls`. */
+  parts: AssistantMessage["parts"];
+  calls: Call[];
+  /** Identifies all that preceded it in its request. Its signed reasoning is valid only after that. */
+  prefix: string;
+  /** How the page changed while its calls ran. It goes to the model with their results. */
+  note?: string;
+  /** When it was recorded, in ms since 1970. */
+  at: number;
+}
+
+/** The part of a conversation that the model is shown. A turn inherits `first` and `epoch`. */
+export interface HistoryWindow {
+  /** The position of the oldest turn shown. */
+  first: number;
+  /** Counts the shortenings. */
+  epoch: number;
+  /** The results of this turn's first `steps` steps are cut to `bytes`. */
+  cut?: { bytes: number; steps: number };
+}
+
+/** A user's message and all that follows from it. Stored as one document, and changed only by `transitions.ts`. */
+export interface Turn {
+  id: string;
+  conversationId: string;
+  owner: string;
+  user?: User;
+  /** The counter that its tokens are charged to, beside the server's own. */
+  account: string;
+  position: number;
+  createdAt: number;
+  revision: number;
+  status: TurnStatus;
+  /** Grows whenever a server takes the turn up. Only the holder of the latest may write steps. */
+  lease: number;
+  /** Grows with every try at a model step, and tells that try's unfinished text from another's. */
+  attempt: number;
+  /** How often the current step has been taken over from a silent server. */
+  takeovers: number;
+  text: string;
+  /** What the model gets beside the text: the date, the page's context, search matches. */
+  preface: string;
+  /** The catalogs that the turn's tools and system prompt are made from. */
+  setup: { page: string; server: string };
+  page: Page;
+  /** The page as the model knows it: the hashes of its catalog and its context. */
+  told: { catalog: string; context: string };
+  window: HistoryWindow;
+  steps: Step[];
+  usage: Required<Usage>;
+  warnings: Warning[];
+  error?: ErrorBody;
+  /** Whatever the protocol that started the turn needs to remember. */
+  extra?: JsonObject;
+  /** The span that the turn's later spans hang from. */
+  trace?: { traceId: string; spanId: string; traceFlags: number };
+}
+
+export function stepText({ parts }: Pick<Step, "parts">): string {
+  return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+/** The calls that have no result yet. Only the last step can have any. */
+export function openCalls(turn: Turn): Call[] {
+  return turn.steps.at(-1)?.calls.filter(({ state }) => state !== "finished") ?? [];
+}
+
+export function waitsForPage(call: Call): boolean {
+  return call.state === "awaiting-approval" || (call.runsOn === "page" && call.state === "pending");
+}
+
+/** Whether a waiting turn has all the answers that it waits for. */
+export function isReady(turn: Turn): boolean {
+  return turn.status === "WAITING" && !openCalls(turn).some(waitsForPage);
+}
+
+export function callId(turnId: string, index: number): string {
+  return `${turnId}_${index}`;
+}
+
+export function turnIdOfCall(id: string): string {
+  return id.slice(0, Math.max(0, id.lastIndexOf("_")));
+}

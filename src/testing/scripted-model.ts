@@ -1,0 +1,97 @@
+import type { Json } from "../protocol/json.js";
+import type { Outcome } from "../protocol/outcome.js";
+import { pause } from "../protocol/waiting.js";
+import type { Model, ModelReply, ModelRequest } from "../server/index.js";
+
+export interface ScriptedCall {
+  /** A tool's name, or any function's path, such as `order.create`. */
+  name: string;
+  /** A string is sent as it is, so it can be broken JSON. */
+  arguments?: object | string;
+}
+
+export interface ScriptedReply {
+  /** A list is streamed piece by piece. */
+  text?: string | string[];
+  calls?: ScriptedCall[];
+  /** Waited before each piece of text. */
+  delayMs?: number;
+  finish?: ModelReply["finish"];
+}
+
+/** A request, with what a script usually wants from it picked out. */
+export interface ScriptedRequest extends ModelRequest {
+  /** The user's latest message. */
+  userText: string;
+  /** How many steps the model has made since that message. */
+  step: number;
+  /** The results of the last step's calls, as the model gets them. */
+  results: (Outcome & Record<string, Json>)[];
+}
+
+type Reply = string | ScriptedReply;
+
+export type ScriptedStep = Reply | ((request: ScriptedRequest) => Reply | Promise<Reply>);
+
+export interface ScriptedModel extends Model {
+  /** Every request so far. */
+  readonly requests: ScriptedRequest[];
+}
+
+/** A model for tests. A list is played one entry per request; a function answers every request. */
+export function scriptedModel(
+  script: readonly ScriptedStep[] | Exclude<ScriptedStep, Reply>,
+): ScriptedModel {
+  const requests: ScriptedRequest[] = [];
+  return {
+    id: "scripted",
+    requests,
+    async generate(request) {
+      const scripted = describeRequest(request);
+      const step = typeof script === "function" ? script : script[requests.length];
+      requests.push(scripted);
+      if (step === undefined)
+        throw new Error(`The scripted model has no reply for request ${requests.length}.`);
+      const reply = typeof step === "function" ? await step(scripted) : step;
+      const {
+        text = [],
+        calls = [],
+        delayMs,
+        finish = "stop",
+      }: ScriptedReply = typeof reply === "string" ? { text: reply } : reply;
+
+      const pieces = [text].flat();
+      for (const piece of pieces) {
+        if (delayMs !== undefined) await pause(delayMs, request.signal);
+        request.signal.throwIfAborted();
+        request.onText(piece);
+      }
+      const parts: ModelReply["parts"] = calls.map(({ name, arguments: args = {} }) => ({
+        type: "call",
+        name,
+        arguments: typeof args === "string" ? args : JSON.stringify(args),
+      }));
+      return {
+        finish,
+        parts: pieces.length > 0 ? [{ type: "text", text: pieces.join("") }, ...parts] : parts,
+      };
+    },
+  };
+}
+
+/** A reply that is one call. */
+export function call(name: string, args?: object | string): ScriptedReply {
+  return { calls: [{ name, arguments: args }] };
+}
+
+function describeRequest(request: ModelRequest): ScriptedRequest {
+  const { messages } = request;
+  const start = messages.findLastIndex(({ role }) => role === "user");
+  const [user, last] = [messages[start], messages.at(-1)];
+  return {
+    ...request,
+    userText: user?.role === "user" ? user.text : "",
+    step: messages.slice(start).filter(({ role }) => role === "assistant").length,
+    results: last?.role === "tool" ? last.results.map(({ content }) => JSON.parse(content)) : [],
+  };
+}
