@@ -10,7 +10,8 @@ import {
   PROVIDERS,
   startProvider,
 } from "./providers.js";
-import { KEY, PRIVATE, sign } from "./servers/strict-server.js";
+import { CALL_SIGNATURE } from "./servers/gemini.js";
+import { KEY, PRIVATE } from "./servers/strict-server.js";
 
 async function start(provider, script, key?) {
   const { vendor, option } = await startProvider(provider, script, key);
@@ -68,7 +69,7 @@ describe.each([...PROVIDERS, ...MODEL_OBJECTS])("the adapter for $name", (provid
     const { model, vendor } = await start(provider, []);
     vendor.contextSize = 10;
     await expect(ask(model)).rejects.toMatchObject({ code: "context_overflow" });
-    await vendor.close();
+    vendor.server.on("connection", (socket) => socket.destroy()).closeAllConnections();
     await expect(ask(model)).rejects.toMatchObject({ code: "unavailable" });
   });
 
@@ -129,6 +130,18 @@ test("OpenAI gets a stale message with its phase, but no reasoning or item id", 
   ]);
 });
 
+test("OpenAI does not get back reasoning that was cut before it led to anything", async () => {
+  const answer = openai.protocol.stream({ calls: [{ name: "add", args: {} }] }, { model: "gpt-5" });
+  const cut = openai.protocol.stream({ reasoning: "And", finish: "length" }, { model: "gpt-5" });
+  const events = [...answer.slice(0, -1), ...cut.slice(1)];
+  const { model, vendor } = await start(openai, [{ events }, { text: "Done." }]);
+  await ask(model, { messages: continueWith(await ask(model)) });
+  expect(vendor.requests[1].body.input.slice(2)).toMatchObject([
+    { type: "function_call" },
+    { type: "function_call_output" },
+  ]);
+});
+
 test("Anthropic gets a breakpoint on the system prompt, the last request's end and this one's", async () => {
   const { system, messages } = await replay(anthropic);
   const marked = [...system, ...messages.flatMap(({ content }) => content)].filter(
@@ -155,7 +168,7 @@ test("Gemini through a compatible URL gets its signature back, or the placeholde
   const signature = async (stale) =>
     (await replay(compatible("gemini-3-flash-preview"), { stale })).messages[2].tool_calls[0]
       .extra_content.google.thought_signature;
-  expect(await signature(false)).toBe(sign("add"));
+  expect(await signature(false)).toBe(CALL_SIGNATURE);
   expect(await signature(true)).toBe("skip_thought_signature_validator");
 });
 

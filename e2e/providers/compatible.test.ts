@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { resolveModel } from "../../src/server/models/resolve-model.js";
 import { listen } from "../support/listen.js";
-import { ask, continueWith, QUESTION } from "./ask.js";
+import { ask, continueWith } from "./ask.js";
 import { compatible, startProvider } from "./providers.js";
 import { chunk } from "./servers/chat-completions.js";
 
@@ -139,13 +139,6 @@ test("returns signed reasoning details whole, unless they are stale or another m
     undefined,
     undefined,
   ]);
-});
-
-test("gives Mistral an assistant message between a result and the user", async () => {
-  const { model, vendor } = await start([{ calls: [{ name: "add" }] }], "mistral-small");
-  await ask(model, { messages: [...continueWith(await ask(model)), QUESTION] });
-  const roles = vendor.requests[1].body.messages.map(({ role }) => role);
-  expect(roles.slice(-3)).toEqual(["tool", "assistant", "user"]);
 });
 
 test.each([

@@ -1,6 +1,6 @@
-import { NO_SIGNATURE } from "./gemini.js";
+import { CALL_SIGNATURE, NO_SIGNATURE } from "./gemini.js";
 import { checkOpenAiTools, openAiErrors } from "./openai-responses.js";
-import { fragments, Refusal, refuseIf, sign, subschemas } from "./strict-server.js";
+import { fragments, Refusal, refuseIf, subschemas } from "./strict-server.js";
 
 /** What llama.cpp can't turn into a grammar. */
 function checkGrammar(parameters) {
@@ -55,8 +55,7 @@ function check({ model, tools, messages, ...rest }) {
     );
     const signature = calls[0].extra_content?.google.thought_signature;
     refuseIf(
-      model.startsWith("gemini") &&
-        ![NO_SIGNATURE, sign(calls[0].function.name)].includes(signature),
+      model.startsWith("gemini") && ![NO_SIGNATURE, CALL_SIGNATURE].includes(signature),
       "Function call is missing a thought_signature",
     );
   }
@@ -78,7 +77,7 @@ function stream({ reasoning, text, calls = [], finish }, { model, stream_options
           id: `call_${crypto.randomUUID()}`,
           function: { name },
           ...(model.startsWith("gemini") &&
-            index === 0 && { extra_content: { google: { thought_signature: sign(name) } } }),
+            index === 0 && { extra_content: { google: { thought_signature: CALL_SIGNATURE } } }),
         },
         ...fragments(args).map((piece) => ({ index, function: { arguments: piece } })),
       ])

@@ -2,6 +2,8 @@ import { fragments, Refusal, refuseBadNames, refuseIf, sign, subschemas } from "
 
 export const NO_SIGNATURE = "skip_thought_signature_validator";
 
+export const CALL_SIGNATURE = sign("call");
+
 /** The fields of the API's `Schema` message, which `parameters` is parsed into. */
 const SUBSET = new Set(
   `type format title description nullable enum items minItems maxItems properties required anyOf
@@ -80,9 +82,9 @@ function check(body) {
       index > turnStart && !calls[0].thoughtSignature,
       "Function call is missing a thought_signature",
     );
-    for (const { thoughtSignature, functionCall } of calls) {
+    for (const { thoughtSignature } of calls) {
       refuseIf(
-        ![undefined, NO_SIGNATURE, sign(functionCall.name)].includes(thoughtSignature),
+        ![undefined, NO_SIGNATURE, CALL_SIGNATURE].includes(thoughtSignature),
         "Corrupted thought signature",
       );
     }
@@ -96,7 +98,7 @@ function stream({ reasoning, text, calls = [], finish }) {
   });
   const callParts = calls.map(({ name, args }, index) => ({
     functionCall: { name, args: typeof args === "object" ? args : undefined },
-    thoughtSignature: index === 0 ? sign(name) : undefined,
+    thoughtSignature: index === 0 ? CALL_SIGNATURE : undefined,
   }));
   const signsText = reasoning !== undefined && calls.length === 0;
   return [

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { anthropicMessages } from "./anthropic-messages.js";
 import { chatCompletions } from "./chat-completions.js";
-import { gemini } from "./gemini.js";
+import { CALL_SIGNATURE, gemini } from "./gemini.js";
 import { openAiResponses } from "./openai-responses.js";
 import { KEY, sign, startStrictServer } from "./strict-server.js";
 
@@ -104,7 +104,7 @@ const SERVERS = [
         { role: "user", parts: [{ text: "Hi" }] },
         {
           role: "model",
-          parts: [{ functionCall: { name: "add" }, thoughtSignature: sign("add") }],
+          parts: [{ functionCall: { name: "add" }, thoughtSignature: CALL_SIGNATURE }],
         },
         {
           role: "user",

@@ -68,6 +68,7 @@ export function refuseBadNames(names: string[], pattern: RegExp): void {
  */
 export async function startStrictServer(protocol) {
   const state = {
+    key: KEY,
     script: [{ text: "Done." }] as Step[],
     /** The size of request, in characters of JSON, that overflows the context. */
     contextSize: Number.POSITIVE_INFINITY,
@@ -79,7 +80,7 @@ export async function startStrictServer(protocol) {
   async function answer(request, response) {
     const body = await json(request);
     if (!protocol.path.test(request.url)) throw new Refusal("No such path", 404);
-    if (protocol.keyOf(request.headers) !== KEY) throw protocol.wrongKey(request.headers);
+    if (protocol.keyOf(request.headers) !== state.key) throw protocol.wrongKey(request.headers);
     if (JSON.stringify(body).length > state.contextSize) throw protocol.overflow();
     protocol.check(body);
 
@@ -114,11 +115,11 @@ export async function startStrictServer(protocol) {
     response.end(JSON.stringify(protocol.errorBody(status, `${message} [${PRIVATE}]`, code)));
   }
 
-  const { url, close } = await listen((request, response) =>
+  const { server, url, close } = await listen((request, response) =>
     answer(request, response).catch((error) => {
       state.refusals.push(error.message);
       fail(response, error instanceof Refusal ? error : new Refusal(`Malformed: ${error}`));
     }),
   );
-  return Object.assign(state, { url, close });
+  return Object.assign(state, { server, url, close });
 }

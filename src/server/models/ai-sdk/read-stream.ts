@@ -90,11 +90,14 @@ export async function readStream(
     }
   }
 
-  return {
+  const reply: ModelReply = {
     parts: parts.filter((part) => part.type === "call" || part.text || part.providerData),
     finish: toFinish(finish),
     usage: toUsage(finish),
   };
+  // OpenAI refuses reasoning that goes back without the item that it led to.
+  while (reply.finish === "length" && reply.parts.at(-1)?.type === "reasoning") reply.parts.pop();
+  return reply;
 }
 
 /** A signature or an item id can come with any of a block's events. */

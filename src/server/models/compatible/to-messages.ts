@@ -5,9 +5,6 @@ import { userText } from "../user-text.js";
 /** Google's documented stand-in for a signature that can't be given. */
 const NO_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
 
-/** Mistral, Mixtral, Devstral and their kin refuse a user message straight after a result. */
-const MISTRAL = /[sx]tral/i;
-
 /** Provider data is kept by model, since one server refuses the fields that another requires. */
 export function providerKey(model: string): string {
   return `compatible:${model}`;
@@ -16,20 +13,13 @@ export function providerKey(model: string): string {
 export function toMessages({ system, messages }: ModelRequest, model: string): JsonObject[] {
   const result: JsonObject[] = system ? [{ role: "system", content: system }] : [];
   for (const message of messages) {
-    const last = result.at(-1);
     if (message.role === "assistant") {
       result.push(toAssistant(message, providerKey(model)));
     } else if (message.role === "tool") {
       for (const { callId, content } of message.results) {
         result.push({ role: "tool", tool_call_id: callId, content });
       }
-    } else if (last?.role === "user") {
-      // A failed turn leaves a message with no answer, and some chat templates demand alternation.
-      last.content += `\n\n${userText(message)}`;
     } else {
-      if (last?.role === "tool" && MISTRAL.test(model)) {
-        result.push({ role: "assistant", content: "Noted." });
-      }
       result.push({ role: "user", content: userText(message) });
     }
   }
