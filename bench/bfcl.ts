@@ -68,10 +68,12 @@ export function loadBfcl(dataFolder: string, set: BfclSet): BfclCase[] {
         description,
         parameters: toJsonSchema(parameters),
       })),
-      answers: (callsById.get(raw.id) ?? []).flatMap(Object.entries).map(([name, accepted]) => ({
-        name: pathOf(name),
-        arguments: renameKeys(accepted, (values) => values),
-      })),
+      answers: (callsById.get(raw.id) ?? [])
+        .flatMap((calls) => Object.entries(calls))
+        .map(([name, accepted]) => ({
+          name: pathOf(name),
+          arguments: renameKeys(accepted, (values) => values),
+        })),
     };
   });
 }
