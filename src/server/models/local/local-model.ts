@@ -1,21 +1,103 @@
-import { type Model, ModelError } from "../../turn/model.js";
+import { basename } from "node:path";
+import { inspect } from "node:util";
+import { type Model, ModelError, type ModelReply, type ModelRequest } from "../../turn/model.js";
+import { type Engine, loadEngine } from "./engine.js";
+import { getModelFile } from "./model-file.js";
+import { announce } from "./progress.js";
+import { loadRuntime } from "./runtime.js";
+import { SetupError } from "./setup-error.js";
+
+const DEFAULT_SOURCE = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+const DEFAULT_CONTEXT_WINDOW = 8192;
+const HEARTBEAT_MS = 1000;
+const HOW_TO_SET =
+  "Set a model with --model: openai:NAME, anthropic:NAME or google:NAME with that vendor's API key, or local:FILE for a GGUF file.";
 
 export interface LocalModel extends Model {
   /** Downloads and loads what is missing. Rejects with `not_configured`; a later try may succeed. */
   prepare(): Promise<void>;
+  close(): Promise<void>;
 }
 
-/** `source` is a file, a folder or a hub name, or undefined for the default model. */
+/**
+ * A model that runs in this process. `source` is a file, a folder or a hub name, or undefined for
+ * the default. Nothing is read, downloaded or installed before `prepare` or `generate`.
+ */
 export function createLocalModel(
   source: string | undefined,
   options: { contextWindow?: number } = {},
 ): LocalModel {
-  const refuse = (): Promise<never> =>
-    Promise.reject(new ModelError("not_configured", "No model is set. Pass --model."));
+  const closing = new AbortController();
+  let contextWindow = options.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
+  let loading: Promise<Engine> | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function load(): Promise<Engine> {
+    closing.signal.throwIfAborted();
+    const file = await getModelFile(source ?? DEFAULT_SOURCE, closing.signal);
+    const engine = await loadEngine(await loadRuntime(closing.signal), file, contextWindow);
+    contextWindow = engine.contextWindow;
+    return engine;
+  }
+
+  function getEngine(): Promise<Engine> {
+    loading ??= load().catch((cause: unknown) => {
+      loading = undefined;
+      const known = cause instanceof SetupError;
+      const detail = known ? cause.cause : cause;
+      if (detail && !closing.signal.aborted) announce(inspect(detail));
+      const reason = known ? cause.message : "The server's output says why.";
+      const message = `The local model could not be started. ${reason} ${HOW_TO_SET}`;
+      throw new ModelError("not_configured", message, { cause });
+    });
+    return loading;
+  }
+
+  async function run(request: ModelRequest): Promise<ModelReply> {
+    const engine = await getEngine();
+    const reply = queue.then(() => {
+      request.signal.throwIfAborted();
+      return engine.generate(request);
+    });
+    queue = reply.catch(() => {});
+    return reply.catch((cause: unknown) => {
+      if (cause instanceof ModelError) throw cause;
+      throw new ModelError("rejected", "The local model failed to answer.", { cause });
+    });
+  }
+
   return {
-    id: `local:${source ?? "default"}`,
-    contextWindow: options.contextWindow,
-    prepare: refuse,
-    generate: refuse,
+    id: `local:${basename(source ?? DEFAULT_SOURCE)}`,
+    get contextWindow(): number {
+      return contextWindow;
+    },
+    async prepare(): Promise<void> {
+      await getEngine();
+    },
+    async generate(request: ModelRequest): Promise<ModelReply> {
+      const signal = AbortSignal.any([request.signal, closing.signal]);
+      signal.throwIfAborted();
+      const heartbeat = setInterval(() => request.onActivity(), HEARTBEAT_MS);
+      try {
+        return await untilAborted(run({ ...request, signal }), signal);
+      } finally {
+        clearInterval(heartbeat);
+      }
+    },
+    async close(): Promise<void> {
+      closing.abort(new ModelError("unavailable", "The local model was closed."));
+      const engine = await loading?.catch(() => undefined);
+      await queue;
+      await engine?.close();
+    },
   };
+}
+
+/** The work itself goes on: a download is shared, and the engine stops at its next token. */
+function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
 }

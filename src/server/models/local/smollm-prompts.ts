@@ -1,0 +1,130 @@
+import type { CallPart, ModelMessage, ModelTool } from "../../turn/model.js";
+
+export interface ChatMessage {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+/** A user's message and all that followed it. */
+export interface Exchange {
+  context: string;
+  text: string;
+  calls: (CallPart & { result: string; isError: boolean })[];
+  answer: string;
+}
+
+export const CALLS_START = "<tool_call>[";
+
+/**
+ * The caller sees the page's context only for such a request, or when the context is where its
+ * functions are listed. Otherwise it leaks into calls: the year in a query, a trip to the page.
+ */
+const POINTS_AT_CONTEXT = /\b(this|these|it|here|current|today|tomorrow|yesterday|next|last)\b/i;
+const REPORT = "Tell me the result in one or two plain sentences.";
+const STUCK = "You could not do this. Say so, and ask me which one I mean.";
+
+export function toExchanges(messages: ModelMessage[]): Exchange[] {
+  const exchanges: Exchange[] = [];
+  let asked: CallPart[] = [];
+  for (const message of messages) {
+    const last = exchanges.at(-1);
+    if (message.role === "user") {
+      exchanges.push({ context: message.context, text: message.text, calls: [], answer: "" });
+    } else if (message.role === "assistant") {
+      asked = message.parts.filter((part) => part.type === "call");
+      for (const part of message.parts) if (last && part.type === "text") last.answer += part.text;
+    } else {
+      for (const [index, { content, isError }] of message.results.entries()) {
+        const call = asked[index];
+        if (call) last?.calls.push({ ...call, result: content, isError });
+      }
+    }
+  }
+  return exchanges;
+}
+
+/**
+ * SmolLM2 learned to turn a request into calls, and never saw a result. So results are given as
+ * facts that precede the request, which it then answers afresh.
+ */
+export function callerPrompt(tools: readonly ModelTool[], exchanges: Exchange[]): ChatMessage[] {
+  const prompt: ChatMessage[] = [{ role: "system", content: callerInstructions(tools) }];
+  let facts = "";
+  for (const exchange of exchanges) {
+    const { text, calls } = exchange;
+    if (exchange === exchanges.at(-1)) {
+      const needsContext = POINTS_AT_CONTEXT.test(text) || tools[0]?.name === "call_function";
+      const context = needsContext ? plainContext(exchange) : "";
+      prompt.push({ role: "user", content: join(facts, context, results(exchange), text) });
+    } else {
+      const list = calls.filter((call) => !call.isError).map(formatCall);
+      prompt.push(
+        { role: "user", content: join(facts, text) },
+        { role: "assistant", content: `${CALLS_START}${list.join(", ")}]</tool_call>` },
+      );
+      facts = results(exchange);
+    }
+  }
+  return prompt;
+}
+
+/** A plain chat with no tools in it: once it has seen a tool list, the model only calls or refuses. */
+export function writerPrompt(system: string, exchanges: Exchange[], stuck: boolean): ChatMessage[] {
+  return [
+    { role: "system", content: system },
+    ...exchanges.flatMap((exchange): ChatMessage[] => {
+      const { text, calls, answer } = exchange;
+      const current = exchange === exchanges.at(-1);
+      const task = current && stuck ? STUCK : calls.length > 0 ? REPORT : "";
+      const messages: ChatMessage[] = [
+        // Inside the user's message, the model takes the context for a question and answers it.
+        { role: "system", content: plainContext(exchange) },
+        { role: "user", content: join(text, results(exchange), task) },
+        { role: "assistant", content: current ? "" : answer },
+      ];
+      return messages.filter(({ content }) => content);
+    }),
+  ];
+}
+
+/** The wording that the model was trained on, from its model card (Hugging Face, Apache 2.0). */
+function callerInstructions(tools: readonly ModelTool[]): string {
+  const list = tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    parameters,
+  }));
+  return [
+    "You are an expert in composing functions. You are given a question and a set of possible functions. ",
+    "Based on the question, you will need to make one or more function/tool calls to achieve the purpose. ",
+    "If none of the functions can be used, point it out and refuse to answer. ",
+    "If the given question lacks the parameters required by the function, also point it out.",
+    "",
+    "You have access to the following tools:",
+    `<tools>${JSON.stringify(list)}</tools>`,
+    "",
+    "The output MUST strictly adhere to the following format, and NO other text MUST be included.",
+    "The example format is as follows. Please make sure the parameter type is correct. If no function call is needed, please make the tool calls an empty list '[]'.",
+    CALLS_START,
+    '{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},',
+    "... (more tool calls as required)",
+    "]</tool_call>",
+  ].join("\n");
+}
+
+function formatCall(call: CallPart): string {
+  return `{"name": ${JSON.stringify(call.name)}, "arguments": ${JSON.stringify(call.arguments)}}`;
+}
+
+/** Shown tags, the model wraps its answer in tags too. */
+function plainContext({ context }: Exchange): string {
+  return context.replace(/<\/?[\w-]+>/g, "").trim();
+}
+
+function results({ calls }: Exchange): string {
+  return calls.map(({ name, result }) => `Result of ${name}: ${result}`).join("\n");
+}
+
+function join(...paragraphs: string[]): string {
+  return paragraphs.filter(Boolean).join("\n\n");
+}
