@@ -131,8 +131,9 @@ test("OpenAI gets a stale message with its phase, but no reasoning or item id", 
 });
 
 test("OpenAI does not get back reasoning that was cut before it led to anything", async () => {
-  const answer = openai.protocol.stream({ calls: [{ name: "add", args: {} }] }, { model: "gpt-5" });
-  const cut = openai.protocol.stream({ reasoning: "And", finish: "length" }, { model: "gpt-5" });
+  const body = { model: "gpt-5", include: ["reasoning.encrypted_content"] };
+  const answer = openai.protocol.stream({ calls: [{ name: "add", args: {} }] }, body);
+  const cut = openai.protocol.stream({ reasoning: "And", finish: "length" }, body);
   const events = [...answer.slice(0, -1), ...cut.slice(1)];
   const { model, vendor } = await start(openai, [{ events }, { text: "Done." }]);
   await ask(model, { messages: continueWith(await ask(model)) });
