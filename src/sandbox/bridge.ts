@@ -1,6 +1,5 @@
 // The contract between the code inside QuickJS (guest/) and the worker around it (worker/).
 // Only JSON text crosses, so neither side ever holds an object of the other.
-import type { Json } from "../protocol/json.js";
 
 export const SCRIPT_FILE = "script.js";
 
@@ -17,7 +16,7 @@ export interface Failure {
 
 /** All that the guest can ask of the worker. A script can tamper with the guest: trust no argument. */
 export interface Host {
-  call(id: number, name: string, args: Json): void;
+  call(id: number, name: string, json: string): void;
   /** Answers whether there is room for more. */
   log(line: string): boolean;
   setTimer(id: number, ms: number): void;

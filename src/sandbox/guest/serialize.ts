@@ -1,8 +1,7 @@
-import type { Json } from "../../protocol/json.js";
-import { figure, VALUE_CHARACTERS } from "../limits.js";
+import { VALUE_CHARACTERS } from "../limits.js";
 
 /** Refuses what JSON would silently turn into something else, as a handler would act on it. */
-export function serializeArguments(name: string, args: unknown): Json {
+export function serializeArguments(name: string, args: unknown): string {
   const json = JSON.stringify(args === undefined ? {} : args, (key, value) => {
     const fault = faultOf(value);
     if (!fault) return plain(value);
@@ -10,10 +9,8 @@ export function serializeArguments(name: string, args: unknown): Json {
       `${name} was not called: ${key ? `"${key}"` : "its argument"} is ${fault}.`,
     );
   });
-  if (json.length <= VALUE_CHARACTERS) return JSON.parse(json);
-  throw new RangeError(
-    `The arguments of ${name} are over the limit of ${figure(VALUE_CHARACTERS)} characters.`,
-  );
+  // One more than fits, for the worker to refuse.
+  return json.slice(0, VALUE_CHARACTERS + 1);
 }
 
 /** The script's work is done by now, so what JSON can't hold is shown rather than refused. */

@@ -67,7 +67,7 @@ export class ScriptRun {
 
   #host(): Host {
     return {
-      call: (id, name, args) => this.#enqueue(Number(id), String(name), args),
+      call: (id, name, json) => this.#enqueue(Number(id), String(name), String(json)),
       log: (line) => this.#log(String(line)),
       setTimer: (id, ms) => {
         if (this.#timers.size >= PENDING_TIMERS) this.#end(timerLimit());
@@ -138,20 +138,21 @@ export class ScriptRun {
     this.#end(stalled(this.#job.limits));
   }
 
-  #enqueue(id: number, name: string, args: Json): void {
+  #enqueue(id: number, name: string, json: string): void {
     if (this.#ended) return;
     if (name.length > NAME_CHARACTERS) {
       throw new RangeError(`A function's name can't be over ${NAME_CHARACTERS} characters.`);
     }
-    if (nestsDeeperThan(args, VALUE_LEVELS)) {
-      throw new RangeError(
-        `The arguments of ${name} nest past the limit of ${VALUE_LEVELS} levels.`,
-      );
-    }
-    const characters = JSON.stringify(args).length;
+    const characters = json.length;
     if (characters > VALUE_CHARACTERS) {
       throw new RangeError(
         `The arguments of ${name} are over the limit of ${figure(VALUE_CHARACTERS)} characters.`,
+      );
+    }
+    const args: Json = JSON.parse(json);
+    if (nestsDeeperThan(args, VALUE_LEVELS)) {
+      throw new RangeError(
+        `The arguments of ${name} nest past the limit of ${VALUE_LEVELS} levels.`,
       );
     }
     this.#argumentCharacters += characters;
