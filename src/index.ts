@@ -1,4 +1,5 @@
 export { AgentClient, AgentClient as AgoClient } from "./client/agent-client.js";
+export { defineRegistry } from "./client/define-registry.js";
 export type { ClientEvents, FunctionResult, MessageChunk } from "./client/events.js";
 export type { AgentClientOptions, ClientLimits } from "./client/options.js";
 export type { Route } from "./client/page/navigation-function.js";
@@ -22,12 +23,11 @@ export {
   type ParameterDef,
   type ReturnDef,
 } from "./functions/agent-function.js";
-export {
-  defineRegistry,
-  type Group,
-  type GroupConfig,
-  type Registry,
-  type RegistryConfig,
+export type {
+  Group,
+  GroupConfig,
+  Registry,
+  RegistryConfig,
 } from "./functions/registry.js";
 export { withMeta } from "./functions/with-meta.js";
 export type { CallStatus, CallView } from "./protocol/call-view.js";

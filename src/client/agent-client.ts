@@ -5,7 +5,7 @@ import type {
   UntypedParams,
 } from "../functions/agent-function.js";
 import type { AnyFunction } from "../functions/compile-function.js";
-import { defineRegistry, type Registry } from "../functions/registry.js";
+import type { Registry } from "../functions/registry.js";
 import type { CallResult } from "../functions/run-call.js";
 import { toJson } from "../functions/to-json.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
@@ -15,7 +15,9 @@ import type { Outcome } from "../protocol/outcome.js";
 import { randomId } from "../protocol/random-id.js";
 import { type Conversation, hasEnded } from "../protocol/wire.js";
 import { Approvals } from "./approvals.js";
+import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
+import { loadRuntime } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import { navigationFunction, type Route } from "./page/navigation-function.js";
 import { inBrowser, PageLifecycle } from "./page/page-lifecycle.js";
@@ -32,7 +34,6 @@ import type { Message, Snapshot } from "./snapshot.js";
 import { SnapshotStore } from "./snapshot-store.js";
 import { TabMemory } from "./tab-memory.js";
 import { Transport } from "./transport.js";
-import { loadCalls } from "./turn-driver.js";
 import { TurnState } from "./turn-state.js";
 
 /** A page's connection to its agent. Every `register…`, `add…` and `on` returns its own undo. */
@@ -287,7 +288,7 @@ export class AgentClient {
       arguments: args,
       conversationId: view.id,
     };
-    const { invokeAlone } = await loadCalls();
+    const { invokeAlone } = await loadRuntime(this.#services.transport);
     return invokeAlone(
       this.#services,
       invocation,
@@ -301,7 +302,7 @@ export class AgentClient {
     const { approvals, transport } = this.#services;
     const turns = [
       ...view.turns,
-      ...queue.drivers.filter(({ entry }) => !entry.stop).map(({ turn }) => turn),
+      ...queue.jobs.filter(({ entry }) => !entry.stop).map(({ turn }) => turn),
     ];
     const working = turns.some(({ status }) => !hasEnded(status));
     const resting = view.loading ? "loading" : "idle";

@@ -1,4 +1,10 @@
 import { childController, pause } from "../protocol/waiting.js";
+import type { AgentClientOptions } from "./options.js";
+
+/** When to give up on a message that can't be got to the server. */
+export function sendDeadline({ limits }: AgentClientOptions): number {
+  return Date.now() + (limits?.sendMs ?? 120_000);
+}
 
 /** Waits longer after each failure, up to 5 s, and not past the moment the network comes back. */
 export async function backOff(failures: number, signal: AbortSignal, atLeastMs = 0): Promise<void> {

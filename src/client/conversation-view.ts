@@ -1,6 +1,7 @@
 import type { AgentError } from "../protocol/errors.js";
 import type { WireTurn } from "../protocol/wire.js";
 import { backOff } from "./backoff.js";
+import { loadRuntime } from "./load-runtime.js";
 import type { OutboxEntry } from "./outbox.js";
 import { isHidden } from "./page/page-lifecycle.js";
 import type { Services } from "./services.js";
@@ -136,19 +137,16 @@ export class ConversationView {
     }
   }
 
-  #follow(turn: TurnState, signal: AbortSignal): Promise<void> {
-    const request = {
-      conversationId: turn.conversationId,
-      turnId: turn.id,
-      from: turn.settledSteps,
-    };
-    return this.#services.transport.stream(
-      "/watch",
-      request,
+  async #follow(turn: TurnState, signal: AbortSignal): Promise<void> {
+    const { transport } = this.#services;
+    const { readEvents } = await loadRuntime(transport);
+    await readEvents(transport, {
+      path: "/watch",
+      body: { conversationId: turn.conversationId, turnId: turn.id, from: turn.settledSteps },
       signal,
-      (event) => turn.apply(event),
-      () => turn.hasEnded,
-    );
+      onEvent: (event) => turn.apply(event),
+      isWhole: () => turn.hasEnded,
+    });
   }
 
   #fail(error: AgentError): void {

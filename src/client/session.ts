@@ -2,7 +2,7 @@ import type { AgentError } from "../protocol/errors.js";
 import { randomId } from "../protocol/random-id.js";
 import { defer, pause } from "../protocol/waiting.js";
 import { ConversationView } from "./conversation-view.js";
-import { Journal } from "./journal.js";
+import { loadRuntime } from "./load-runtime.js";
 import { inBrowser, isHidden } from "./page/page-lifecycle.js";
 import type { Services } from "./services.js";
 import type { Message } from "./snapshot.js";
@@ -24,7 +24,7 @@ export class Session {
   constructor(services: Services) {
     this.#services = services;
     this.view = new ConversationView(services, {
-      ownTurns: () => this.queue.drivers.map(({ turn }) => turn),
+      ownTurns: () => this.queue.jobs.map(({ turn }) => turn),
       tellOthers: (conversationId) => this.#channel?.postMessage(conversationId),
     });
     this.queue = new TurnQueue(services, this.view);
@@ -83,8 +83,8 @@ export class Session {
 
   /** Stops this tab's turn, or else the one that it is watching. */
   async stop(): Promise<void> {
-    const driver = this.queue.drivers.find(({ entry }) => !entry.stop);
-    if (driver) return this.queue.stop(driver);
+    const job = this.queue.jobs.find(({ entry }) => !entry.stop);
+    if (job) return this.queue.stop(job);
     const turn = this.view.turns.find(({ status }) => status === "RUNNING" || status === "WAITING");
     if (!turn) return;
     const { id: turnId, conversationId, text } = turn;
@@ -92,8 +92,8 @@ export class Session {
   }
 
   async delete(conversationId: string): Promise<void> {
-    const drivers = this.queue.drivers.filter(({ turn }) => turn.conversationId === conversationId);
-    await Promise.all(drivers.map((driver) => this.queue.stop(driver)));
+    const jobs = this.queue.jobs.filter(({ turn }) => turn.conversationId === conversationId);
+    await Promise.all(jobs.map((job) => this.queue.stop(job)));
     await this.#services.transport.json(`/conversations/${encodeURIComponent(conversationId)}`, {
       method: "DELETE",
     });
@@ -105,7 +105,7 @@ export class Session {
   reset(): void {
     const { transport, memory } = this.#services;
     // The server may no longer accept it, but if it does, the model stops at once.
-    const { conversationId, turnId } = this.queue.drivers[0]?.entry ?? {};
+    const { conversationId, turnId } = this.queue.jobs[0]?.entry ?? {};
     if (turnId)
       transport.json("/stop", { method: "POST", body: { conversationId, turnId } }).catch(() => {});
     this.forget();
@@ -116,11 +116,11 @@ export class Session {
   /** Drops all that the page has of its user. `error` is how the server showed that they are gone. */
   forget(error?: AgentError): void {
     const { memory, approvals, changed } = this.#services;
-    const turnIds = this.queue.drivers.map(({ turn }) => turn.id);
+    const turnIds = this.queue.jobs.map(({ turn }) => turn.id);
     this.queue.abandon(error);
     for (const { invocationId } of approvals.list)
       approvals.answer(invocationId, { approved: false });
-    Journal.discard(memory.serverKey, memory.forgetUser() ? "all" : turnIds);
+    this.#discardJournals(memory.forgetUser() ? undefined : turnIds).catch(() => {});
     this.view.show(undefined);
     if (error?.statusCode === 401) this.view.error = error;
     changed();
@@ -132,6 +132,14 @@ export class Session {
     this.queue.abandon();
     this.#close();
     this.#services.memory.release();
+  }
+
+  /** Only this tab's, if another tab may already have a turn of the next user. */
+  async #discardJournals(turnIds: string[] | undefined): Promise<void> {
+    const { memory, transport } = this.#services;
+    if (!turnIds) indexedDB.deleteDatabase(memory.serverKey);
+    else if (turnIds[0])
+      await (await loadRuntime(transport)).Journal.discard(memory.serverKey, turnIds);
   }
 
   #open(): void {
@@ -155,14 +163,8 @@ export class Session {
 
   /** Something may have happened to a conversation elsewhere. */
   #recheck(conversationId = this.view.id): void {
-    const [driver] = this.queue.drivers;
-    if (
-      driver &&
-      driver.turn.conversationId === conversationId &&
-      driver.turn.status === "WAITING"
-    ) {
-      driver.confirm().catch(() => {});
-    }
+    const [job] = this.queue.jobs;
+    if (job?.turn.conversationId === conversationId) job?.recheck?.();
     if (conversationId === this.view.id && !isHidden()) this.view.refresh();
   }
 }

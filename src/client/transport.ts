@@ -1,13 +1,6 @@
-import { createParser } from "eventsource-parser";
 import { AgentError, type ErrorBody } from "../protocol/errors.js";
 import { childController, unlessAborted } from "../protocol/waiting.js";
-import {
-  OWNER_HEADER,
-  ROUTE_PREFIX,
-  type TurnEvent,
-  VISITOR_HEADER,
-  type WireTurn,
-} from "../protocol/wire.js";
+import { OWNER_HEADER, ROUTE_PREFIX, VISITOR_HEADER, type WireTurn } from "../protocol/wire.js";
 import type { AgentClientOptions } from "./options.js";
 import type { TabMemory } from "./tab-memory.js";
 
@@ -54,7 +47,7 @@ export class Transport {
   }
 
   json<Reply>(path: string, exchange: Exchange = {}): Promise<Reply> {
-    return this.#request(path, exchange, (response) => response.json());
+    return this.request(path, exchange, (response) => response.json());
   }
 
   /** A conversation's turns, from a position on. */
@@ -63,32 +56,8 @@ export class Transport {
     return (await this.json<{ turns: WireTurn[] }>(path, { signal })).turns;
   }
 
-  /** Reads events until the server closes the stream, and rejects unless `isWhole` then holds. */
-  stream(
-    path: string,
-    body: unknown,
-    signal: AbortSignal,
-    onEvent: (event: TurnEvent) => void,
-    isWhole: () => boolean,
-  ): Promise<void> {
-    return this.#request(path, { method: "POST", body, signal }, async (response, heard) => {
-      let events = 0;
-      const parser = createParser({
-        onEvent: ({ data }) => {
-          events++;
-          if (!signal.aborted) onEvent(JSON.parse(data));
-        },
-      });
-      const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-      for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-        heard();
-        parser.feed(chunk.value);
-      }
-      if (events === 0 || !isWhole()) throw new Error("The stream was cut.");
-    });
-  }
-
-  async #request<Reply>(
+  /** `read` calls `heard` whenever more of the response arrives. */
+  async request<Reply>(
     path: string,
     { method, body, signal = new AbortController().signal }: Exchange,
     read: (response: Response, heard: () => void) => Promise<Reply>,
@@ -124,7 +93,7 @@ export class Transport {
       return await read(response, heard);
     } catch (cause) {
       signal.throwIfAborted();
-      const error = cause instanceof AgentError ? cause : this.#unreachable(cause);
+      const error = cause instanceof AgentError ? cause : this.markUnreachable(cause);
       this.#setOffline(isTransient(error));
       const signedOut = error.statusCode === 401 && error.code !== "token_expired";
       if (
@@ -152,7 +121,8 @@ export class Transport {
     return headers;
   }
 
-  #unreachable(cause: unknown): AgentError {
+  markUnreachable(cause: unknown): AgentError {
+    this.#setOffline(true);
     const message = `Can't reach the agent at ${this.#url}. Check the connection, and that the server allows this origin.`;
     return new AgentError({ type: "network_error", code: "unreachable", message, cause });
   }

@@ -1,23 +1,14 @@
 import { AgentError, toError } from "../protocol/errors.js";
-import { declined } from "../protocol/outcome.js";
-import { childController, type Deferred, defer, unlessAborted } from "../protocol/waiting.js";
+import { type Deferred, defer, unlessAborted } from "../protocol/waiting.js";
+import { backOff, sendDeadline } from "./backoff.js";
 import type { ConversationView } from "./conversation-view.js";
-import { Journal } from "./journal.js";
+import { loadRuntime, type Runtime } from "./load-runtime.js";
 import { holdTurn, inheritTurn, type OutboxEntry } from "./outbox.js";
 import type { Services } from "./services.js";
 import type { Message } from "./snapshot.js";
-import { TurnDriver } from "./turn-driver.js";
+import { TurnJob } from "./turn-job.js";
 
 export type NewEntry = Omit<OutboxEntry, "results" | "approved" | "released">;
-
-interface Job {
-  driver: TurnDriver;
-  /** Aborts when the job is over for this page, which frees its lock. */
-  controller: AbortController & { release(): void };
-  /** False while it isn't settled whether this page or another tab acts. */
-  isOurs: boolean;
-  ready: Promise<boolean>;
-}
 
 interface Waiter extends Deferred<Message> {
   entry: OutboxEntry;
@@ -27,25 +18,21 @@ interface Waiter extends Deferred<Message> {
 
 /** This tab's unfinished turns. They run one at a time, and pass from each page to the next. */
 export class TurnQueue {
+  /** The first is the one in progress. */
+  jobs: TurnJob[] = [];
   readonly #services: Services;
   readonly #view: ConversationView;
   readonly #waiters = new Map<string, Waiter>();
-  #jobs: Job[] = [];
-  #active: Job | undefined;
-  #life = new AbortController();
+  #page = new AbortController();
 
   constructor(services: Services, view: ConversationView) {
     this.#services = services;
     this.#view = view;
   }
 
-  get drivers(): TurnDriver[] {
-    return this.#jobs.map(({ driver }) => driver);
-  }
-
   /** Takes over what the tab's last page left. Nothing of that is sent before `registered`. */
   open(registered: Promise<void>): void {
-    this.#life = new AbortController();
+    this.#page = new AbortController();
     const entries = this.#services.memory.readOutbox<OutboxEntry>();
     // Back from the page cache, this page may still be awaiting a turn that a later page finished.
     for (const { entry } of this.#waiters.values()) {
@@ -54,76 +41,80 @@ export class TurnQueue {
     }
     for (const entry of entries) {
       const job = this.#add(entry);
-      job.ready = inheritTurn(entry, job.controller.signal).then(async (won) => {
-        if (!won || job.controller.signal.aborted) return false;
+      job.ready = inheritTurn(entry, job.life.signal).then(async (won) => {
+        if (!won || job.life.signal.aborted) return false;
         job.isOurs = true;
         entry.handedOver = false;
-        this.#save();
+        job.save();
         await registered;
         return true;
       });
     }
-    this.#runNext();
+    this.#runFirst();
   }
 
   /** The page is going away: everything ends now, and the outbox passes to the next page. */
   close(): void {
-    if (this.#life.signal.aborted) return;
-    this.#life.abort();
-    for (const { driver, isOurs } of this.#jobs) driver.entry.handedOver ||= isOurs;
-    if (this.#jobs[0]) this.#services.memory.writeOutbox(this.drivers.map(({ entry }) => entry));
-    this.#jobs = [];
-    this.#active = undefined;
+    this.#page.abort();
+    for (const { entry, isOurs } of this.jobs) entry.handedOver ||= isOurs;
+    if (this.jobs[0]) this.#save();
+    this.jobs = [];
   }
 
   /** Resolves or rejects when the turn ends. */
   send(fields: NewEntry, resend?: Waiter["resend"]): Promise<Message> {
     const entry = { ...fields, results: {}, approved: [], released: [] };
-    const waiter = { ...defer<Message>(), entry, resend: this.#jobs[0] ? undefined : resend };
+    const isFirst = this.jobs.length === 0;
+    const waiter = { ...defer<Message>(), entry, resend: isFirst ? resend : undefined };
     const job = this.#add(entry);
     job.isOurs = true;
-    holdTurn(entry, job.controller.signal);
+    holdTurn(entry, job.life.signal);
     this.#waiters.set(entry.turnId, waiter);
-    this.#save();
-    this.#runNext();
+    job.save();
+    if (isFirst) this.#runFirst();
     return waiter.promise;
   }
 
   /** A new message answers the pending approvals with no, and ends their turn to go to the model. */
   declineApprovals(): void {
-    const driver = this.#active?.driver;
-    const { approvals } = this.#services;
-    const pending = approvals.list.filter(
-      ({ invocationId }) => driver && invocationId.startsWith(driver.turn.id),
+    const [job] = this.jobs;
+    const pending = this.#services.approvals.list.filter(
+      ({ invocationId }) => job && invocationId.startsWith(job.turn.id),
     );
-    if (!driver || pending.length === 0) return;
+    if (!job || pending.length === 0) return;
+    const error =
+      "The user wrote a new message instead of approving, so this call was declined and did not run.";
     for (const { invocationId, scriptId } of pending) {
       if (!scriptId)
-        driver.entry.results[invocationId] = declined("They wrote a new message instead.");
+        job.entry.results[invocationId] = { status: "cancelled", code: "declined", error };
     }
-    driver.stop();
+    job.stop();
   }
 
   /** Stops a turn, and resolves once the server knows. */
-  async stop(driver: TurnDriver): Promise<void> {
-    const job = this.#jobs.find((other) => other.driver === driver);
-    driver.stop();
-    if (job) await unlessAborted(defer().promise, job.controller.signal).catch(() => {});
+  async stop(job: TurnJob): Promise<void> {
+    job.stop();
+    await unlessAborted(defer().promise, job.life.signal).catch(() => {});
   }
 
   /** Ends every turn for this page. With an error, their promises reject. */
   abandon(error?: AgentError): void {
     const waiters = [...this.#waiters.values()];
-    const { drivers } = this;
+    const { jobs } = this;
     this.#waiters.clear();
     this.close();
-    this.#life = new AbortController();
+    this.#page = new AbortController();
     for (const { entry, resend, resolve, reject } of waiters) {
-      const driver = drivers.find((other) => other.entry === entry);
-      const turn = driver?.turn ?? this.#view.turnFor(entry);
+      const job = jobs.find((other) => other.entry === entry);
+      const turn = job?.turn ?? this.#view.turnFor(entry);
       turn.setLocal("CANCELED");
       if (!error) resolve(turn.messages[1] as Message);
-      else if (resend && error.code === "user_changed" && entry.unsent && driver?.requests === 1) {
+      else if (
+        resend &&
+        error.code === "user_changed" &&
+        entry.unsent &&
+        Number(job?.requests) <= 1
+      ) {
         queueMicrotask(() => resend().then(resolve, reject));
       } else {
         this.#services.events.emit("message:error", { error });
@@ -132,57 +123,62 @@ export class TurnQueue {
     }
   }
 
-  #add(entry: OutboxEntry): Job {
-    const controller = childController(this.#life.signal);
-    const turn = this.#view.turnFor(entry);
-    const save = (): void => void (controller.signal.aborted || this.#save());
-    const driver = new TurnDriver(entry, turn, this.#services, controller.signal, save);
-    const job = { driver, controller, isOurs: false, ready: Promise.resolve(true) };
-    turn.setLocal(this.#jobs[0] && "QUEUED");
-    this.#jobs.push(job);
+  #add(entry: OutboxEntry): TurnJob {
+    const job = new TurnJob(entry, this.#view.turnFor(entry), this.#page.signal, () =>
+      this.#save(),
+    );
+    job.turn.setLocal(this.jobs[0] && "QUEUED");
+    this.jobs.push(job);
     return job;
   }
 
   #save(): void {
-    this.#services.memory.writeOutbox(this.drivers.map(({ entry }) => entry));
+    this.#services.memory.writeOutbox(this.jobs.map(({ entry }) => entry));
   }
 
-  async #runNext(): Promise<void> {
-    const [job] = this.#jobs;
-    if (!job || this.#active) return;
-    this.#active = job;
-    const { driver, controller } = job;
-    const { turn } = driver;
+  async #runFirst(): Promise<void> {
+    const [job] = this.jobs;
+    if (!job) return;
+    const { turn, life } = job;
     const acts = await job.ready;
-    let error: AgentError | undefined;
-    if (acts && !controller.signal.aborted) {
-      await driver
-        .run(() => this.#view.onAccepted(turn))
-        .catch((thrown) => {
-          error = toAgentError(thrown);
-        });
-    }
-    if (controller.signal.aborted) return;
+    const error = acts ? await this.#drive(job).then(() => undefined, toAgentError) : undefined;
+    if (life.signal.aborted) return;
 
-    this.#jobs.shift();
-    this.#active = undefined;
+    this.jobs.shift();
     this.#save();
-    controller.abort();
-    controller.release();
+    life.abort();
+    life.release();
     turn.setLocal(error && "ERROR", error);
-    if (acts) this.#finish(driver, error);
+    this.#runFirst();
+    if (acts) this.#finish(job, error);
     else this.#view.refresh();
-    this.#runNext();
   }
 
-  #finish({ turn }: TurnDriver, failure: AgentError | undefined): void {
-    const { events, memory } = this.#services;
+  async #drive(job: TurnJob): Promise<void> {
+    const { transport, options } = this.#services;
+    const { signal } = job.life;
+    signal.throwIfAborted();
+    if (job.entry.stop) job.stop();
+    else job.turn.setLocal();
+
+    let runtime: Runtime | undefined;
+    for (let failures = 0, deadline = sendDeadline(options); !runtime; failures++) {
+      runtime = await loadRuntime(transport).catch(async (error) => {
+        if (job.entry.unsent && Date.now() > deadline) throw error;
+        await backOff(failures, signal);
+        return undefined;
+      });
+      signal.throwIfAborted();
+    }
+    await new runtime.TurnDriver(job, this.#services, () => this.#view.onAccepted(job.turn)).run();
+  }
+
+  #finish({ turn }: TurnJob, failure: AgentError | undefined): void {
+    const { events } = this.#services;
     const message = turn.messages[1] as Message;
     const error = failure ?? message.error;
     const waiter = this.#waiters.get(turn.id);
     this.#waiters.delete(turn.id);
-    // A turn that may still be open keeps its journal, in case it is taken up again.
-    if (turn.hasEnded) Journal.discard(memory.serverKey, [turn.id]);
     this.#view.onEnded(turn, error);
     if (error) {
       events.emit("message:error", { error });

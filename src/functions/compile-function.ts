@@ -1,8 +1,10 @@
-import type { FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
+import type { Examples, FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
 import { checkDeclaration, checkName } from "../protocol/check-declaration.js";
 import { badDeclaration, mapSubschemas } from "../protocol/check-schema.js";
 import { toError } from "../protocol/errors.js";
+import { isObject, type Json } from "../protocol/json.js";
 import type { AgentFunction, ParameterDef, ReturnDef, Untyped } from "./agent-function.js";
+import { compilePattern } from "./compile-pattern.js";
 import { emitJsonSchema, type RawSchema } from "./emit-json-schema.js";
 import { type SimpleSchema, simplifySchema } from "./simplify-schema.js";
 
@@ -11,8 +13,8 @@ export type AnyFunction = AgentFunction<Untyped, Untyped, Untyped>;
 export interface CompiledFunction {
   declaration: FunctionDeclaration;
   definition: AnyFunction;
-  /** With a `zodSchema`, what that emitted. Otherwise the schema that arguments must pass. */
-  schema: RawSchema;
+  /** What its `zodSchema` emitted, which shows where dates are expected. */
+  emitted?: RawSchema;
 }
 
 /** Checks a function as its author wrote it, and derives what the model gets to see. */
@@ -29,41 +31,48 @@ export function compileFunction(fn: AnyFunction, group?: string): CompiledFuncti
   }
 
   if (typeof fn.handler !== "function") throw badDeclaration(name, "it needs a handler.");
-  const raw = attributed(() => derivedSchema(fn));
-  const simple = raw && attributed(() => withObjectRoot(simplifySchema(raw)));
+  const emitted = attributed(() => fn.zodSchema && emitJsonSchema(fn.zodSchema, "input"));
+  const parameters = attributed(() =>
+    emitted ? withObjectRoot(simplifySchema(emitted)) : plainParameters(fn),
+  );
   const declaration = checkDeclaration({
     name,
     description: fn.description,
-    parameters: simple?.schema ?? fn.parameters ?? { type: "object" },
-    examples: simple?.examples,
+    parameters: parameters.schema,
+    examples: parameters.examples,
     returns: attributed(() => fn.returns && describeReturns(fn.returns)),
     readOnly: fn.readOnly === true,
   });
-  const schema =
-    raw && fn.zodSchema ? raw : attributed(() => forValidator(raw ?? declaration.parameters));
-  return { declaration, definition: fn, schema: schema as RawSchema };
+  // A typed schema checks arguments by itself, and the others by the declaration, which has all their rules.
+  if (!fn.zodSchema) attributed(() => checkPatterns(declaration.parameters));
+  return { declaration, definition: fn, emitted };
 }
 
-/** The schema of a function that doesn't give one in a declaration's own keywords. */
-function derivedSchema({ zodSchema, parameters }: AnyFunction): RawSchema | undefined {
-  if (zodSchema) return emitJsonSchema(zodSchema, "input");
-  if (parameters && "~standard" in Object(parameters)) {
+function plainParameters({ parameters = { type: "object" } }: AnyFunction): SimpleSchema {
+  if ("~standard" in Object(parameters))
     throw new Error("pass a typed schema as zodSchema, not as parameters.");
-  }
-  if (!Array.isArray(parameters)) return undefined;
+  if (!Array.isArray(parameters)) return { schema: parameters as JsonSchema };
+
   const list: ParameterDef[] = parameters;
-  if (list.some((parameter) => typeof parameter?.name !== "string")) {
-    throw new Error("each entry of parameters needs a name.");
-  }
+  const examples: Examples = {};
+  // Only OpenAPI's own annotations are taken out. Any other keyword is refused, as it wouldn't be enforced.
+  const fromOpenApi = (schema: Subschema, place: string): Subschema => {
+    if (!isObject(schema)) return schema;
+    const { example, deprecated, readOnly, writeOnly, ...own } = schema;
+    if (example !== undefined) examples[place] = example as Json;
+    return mapSubschemas(own, (sub, below) => fromOpenApi(sub, place + below));
+  };
+  const properties = list.map(({ name, schema, description }) => {
+    if (typeof name !== "string") throw new Error("each entry of parameters needs a name.");
+    return [
+      name,
+      fromOpenApi({ ...schema, ...(description && { description }) }, `/properties/${name}`),
+    ];
+  });
+  const required = list.filter((parameter) => parameter.required).map(({ name }) => name);
   return {
-    type: "object",
-    properties: Object.fromEntries(
-      list.map(({ name, schema, description }) => [
-        name,
-        { ...schema, ...(description && { description }) },
-      ]),
-    ),
-    required: list.filter(({ required }) => required).map(({ name }) => name),
+    schema: { type: "object", properties: Object.fromEntries(properties), required },
+    examples,
   };
 }
 
@@ -83,25 +92,9 @@ function describeReturns(returns: ReturnDef): FunctionDeclaration["returns"] {
   return { ...simple, description: returns.description ?? simple?.schema.description };
 }
 
-/** Turns OpenAPI's spellings into JSON Schema, and makes each pattern compile or throws. */
-function forValidator(schema: Subschema): Subschema {
+/** A pattern that doesn't compile would otherwise fail every call. */
+function checkPatterns(schema: Subschema): Subschema {
   if (typeof schema !== "object") return schema;
-  const { nullable, ...own } = Array.isArray(schema.items)
-    ? { ...schema }
-    : mapSubschemas(schema, forValidator);
-  if (own.pattern !== undefined) own.pattern = unicodePattern(own.pattern);
-  if ((own.exclusiveMinimum as unknown) === true) own.exclusiveMinimum = own.minimum;
-  if ((own.exclusiveMaximum as unknown) === true) own.exclusiveMaximum = own.maximum;
-  if ((own.exclusiveMinimum as unknown) === false) delete own.exclusiveMinimum;
-  if ((own.exclusiveMaximum as unknown) === false) delete own.exclusiveMaximum;
-  return nullable ? ({ anyOf: [own, { type: "null" }] } satisfies JsonSchema) : own;
-}
-
-/** The validator compiles with the `u` flag, which refuses everyday spellings like `\_` and `[\w-.]`. */
-function unicodePattern(pattern: string): string {
-  const escaped = pattern.replace(/\\([dsw]-|.)/gis, (whole, next: string) => {
-    if (next.length === 2) return `\\${next[0]}\\x2d`;
-    return /[^a-z\d]/i.test(next) ? `\\u{${next.charCodeAt(0).toString(16)}}` : whole;
-  });
-  return new RegExp(escaped, "u").source;
+  if (schema.pattern !== undefined) compilePattern(schema.pattern);
+  return mapSubschemas(schema, checkPatterns);
 }

@@ -2,9 +2,6 @@ import type { AppDeclaration, FunctionDeclaration, GroupDeclaration } from "../p
 import { checkName } from "../protocol/check-declaration.js";
 import { AgentError, CancelledError } from "../protocol/errors.js";
 import type { Json } from "../protocol/json.js";
-import { DEFAULT_HANDLER_MS } from "../protocol/limits.js";
-import { cancelled } from "../protocol/outcome.js";
-import { randomId } from "../protocol/random-id.js";
 import type { AgentFunction, Untyped, UntypedParams } from "./agent-function.js";
 import { type AnyFunction, type CompiledFunction, compileFunction } from "./compile-function.js";
 import type { CallResult } from "./run-call.js";
@@ -40,8 +37,12 @@ export class Registry {
   readonly #functions = new Map<string, CompiledFunction>();
   readonly #groups = new Map<string, GroupDeclaration>();
   readonly #hosts = new Set<RegistryHost>();
+  readonly #runAlone: RegistryHost["run"];
 
-  constructor({ name, description, persona, functions = [], groups = [] }: RegistryConfig) {
+  /** `runAlone` serves `execute` while no client is attached. */
+  constructor(config: RegistryConfig, runAlone: RegistryHost["run"]) {
+    const { name, description, persona, functions = [], groups = [] } = config;
+    this.#runAlone = runAlone;
     this.app = { name, description, persona };
     for (const fn of functions) this.register(fn);
     for (const group of groups) this.createGroup(group);
@@ -88,8 +89,7 @@ export class Registry {
   async execute(path: string, params: object = {}): Promise<Untyped> {
     const args = toJson(params) ?? {};
     const [host] = this.#hosts;
-    const { outcome, value, thrown } = await (host?.run(path, args, this) ??
-      this.#runAlone(path, args));
+    const { outcome, value, thrown } = await (host?.run ?? this.#runAlone)(path, args, this);
     if (outcome.status === "success" || outcome.code === "unserializable_result") return value;
     if (thrown) throw thrown;
     const { code = "failed", error: message = "" } = outcome;
@@ -121,26 +121,4 @@ export class Registry {
   #changed(added: boolean): void {
     for (const host of this.#hosts) host.onChange(added);
   }
-
-  async #runAlone(path: string, args: Json): Promise<CallResult> {
-    const { runCall } = await import("./run-call.js");
-    const nobody = `"${path}" needs approval. Give the registry to a client, which can ask for it.`;
-    return runCall(path, args, {
-      context: {
-        signal: new AbortController().signal,
-        invocationId: randomId(),
-        conversationId: undefined,
-      },
-      handlerMs: DEFAULT_HANDLER_MS,
-      find: (name) => this.find(name),
-      names: () => [...this.#functions.keys()],
-      approve: async ({ required }) => (required ? cancelled("declined", nobody) : undefined),
-      onHookError: console.error,
-    });
-  }
-}
-
-/** Makes a registry, which takes effect once it is given to a client or an element. */
-export function defineRegistry(config: RegistryConfig): Registry {
-  return new Registry(config);
 }

@@ -1,5 +1,6 @@
 import { isObject } from "../protocol/json.js";
 import { DATE_MARK, type RawSchema, resolveRef } from "./emit-json-schema.js";
+import { isDate } from "./formats.js";
 
 /** Turns ISO strings into `Date` objects wherever the schema expects a date and no plain string. */
 export function reviveDates(value: unknown, root: RawSchema): unknown {
@@ -19,8 +20,8 @@ export function reviveDates(value: unknown, root: RawSchema): unknown {
     if (typeof given === "string") {
       const takesText = (schema: RawSchema): boolean =>
         schema.type === "string" && !schema[DATE_MARK] && !schema.enum && !schema.const;
-      const isDate = schemas.some((schema) => schema[DATE_MARK]) && !schemas.some(takesText);
-      return isDate && isIsoDate(given) ? new Date(given) : given;
+      const wantsDate = schemas.some((schema) => schema[DATE_MARK]) && !schemas.some(takesText);
+      return wantsDate && isIsoDate(given) ? new Date(given) : given;
     }
     if (Array.isArray(given)) {
       return given.map((item, index) =>
@@ -57,8 +58,6 @@ function isOtherVariant(schema: RawSchema, given: unknown): boolean {
   );
 }
 
-/** `new Date` alone would take "1" for a date, and February 30 for a day in March. */
 function isIsoDate(text: string): boolean {
-  const day = /^\d{4}-\d\d-\d\d(?=$|T)/.exec(text)?.[0];
-  return !!day && !Number.isNaN(Date.parse(text)) && new Date(day).toJSON()?.startsWith(day);
+  return isDate(text.split("T")[0] ?? "") && !Number.isNaN(Date.parse(text));
 }

@@ -67,14 +67,6 @@ function inOurKeywords(node: RawSchema): RawSchema {
   if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
   if (PLAIN_FORMATS.includes(node.format as string)) delete node.pattern;
 
-  // OpenAPI 3.0 makes a bound exclusive with a flag.
-  for (const [flag, bound] of [
-    ["exclusiveMinimum", "minimum"],
-    ["exclusiveMaximum", "maximum"],
-  ] as const) {
-    if (typeof node[flag] === "boolean") node[flag] = node[flag] ? node[bound] : undefined;
-  }
-
   const keys = (node.propertyNames as JsonSchema | undefined)?.enum;
   if (keys && !node.properties) {
     node.properties = Object.fromEntries(keys.map((key) => [key, node.additionalProperties ?? {}]));

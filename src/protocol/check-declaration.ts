@@ -2,13 +2,13 @@ import { type FunctionDeclaration, groupOf } from "./catalog.js";
 import { badDeclaration, checkSchema } from "./check-schema.js";
 import { invalidRequest } from "./errors.js";
 import { DECLARATION_LIMITS, NAVIGATION_FUNCTION } from "./limits.js";
-import { countCharacters, shorten } from "./text.js";
+import { shorten } from "./text.js";
 
 /** A declaration whose name, description and schemas have yet to be checked. */
 export interface DeclarationDraft
   extends Pick<FunctionDeclaration, "name" | "examples" | "readOnly"> {
-  description: unknown;
-  parameters: unknown;
+  description?: unknown;
+  parameters?: unknown;
   returns?: Omit<NonNullable<FunctionDeclaration["returns"]>, "schema"> & { schema?: unknown };
 }
 
@@ -49,24 +49,4 @@ export function checkDeclaration(draft: DeclarationDraft): FunctionDeclaration {
       },
     }),
   };
-}
-
-/** The characters in the functions' names, descriptions and parameters. */
-export function totalSize(functions: readonly FunctionDeclaration[]): number {
-  return functions.reduce(
-    (sum, { name, description, parameters }) =>
-      sum + countCharacters(name + description + JSON.stringify(parameters)),
-    0,
-  );
-}
-
-export function checkFlatTotals(functions: readonly FunctionDeclaration[]): void {
-  const flat = functions.filter(({ name }) => !groupOf(name));
-  const size = totalSize(flat);
-  if (flat.length <= DECLARATION_LIMITS.flatFunctions && size <= DECLARATION_LIMITS.flatTotal)
-    return;
-  throw invalidRequest(
-    "too_many_functions",
-    `${flat.length} functions with ${size} characters are registered, and the limits are 30 functions and 100,000 characters. Unregister some, or put them in groups, which don't count.`,
-  );
 }

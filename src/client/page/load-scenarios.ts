@@ -1,5 +1,4 @@
 import type { Scenario } from "../../protocol/catalog.js";
-import { toError } from "../../protocol/errors.js";
 
 async function fetchOk(url: URL): Promise<Response> {
   const response = await fetch(url);
@@ -15,7 +14,7 @@ export async function loadScenarios(
   const manifestUrl = new URL(folder, globalThis.document?.baseURI);
   manifestUrl.pathname = manifestUrl.pathname.replace(/\/?(manifest\.json)?$/, "/manifest.json");
   const skip = (what: unknown, error: unknown): [] => {
-    warn(`Can't load ${what}: ${toError(error).message}`);
+    warn(`Can't load ${what}: ${(error as Error).message}`);
     return [];
   };
 

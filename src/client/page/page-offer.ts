@@ -1,17 +1,11 @@
 import type { CompiledFunction } from "../../functions/compile-function.js";
 import type { Registry, RegistryHost } from "../../functions/registry.js";
-import { toJson } from "../../functions/to-json.js";
 import { type Catalog, groupOf, type Scenario } from "../../protocol/catalog.js";
-import { checkFlatTotals } from "../../protocol/check-declaration.js";
 import { toError } from "../../protocol/errors.js";
 import { pause } from "../../protocol/waiting.js";
-import type { ContextEntry, PageState } from "../../protocol/wire.js";
 
 /** How long registrations must rest before the page counts as set up. */
 const QUIET_MS = 100;
-
-/** How long a context function or a folder of scenarios may keep a step waiting. */
-const PATIENCE_MS = 5_000;
 
 export interface ContextSource {
   description?: string;
@@ -30,12 +24,13 @@ export interface OfferHooks {
 export class PageOffer {
   /** When a function was last registered, on the `performance` clock. */
   registeredAt = Number.NEGATIVE_INFINITY;
+  /** Names the current catalog to the server. It is worked out when a request first needs it. */
+  catalogKey: string | undefined;
+  readonly context = new Map<string, ContextSource>();
   readonly #hooks: OfferHooks;
   #attached: { registry: Registry; detach(): void }[] = [];
-  readonly #context = new Map<string, ContextSource>();
   readonly #scenarios = new Map<Promise<unknown>, Scenario[]>();
   #catalog: Catalog | undefined;
-  #key: string | undefined;
 
   constructor(hooks: OfferHooks) {
     this.#hooks = hooks;
@@ -43,6 +38,10 @@ export class PageOffer {
 
   get registries(): Registry[] {
     return this.#attached.map(({ registry }) => registry);
+  }
+
+  get scenariosLoaded(): Promise<unknown> {
+    return Promise.all(this.#scenarios.keys());
   }
 
   addRegistry(registry: Registry): () => void {
@@ -78,14 +77,14 @@ export class PageOffer {
   }
 
   setContext(key: string, { ...source }: ContextSource): () => void {
-    this.#context.set(key, source);
+    this.context.set(key, source);
     return () => {
-      if (this.#context.get(key) === source) this.#context.delete(key);
+      if (this.context.get(key) === source) this.context.delete(key);
     };
   }
 
   removeContext(key: string): boolean {
-    return this.#context.delete(key);
+    return this.context.delete(key);
   }
 
   find(name: string): CompiledFunction | undefined {
@@ -110,28 +109,6 @@ export class PageOffer {
     return this.#catalog;
   }
 
-  /** The page as it is now. Throws if it has too many flat functions. */
-  async read(): Promise<Omit<PageState, "journal">> {
-    await patiently(Promise.all(this.#scenarios.keys()));
-    const entries = await Promise.all(
-      Array.from(this.#context, async ([key, source]) => [key, await this.#readEntry(key, source)]),
-    );
-    const { catalog } = this;
-    checkFlatTotals(catalog.functions);
-    this.#key ??= fingerprint(JSON.stringify(catalog));
-    const { timeZone, locale } = Intl.DateTimeFormat().resolvedOptions();
-    return {
-      catalog,
-      catalogKey: this.#key,
-      context: Object.fromEntries(entries),
-      locale: {
-        time: new Date().toLocaleString("en-US", { dateStyle: "full", timeStyle: "short" }),
-        timeZone,
-        language: globalThis.navigator?.language ?? locale,
-      },
-    };
-  }
-
   /** Waits until something has been registered after `since` and all is quiet, for `mostMs` at most. */
   async settle(since: number, mostMs: number, signal: AbortSignal): Promise<void> {
     const start = performance.now();
@@ -141,51 +118,14 @@ export class PageOffer {
     }
   }
 
-  async #readEntry(key: string, { description, data }: ContextSource): Promise<ContextEntry> {
-    try {
-      return {
-        description,
-        data: toJson(await patiently(typeof data === "function" ? data() : data)),
-      };
-    } catch (error) {
-      this.#hooks.warn(
-        "context_failed",
-        `The context "${key}" can't be read: ${toError(error).message}`,
-      );
-      return { description };
-    }
-  }
-
   #changed(added: boolean): void {
     if (added) this.registeredAt = performance.now();
     this.#catalog = undefined;
-    this.#key = undefined;
+    this.catalogKey = undefined;
     this.#hooks.onChange();
   }
 }
 
 function lastByName<Item extends { name: string }>(items: Item[]): Item[] {
   return [...new Map(items.map((item) => [item.name, item])).values()];
-}
-
-async function patiently(value: unknown): Promise<unknown> {
-  const done = new AbortController();
-  return Promise.race([value, pause(PATIENCE_MS, done.signal)]).finally(() => done.abort());
-}
-
-/**
- * It only has to tell one user's catalogs apart, since the server scopes it to them.
- * `crypto.subtle` would be missing on plain-HTTP pages.
- */
-function fingerprint(text: string): string {
-  return [0x01000193, 0x5bd1e995, 0x27d4eb2f]
-    .map((multiplier) => {
-      let hash = text.length;
-      for (let index = 0; index < text.length; index++) {
-        hash = Math.imul(hash ^ text.charCodeAt(index), multiplier);
-        hash ^= hash >>> 15;
-      }
-      return (hash >>> 0).toString(36);
-    })
-    .join("-");
 }

@@ -1,5 +1,5 @@
 import { agentGuide } from "../../catalog/agent-guide.js";
-import { docPath } from "../../catalog/doc-path.js";
+import { docPath, scenarioPath } from "../../catalog/doc-path.js";
 import { signature } from "../../catalog/signature.js";
 import { type Catalog, groupOf } from "../../protocol/catalog.js";
 import type { JsonObject } from "../../protocol/json.js";
@@ -54,7 +54,7 @@ export function describeHit(hit: SearchHit): JsonObject {
     return { path: docPath(hit.function.name), signature: signature(hit.function) };
   }
   const { file, name = file, description = "" } = hit.scenario;
-  return { path: `/scenarios/${file}`, workflow: shorten(`${name}: ${description}`, 300) };
+  return { path: scenarioPath(file), workflow: shorten(`${name}: ${description}`, 300) };
 }
 
 /** What goes beside a user's message. It is stored with it, and so never changes. */

@@ -1,10 +1,10 @@
 import { type Catalog, groupOf } from "../../protocol/catalog.js";
 import {
   checkDeclaration,
-  checkFlatTotals,
   checkName,
   type DeclarationDraft,
 } from "../../protocol/check-declaration.js";
+import { checkFlatTotals } from "../../protocol/check-totals.js";
 import { invalidRequest } from "../../protocol/errors.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import { countCharacters, shorten } from "../../protocol/text.js";
@@ -12,6 +12,7 @@ import { NO_CATALOG } from "./catalogs.js";
 import { conflict } from "./errors.js";
 import { sha256 } from "./hash.js";
 import type { Limits } from "./limits.js";
+import { accountOf } from "./quotas.js";
 import type { Services } from "./services.js";
 import type { Caller, Page } from "./turn.js";
 
@@ -48,7 +49,7 @@ async function catalogHash(
   { catalog, catalogKey }: PageInput,
   services: Services,
 ): Promise<string> {
-  const { store, quotas, limits } = services;
+  const { store, quotas, throttle, limits } = services;
   if (!catalog) {
     const hash =
       catalogKey === undefined ? NO_CATALOG : await store.findCatalog(caller.owner, catalogKey);
@@ -56,12 +57,14 @@ async function catalogHash(
       throw conflict("catalog_missing", "Send the catalog along with its key.");
     return hash;
   }
-  const json = JSON.stringify(checkCatalog(catalog, limits));
+  const account = accountOf(caller);
+  const json = throttle.meter(account).measure(() => JSON.stringify(checkCatalog(catalog, limits)));
   const hash = sha256(json);
   const key = catalogKey ?? hash;
   if ((await store.findCatalog(caller.owner, key)) !== hash) {
     await quotas.admitCatalog(caller);
-    await store.saveCatalog({ owner: caller.owner, key, hash, json }, limits.catalogsPerOwner);
+    if (await store.saveCatalog({ owner: caller.owner, key, hash, json }, limits.catalogsPerOwner))
+      await quotas.chargeStored(account, json);
   }
   return hash;
 }

@@ -1,5 +1,5 @@
 import { type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
-import { totalSize } from "../../protocol/check-declaration.js";
+import { totalSize } from "../../protocol/check-totals.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import { estimateTokens, shorten } from "../../protocol/text.js";
 import { BUILT_IN_NAMES, CALL_FUNCTION, READ_DOCS, SCRIPT, SEARCH_DOCS } from "./built-in-tools.js";

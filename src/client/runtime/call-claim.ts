@@ -1,8 +1,8 @@
 import { failed, interrupted, type Outcome } from "../../protocol/outcome.js";
 import { randomId } from "../../protocol/random-id.js";
 import type { WireCall } from "../../protocol/wire.js";
-import { Journal } from "../journal.js";
-import type { TurnDriver } from "../turn-driver.js";
+import { Journal } from "./journal.js";
+import type { TurnDriver } from "./turn-driver.js";
 
 /** The outcome of a call that an earlier page or another tab finished or may have started. */
 export async function earlierOutcome(

@@ -1,19 +1,18 @@
 import { checkCall, type Review, reviewCall } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
+import { toError } from "../../protocol/errors.js";
 import { fitOutcome } from "../../protocol/fit-outcome.js";
 import { DEFAULT_RESULT_BYTES, NAVIGATION_FUNCTION } from "../../protocol/limits.js";
-import { notStarted, type Outcome } from "../../protocol/outcome.js";
+import { failed, notStarted, type Outcome } from "../../protocol/outcome.js";
 import { pause } from "../../protocol/waiting.js";
 import type { WireCall } from "../../protocol/wire.js";
 import type { Decision } from "../approvals.js";
-import { resultEvent } from "../events.js";
 import { inBrowser, isHidden } from "../page/page-lifecycle.js";
 import type { Invocation } from "../snapshot.js";
-import type { TurnDriver } from "../turn-driver.js";
 import { outcomeView } from "../turn-state.js";
 import { claimCall, earlierOutcome } from "./call-claim.js";
-import { decide, invoke, lookUp, refusalOf } from "./invoke.js";
-import { runScriptCall } from "./run-script-call.js";
+import { decide, invoke, lookUp, refusalOf, resultEvent } from "./invoke.js";
+import type { TurnDriver } from "./turn-driver.js";
 
 /** How long a single-page app's new view gets to register its functions. */
 const NEW_VIEW_MS = 1_500;
@@ -113,7 +112,7 @@ class StepRun {
     const earlier = await earlierOutcome(driver, call, mayRepeat);
     if (earlier) return earlier;
     if (driver.signal.aborted) return notStarted();
-    if (call.code !== undefined) return runScriptCall(driver, call);
+    if (call.code !== undefined) return this.#runScript(call);
 
     const { outcome } = await invoke(driver.services, this.#invocation(call), {
       signal: driver.signal,
@@ -130,6 +129,18 @@ class StepRun {
       },
     });
     return outcome;
+  }
+
+  async #runScript(call: WireCall): Promise<Outcome> {
+    const driver = this.#driver;
+    if (!driver.services.offer.catalog.scripts)
+      return failed("scripts_off", "This page doesn't run scripts.");
+    try {
+      const { runScriptCall } = await driver.load(() => import("./run-script-call.js"));
+      return (await claimCall(driver, call)) ?? (await runScriptCall(driver, call));
+    } catch (error) {
+      return driver.signal.aborted ? notStarted() : failed("load_failed", toError(error).message);
+    }
   }
 
   #decide(call: WireCall, review: Review): Promise<Decision | undefined> {

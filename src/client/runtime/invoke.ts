@@ -4,7 +4,7 @@ import type { CallView } from "../../protocol/call-view.js";
 import { DEFAULT_HANDLER_MS } from "../../protocol/limits.js";
 import { declined, interrupted, type Outcome } from "../../protocol/outcome.js";
 import type { Decision } from "../approvals.js";
-import { resultEvent } from "../events.js";
+import type { FunctionResult } from "../events.js";
 import type { Services } from "../services.js";
 import type { Invocation } from "../snapshot.js";
 
@@ -12,6 +12,15 @@ export interface InvokeOptions extends Pick<CallSite, "approve" | "begin"> {
   signal: AbortSignal;
   registry?: Registry;
   show?(change: Partial<CallView>): void;
+}
+
+export function resultEvent(
+  invocationId: string,
+  functionName: string,
+  outcome: Outcome,
+): FunctionResult {
+  const { status, result, error } = outcome;
+  return { invocationId, functionName, status, ...(status === "success" ? { result } : { error }) };
 }
 
 export function lookUp({ offer }: Services, registry?: Registry): Pick<CallSite, "find" | "names"> {

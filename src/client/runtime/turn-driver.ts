@@ -1,20 +1,17 @@
-import { AgentError } from "../protocol/errors.js";
-import { childController } from "../protocol/waiting.js";
-import type { TurnEvent, TurnRequest, WireTurn } from "../protocol/wire.js";
-import { backOff } from "./backoff.js";
-import { type FunctionResult, resultEvent } from "./events.js";
+import { AgentError } from "../../protocol/errors.js";
+import type { TurnEvent, TurnRequest, WireTurn } from "../../protocol/wire.js";
+import { backOff, sendDeadline } from "../backoff.js";
+import type { FunctionResult } from "../events.js";
+import type { OutboxEntry } from "../outbox.js";
+import type { Services } from "../services.js";
+import { isTransient } from "../transport.js";
+import type { TurnJob } from "../turn-job.js";
+import type { TurnState } from "../turn-state.js";
+import { resultEvent } from "./invoke.js";
 import { Journal } from "./journal.js";
-import type { OutboxEntry } from "./outbox.js";
-import type { Services } from "./services.js";
-import { isTransient } from "./transport.js";
-import type { TurnState } from "./turn-state.js";
-
-const SEND_MS = 120_000;
-
-/** The code that runs calls is fetched while the model thinks, not with the page. */
-export function loadCalls(): Promise<typeof import("./calls/index.js")> {
-  return import("./calls/index.js");
-}
+import { readEvents } from "./read-events.js";
+import { readPage } from "./read-page.js";
+import { runStep } from "./run-step.js";
 
 /** Takes one turn to its end: sends what the outbox holds, reads the stream, has the calls run. */
 export class TurnDriver {
@@ -23,68 +20,55 @@ export class TurnDriver {
   readonly services: Services;
   /** Aborts when the page goes away, after which nothing may be written or sent. */
   readonly life: AbortSignal;
+  /** Aborts on a stop too. */
+  readonly signal: AbortSignal;
   /** Writes the entry to the outbox. */
   readonly save: () => void;
   /** Results to announce once the server has them, by call id. */
   readonly unannounced = new Map<string, FunctionResult>();
   journal = Journal.inMemory();
-  requests = 0;
-  readonly #work: AbortController & { release(): void };
+  readonly #job: TurnJob;
+  readonly #onAccepted: () => void;
   #told = "";
   #warnings = 0;
 
-  constructor(
-    entry: OutboxEntry,
-    turn: TurnState,
-    services: Services,
-    life: AbortSignal,
-    save: () => void,
-  ) {
-    this.entry = entry;
-    this.turn = turn;
+  constructor(job: TurnJob, services: Services, onAccepted: () => void) {
+    this.entry = job.entry;
+    this.turn = job.turn;
+    this.life = job.life.signal;
+    this.signal = job.work.signal;
+    this.save = job.save;
     this.services = services;
-    this.life = life;
-    this.save = save;
-    this.#work = childController(life);
-  }
-
-  /** Aborts on a stop too. */
-  get signal(): AbortSignal {
-    return this.#work.signal;
-  }
-
-  stop(): void {
-    this.entry.stop = true;
-    this.save();
-    this.turn.setLocal("CANCELED");
-    this.#work.abort();
+    this.#job = job;
+    this.#onAccepted = onAccepted;
   }
 
   /** Resolves when the turn has ended on the server, and rejects when it can't be taken there. */
-  async run(onAccepted: () => void): Promise<void> {
+  async run(): Promise<void> {
     const { entry, turn, services, signal } = this;
-    if (entry.stop) this.stop();
-    else turn.setLocal();
+    const { serverKey } = services.memory;
     services.lifecycle.watchUnload(signal);
+    this.#job.recheck = () => void (turn.status === "WAITING" && this.confirm().catch(() => {}));
     try {
-      this.journal = await Journal.open(services.memory.serverKey, entry.turnId);
+      this.journal = await Journal.open(serverKey, entry.turnId);
       for (;;) {
-        await this.#persist(() => this.#exchange(onAccepted), signal);
+        await this.#persist(() => this.#exchange(), signal);
         if (turn.hasEnded) break;
-        await (await this.load(loadCalls)).runStep(this);
+        await runStep(this);
       }
     } catch (error) {
       this.life.throwIfAborted();
-      if (signal.aborted && !turn.hasEnded) await this.#persist(() => this.#sendStop(), this.life);
-      else if (!signal.aborted) {
+      if (!signal.aborted) {
         // The server shouldn't be left waiting for a page that has given up.
-        if (!entry.unsent) await this.#sendStop(false).catch(() => {});
+        if (!entry.unsent) await this.#sendStop().catch(() => {});
         throw error;
       }
+      if (!turn.hasEnded) this.#apply(await this.#persist(() => this.#sendStop(), this.life));
     } finally {
-      this.#work.abort();
-      this.#work.release();
+      this.#job.work.abort();
       this.#announce(true);
+      // A turn that may still be open keeps its journal, in case it is taken up again.
+      if (turn.hasEnded) Journal.discard(serverKey, [turn.id]);
     }
   }
 
@@ -95,11 +79,11 @@ export class TurnDriver {
       () => services.transport.turns(turn.conversationId, turn.wire?.position, signal),
       signal,
     ).catch((error) => {
-      if (error?.statusCode === 404) this.stop();
+      if (error?.statusCode === 404) this.#job.stop();
       throw error;
     });
     if (latest?.id === turn.id) this.#apply({ type: "turn", turn: latest });
-    if (turn.hasEnded) this.#work.abort();
+    if (turn.hasEnded) this.#job.work.abort();
   }
 
   /** Fetches a lazy chunk. While the server can't be reached either, that only means waiting. */
@@ -119,7 +103,7 @@ export class TurnDriver {
 
   /** Repeats a request until it gets an answer that isn't "try again". */
   async #persist<Reply>(request: () => Promise<Reply>, signal: AbortSignal): Promise<Reply> {
-    const deadline = Date.now() + (this.services.options.limits?.sendMs ?? SEND_MS);
+    const deadline = sendDeadline(this.services.options);
     for (let failures = 0; ; failures++) {
       const before = [this.turn.wire, this.#told];
       try {
@@ -137,14 +121,14 @@ export class TurnDriver {
     }
   }
 
-  async #exchange(onAccepted: () => void): Promise<void> {
+  async #exchange(): Promise<void> {
     const { entry, turn, signal } = this;
-    const { lifecycle, offer, memory, transport, options } = this.services;
+    const { lifecycle, memory, transport, options } = this.services;
     await lifecycle.staying(signal);
-    const { catalog, locale, ...page } = await offer.read();
+    const { catalog, locale, ...page } = await readPage(this.services);
     const known = memory.catalogKeys.includes(page.catalogKey);
     const others = (): string[] => memory.catalogKeys.filter((key) => key !== page.catalogKey);
-    const request: TurnRequest = {
+    const body: TurnRequest = {
       ...this.#news(),
       approved: entry.approved,
       page: {
@@ -158,37 +142,28 @@ export class TurnDriver {
 
     let answered = false;
     const onEvent = (event: TurnEvent): void => {
-      if (!answered) {
-        answered = true;
-        if (!known) memory.catalogKeys = [...others(), page.catalogKey];
-        if (entry.unsent) onAccepted();
-        if (catalog?.functions.length) loadCalls().catch(() => {});
-      }
+      if (!answered && !known) memory.catalogKeys = [...others(), page.catalogKey];
+      if (entry.unsent) this.#onAccepted();
+      answered = true;
       this.#apply(event);
     };
+    const isWhole = (): boolean => turn.wire?.status !== "RUNNING";
     try {
-      this.requests++;
-      await transport.stream(
-        "/turn",
-        request,
-        signal,
-        onEvent,
-        () => turn.wire?.status !== "RUNNING",
-      );
+      this.#job.requests++;
+      await readEvents(transport, { path: "/turn", body, signal, onEvent, isWhole });
     } catch (error) {
       if (!known || (error as AgentError).code !== "catalog_missing") throw error;
       memory.catalogKeys = others();
-      await this.#exchange(onAccepted);
+      await this.#exchange();
     }
   }
 
-  async #sendStop(show = true): Promise<void> {
-    const { turn } = await this.services.transport.json<{ turn: WireTurn }>("/stop", {
-      method: "POST",
-      body: this.#news(),
-      signal: this.life,
-    });
-    if (show) this.#apply({ type: "turn", turn });
+  async #sendStop(): Promise<TurnEvent> {
+    const request = { method: "POST", body: this.#news(), signal: this.life } as const;
+    return {
+      type: "turn",
+      ...(await this.services.transport.json<{ turn: WireTurn }>("/stop", request)),
+    };
   }
 
   #news(): TurnRequest {

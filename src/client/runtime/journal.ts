@@ -1,6 +1,6 @@
-import type { Outcome } from "../protocol/outcome.js";
-import { randomId } from "../protocol/random-id.js";
-import { pause } from "../protocol/waiting.js";
+import type { Outcome } from "../../protocol/outcome.js";
+import { randomId } from "../../protocol/random-id.js";
+import { pause } from "../../protocol/waiting.js";
 
 /** Longer than a turn can wait. */
 const KEEP_MS = 3 * 24 * 3_600_000;
@@ -63,15 +63,15 @@ export class Journal {
     return new Journal(journal.id, async (change) => change(journal, () => {}));
   }
 
-  /** Deletes the journals of these turns, or of all, and any that a closed tab left behind. */
-  static async discard(name: string, turnIds: string[] | "all"): Promise<void> {
+  /** Deletes the journals of these turns, and any that a closed tab left behind. */
+  static async discard(name: string, turnIds: string[]): Promise<void> {
     await withStore<void>(name, (store) => {
       const walk = store.openCursor();
       walk.onsuccess = () => {
         const cursor = walk.result;
         if (!cursor) return;
         const old = cursor.value.createdAt < Date.now() - KEEP_MS;
-        if (old || turnIds === "all" || turnIds.includes(cursor.key as string)) cursor.delete();
+        if (old || turnIds.includes(cursor.key as string)) cursor.delete();
         cursor.continue();
       };
     }).catch(() => {});

@@ -1,51 +1,32 @@
 import type { Review } from "../../functions/run-call.js";
 import type { CallView } from "../../protocol/call-view.js";
-import { toError } from "../../protocol/errors.js";
 import { fitOutcome } from "../../protocol/fit-outcome.js";
 import type { Json } from "../../protocol/json.js";
 import { DEFAULT_RESULT_BYTES } from "../../protocol/limits.js";
-import {
-  cancelled,
-  failed,
-  interrupted,
-  notStarted,
-  type Outcome,
-  type ScriptCall,
-} from "../../protocol/outcome.js";
+import { cancelled, interrupted, type Outcome, type ScriptCall } from "../../protocol/outcome.js";
 import { childController, pause } from "../../protocol/waiting.js";
 import type { WireCall } from "../../protocol/wire.js";
+import { runScript } from "../../sandbox/run-script.js";
 import type { Decision } from "../approvals.js";
-import { resultEvent } from "../events.js";
 import type { Invocation } from "../snapshot.js";
-import type { TurnDriver } from "../turn-driver.js";
-import { claimCall } from "./call-claim.js";
-import { decide, invoke, refusalOf } from "./invoke.js";
+// Through the entry, so that bundlers keep the runtime in one chunk.
+import { decide, invoke, refusalOf, resultEvent } from "./index.js";
+import type { TurnDriver } from "./turn-driver.js";
 
 /** A running script's card lists only its latest calls. */
 const SHOWN_CALLS = 200;
 
-/** Runs a `script` call once, and reports the calls that it made however it ends. */
+/** Runs a `script` call that has been claimed, and reports the calls that it made however it ends. */
 export async function runScriptCall(driver: TurnDriver, call: WireCall): Promise<Outcome> {
   const { services, life } = driver;
   const { offer, options } = services;
-  if (!offer.catalog.scripts) return failed("scripts_off", "This page doesn't run scripts.");
-
-  let sandbox: typeof import("../../sandbox/run-script.js");
-  try {
-    sandbox = await driver.load(() => import("../../sandbox/run-script.js"));
-    const refusal = await claimCall(driver, call);
-    if (refusal) return refusal;
-  } catch (error) {
-    return driver.signal.aborted ? notStarted() : failed("load_failed", toError(error).message);
-  }
-
   const run = new ScriptRun(driver, call);
   const handOver = (): void => {
     driver.entry.results[call.id] = run.soFar();
   };
   life.addEventListener("abort", handOver);
   driver.turn.showCall(call, { status: "running" });
-  const { outcome, logs } = await sandbox.runScript({
+  const { outcome, logs } = await runScript({
     code: call.code ?? "",
     functions: offer.catalog.functions.map(({ name }) => name),
     call: (name, args) => run.call(name, args),

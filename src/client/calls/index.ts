@@ -1,2 +1,0 @@
-export { invokeAlone } from "./invoke.js";
-export { runStep } from "./run-step.js";
