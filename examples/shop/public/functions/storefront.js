@@ -1,0 +1,111 @@
+// What the agent can do in the storefront. Each page registers the ones that it needs.
+// Short descriptions, flat arguments and small results keep them within reach of a small model.
+
+import { MAX_QUANTITY, quantityOf, readCart, requireCart, setQuantity } from "../data/cart.js";
+import { placeOrder, readOrders, SHOPPER } from "../data/orders.js";
+import { requireProduct } from "../data/products.js";
+import { search } from "../data/search.js";
+import { dollars, listItems } from "../ui/format.js";
+import { h } from "../ui/h.js";
+import { productTile } from "../ui/product-tile.js";
+
+const MOST_RESULTS = 6;
+
+export const searchProducts = {
+  name: "searchProducts",
+  description: "Search the shop's products by keywords.",
+  parameters: {
+    type: "object",
+    properties: { query: { type: "string" }, maxPrice: { type: "number" } },
+    required: ["query"],
+  },
+  readOnly: true,
+  handler({ query, maxPrice }) {
+    const found = search({ query, maxPrice });
+    return {
+      found: found.length,
+      products: found.slice(0, MOST_RESULTS).map(({ id, name, price }) => ({ id, name, price })),
+    };
+  },
+  // Until there are products to show, this returns nothing and the chat draws its standard card.
+  render({ result }) {
+    if (result?.found) return h("div", { className: "tiles" }, result.products.map(productTile));
+  },
+};
+
+export const addToCart = {
+  name: "addToCart",
+  description: "Add a product to the cart.",
+  parameters: {
+    type: "object",
+    properties: {
+      productId: { type: "string" },
+      quantity: { type: "integer", minimum: 1, maximum: MAX_QUANTITY },
+    },
+    required: ["productId"],
+  },
+  handler({ productId, quantity = 1 }) {
+    const { name } = requireProduct(productId);
+    setQuantity(productId, quantityOf(productId) + quantity);
+    return { added: name, quantity, cartTotal: readCart().total };
+  },
+};
+
+export const removeFromCart = {
+  name: "removeFromCart",
+  description: "Remove a product from the cart.",
+  parameters: {
+    type: "object",
+    properties: { productId: { type: "string" } },
+    required: ["productId"],
+  },
+  handler({ productId }) {
+    const { name } = requireProduct(productId);
+    if (!quantityOf(productId)) throw new Error(`${name} is not in the cart.`);
+    setQuantity(productId, 0);
+    return { removed: name, cartTotal: readCart().total };
+  },
+};
+
+export const getCart = {
+  name: "getCart",
+  description: "List what is in the cart.",
+  parameters: { type: "object", properties: {} },
+  readOnly: true,
+  handler: () => readCart(),
+};
+
+export const checkout = {
+  name: "checkout",
+  description: "Check out: place an order for everything in the cart.",
+  parameters: { type: "object", properties: {} },
+  // The handler runs only after the user has said yes to this question.
+  confirm() {
+    const { items, total } = requireCart();
+    return `Order ${listItems(items)} for ${dollars(total)}?`;
+  },
+  handler() {
+    const { id, total } = placeOrder();
+    return { placedOrder: id, total };
+  },
+};
+
+export const listMyOrders = {
+  name: "listMyOrders",
+  description: "List the user's orders, newest first, with their delivery status.",
+  parameters: { type: "object", properties: {} },
+  readOnly: true,
+  handler: () =>
+    readOrders()
+      .filter(({ customer }) => customer === SHOPPER)
+      .map(({ id, status, items, total }) => ({ id, status, items: listItems(items), total })),
+};
+
+/** For `registerNavigationFunction`. */
+export const routes = [
+  { name: "home", path: "/", description: "All products" },
+  { name: "product", path: "/products/:productId", description: "One product" },
+  { name: "cart", path: "/cart", description: "The cart and checkout" },
+  { name: "orders", path: "/orders", description: "The user's orders" },
+  { name: "back-office", path: "/back-office", description: "For staff: all orders and refunds" },
+];
