@@ -5,6 +5,7 @@ import { createApp } from "./http/create-app.js";
 import type { HttpServices } from "./http/http-services.js";
 import { type Authenticate, identify, ownerOfUser, unauthenticated } from "./http/identity.js";
 import { jwtAuthenticator } from "./http/jwt.js";
+import { mcpSource } from "./mcp/mcp-source.js";
 import { resolveModel } from "./models/resolve-model.js";
 import type { AgentServerOptions } from "./options.js";
 import { openStore } from "./store/open-store.js";
@@ -37,7 +38,10 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   const logger: Logger = options.logger ?? pino({ level: "warn" });
   const limits = resolveLimits(options.limits);
   const model = resolveModel(options.model, { contextWindow });
-  const toolSources = [configuredTools(options.tools ?? [])];
+  const toolSources = [
+    configuredTools(options.tools ?? []),
+    ...Object.entries(options.mcpServers ?? {}).map(([name, mcp]) => mcpSource(name, mcp, logger)),
+  ];
   const findAddress = clientAddressFinder(options.trustedProxies);
   const authenticators = [
     ...(options.jwt ? [jwtAuthenticator(options.jwt)] : []),
@@ -80,6 +84,9 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
       if (closing) throw unavailable("shutting_down");
     },
   });
+
+  // So that a server that is slow to start is there for the first message.
+  for (const source of toolSources) void source.list(undefined);
 
   return {
     fetch: async (request, connection) => app.fetch(request, connection),

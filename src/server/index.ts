@@ -2,6 +2,7 @@ export { AgentError, CancelledError } from "../protocol/errors.js";
 export { type AgentServer, createAgentServer } from "./create-agent-server.js";
 export type { Authenticate } from "./http/identity.js";
 export type { JwtOptions } from "./http/jwt.js";
+export type { McpServerOptions } from "./mcp/options.js";
 export type { ModelOption } from "./models/resolve-model.js";
 export type { AgentServerOptions } from "./options.js";
 export type { Limits } from "./turn/limits.js";

@@ -1,6 +1,7 @@
 import type { Untyped } from "../functions/agent-function.js";
 import type { Authenticate } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
+import type { McpServerOptions } from "./mcp/options.js";
 import type { ModelOption } from "./models/resolve-model.js";
 import type { Limits } from "./turn/limits.js";
 import type { ServerTool } from "./turn/server-tools.js";
@@ -19,6 +20,8 @@ export interface AgentServerOptions {
   /** Deletes a conversation this long after its last message. By default they are kept. */
   retentionDays?: number;
   tools?: readonly ServerTool<Untyped>[];
+  /** By name. Each one's tools are server tools, in a group of that name. */
+  mcpServers?: Record<string, McpServerOptions>;
   jwt?: JwtOptions;
   authenticate?: Authenticate;
   /** By default true only if neither `jwt` nor `authenticate` is set. */

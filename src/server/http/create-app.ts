@@ -3,6 +3,8 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import { ROUTE_PREFIX } from "../../protocol/wire.js";
 import { notFound } from "../turn/errors.js";
+import { agUiRoutes } from "./ag-ui/routes.js";
+import { agoRoutes } from "./ago/routes.js";
 import { MODULE_NAME, serveBrowserModules } from "./browser-modules.js";
 import type { HttpServices } from "./http-services.js";
 import { nativeRoutes } from "./native/routes.js";
@@ -11,6 +13,8 @@ import { guardOrigins } from "./origins.js";
 /** Where each protocol lives, below wherever the server is mounted. */
 const PROTOCOLS: Record<string, (services: HttpServices) => Hono> = {
   [ROUTE_PREFIX]: nativeRoutes,
+  "/api/sdk/v1": agoRoutes,
+  "/ag-ui": agUiRoutes,
 };
 
 /** Routes are recognised by how a path ends, so the server needn't be told where it is mounted. */

@@ -1,0 +1,41 @@
+import { Hono } from "hono";
+import { AgentError } from "../../../protocol/errors.js";
+import { dataFrame, eventStream } from "../event-stream.js";
+import { followTurn } from "../follow-turn.js";
+import type { HttpServices } from "../http-services.js";
+import { unauthenticated } from "../identity.js";
+import { readBody } from "../read-body.js";
+import { runInput } from "./run-input.js";
+import { Thread } from "./thread.js";
+import { toEvents } from "./to-events.js";
+import { Transcript } from "./transcript.js";
+
+/** AG-UI's one route, as `docs/ag-ui.md` describes it. */
+export function agUiRoutes(services: HttpServices): Hono {
+  const { engine, limits } = services;
+
+  return new Hono().post("/", async (c) => {
+    // A visitor's secret is in the body, but where sign-in is required no stranger's body is read.
+    const user = await services.caller(c, undefined).catch(ignoreMissingSecret);
+    const input = await readBody(c.req.raw, runInput, limits);
+    const caller = user ?? (await services.caller(c, input.threadId).catch(ignoreMissingSecret));
+    if (!caller) {
+      throw unauthenticated(
+        "visitor_secret_required",
+        "Without sign-in, the threadId is the key to a conversation. Use a random UUID.",
+      );
+    }
+
+    const turn = await new Thread(services, caller, input.threadId).run(input);
+    const transcript = new Transcript(turn, input.messages);
+    return eventStream(c, limits.heartbeatMs, async function* (signal) {
+      const updates = followTurn(engine, turn, transcript.from, signal);
+      for await (const event of toEvents(input, turn, transcript, updates)) yield dataFrame(event);
+    });
+  });
+}
+
+function ignoreMissingSecret(error: unknown): undefined {
+  if (error instanceof AgentError && error.code === "visitor_secret_required") return undefined;
+  throw error;
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { simplifySchema } from "../../../functions/simplify-schema.js";
+import { checkName, type DeclarationDraft } from "../../../protocol/check-declaration.js";
+import { badDeclaration } from "../../../protocol/check-schema.js";
+import { checkFlatTotals } from "../../../protocol/check-totals.js";
+import { DECLARATION_LIMITS } from "../../../protocol/limits.js";
+import { failed, type Outcome } from "../../../protocol/outcome.js";
+import { countCharacters } from "../../../protocol/text.js";
+import type { PageInput } from "../../turn/read-page.js";
+
+/** Loose, since a snapshot must give the client its messages back as it sent them. */
+const message = z.looseObject({
+  id: z.string(),
+  role: z.string(),
+  content: z.unknown().optional(),
+  toolCalls: z.array(z.looseObject({ id: z.string() })).nullish(),
+  toolCallId: z.string().nullish(),
+  error: z.string().nullish(),
+});
+
+const tool = z.object({
+  name: z.string(),
+  description: z.string().default(""),
+  parameters: z.record(z.string(), z.unknown()).nullish(),
+});
+
+export const runInput = z.object({
+  threadId: z.string().min(1).max(200),
+  runId: z.string().max(200),
+  messages: z.array(message),
+  tools: z.array(tool).default([]),
+  context: z.array(z.object({ description: z.string(), value: z.string() })).default([]),
+});
+
+export type RunInput = z.infer<typeof runInput>;
+export type Message = z.infer<typeof message>;
+
+const textContent = z.union([
+  z.string(),
+  z
+    .array(z.object({ type: z.literal("text"), text: z.string() }))
+    .transform((parts) => parts.map(({ text }) => text).join("\n")),
+]);
+
+/** Undefined if the message has anything but text in it. */
+export function textOf({ content }: Message): string | undefined {
+  return textContent.safeParse(content).data;
+}
+
+export function toOutcome(message: Message): Outcome {
+  if (message.error) return failed("handler_error", message.error);
+  const result = textOf(message);
+  if (result !== undefined) return { status: "success", result };
+  return { status: "success", note: "The result was left out, since it isn't text." };
+}
+
+export function toPage({ tools, context }: RunInput): PageInput {
+  for (const { name } of tools) checkName("function", name);
+  // Counted before any schema is rewritten, which is the costly part.
+  if (tools.length > DECLARATION_LIMITS.flatFunctions)
+    checkFlatTotals(tools.map((each) => ({ ...each, parameters: each.parameters ?? {} })));
+  return {
+    reviews: "none",
+    catalog: tools.length > 0 ? { functions: tools.map(toDeclaration) } : undefined,
+    context: Object.fromEntries(
+      context.map(({ description, value }, index) => [
+        `context-${index + 1}`,
+        { description, data: value },
+      ]),
+    ),
+  };
+}
+
+function toDeclaration({ name, description, parameters }: z.infer<typeof tool>): DeclarationDraft {
+  const size = countCharacters(JSON.stringify(parameters ?? {}));
+  if (size > DECLARATION_LIMITS.schema)
+    throw badDeclaration(name, `parameters has ${size} characters, and the limit is 50,000.`);
+  try {
+    const { schema } = simplifySchema(parameters ?? {});
+    return { name, description, parameters: { type: "object", ...schema } };
+  } catch {
+    throw badDeclaration(name, "parameters isn't a valid JSON Schema.");
+  }
+}

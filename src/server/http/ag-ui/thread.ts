@@ -1,0 +1,126 @@
+import { AgentError, invalidRequest } from "../../../protocol/errors.js";
+import { countCharacters } from "../../../protocol/text.js";
+import type { Engine } from "../../turn/engine.js";
+import { sha256 } from "../../turn/hash.js";
+import type { PageInput } from "../../turn/read-page.js";
+import type { StartInput } from "../../turn/start-turn.js";
+import { type Caller, openCalls, type Turn, turnIdOfCall } from "../../turn/turn.js";
+import type { HttpServices } from "../http-services.js";
+import { type Message, type RunInput, textOf, toOutcome, toPage } from "./run-input.js";
+
+/** How many user messages in a row one turn takes up. */
+const MOST_MESSAGES = 10;
+
+/**
+ * One owner's thread. A client resends all of it with every run, and only two things are believed:
+ * the user's latest words, and the results of calls that wait for one.
+ */
+export class Thread {
+  readonly #engine: Engine;
+  readonly #messageCharacters: number;
+  readonly #caller: Caller;
+  readonly #id: string;
+
+  constructor({ engine, limits }: HttpServices, caller: Caller, threadId: string) {
+    this.#engine = engine;
+    this.#messageCharacters = limits.messageCharacters;
+    this.#caller = caller;
+    this.#id = deriveId(caller.owner, threadId);
+  }
+
+  /** Does what is new in a run, if anything is, and returns the turn that the run is about. */
+  async run(input: RunInput): Promise<Turn> {
+    const page = toPage(input);
+    const messages = input.messages.filter(({ role }) => /^(user|assistant|tool)$/.test(role));
+    await this.#recordResults(messages);
+
+    const last = messages.at(-1);
+    const turn =
+      (last &&
+        last.role !== "user" &&
+        (await this.#find(turnIdOfCall(last.toolCallId ?? last.id)))) ||
+      (await this.#turnOfUser(messages, input.runId, page));
+    if (turn.status !== "WAITING") return turn;
+    return (await this.#engine.advance(this.#caller, turn.id, { page })).turn;
+  }
+
+  /** Also before a new message, which would otherwise close these calls as interrupted. */
+  async #recordResults(messages: Message[]): Promise<void> {
+    const answers = messages.filter(({ role }) => role === "tool");
+    const turn = await this.#find(turnIdOfCall(answers.at(-1)?.toolCallId ?? ""));
+    if (turn?.status !== "WAITING") return;
+    const results = openCalls(turn).flatMap(({ id }) => {
+      const answer = answers.find(({ toolCallId }) => toolCallId === id);
+      return answer ? [[id, toOutcome(answer)] as const] : [];
+    });
+    await this.#engine.record(this.#caller, turn.id, { results: Object.fromEntries(results) });
+  }
+
+  async #turnOfUser(messages: Message[], runId: string, page: PageInput): Promise<Turn> {
+    const index = messages.findLastIndex(({ role }) => role === "user");
+    const message = messages[index];
+    if (!message) throw invalidRequest("no_user_message", "The run has no user message to answer.");
+    const text = textOf(message);
+    if (text === undefined)
+      throw invalidRequest("unsupported_content", "Attachments aren't supported. Send text only.");
+
+    const known = await this.#find(this.#turnId(message));
+    // A new run of a message that failed is the only way that these clients have to retry.
+    const retries = known?.status === "ERROR" && known.extra?.runId !== runId;
+    if (known && !retries) return known;
+    return this.#start({
+      conversationId: this.#id,
+      turnId: known ? deriveId(known.id, runId) : this.#turnId(message),
+      opens: true,
+      text: await this.#withUnread(messages.slice(0, index), text),
+      page,
+      extra: { runId },
+    });
+  }
+
+  /** Adds the user's messages just before. One that was refused must not spoil all that follow it. */
+  async #withUnread(earlier: Message[], latest: string): Promise<string> {
+    let text = latest;
+    for (const message of earlier.slice(1 - MOST_MESSAGES).reverse()) {
+      const before = message.role === "user" && textOf(message);
+      if (!before || countCharacters(`${before}\n\n${text}`) > this.#messageCharacters) break;
+      if (await this.#find(this.#turnId(message))) break;
+      text = `${before}\n\n${text}`;
+    }
+    return text;
+  }
+
+  /** AG-UI has no request to stop a run, so a new message is what stops the last one. */
+  async #start(input: StartInput): Promise<Turn> {
+    const start = async (): Promise<Turn> => (await this.#engine.start(this.#caller, input)).turn;
+    try {
+      return await start();
+    } catch (error) {
+      if (!(error instanceof AgentError && error.code === "turn_running")) throw error;
+      const running = (await this.#engine.listTurns(this.#caller, this.#id)).at(-1);
+      if (running && running.id !== input.turnId) await this.#engine.stop(this.#caller, running.id);
+      return start();
+    }
+  }
+
+  /** With its text, so that a message that was edited is a new one. */
+  #turnId(message: Message): string {
+    return deriveId(this.#id, message.id, textOf(message));
+  }
+
+  async #find(turnId: string): Promise<Turn | undefined> {
+    if (!/^agui-[\da-f]{64}$/.test(turnId)) return undefined;
+    try {
+      const turn = await this.#engine.getTurn(this.#caller, turnId);
+      return turn.conversationId === this.#id ? turn : undefined;
+    } catch (error) {
+      if (error instanceof AgentError && error.statusCode === 404) return undefined;
+      throw error;
+    }
+  }
+}
+
+/** Our ids are global, and a client's are only unique within its own thread. */
+function deriveId(...parts: unknown[]): string {
+  return `agui-${sha256(JSON.stringify(parts))}`;
+}

@@ -1,0 +1,119 @@
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { toError } from "../../protocol/errors.js";
+import { sha256 } from "../turn/hash.js";
+import type { ToolList } from "../turn/server-tools.js";
+import type { User } from "../turn/turn.js";
+import type { Connection, ToolCall } from "./connection.js";
+import { McpFailure } from "./mcp-failure.js";
+import { headersFor } from "./options.js";
+import { type McpServer, toToolList } from "./to-tool-list.js";
+
+export const NO_TOOLS: ToolList = { groups: [], functions: [] };
+
+const FRESH_MS = 60_000;
+const FIRST_RETRY_MS = 1_000;
+const LAST_RETRY_MS = 30_000;
+
+/** A server as one user sees it, or as all do: its tools, and a connection that is remade on demand. */
+export class Session {
+  /** Undefined until the server has listed them, and while it is down. */
+  tools: ToolList | undefined;
+  readonly #server: McpServer;
+  readonly #user: User | undefined;
+  /** The one in use, and any that are finishing their calls. */
+  readonly #connections = new Set<Connection>();
+  #connection: Connection | undefined;
+  #hash = "";
+  #loading: Promise<void> | undefined;
+  #dueAt = 0;
+  #retryMs = FIRST_RETRY_MS;
+  #ended = false;
+
+  constructor(server: McpServer, user: User | undefined) {
+    this.#server = server;
+    this.#user = user;
+  }
+
+  /** Reads the tools again if that is due. Returns the reading under way, which never rejects. */
+  refresh(): Promise<void> | undefined {
+    if (Date.now() >= this.#dueAt) {
+      this.#loading ??= this.#load().finally(() => {
+        this.#loading = undefined;
+      });
+    }
+    return this.#loading;
+  }
+
+  async call(call: ToolCall): Promise<CallToolResult> {
+    try {
+      return await this.#send((connection) => connection.callTool(call));
+    } catch (error) {
+      if ((error as McpFailure).kind !== "answered") this.#dueAt = 0;
+      throw error;
+    }
+  }
+
+  /** Lets the calls under way finish. */
+  async retire(): Promise<void> {
+    this.#ended = true;
+    await Promise.all(Array.from(this.#connections, (connection) => connection.retire()));
+  }
+
+  async close(): Promise<void> {
+    this.#ended = true;
+    await Promise.all(Array.from(this.#connections, (connection) => connection.close()));
+  }
+
+  async #load(): Promise<void> {
+    const { name, options, logger } = this.#server;
+    // Set first, so that a change announced during the reading makes another one due.
+    this.#dueAt = Date.now() + FRESH_MS;
+    try {
+      if ("url" in options && !(await headersFor(options, this.#user))) {
+        [this.tools, this.#hash] = [NO_TOOLS, ""];
+        return;
+      }
+      const listed = await this.#send((connection) => connection.listTools());
+      const hash = sha256(JSON.stringify(listed));
+      if (!this.tools || hash !== this.#hash) this.tools = toToolList(listed, this.#server);
+      this.#hash = hash;
+      this.#retryMs = FIRST_RETRY_MS;
+    } catch (error) {
+      const cause = error instanceof McpFailure ? error.cause : toError(error).name;
+      if (!this.#ended) logger.warn({ server: name, cause }, "an MCP server is unavailable");
+      this.tools = undefined;
+      this.#dueAt = Date.now() + this.#retryMs;
+      this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
+      this.#drop(this.#connection);
+    }
+  }
+
+  /** Sends again only what a server turned away unread, since it had forgotten the session. */
+  async #send<Result>(request: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const { Connection } = await import("./connection.js");
+    for (let tries = 1; ; tries++) {
+      if (this.#ended) throw new McpFailure("unreached", "closed");
+      if (!this.#connection?.isUsable) {
+        this.#drop(this.#connection);
+        this.#connection = new Connection(this.#server.options, this.#user, () => {
+          this.#dueAt = 0;
+          this.refresh();
+        });
+        this.#connections.add(this.#connection);
+      }
+      const connection = this.#connection;
+      try {
+        return await request(connection);
+      } catch (error) {
+        if ((error as McpFailure).kind !== "expired" || tries === 2) throw error;
+        this.#drop(connection);
+      }
+    }
+  }
+
+  #drop(connection: Connection | undefined): void {
+    if (!connection || connection !== this.#connection) return;
+    this.#connection = undefined;
+    void connection.retire().then(() => this.#connections.delete(connection));
+  }
+}

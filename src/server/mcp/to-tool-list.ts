@@ -1,0 +1,106 @@
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
+import { simplifySchema } from "../../functions/simplify-schema.js";
+import { toError } from "../../protocol/errors.js";
+import { DECLARATION_LIMITS } from "../../protocol/limits.js";
+import { shorten } from "../../protocol/text.js";
+import { sha256 } from "../turn/hash.js";
+import type { ServerTool, ToolList } from "../turn/server-tools.js";
+import type { Logger } from "../turn/telemetry.js";
+import type { User } from "../turn/turn.js";
+import type { ToolCall } from "./connection.js";
+import type { McpServerOptions } from "./options.js";
+
+const MOST_TOOLS = 2_000;
+
+const named = z.looseObject({ name: z.string().min(1) });
+
+const listedTool = z.object({
+  title: z.string().nullish(),
+  description: z.string().nullish(),
+  inputSchema: z.record(z.string(), z.unknown()),
+  annotations: z.object({ readOnlyHint: z.boolean().nullish() }).nullish(),
+});
+
+export interface McpServer {
+  name: string;
+  options: McpServerOptions;
+  logger: Logger;
+  call(user: User | undefined, call: ToolCall): Promise<CallToolResult>;
+}
+
+/** A server's tools as one group. One that can't be used is logged and left out. */
+export function toToolList(listed: unknown[], server: McpServer): ToolList {
+  const { name: group, options, logger } = server;
+  const offered = new Map(
+    listed
+      .flatMap((tool) => named.safeParse(tool).data ?? [])
+      .filter(({ name }) => options.tools?.includes(name) ?? true)
+      .map((tool) => [tool.name, tool]),
+  );
+  const leaveOut = (tool: string, reason: string): [] => {
+    logger.warn({ server: group, tool: shorten(tool, 200), reason }, "left out an MCP tool");
+    return [];
+  };
+  for (const name of options.tools ?? []) {
+    if (!offered.has(name)) leaveOut(name, "the server doesn't list it");
+  }
+
+  const names = legalNames([...offered.keys()]);
+  const functions = [...offered].flatMap(([name, tool], index): CompiledFunction[] => {
+    if (index >= MOST_TOOLS) return leaveOut(name, `the server has over ${MOST_TOOLS} tools`);
+    try {
+      const definition = toTool(name, listedTool.parse(tool), server);
+      return [compileFunction({ ...definition, name: names.get(name) as string }, group)];
+    } catch (error) {
+      return leaveOut(name, shorten(toError(error).message, 500));
+    }
+  });
+  const description = shorten(options.description ?? "", DECLARATION_LIMITS.description);
+  return { groups: functions.length > 0 ? [{ name: group, description }] : [], functions };
+}
+
+/** A legal name is kept. Others that would meet get a hash, which doesn't depend on their order. */
+function legalNames(names: string[]): Map<string, string> {
+  const clean = (name: string): string => name.replace(/[^\w-]/g, "_").slice(0, 50);
+  const counts = new Map<string, number>();
+  for (const name of names.map(clean)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return new Map(
+    names.map((name) => {
+      const plain = clean(name);
+      const isFree = plain === name || counts.get(plain) === 1;
+      return [name, isFree ? plain : `${plain.slice(0, 41)}_${sha256(name).slice(0, 8)}`];
+    }),
+  );
+}
+
+function toTool(name: string, tool: z.infer<typeof listedTool>, server: McpServer): ServerTool {
+  const { requiresApproval, trustReadOnlyHint } = server.options;
+  const readOnlyHint = tool.annotations?.readOnlyHint === true;
+  return {
+    name,
+    description: tool.description || tool.title || name,
+    parameters: { type: "object", ...simplifySchema(tool.inputSchema).schema },
+    readOnly: trustReadOnlyHint && readOnlyHint,
+    requiresApproval:
+      typeof requiresApproval === "function"
+        ? requiresApproval({ name, readOnlyHint })
+        : requiresApproval,
+    handler: async (args, onProgress, { user, signal }) =>
+      toValue(await server.call(user, { name, arguments: args, signal, onProgress })),
+  };
+}
+
+function toValue({ content, structuredContent, isError }: CallToolResult): unknown {
+  const text = content.map(toText).join("\n");
+  if (isError) throw new Error(text || JSON.stringify(structuredContent) || "The tool failed.");
+  return structuredContent ?? text;
+}
+
+function toText(block: CallToolResult["content"][number]): string {
+  if (block.type === "text") return block.text;
+  if (block.type === "resource_link") return `${block.name}: ${block.uri}`;
+  if (block.type === "resource" && "text" in block.resource) return block.resource.text;
+  return `(${block.type} left out: only text is passed on)`;
+}

@@ -1,0 +1,1 @@
+export { exposeToWebMcp } from "./expose-to-web-mcp.js";
