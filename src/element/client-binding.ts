@@ -1,0 +1,180 @@
+import type { AgentClient } from "../client/agent-client.js";
+import { defineRegistry } from "../client/define-registry.js";
+import type { AgentClientOptions } from "../client/options.js";
+import { TabMemory } from "../client/tab-memory.js";
+import type { Registry } from "../functions/registry.js";
+import { pause } from "../protocol/waiting.js";
+import { movableClient } from "./movable-client.js";
+import { readStored, writeStored } from "./stored.js";
+
+/** How long to wait for the page to load, and for an app that brought its own client last time. */
+const PATIENCE_MS = 10_000;
+
+/** How long registrations must rest before a stored turn goes on, and how many times to wait. */
+const QUIET_MS = 100;
+const QUIET_TRIES = 20;
+
+export interface BindingHooks {
+  serverUrl(): string;
+  /** Tells the page's elements apart. It is empty for the first. */
+  key(): string;
+  onChange(): void;
+  onUserChange(): void;
+}
+
+/** Holds an element's client, its own or the app's, and keeps its registry and scenarios on it. */
+export class ClientBinding {
+  readonly #hooks: BindingHooks;
+  #client: AgentClient | undefined;
+  #isOwn = false;
+  #registry: Registry | undefined;
+  #scenariosUrl: string | undefined;
+  #connected = false;
+  #undo: Partial<Record<"registry" | "scenarios" | "change" | "functions" | "user", () => void>> =
+    {};
+  #waking = new AbortController();
+
+  constructor(hooks: BindingHooks) {
+    this.#hooks = hooks;
+  }
+
+  /** The client, if anything has needed one yet. */
+  get current(): AgentClient | undefined {
+    return this.#client;
+  }
+
+  get client(): AgentClient {
+    if (this.#client) return this.#client;
+    const own = movableClient(() => this.#ownOptions());
+    this.#use(own, true);
+    return own;
+  }
+
+  set client(client: AgentClient | undefined) {
+    if (client === this.#client || (!client && this.#isOwn)) return;
+    if (client && typeof client.getSnapshot !== "function")
+      throw new TypeError("<rtc-agent>: client must be an AgentClient.");
+    this.#use(client, false);
+    this.wake();
+  }
+
+  get registry(): Registry {
+    this.registry = this.#registry ?? defineRegistry({ name: "" });
+    return this.#registry as Registry;
+  }
+
+  set registry(registry: Registry | undefined) {
+    if (registry === this.#registry) return;
+    if (registry && typeof registry.attach !== "function")
+      throw new TypeError("<rtc-agent>: registry must come from defineRegistry().");
+    this.#registry = registry;
+    this.#attachRegistry();
+  }
+
+  set scenariosUrl(url: string | undefined) {
+    if (url === this.#scenariosUrl) return;
+    this.#scenariosUrl = url;
+    this.#attachScenarios();
+  }
+
+  connect(): void {
+    this.#connected = true;
+    this.#listen();
+    if (!this.#undo.registry) this.#attachRegistry();
+    if (!this.#undo.scenarios) this.#attachScenarios();
+    this.wake();
+  }
+
+  /** The element's own client carries on. An app's gives up the element and its functions. */
+  disconnect(): void {
+    this.#connected = false;
+    this.#waking.abort();
+    if (!this.#isOwn) this.#detach();
+  }
+
+  /** The client, for something that the user does. */
+  use(): AgentClient {
+    const { client } = this;
+    if (this.#isOwn) {
+      client.resume();
+      writeStored("localStorage", `${this.#hooks.key()}:given`, undefined);
+    }
+    return client;
+  }
+
+  /**
+   * Takes up the tab's stored conversation with the element's own client. The first client to read
+   * it keeps it, so this waits for the app, which may bring one, and leaves an empty store alone.
+   */
+  async wake(): Promise<void> {
+    this.#waking.abort();
+    if (!this.#connected) return;
+    const given = `${this.#hooks.key()}:given`;
+    if (this.#client && !this.#isOwn) return writeStored("localStorage", given, true);
+    this.#waking = new AbortController();
+    const { signal } = this.#waking;
+
+    const loaded = new AbortController();
+    addEventListener("load", () => loaded.abort(), { signal });
+    if (document.readyState !== "complete") await pause(PATIENCE_MS, loaded.signal);
+    await pause(readStored("localStorage", given) ? PATIENCE_MS : 0, signal);
+    if (signal.aborted) return;
+    for (let tries = 0, seen: unknown; tries < QUIET_TRIES; tries++) {
+      const catalog = this.client.getCatalog();
+      if (catalog === seen) break;
+      seen = catalog;
+      await pause(QUIET_MS, signal);
+      if (signal.aborted) return;
+    }
+    const options = this.#ownOptions();
+    const memory = new TabMemory(options, options.baseUrl);
+    const isStored = memory.tab.conversationId ?? memory.readOutbox()[0];
+    memory.release();
+    if (isStored) this.use();
+  }
+
+  #ownOptions(): AgentClientOptions {
+    const address = this.#hooks.serverUrl();
+    // Written as the client writes it, since it names the stored state. The client refuses a bad one.
+    const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : null;
+    return {
+      baseUrl: url?.host ? (url.origin + url.pathname).replace(/\/+$/, "") : address,
+      storageKey: this.#hooks.key() || undefined,
+      autoResume: false,
+    };
+  }
+
+  #use(client: AgentClient | undefined, isOwn: boolean): void {
+    this.#detach();
+    if (this.#isOwn) this.#client?.destroy();
+    this.#client = client;
+    this.#isOwn = isOwn;
+    this.#attachRegistry();
+    this.#attachScenarios();
+    this.#listen();
+    this.#hooks.onChange();
+  }
+
+  #detach(): void {
+    for (const undo of Object.values(this.#undo)) undo?.();
+    this.#undo = {};
+  }
+
+  #listen(): void {
+    const { onChange, onUserChange } = this.#hooks;
+    this.#undo.change ??= this.#client?.subscribe(onChange);
+    this.#undo.functions ??= this.#client?.on("functions:change", onChange);
+    this.#undo.user ??= this.#client?.on("user:change", onUserChange);
+  }
+
+  #attachRegistry(): void {
+    this.#undo.registry?.();
+    this.#undo.registry = this.#registry && this.#client?.addRegistry(this.#registry);
+  }
+
+  #attachScenarios(): void {
+    this.#undo.scenarios?.();
+    const url = this.#scenariosUrl;
+    this.#undo.scenarios = url ? this.#client?.addScenarios(url) : undefined;
+  }
+}

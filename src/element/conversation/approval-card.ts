@@ -1,0 +1,40 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Approval } from "../../client/snapshot.js";
+import { icon } from "../icons.js";
+import type { Translate } from "../strings.js";
+import { hasContent, plainName, revealHidden, valueRows } from "./plain-words.js";
+
+/** Asks about one call. It shows the arguments whole, and nothing that the app drew. */
+export function approvalCard(
+  { functionName, arguments: args, question, description, scriptId }: Approval,
+  count: number,
+  t: Translate,
+  onAnswer: (approved: boolean, forScript: boolean) => void,
+): TemplateResult {
+  const answer = (approved: boolean) => (event: MouseEvent) => {
+    // The second click of a double click would land on the next call's card.
+    if (event.detail > 1) return;
+    const card = (event.target as Element).closest("[part=approval]");
+    onAnswer(approved, card?.querySelector("input")?.checked ?? false);
+  };
+  const asked = question
+    ? revealHidden(question)
+    : t("question", { name: plainName(functionName) });
+  return html`<div part="approval" role="group" aria-label=${t("approval")}>
+    <p class="eyebrow">
+      ${icon("shield")}<b>${t("approval")}</b>
+      ${count > 1 ? html`<span>${t("approvalCount", { count })}</span>` : nothing}
+      <code>${functionName}</code>
+    </p>
+    <div class="scroll" tabindex="0">
+      <p class="question"><bdi>${asked}</bdi></p>
+      ${!question && description ? html`<p class="note"><bdi>${description}</bdi></p>` : nothing}
+      ${hasContent(args) ? html`<div class="arguments">${valueRows(args)}</div>` : nothing}
+    </div>
+    ${scriptId ? html`<label><input type="checkbox">${t("forScript")}</label>` : nothing}
+    <div class="answers">
+      <button class="plain" part="decline" @click=${answer(false)}>${t("decline")}</button>
+      <button class="plain primary" part="approve" @click=${answer(true)}>${t("approve")}</button>
+    </div>
+  </div>`;
+}

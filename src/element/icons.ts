@@ -1,0 +1,35 @@
+import { html, type TemplateResult } from "lit";
+
+const PATHS = {
+  spark:
+    "M11 4c.7 5.2 2.8 7.3 8 8-5.2.7-7.3 2.8-8 8-.7-5.2-2.8-7.3-8-8 5.2-.7 7.3-2.8 8-8ZM19 3v4M17 5h4",
+  close: "m6 6 12 12M18 6 6 18",
+  plus: "M12 5v14M5 12h14",
+  clock: "M12 8v4l3 2M12 3.5a8.5 8.5 0 1 0 .01 0",
+  back: "m14 6-6 6 6 6",
+  up: "M12 19V5M6 11l6-6 6 6",
+  down: "M12 5v14M6 13l6 6 6-6",
+  stop: "M8 8h8v8H8z",
+  check: "m5 13 4.5 4.5L19 7",
+  alert: "M12 8v4.5M12 16v.01M12 3a9 9 0 1 0 .01 0",
+  ban: "m6 6 12 12M12 3.5a8.5 8.5 0 1 0 .01 0",
+  spinner: "M12 4a8 8 0 1 0 8 8",
+  chevron: "m7 10 5 5 5-5",
+  shield: "M12 3 5 6v6c0 4 3 7.5 7 9 4-1.5 7-5 7-9V6ZM12 8v4M12 15.5v.01",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function icon(name: IconName): TemplateResult {
+  return html`<svg class=${name} viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]}></path></svg>`;
+}
+
+export function iconButton(
+  name: IconName,
+  part: string,
+  label: string,
+  onClick: () => void,
+): TemplateResult {
+  return html`<button class="icon" part=${part} aria-label=${label} title=${label} @click=${onClick}>${icon(name)}</button>`;
+}
