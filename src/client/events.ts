@@ -29,6 +29,8 @@ export interface ClientEvents {
   "message:reset": MessageChunk;
   "message:complete": Message;
   "message:error": { error: AgentError };
+  /** The user signed out, here or in another tab, or someone else signed in. */
+  "user:change": undefined;
   warning: Warning;
 }
 

@@ -115,7 +115,7 @@ export class Session {
 
   /** Drops all that the page has of its user. `error` is how the server showed that they are gone. */
   forget(error?: AgentError): void {
-    const { memory, approvals, changed } = this.#services;
+    const { memory, approvals, events, changed } = this.#services;
     const turnIds = this.queue.jobs.map(({ turn }) => turn.id);
     this.queue.abandon(error);
     for (const { invocationId } of approvals.list)
@@ -124,6 +124,7 @@ export class Session {
     this.view.show(undefined);
     if (error?.statusCode === 401) this.view.error = error;
     changed();
+    events.emit("user:change", undefined);
   }
 
   /** An unfinished turn stays in the outbox, for the next client or page. */
