@@ -5,9 +5,11 @@ import { createApp } from "./http/create-app.js";
 import type { HttpServices } from "./http/http-services.js";
 import { type Authenticate, identify, ownerOfUser, unauthenticated } from "./http/identity.js";
 import { jwtAuthenticator } from "./http/jwt.js";
+import { type NodeListener, nodeListener } from "./http/node-listener.js";
+import { normalizeOrigin } from "./http/origins.js";
 import { mcpSource } from "./mcp/mcp-source.js";
 import { resolveModel } from "./models/resolve-model.js";
-import type { AgentServerOptions } from "./options.js";
+import { type AgentServerOptions, checkOptions } from "./options.js";
 import { openStore } from "./store/open-store.js";
 import { Engine } from "./turn/engine.js";
 import { unavailable } from "./turn/errors.js";
@@ -15,9 +17,14 @@ import { resolveLimits } from "./turn/limits.js";
 import { configuredTools } from "./turn/server-tools.js";
 import type { Logger } from "./turn/telemetry.js";
 
+/** What any request is taken to cost, so that a flood of cheap ones is limited too. */
+const REQUEST_MS = 1;
+
 export interface AgentServer {
   /** Pass the peer's address as `{ address }`, so that anonymous visitors are limited one by one. */
   fetch(request: Request, connection?: Connection | object): Promise<Response>;
+  /** The same for `node:http` and Express. It finds the address itself. */
+  listener: NodeListener;
   /** Resolves once the database is open and migrated, and rejects with the reason if it can't be. */
   ready(): Promise<void>;
   /** Loads the model ahead of the first message. Rejects, saying what to set, if there is none. */
@@ -30,11 +37,9 @@ export interface AgentServer {
 
 /** Throws at once for a bad option. It listens on nothing: mount its `fetch` under any path. */
 export function createAgentServer(options: AgentServerOptions = {}): AgentServer {
-  const { contextWindow, instructions, ignorePersona, retentionDays, allowedOrigins } = options;
-  for (const [name, value] of Object.entries({ contextWindow, retentionDays })) {
-    if (value !== undefined && !(value > 0))
-      throw new TypeError(`${name} must be a number above 0.`);
-  }
+  checkOptions(options);
+  const { contextWindow, instructions, ignorePersona, retentionDays } = options;
+  const allowedOrigins = options.allowedOrigins?.map(normalizeOrigin);
   const logger: Logger = options.logger ?? pino({ level: "warn" });
   const limits = resolveLimits(options.limits);
   const model = resolveModel(options.model, { contextWindow });
@@ -44,7 +49,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   ];
   const findAddress = clientAddressFinder(options.trustedProxies);
   const authenticators = [
-    ...(options.jwt ? [jwtAuthenticator(options.jwt)] : []),
+    ...(options.jwt ? [jwtAuthenticator(options.jwt, logger)] : []),
     ...(options.authenticate ? [refusingOnThrow(options.authenticate, logger)] : []),
   ];
   const identity = {
@@ -70,10 +75,16 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     conversations: store,
     limits,
     logger,
-    caller: async (c, secret) => ({
-      ...(await identify(c.req.raw, secret, identity)),
-      address: findAddress(c.req.raw, c.env),
-    }),
+    async caller(c, secret) {
+      const address = findAddress(c.req.raw, c.env);
+      const caller = { ...(await identify(c.req.raw, secret, identity)), address };
+      engine.meter(caller).admit(REQUEST_MS);
+      return caller;
+    },
+    addressMeter(c) {
+      const address = findAddress(c.req.raw, c.env);
+      return address === undefined ? undefined : engine.meter({ owner: "", address });
+    },
   };
 
   let closing: Promise<void> | undefined;
@@ -88,8 +99,10 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   // So that a server that is slow to start is there for the first message.
   for (const source of toolSources) void source.list(undefined);
 
+  const fetch: AgentServer["fetch"] = async (request, connection) => app.fetch(request, connection);
   return {
-    fetch: async (request, connection) => app.fetch(request, connection),
+    fetch,
+    listener: nodeListener(fetch),
     ready: () => store.ping().catch((error) => Promise.reject(error.cause ?? error)),
     prepareModel: async () => model.prepare?.(),
     deleteUser: (id) => engine.deleteOwner(ownerOfUser(id)),

@@ -1,4 +1,5 @@
 import type { Untyped } from "../functions/agent-function.js";
+import { isObject } from "../protocol/json.js";
 import type { Authenticate } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
 import type { McpServerOptions } from "./mcp/options.js";
@@ -33,4 +34,55 @@ export interface AgentServerOptions {
   limits?: Partial<Limits>;
   /** By default, warnings and errors go to standard output as JSON lines. */
   logger?: Logger;
+}
+
+type Rule = [expected: string, test: (value: unknown) => boolean];
+
+const text: Rule = ["a string", (value) => typeof value === "string" && value !== ""];
+const flag: Rule = ["true or false", (value) => typeof value === "boolean"];
+const amount: Rule = ["a number above 0", (value) => Number.isFinite(value) && Number(value) > 0];
+const list: Rule = ["a list", Array.isArray];
+const object: Rule = ["an object", isObject];
+
+const RULES: Record<keyof AgentServerOptions, Rule> = {
+  model: ["a name or an object", (value) => typeof value === "string" || isObject(value)],
+  contextWindow: amount,
+  instructions: ["a string", (value) => typeof value === "string"],
+  ignorePersona: flag,
+  database: text,
+  retentionDays: amount,
+  tools: list,
+  mcpServers: object,
+  jwt: object,
+  authenticate: ["a function", (value) => typeof value === "function"],
+  allowAnonymous: flag,
+  allowedOrigins: list,
+  trustedProxies: list,
+  limits: object,
+  logger: object,
+};
+
+const JWT_RULES: Record<keyof JwtOptions, Rule> = {
+  secret: text,
+  jwksUrl: text,
+  issuer: text,
+  audience: text,
+};
+
+/** A config module has no type checker, and a misspelt `authenticate` would leave the server open. */
+export function checkOptions(options: AgentServerOptions): void {
+  check(options, RULES, "");
+  check(options.jwt ?? {}, JWT_RULES, "jwt.");
+}
+
+function check(options: object, rules: Record<string, Rule>, prefix: string): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(rules, name)) {
+      const known = Object.keys(rules).join(", ");
+      throw new TypeError(`There is no option "${prefix}${name}". The options are ${known}.`);
+    }
+    const [expected, test] = rules[name] as Rule;
+    if (value !== undefined && !test(value))
+      throw new TypeError(`${prefix}${name} must be ${expected}.`);
+  }
 }

@@ -3,6 +3,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import { ROUTE_PREFIX } from "../../protocol/wire.js";
 import { notFound } from "../turn/errors.js";
+import { describeFault } from "../turn/telemetry.js";
 import { agUiRoutes } from "./ag-ui/routes.js";
 import { agoRoutes } from "./ago/routes.js";
 import { MODULE_NAME, serveBrowserModules } from "./browser-modules.js";
@@ -65,7 +66,7 @@ export function createApp(services: HttpServices, options: AppOptions): Hono {
   });
   app.onError((thrown, c) => {
     if (!(thrown instanceof AgentError && thrown.statusCode)) {
-      services.logger.error({ path: c.req.path, stack: thrown.stack }, "request failed");
+      services.logger.error({ path: c.req.path, ...describeFault(thrown) }, "request failed");
       const message = "Something went wrong on the assistant's server.";
       return c.json({ error: { type: "api_error", code: "internal_error", message } }, 500);
     }

@@ -1,5 +1,6 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { unavailable } from "../turn/errors.js";
+import type { Logger } from "../turn/telemetry.js";
 import { type Authenticate, unauthenticated } from "./identity.js";
 
 export interface JwtOptions {
@@ -11,10 +12,18 @@ export interface JwtOptions {
 }
 
 /** Verifies a bearer token, which must have `sub` and `exp`. The user is its claims, with `sub` as `id`. */
-export function jwtAuthenticator({ secret, jwksUrl, issuer, audience }: JwtOptions): Authenticate {
+export function jwtAuthenticator(
+  { secret, jwksUrl, issuer, audience }: JwtOptions,
+  logger: Logger,
+): Authenticate {
   if (Boolean(secret) === Boolean(jwksUrl)) {
     throw new TypeError("To verify JWTs, give either a secret or a JWKS URL, and not both.");
   }
+  // RFC 7518, section 3.2. It is the issuer's to choose, so it isn't refused.
+  if (secret && Buffer.byteLength(secret) < 32)
+    logger.warn({}, "the JWT secret has under 32 bytes, and could be guessed from one token");
+  if (jwksUrl && !audience)
+    logger.warn({}, "no JWT audience is set, so the issuer's tokens for other apps are accepted");
   const getKey = jwksUrl ? remoteKeys(jwksUrl) : () => Buffer.from(secret as string);
   const algorithms = secret ? ["HS256", "HS384", "HS512"] : undefined;
 

@@ -26,13 +26,13 @@ export function normalizeOrigin(origin: string): string {
 
 /**
  * Refuses a request from a page of another origin before anything reads its cookies, and answers
- * preflights. With `*`, a page of any origin may call, but never with cookies.
+ * preflights. The origins are normalized. With `*`, a page of any origin may call, but never with cookies.
  */
 export function guardOrigins(
   allowedOrigins: readonly string[] | undefined,
   logger: Logger,
 ): MiddlewareHandler {
-  const named = allowedOrigins && new Set(allowedOrigins.map(normalizeOrigin));
+  const named = allowedOrigins && new Set(allowedOrigins);
   const isTrusted = (origin: string): boolean =>
     named ? named.has(origin) : URL.canParse(origin) && isLoopback(new URL(origin).hostname);
 

@@ -1,34 +1,60 @@
 import type { ZodType } from "zod";
-import { invalidRequest } from "../../protocol/errors.js";
-import { nestsDeeperThan } from "../../protocol/json.js";
+import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import { shorten } from "../../protocol/text.js";
 import { defer } from "../../protocol/waiting.js";
 import type { Limits } from "../turn/limits.js";
+import type { Meter } from "../turn/throttle.js";
 
 /** The slowest upload that is waited for. */
 const BYTES_PER_MS = 10;
+
+/** What a body is charged as it arrives, so that many unfinished uploads can't fill the memory. */
+const BYTES_PER_BUSY_MS = 20_000;
 
 /** Reads a JSON body within the limits of size, time and depth, and checks its shape. */
 export async function readBody<Body>(
   request: Request,
   shape: ZodType<Body>,
   limits: Limits,
+  meter?: Meter,
 ): Promise<Body> {
-  const text = await readText(request, limits);
-  let value: unknown;
+  const bytes = await readBytes(request, limits, meter);
+  const parse = (): Body => {
+    checkStructure(bytes, limits);
+    return checkShape(parseJson(bytes), shape);
+  };
+  return meter ? meter.measure(parse) : parse();
+}
+
+function parseJson(bytes: Uint8Array): unknown {
   try {
-    value = JSON.parse(text);
+    return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
     throw invalidRequest("invalid_json", "The request's body isn't valid JSON.");
   }
-  if (nestsDeeperThan(value, limits.bodyLevels)) {
-    throw invalidRequest(
-      "body_too_deep",
-      `The request's body nests more than ${limits.bodyLevels} levels deep.`,
-      413,
-    );
+}
+
+/** Comes before parsing, since a few megabytes of brackets take seconds and gigabytes to parse and check. */
+function checkStructure(bytes: Uint8Array, { bodyLevels, bodyValues }: Limits): void {
+  let [levels, values, inString] = [0, 0, false];
+  for (let index = 0; index < bytes.length; index++) {
+    const character = String.fromCharCode(bytes[index] as number);
+    if (character === '"') inString = !inString;
+    else if (inString) index += character === "\\" ? 1 : 0;
+    else if (character === "]" || character === "}") levels--;
+    else if (character === "[" || character === "{" || character === ",") {
+      if (character !== "," && ++levels > bodyLevels) {
+        const message = `The request's body nests more than ${bodyLevels} levels deep.`;
+        throw invalidRequest("body_too_deep", message, 413);
+      }
+      if (++values > bodyValues) throw tooLarge(`${bodyValues.toLocaleString("en")} values`);
+    }
   }
-  return checkShape(value, shape);
+}
+
+function tooLarge(limit: string): Error {
+  const message = `This is too much to send at once: the limit is ${limit}. Please send less.`;
+  return invalidRequest("body_too_large", message, 413);
 }
 
 export function checkShape<Value>(value: unknown, shape: ZodType<Value>): Value {
@@ -41,16 +67,17 @@ export function checkShape<Value>(value: unknown, shape: ZodType<Value>): Value 
   );
 }
 
-async function readText(request: Request, { bodyBytes, bodyMs }: Limits): Promise<string> {
-  const tooLarge = (): Error =>
-    invalidRequest(
-      "body_too_large",
-      `The request is larger than the limit of ${bodyBytes} bytes. Send less.`,
-      413,
-    );
-  if (Number(request.headers.get("content-length")) > bodyBytes) throw tooLarge();
+async function readBytes(
+  request: Request,
+  { bodyBytes, bodyMs }: Limits,
+  meter: Meter | undefined,
+): Promise<Uint8Array> {
+  const checkSize = (size: number): void => {
+    if (size > bodyBytes) throw tooLarge(`${bodyBytes.toLocaleString("en")} bytes`);
+  };
+  checkSize(Number(request.headers.get("content-length")));
   const reader = request.body?.getReader();
-  if (!reader) return "";
+  if (!reader) return new Uint8Array();
 
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -63,15 +90,16 @@ async function readText(request: Request, { bodyBytes, bodyMs }: Limits): Promis
   const readAll = async (): Promise<void> => {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       size += chunk.value.length;
-      if (size > bodyBytes) throw tooLarge();
+      checkSize(size);
+      meter?.admit(chunk.value.length / BYTES_PER_BUSY_MS);
       chunks.push(chunk.value);
     }
   };
   const cut = (error: unknown): never => {
-    throw size > bodyBytes
+    throw error instanceof AgentError
       ? error
       : invalidRequest("body_cut", "The request's body was cut off.", 408);
   };
   await Promise.race([readAll().catch(cut), late.promise]).finally(() => clearInterval(timer));
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }

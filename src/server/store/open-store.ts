@@ -80,6 +80,7 @@ export function openStore(location: string, logger: Logger): Store {
     readCatalog: guarded("readCatalog"),
     saveCatalog: guarded("saveCatalog"),
     count: guarded("count"),
+    readCounters: guarded("readCounters"),
     prune: guarded("prune"),
     ping: guarded("ping"),
     onChange(listener) {

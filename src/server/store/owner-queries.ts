@@ -124,17 +124,18 @@ export function ownerQueries({ db, now, notify }: Database): OwnerQueries {
         const dropped = await keys
           .where(({ eb, or }) => or([eb("key", "=", key), eb("key", "not in", newest)]))
           .execute();
-        await transaction
+        const { numInsertedOrUpdatedRows } = await transaction
           .insertInto("pagehand_catalogs")
           .values({ hash, document: json })
           .onConflict((conflict) => conflict.doNothing())
-          .execute();
+          .executeTakeFirstOrThrow();
         await transaction
           .insertInto("pagehand_catalog_keys")
           .values({ owner, key, hash, used_at: now })
           .onConflict((conflict) => conflict.columns(["owner", "key"]).doUpdateSet({ hash }))
           .execute();
         await deleteUnused(transaction, dropped);
+        return Boolean(numInsertedOrUpdatedRows);
       }),
 
     async count(counters) {
@@ -143,11 +144,10 @@ export function ownerQueries({ db, now, notify }: Database): OwnerQueries {
       const rows = await db
         .insertInto("pagehand_counters")
         .values(
-          counters.map(({ key, amount, expiresAt }) => ({
-            key,
-            value: amount,
-            expires_at: expiresAt,
-          })),
+          counters
+            // In one order on every server, so that two statements can't deadlock.
+            .toSorted((a, b) => (a.key < b.key ? -1 : 1))
+            .map(({ key, amount, expiresAt }) => ({ key, value: amount, expires_at: expiresAt })),
         )
         .onConflict((conflict) =>
           conflict.column("key").doUpdateSet({
@@ -156,6 +156,16 @@ export function ownerQueries({ db, now, notify }: Database): OwnerQueries {
           }),
         )
         .returning(["key", "value"])
+        .execute();
+      return new Map(rows.map(({ key, value }) => [key, value]));
+    },
+
+    async readCounters(keys, time) {
+      const rows = await db
+        .selectFrom("pagehand_counters")
+        .select(["key", "value"])
+        .where("key", "in", keys)
+        .where("expires_at", ">", time)
         .execute();
       return new Map(rows.map(({ key, value }) => [key, value]));
     },

@@ -1,7 +1,7 @@
-import { Kysely, PostgresDialect, sql } from "kysely";
+import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import pg from "pg";
 import { randomId } from "../../protocol/random-id.js";
-import { pause } from "../../protocol/waiting.js";
+import { pause, unlessAborted } from "../../protocol/waiting.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
 
@@ -9,6 +9,29 @@ const CHANNEL = "pagehand_turns";
 
 /** Any constant will do, as long as all servers use the same. */
 const MIGRATION_LOCK = 0x70616765;
+
+const QUERY_MS = 10_000;
+
+/** A server that freezes in a transaction would otherwise keep its rows from the one that takes over. */
+const BEGIN = `begin; set local idle_in_transaction_session_timeout = ${QUERY_MS}`;
+
+/** How long closing waits for a database that doesn't answer. */
+const CLOSE_MS = 2_000;
+
+/**
+ * Drops a connection on which a query got no answer. It may be dead, or inside a transaction that
+ * began late, where the next write would be acknowledged and never committed.
+ */
+async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
+  const client = await pool.connect();
+  let unanswered = false;
+  const query = (text: string, values: unknown[]): Promise<unknown> =>
+    client.query(text === "begin" ? BEGIN : text, values).catch((error) => {
+      unanswered ||= !(error instanceof pg.DatabaseError);
+      throw error;
+    });
+  return { query, release: () => client.release(unanswered) } as PostgresPoolClient;
+}
 
 export function openPostgres(connectionString: string): Database {
   const types = new pg.TypeOverrides();
@@ -19,13 +42,15 @@ export function openPostgres(connectionString: string): Database {
     types,
     keepAlive: true,
     connectionTimeoutMillis: 5_000,
-    query_timeout: 15_000,
+    query_timeout: QUERY_MS,
   };
   const pool = new pg.Pool(config);
   // A dropped connection also fails its query, which is where it is handled.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  const db = new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: { connect: () => borrow(pool), end: () => pool.end() } }),
+  });
 
   const serverId = randomId();
   const closing = new AbortController();
@@ -76,7 +101,8 @@ export function openPostgres(connectionString: string): Database {
     },
     async close() {
       closing.abort();
-      await Promise.all([listening, pool.end()]);
+      const closed = Promise.all([listening, pool.end()]);
+      await unlessAborted(closed, AbortSignal.timeout(CLOSE_MS)).catch(() => {});
     },
   };
 }

@@ -1,11 +1,44 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
+import {
+  type DatabaseConnection,
+  Kysely,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+  type SqliteStatement,
+  sql,
+} from "kysely";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
 import { pause } from "../../protocol/waiting.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
+
+const BUSY_MS = 5_000;
+
+/** Waits for another writer on a timer. SQLite's own waiting would block the event loop. */
+class PatientDriver extends SqliteDriver {
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    // Queries queue for the one connection, and their time in that queue counts.
+    const deadline = Date.now() + BUSY_MS;
+    const connection = await super.acquireConnection();
+    return {
+      streamQuery: (query) => connection.streamQuery(query),
+      async executeQuery(query) {
+        for (let ms = 1; ; ms = Math.min(2 * ms, 25)) {
+          try {
+            return await connection.executeQuery(query);
+          } catch (error) {
+            const isBusy = String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
+            if (!isBusy || Date.now() > deadline) throw error;
+            await pause(ms);
+          }
+        }
+      },
+    };
+  }
+}
 
 export function openSqlite(path: string): Database {
   if (path !== ":memory:") {
@@ -14,9 +47,7 @@ export function openSqlite(path: string): Database {
     closeSync(openSync(path, "a", 0o600));
   }
   const connection = new Libsql(path);
-  connection.exec(
-    "pragma busy_timeout = 5000; pragma foreign_keys = on; pragma secure_delete = on",
-  );
+  connection.exec("pragma busy_timeout = 0; pragma foreign_keys = on; pragma secure_delete = on");
 
   // Kysely prepares each query anew, which costs more than running it.
   const statements = new LRUCache<string, SqliteStatement>({
@@ -28,7 +59,10 @@ export function openSqlite(path: string): Database {
     prepare: (text) => statements.memo(text === "begin" ? "begin immediate" : text),
     close: () => void connection.close(),
   };
-  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+  const dialect = new SqliteDialect({ database });
+  dialect.createDriver = () => new PatientDriver({ database });
+  const db = new Kysely<Tables>({ dialect });
+  let isOurs = false;
 
   return {
     db,
@@ -36,18 +70,16 @@ export function openSqlite(path: string): Database {
     hasSchema: sql`select count(*) as found from sqlite_master where name = 'pagehand_schema'`,
     exclusively: (work) => db.transaction().execute(work),
     async prepare() {
-      // Changing the journal mode doesn't wait for a process that starts at the same moment.
-      for (let tries = 1; ; tries++) {
-        try {
-          // With less than `full`, a power cut could undo the mark that a tool has started.
-          return void connection.exec("pragma journal_mode = wal; pragma synchronous = full");
-        } catch (error) {
-          if (tries === 20) throw error;
-          await pause(50);
-        }
-      }
+      await sql`pragma journal_mode = wal`.execute(db);
+      // With less than `full`, a power cut could undo the mark that a tool has started.
+      await sql`pragma synchronous = full`.execute(db);
+      isOurs = true;
     },
     notify() {},
-    close: () => db.destroy(),
+    async close() {
+      // libsql really closes only when its statements are collected, and would leave the log unmerged.
+      if (isOurs) await sql`pragma wal_checkpoint(truncate)`.execute(db).catch(() => {});
+      await db.destroy();
+    },
   };
 }

@@ -1,8 +1,9 @@
-import { AgentError, type ErrorBody, toError } from "../../protocol/errors.js";
+import { AgentError, type ErrorBody } from "../../protocol/errors.js";
 import { runModelStep } from "./model-step.js";
 import type { Run } from "./run.js";
 import { isDueOnServer, runServerCalls } from "./server-calls.js";
 import type { Services } from "./services.js";
+import { describeFault } from "./telemetry.js";
 import { end } from "./transitions.js";
 import { openCalls } from "./turn.js";
 
@@ -11,6 +12,13 @@ const INTERNAL: ErrorBody = {
   code: "internal_error",
   message: "Something went wrong on the assistant's server. Please try again.",
 };
+
+/** The first step was admitted with its turn. Without this, a turn that waits could spend past any limit. */
+async function admitStep({ turn }: Run, { quotas, throttle }: Services): Promise<void> {
+  if (turn.steps.length === 0) return;
+  throttle.meter(turn.account).admit(0);
+  await quotas.checkBudgets(turn.account);
+}
 
 /**
  * Advances a turn until it waits for its page or ends. It keeps nothing between rounds but the
@@ -21,16 +29,18 @@ export async function runAgentLoop(run: Run, services: Services): Promise<void> 
     while (run.turn.status === "RUNNING") {
       run.signal.throwIfAborted();
       if (openCalls(run.turn).some(isDueOnServer)) await runServerCalls(run, services);
-      else await runModelStep(run, services);
+      else {
+        await admitStep(run, services);
+        await runModelStep(run, services);
+      }
     }
   } catch (thrown) {
     // Stopped or taken over. Or the database is away, and then the lease runs out for a retry.
-    if (run.signal.aborted || (thrown instanceof AgentError && thrown.statusCode)) return;
+    if (run.signal.aborted || (thrown instanceof AgentError && thrown.statusCode === 503)) return;
     let error = INTERNAL;
     if (thrown instanceof AgentError)
       error = { type: thrown.type, code: thrown.code, message: thrown.message };
-    else
-      services.logger.error({ turnId: run.turn.id, stack: toError(thrown).stack }, "turn failed");
+    else services.logger.error({ turnId: run.turn.id, ...describeFault(thrown) }, "turn failed");
     const { draft } = run;
     await run.write((turn) => end(turn, "ERROR", { draft, error })).catch(() => {});
   }

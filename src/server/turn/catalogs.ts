@@ -4,6 +4,7 @@ import { sha256 } from "./hash.js";
 import { Offer } from "./offer.js";
 import type { ToolList } from "./server-tools.js";
 import type { EngineOptions } from "./services.js";
+import type { Meter } from "./throttle.js";
 import { createToolset, type Toolset } from "./toolset.js";
 
 /** The hash that stands for no catalog at all. */
@@ -62,9 +63,10 @@ export class Catalogs {
     return (await this.#entry(page, server)).offer;
   }
 
-  async toolset(page: string, server: string): Promise<Toolset> {
+  async toolset(page: string, server: string, meter?: Meter): Promise<Toolset> {
     const entry = await this.#entry(page, server);
-    entry.toolset ??= createToolset(entry.offer, this.#options);
+    const create = (): Toolset => createToolset(entry.offer, this.#options);
+    entry.toolset ??= meter ? meter.measure(create) : create();
     return entry.toolset;
   }
 

@@ -6,15 +6,16 @@ import { childController } from "../../protocol/waiting.js";
 import { hasEnded } from "../../protocol/wire.js";
 import { Catalogs } from "./catalogs.js";
 import { notFound } from "./errors.js";
-import { Quotas } from "./quotas.js";
+import { accountOf, Quotas } from "./quotas.js";
 import { type PageInput, readPage } from "./read-page.js";
 import { Runs } from "./runs.js";
 import type { EngineOptions, Services } from "./services.js";
 import { type StartInput, startTurn } from "./start-turn.js";
 import type { StoredTurn } from "./store.js";
 import { Sweeper } from "./sweeper.js";
+import { type Meter, Throttle } from "./throttle.js";
 import { answer, end, resume, updatePage } from "./transitions.js";
-import type { Caller, Turn } from "./turn.js";
+import { type Caller, openCalls, type Turn } from "./turn.js";
 import { type Change, TurnLog } from "./turn-log.js";
 import { type WatchEvent, type WatchOptions, watchTurn } from "./watch-turn.js";
 
@@ -42,10 +43,15 @@ export class Engine {
       new Catalogs(options),
       new Quotas(options),
     ];
-    this.#services = { ...options, log, catalogs, quotas };
+    this.#services = { ...options, log, catalogs, quotas, throttle: new Throttle(options.limits) };
     this.#runs = new Runs(this.#services);
     this.#sweeper = new Sweeper(this.#services, this.#runs);
     setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** For the work that a protocol does on the event loop for a caller. */
+  meter(caller: Caller): Meter {
+    return this.#services.throttle.meter(accountOf(caller));
   }
 
   /** `leased` is false if the turn already existed. */
@@ -85,8 +91,12 @@ export class Engine {
   }
 
   /** Takes a turn that one of the other operations returned, and so has checked the owner of. */
-  async *watch({ id }: Turn, { until, signal }: WatchOptions): AsyncGenerator<WatchEvent, void> {
+  async *watch(
+    { id, account }: Turn,
+    { until, signal }: WatchOptions,
+  ): AsyncGenerator<WatchEvent, void> {
     const watching = childController(this.#closing.signal);
+    if (!watching.signal.aborted) this.#services.throttle.addStream(account, watching);
     signal.addEventListener("abort", () => watching.abort(), { signal: watching.signal });
     if (signal.aborted) watching.abort();
     try {
@@ -146,18 +156,25 @@ export class Engine {
     { results = {}, approved = [], page: pageInput }: Report,
     then: (turn: Turn, stored: StoredTurn) => Turn,
   ): Promise<Change> {
-    const { log, limits } = this.#services;
+    const { log, quotas, limits } = this.#services;
     const stored = await this.#own(caller, turnId);
     const page =
       pageInput &&
       !hasEnded(stored.turn.status) &&
       (await readPage(caller, pageInput, this.#services));
-    const outcomes = new Map(
-      Object.entries(results).map(([id, outcome]) => [id, fitOutcome(outcome, limits.resultBytes)]),
-    );
-    return log.change(stored.turn, (turn) => {
+    const outcomes = this.meter(caller).measure(() => {
+      const awaited = openCalls(stored.turn).map(({ id }) => id);
+      return new Map(
+        Object.entries(results)
+          .filter(([id]) => awaited.includes(id))
+          .map(([id, outcome]) => [id, fitOutcome(outcome, limits.resultBytes)]),
+      );
+    });
+    const change = await log.change(stored.turn, (turn) => {
       const answered = answer(turn, outcomes, approved);
       return then(page ? updatePage(answered, page) : answered, stored);
     });
+    await quotas.chargeStored(stored.turn.account, JSON.stringify([...outcomes.values()]));
+    return change;
   }
 }

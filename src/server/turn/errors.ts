@@ -14,6 +14,11 @@ export function conflict(code: string, message: string): AgentError {
   return new AgentError({ type: "conflict_error", code, message, statusCode: 409 });
 }
 
+export function tooMany(code: string, message: string, waitMs: number): AgentError {
+  const retryAfter = Math.max(1, Math.ceil(waitMs / 1000));
+  return new AgentError({ type: "rate_limit_error", code, message, statusCode: 429, retryAfter });
+}
+
 export function unavailable(code: string, cause?: unknown): AgentError {
   const message = "The assistant is unavailable for a moment. Please try again.";
   return new AgentError({ type: "api_error", code, message, statusCode: 503, cause });

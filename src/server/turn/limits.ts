@@ -16,9 +16,11 @@ export interface Limits {
   catalogsPerOwner: number;
   bodyBytes: number;
   bodyLevels: number;
+  /** The values in a body's JSON, which its parsing costs far more by than by its bytes. */
+  bodyValues: number;
   /** How long a request's body may take to arrive, plus a second for each 10 kB that has. */
   bodyMs: number;
-  /** For each user. 0 turns it off, and with it the next four unless they are set. */
+  /** For each user. 0 turns it off, and with it those down to `streamsPerUser` unless they are set. */
   turnsPerMinute: number;
   /** By default four times `turnsPerMinute`. */
   turnsPerMinutePerAddress: number;
@@ -28,6 +30,13 @@ export interface Limits {
   tokensPerDay: number;
   /** For each signed-in user, and for the anonymous visitors of each address. */
   tokensPerDayPerUser: number;
+  /** Messages, large results and new catalogs. Counted as the tokens are. */
+  storedBytesPerDay: number;
+  storedBytesPerDayPerUser: number;
+  /** A user's share of one server's event loop: parsing, checking, indexing, and 1 ms a request. */
+  busyMsPerMinute: number;
+  /** On one server. Past it, the user's oldest stream is ended. */
+  streamsPerUser: number;
   /** How long a server tool may run since its start or its last progress. */
   handlerMs: number;
   /** How long a turn may wait for its page. */
@@ -45,7 +54,10 @@ export interface Limits {
   shutdownMs: number;
 }
 
-const MAY_BE_ZERO = /Per(Minute|Day)|^(modelRetries|takeovers|shutdownMs)$/;
+const MAY_BE_ZERO = /Per(Minute|Day|User)|^(modelRetries|takeovers|shutdownMs)$/;
+
+/** A longer timer overflows, and fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function resolveLimits(given: Partial<Limits> = {}): Limits {
   const turnsPerMinute = given.turnsPerMinute ?? 30;
@@ -62,12 +74,17 @@ export function resolveLimits(given: Partial<Limits> = {}): Limits {
     catalogsPerOwner: 50,
     bodyBytes: 8 * 2 ** 20,
     bodyLevels: 100,
+    bodyValues: 500_000,
     bodyMs: 5_000,
     turnsPerMinute,
     turnsPerMinutePerAddress: 4 * turnsPerMinute,
     catalogsPerMinute: 4 * turnsPerMinute,
     tokensPerDay: rated * 20_000_000,
     tokensPerDayPerUser: rated * 4_000_000,
+    storedBytesPerDay: rated * 2 ** 30,
+    storedBytesPerDayPerUser: rated * 64 * 2 ** 20,
+    busyMsPerMinute: rated * 6_000,
+    streamsPerUser: rated * 200,
     handlerMs: DEFAULT_HANDLER_MS,
     waitingMs: 24 * 3_600_000,
     modelRetries: 3,
@@ -90,6 +107,8 @@ export function resolveLimits(given: Partial<Limits> = {}): Limits {
         `limits.${name} must be a whole number of at least ${least}, not ${value}.`,
       );
     }
+    if (name.endsWith("Ms") && value > LONGEST_TIMER_MS)
+      throw new TypeError(`limits.${name} can be at most ${LONGEST_TIMER_MS}, which is 24 days.`);
     limits[name as keyof Limits] = value;
   }
   return limits;

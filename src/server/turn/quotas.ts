@@ -1,4 +1,4 @@
-import { AgentError } from "../../protocol/errors.js";
+import { tooMany } from "./errors.js";
 import { sha256 } from "./hash.js";
 import type { Usage } from "./model.js";
 import type { EngineOptions } from "./services.js";
@@ -7,18 +7,18 @@ import type { Caller, Turn } from "./turn.js";
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 
+const UNCOUNTED_BYTES = 2_000;
+
 interface Quota {
   /** Ends in whom it counts for, so that deleting an owner finds their counters. */
   key: string;
-  /** 0 is no limit. */
   limit: number;
   period: number;
-  amount: number;
   code: string;
   message: string;
 }
 
-/** Whose daily tokens a caller spends. A visitor can make a new secret at will, but not an address. */
+/** Whose budgets a caller spends. A visitor can make a new secret at will, but not an address. */
 export function accountOf(caller: Caller): string {
   return caller.user || !caller.address ? caller.owner : addressKey(caller);
 }
@@ -27,7 +27,7 @@ function addressKey({ address = "unknown" }: Caller): string {
   return sha256(`address:${address}`).slice(0, 32);
 }
 
-/** Rate limits and token budgets, counted in the database so that they hold across servers. */
+/** Rate limits and daily budgets, counted in the database so that they hold across servers. */
 export class Quotas {
   readonly #options: EngineOptions;
 
@@ -35,84 +35,95 @@ export class Quotas {
     this.#options = options;
   }
 
-  admitTurn(caller: Caller): Promise<void> {
+  async admitTurn(caller: Caller): Promise<void> {
     const { turnsPerMinute, turnsPerMinutePerAddress } = this.#options.limits;
     const message = "You're sending messages too quickly. Please wait a moment.";
-    return this.#enforce([
-      ...this.#budgets(accountOf(caller), 0),
-      ...this.#rates("turns", caller, turnsPerMinute, turnsPerMinutePerAddress, message),
-    ]);
+    await this.checkBudgets(accountOf(caller));
+    await this.#admit("turns", caller, turnsPerMinute, turnsPerMinutePerAddress, message);
   }
 
-  admitCatalog(caller: Caller): Promise<void> {
+  async admitCatalog(caller: Caller): Promise<void> {
     const limit = this.#options.limits.catalogsPerMinute;
     const message = "This page changes its functions too often. Please wait a moment.";
-    return this.#enforce(this.#rates("catalogs", caller, limit, limit, message));
+    await this.checkBudgets(accountOf(caller));
+    await this.#admit("catalogs", caller, limit, limit, message);
+  }
+
+  /** Throws a 429 if the account's or the server's tokens or storage are spent for today. */
+  async checkBudgets(account: string): Promise<void> {
+    const budgets = [...this.#budgets("tokens", account), ...this.#budgets("storedBytes", account)];
+    if (budgets.length === 0) return;
+    const keys = budgets.map(({ key }) => key);
+    const totals = await this.#options.store.readCounters(keys, Date.now());
+    refuse(budgets.find(({ key, limit }) => (totals.get(key) ?? 0) >= limit));
   }
 
   /** Never rejects: an answer that was paid for isn't thrown away over its bookkeeping. */
   async charge({ account }: Turn, { inputTokens, outputTokens }: Usage): Promise<void> {
-    await this.#count(this.#budgets(account, Math.ceil(inputTokens + outputTokens))).catch(
-      () => {},
-    );
+    const tokens = Math.ceil(inputTokens + outputTokens);
+    await this.#count(this.#budgets("tokens", account), tokens).catch(() => {});
   }
 
-  #budgets(account: string, amount: number): Quota[] {
-    const { tokensPerDay, tokensPerDayPerUser } = this.#options.limits;
-    const common = { period: DAY, amount, code: "daily_budget" };
+  /** Never rejects either. What is small is held down by the rate limits, and costs no write here. */
+  async chargeStored(account: string, json: string): Promise<void> {
+    const bytes = Buffer.byteLength(json);
+    if (bytes < UNCOUNTED_BYTES) return;
+    await this.#count(this.#budgets("storedBytes", account), bytes).catch(() => {});
+  }
+
+  #budgets(what: "tokens" | "storedBytes", account: string): Quota[] {
+    const { limits } = this.#options;
+    const common = { period: DAY, code: "daily_budget" };
     return [
       {
         ...common,
-        key: "tokens:all",
-        limit: tokensPerDay,
+        key: `${what}:all`,
+        limit: limits[`${what}PerDay`],
         message: "The assistant has reached its limit for today. Please come back tomorrow.",
       },
       {
         ...common,
-        key: `tokens:${account}`,
-        limit: tokensPerDayPerUser,
+        key: `${what}:${account}`,
+        limit: limits[`${what}PerDayPerUser`],
         message: "You've reached your limit for today. Please come back tomorrow.",
       },
-    ];
+    ].filter(({ limit }) => limit > 0);
   }
 
-  #rates(
+  /** The user is counted first, so that one who keeps being refused doesn't spend their neighbours' share. */
+  async #admit(
     what: string,
     caller: Caller,
     perUser: number,
     perAddress: number,
     message: string,
-  ): Quota[] {
-    const common = { period: MINUTE, amount: 1, code: "rate_limited", message };
+  ): Promise<void> {
     // Where the host gives no address, anonymous visitors share one count and signed-in users skip it.
-    const byAddress = caller.address || !caller.user ? perAddress : 0;
-    return [
-      { ...common, key: `${what}:${caller.owner}`, limit: perUser },
-      { ...common, key: `${what}:${addressKey(caller)}`, limit: byAddress },
+    const rates = [
+      { key: `${what}:${caller.owner}`, limit: perUser },
+      {
+        key: `${what}:${addressKey(caller)}`,
+        limit: caller.address || !caller.user ? perAddress : 0,
+      },
     ];
+    for (const rate of rates.filter(({ limit }) => limit > 0)) {
+      const quota = { ...rate, period: MINUTE, code: "rate_limited", message };
+      const totals = await this.#count([quota], 1);
+      if ((totals.get(quota.key) ?? 0) > quota.limit) refuse(quota);
+    }
   }
 
-  async #enforce(quotas: Quota[]): Promise<void> {
-    const totals = await this.#count(quotas);
-    // A budget is only looked at here, and one that is exactly spent admits nothing more.
-    const over = quotas.find(
-      ({ key, limit, amount }) => limit && (totals.get(key) ?? 0) - amount >= limit,
-    );
-    if (!over) return;
-    const { code, message, period } = over;
-    const retryAfter = Math.ceil((period - (Date.now() % period)) / 1000);
-    throw new AgentError({ type: "rate_limit_error", code, message, statusCode: 429, retryAfter });
-  }
-
-  async #count(quotas: Quota[]): Promise<Map<string, number>> {
+  async #count(quotas: Quota[], amount: number): Promise<Map<string, number>> {
     const now = Date.now();
-    const counters = quotas
-      .filter(({ limit }) => limit > 0)
-      .map(({ key, amount, period }) => ({
-        key,
-        amount,
-        expiresAt: now - (now % period) + period,
-      }));
+    const counters = quotas.map(({ key, period }) => ({
+      key,
+      amount,
+      expiresAt: now - (now % period) + period,
+    }));
     return counters.length > 0 ? this.#options.store.count(counters) : new Map();
   }
+}
+
+function refuse(quota: Quota | undefined): void {
+  if (quota) throw tooMany(quota.code, quota.message, quota.period - (Date.now() % quota.period));
 }

@@ -5,6 +5,7 @@ import type { Quotas } from "./quotas.js";
 import type { ToolSource } from "./server-tools.js";
 import type { Store } from "./store.js";
 import type { Logger } from "./telemetry.js";
+import type { Throttle } from "./throttle.js";
 import type { TurnLog } from "./turn-log.js";
 
 export interface EngineOptions {
@@ -25,4 +26,5 @@ export interface Services extends EngineOptions {
   log: TurnLog;
   catalogs: Catalogs;
   quotas: Quotas;
+  throttle: Throttle;
 }

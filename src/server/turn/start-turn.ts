@@ -33,7 +33,7 @@ export async function startTurn(
   input: StartInput,
   services: Services,
 ): Promise<Change> {
-  const { store, log } = services;
+  const { store, log, quotas } = services;
   let draft: Omit<Turn, "position" | "window"> | undefined;
   for (;;) {
     const latest = (await store.latestTurn(input.conversationId))?.turn;
@@ -63,7 +63,9 @@ export async function startTurn(
       window: { first, epoch },
     };
     const turn = input.stopped ? end(fresh, "CANCELED") : fresh;
-    if (await log.insert(turn)) return { turn, leased: !input.stopped };
+    if (!(await log.insert(turn))) continue;
+    await quotas.chargeStored(turn.account, JSON.stringify([turn.text, turn.preface, turn.extra]));
+    return { turn, leased: !input.stopped };
   }
 }
 
@@ -72,7 +74,7 @@ async function draftTurn(
   input: StartInput,
   services: Services,
 ): Promise<Omit<Turn, "position" | "window">> {
-  const { catalogs, quotas, limits } = services;
+  const { catalogs, quotas, throttle, limits } = services;
   const { turnId: id, conversationId, text } = input;
   if (!text.trim()) throw invalidRequest("empty_message", "The message is empty.");
   const length = countCharacters(text);
@@ -87,14 +89,18 @@ async function draftTurn(
     caller.owner,
     await listTools(services.toolSources, caller.user),
   );
+  const account = accountOf(caller);
+  const meter = throttle.meter(account);
   const offer = await catalogs.offer(page.catalog, server);
-  const toolset = await catalogs.toolset(page.catalog, server);
+  // Requests that were let in together mustn't each build an index once the share is spent.
+  meter.admit(0);
+  const toolset = await catalogs.toolset(page.catalog, server, meter);
   return {
     id,
     conversationId,
     owner: caller.owner,
     user: caller.user,
-    account: accountOf(caller),
+    account,
     createdAt: Date.now(),
     revision: 0,
     status: "RUNNING",
@@ -102,7 +108,7 @@ async function draftTurn(
     attempt: 0,
     takeovers: 0,
     text,
-    preface: preface(text, page, input.locale, offer, toolset),
+    preface: meter.measure(() => preface(text, page, input.locale, offer, toolset)),
     setup: { page: page.catalog, server },
     page,
     told: { catalog: page.catalog, context: contextHash(page) },

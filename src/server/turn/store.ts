@@ -52,14 +52,16 @@ export interface Store {
   /** The hash of the catalog that an owner stored under `key`. */
   findCatalog(owner: string, key: string): Promise<string | undefined>;
   readCatalog(hash: string): Promise<string | undefined>;
-  /** Keeps the owner's `keep` most recently used catalogs. */
+  /** Keeps the owner's `keep` most recently used catalogs. True if nobody had stored this one. */
   saveCatalog(
     catalog: { owner: string; key: string; hash: string; json: string },
     keep: number,
-  ): Promise<void>;
+  ): Promise<boolean>;
 
   /** Adds to each counter, and returns the totals by key. */
   count(counters: Counter[]): Promise<Map<string, number>>;
+  /** The totals of those of the counters that haven't expired by `now`. */
+  readCounters(keys: string[], now: number): Promise<Map<string, number>>;
   /** Deletes expired counters, unused catalogs and, if an age is given, idle conversations. */
   prune(retentionMs: number | undefined): Promise<void>;
   ping(): Promise<void>;

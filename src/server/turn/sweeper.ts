@@ -1,4 +1,6 @@
+import { setTimeout } from "node:timers/promises";
 import type { ErrorBody } from "../../protocol/errors.js";
+import { unlessAborted } from "../../protocol/waiting.js";
 import type { Runs } from "./runs.js";
 import type { Services } from "./services.js";
 import { end, takeOver } from "./transitions.js";
@@ -16,44 +18,45 @@ const ABANDONED: ErrorBody = {
 export class Sweeper {
   readonly #services: Services;
   readonly #runs: Runs;
-  readonly #timer: NodeJS.Timeout;
-  #sweeping: Promise<void> | undefined;
-  #prunedAt = 0;
+  readonly #closing = new AbortController();
+  readonly #loops: Promise<void>[];
 
   constructor(services: Services, runs: Runs) {
+    const { store, limits, retentionMs } = services;
     this.#services = services;
     this.#runs = runs;
-    this.#timer = setInterval(
-      () => {
-        // The store logs its own failures, and the next round tries again.
-        this.#sweeping ??= this.#sweep()
-          .catch(() => {})
-          .finally(() => {
-            this.#sweeping = undefined;
-          });
-      },
-      Math.min(1_000, services.limits.leaseMs / 4),
-    ).unref();
+    const sweepMs = Math.min(1_000, limits.leaseMs / 4);
+    // Apart, so that a long deletion delays no takeover.
+    this.#loops = [
+      this.#repeat(sweepMs, sweepMs, async () => {
+        for (const turnId of await store.overdueTurnIds()) await this.#recover(turnId);
+      }),
+      this.#repeat(sweepMs, Math.min(PRUNE_MS, retentionMs ?? PRUNE_MS), () =>
+        store.prune(retentionMs),
+      ),
+    ];
   }
 
   async close(): Promise<void> {
-    clearInterval(this.#timer);
-    await this.#sweeping;
+    this.#closing.abort();
+    await Promise.all(this.#loops);
   }
 
-  async #sweep(): Promise<void> {
-    const { store, retentionMs } = this.#services;
-    for (const turnId of await store.overdueTurnIds()) await this.#recover(turnId);
-    if (Date.now() - this.#prunedAt < Math.min(PRUNE_MS, retentionMs ?? PRUNE_MS)) return;
-    this.#prunedAt = Date.now();
-    await store.prune(retentionMs);
+  async #repeat(firstMs: number, everyMs: number, work: () => Promise<void>): Promise<void> {
+    const { signal } = this.#closing;
+    for (let ms = firstMs; ; ms = everyMs) {
+      await setTimeout(ms, undefined, { signal, ref: false }).catch(() => {});
+      if (signal.aborted) return;
+      // The store logs its own failures, and the next round tries again.
+      await unlessAborted(work(), signal).catch(() => {});
+    }
   }
 
   async #recover(turnId: string): Promise<void> {
     const { log, limits, logger } = this.#services;
     const stored = await log.read(turnId);
     // A step of our own may be overdue after the database was away, and renews its lease by itself.
-    if (!stored?.overdue || this.#runs.has(stored.turn)) return;
+    if (!stored?.overdue || this.#runs.has(stored.turn) || this.#closing.signal.aborted) return;
     const { turn, leased } = await log.change(stored.turn, (current: Turn) => {
       if (current.lease !== stored.turn.lease || current.status !== stored.turn.status)
         return current;

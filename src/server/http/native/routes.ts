@@ -30,7 +30,13 @@ export function nativeRoutes(services: HttpServices): Hono {
     return caller;
   }
 
-  function stream(c: Context, watched: Turn, from: number, until: WatchOptions["until"]): Response {
+  function stream(
+    c: Context,
+    caller: Caller,
+    watched: Turn,
+    from: number,
+    until: WatchOptions["until"],
+  ): Response {
     return eventStream(c, limits.heartbeatMs, async function* (signal) {
       let [next, revision] = [from, 0];
       for await (const event of engine.watch(watched, { until, signal })) {
@@ -44,7 +50,7 @@ export function nativeRoutes(services: HttpServices): Hono {
           turn.steps.length - (openCalls(turn).length > 0 ? 1 : 0),
           turn.revision,
         ];
-        yield `id: ${revision}.0\n${dataFrame(sent)}`;
+        yield `id: ${revision}.0\n${engine.meter(caller).measure(() => dataFrame(sent))}`;
       }
     });
   }
@@ -52,17 +58,17 @@ export function nativeRoutes(services: HttpServices): Hono {
   return new Hono()
     .post("/turn", async (c) => {
       const caller = await callerOf(c);
-      const request = await readBody(c.req.raw, turnRequest, limits);
+      const request = await readBody(c.req.raw, turnRequest, limits, engine.meter(caller));
       const { turnId, results, approved, from } = request;
       let change =
         request.message && (await engine.start(caller, toStart(request, request.message)));
       if (!change?.leased)
         change = await engine.advance(caller, turnId, { results, approved, page: toPage(request) });
-      return stream(c, change.turn, from, "waiting");
+      return stream(c, caller, change.turn, from, "waiting");
     })
     .post("/stop", async (c) => {
       const caller = await callerOf(c);
-      const request = await readBody(c.req.raw, turnRequest, limits);
+      const request = await readBody(c.req.raw, turnRequest, limits, engine.meter(caller));
       if (request.message)
         await engine.start(caller, { ...toStart(request, request.message), stopped: true });
       const turn = await engine.stop(caller, request.turnId, request.results);
@@ -70,8 +76,13 @@ export function nativeRoutes(services: HttpServices): Hono {
     })
     .post("/watch", async (c) => {
       const caller = await callerOf(c);
-      const { turnId, from } = await readBody(c.req.raw, watchRequest, limits);
-      return stream(c, await engine.getTurn(caller, turnId), from, "ended");
+      const { turnId, from } = await readBody(
+        c.req.raw,
+        watchRequest,
+        limits,
+        engine.meter(caller),
+      );
+      return stream(c, caller, await engine.getTurn(caller, turnId), from, "ended");
     })
     .get("/conversations", async (c) => {
       const { owner } = await callerOf(c);
@@ -89,7 +100,9 @@ export function nativeRoutes(services: HttpServices): Hono {
         checkId(c.req.param("id")),
         checkShape(c.req.query(), turnsQuery).from,
       );
-      return c.json({ turns: turns.map((turn) => toWire(turn, 0, limits.resultBytes)) });
+      return engine
+        .meter(caller)
+        .measure(() => c.json({ turns: turns.map((turn) => toWire(turn, 0, limits.resultBytes)) }));
     })
     .delete("/conversations/:id", async (c) => {
       await engine.deleteConversation(await callerOf(c), checkId(c.req.param("id")));
