@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { Command } from "commander";
 import { toError } from "../protocol/errors.js";
+import { evalFlags } from "./eval/eval-flags.js";
 import { readTextFile } from "./read-text-file.js";
 import { serveFlags } from "./serve-flags.js";
 
@@ -27,6 +28,13 @@ const serveCommand = program
   .description("run the agent's server")
   .action(async (flags) => (await import("./serve.js")).serve(flags));
 for (const option of serveFlags()) serveCommand.addOption(option);
+
+const evalCommand = program
+  .command("eval")
+  .description("measure how well a model picks an app's functions")
+  .argument("<file>", "the cases, in YAML or JSON")
+  .action(async (file, flags) => (await import("./eval/evaluate.js")).evaluate(file, flags));
+for (const option of evalFlags()) evalCommand.addOption(option);
 
 try {
   loadEnvironment();

@@ -1,10 +1,10 @@
 import type { Examples, FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
 import { checkDeclaration, checkName } from "../protocol/check-declaration.js";
 import { badDeclaration, mapSubschemas } from "../protocol/check-schema.js";
+import { compilePattern } from "../protocol/compile-pattern.js";
 import { toError } from "../protocol/errors.js";
 import { isObject, type Json } from "../protocol/json.js";
 import type { AgentFunction, ParameterDef, ReturnDef, Untyped } from "./agent-function.js";
-import { compilePattern } from "./compile-pattern.js";
 import { emitJsonSchema, type RawSchema } from "./emit-json-schema.js";
 import { type SimpleSchema, simplifySchema } from "./simplify-schema.js";
 

@@ -1,6 +1,6 @@
+import { isDate } from "../protocol/formats.js";
 import { isObject } from "../protocol/json.js";
 import { DATE_MARK, type RawSchema, resolveRef } from "./emit-json-schema.js";
-import { isDate } from "./formats.js";
 
 /** Turns ISO strings into `Date` objects wherever the schema expects a date and no plain string. */
 export function reviveDates(value: unknown, root: RawSchema): unknown {

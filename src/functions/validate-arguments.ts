@@ -1,6 +1,6 @@
+import { at, findProblems } from "../protocol/find-problems.js";
 import { isObject, type Json } from "../protocol/json.js";
 import type { CompiledFunction } from "./compile-function.js";
-import { at, findProblems } from "./find-problems.js";
 import { reviveDates } from "./revive-dates.js";
 
 export type Validation = { params: unknown } | { problems: string[] };

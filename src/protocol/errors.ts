@@ -58,7 +58,7 @@ export function invalidRequest(code: string, message: string, statusCode = 400):
 /** JavaScript can throw any value. This gives an Error for each, and never throws itself. */
 export function toError(thrown: unknown): Error {
   try {
-    if (thrown instanceof Error) return thrown;
+    if (thrown instanceof Error && typeof thrown.message === "string") return thrown;
     const message = isObject(thrown) ? (thrown.message ?? thrown) : thrown;
     const text = typeof message === "object" ? JSON.stringify(message) : String(message);
     return new Error(text, { cause: thrown });

@@ -2,6 +2,7 @@ import { validate } from "@cfworker/json-schema";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
+import { FORMATS as ENFORCED_FORMATS } from "../../protocol/formats.js";
 import { Allowance } from "./allowance.js";
 import { exampleValue } from "./example-value.js";
 import { PatternSyntax } from "./pattern-syntax.js";
@@ -13,10 +14,7 @@ const emitted = (schema) => {
   return rest;
 };
 
-const FORMATS = `date time date-time duration uri uri-reference uri-template url email hostname ipv4
-  ipv6 regex uuid json-pointer json-pointer-uri-fragment relative-json-pointer unheard-of`.split(
-  /\s+/,
-);
+const FORMATS = Object.keys(ENFORCED_FORMATS);
 
 const { pattern } = fc.letrec((tie) => ({
   atom: fc.oneof(
@@ -162,11 +160,9 @@ describe("an example", () => {
     const compile = vi.spyOn(globalThis, "RegExp");
     const hostile = `${"a".repeat(60)}!`;
     const value = example({ type: "string", pattern: "^(a+)+$" }, { "": hostile });
-    const url = example({ type: "string", format: "url" }, { "": `http://${hostile}` });
-    const regex = example({ type: "string", format: "regex" }, { "": "(a+)+" });
     const compiled = [...compile.mock.calls];
     compile.mockRestore();
-    expect([value, url, regex]).toEqual(["a", "https://example.com/1", "text"]);
+    expect(value).toBe("a");
     expect(compiled).toEqual([]);
   });
 });

@@ -20,9 +20,6 @@ const FORMATS: Record<string, (n: number) => string[]> = {
   uri: (n) => [`https://example.com/${n}`, `a:${n}`],
   url: (n) => [`https://example.com/${n}`, `http://a${n}.co`],
   uuid: (n) => [`123e4567-e89b-42d3-a456-${426614174000 + n}`],
-  "json-pointer": (n) => [`/items/${n}`, `/${n}`],
-  "json-pointer-uri-fragment": (n) => [`#/items/${n}`],
-  "relative-json-pointer": (n) => [`${n}/name`, `${n}`],
 };
 
 /** The greatest of the lower bounds that `schemas` give under `keyword`. */

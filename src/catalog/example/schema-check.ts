@@ -1,11 +1,8 @@
-import { deepCompareStrict, format as formats, validate } from "@cfworker/json-schema";
 import type { JsonSchema, Subschema } from "../../protocol/catalog.js";
+import { canonical, findProblems } from "../../protocol/find-problems.js";
 import { isObject, type Json, type JsonObject } from "../../protocol/json.js";
 import { type Allowance, Undecided } from "./allowance.js";
 import { PatternSyntax } from "./pattern-syntax.js";
-
-const MAX_FORMATTED_LENGTH = 300;
-const PLAIN_URL = /^https?:\/\/(?:[a-z0-9]+(?:-[a-z0-9]+)*\.)+[a-z]{2,}(?:\/\S*)?$/;
 
 /**
  * Validation with bounded work. The validator that checks real calls would hand patterns to the
@@ -43,7 +40,9 @@ export class SchemaCheck {
     return (
       this.#isListed(value, schema) &&
       this.#fitsBounds(value, schema) &&
-      (typeof value !== "string" || this.#fitsString(value, schema)) &&
+      (typeof value !== "string" ||
+        !schema.pattern ||
+        this.pattern(schema.pattern).allows(value)) &&
       (!Array.isArray(value) || this.#fitsArray(value, schema)) &&
       (!isObject(value) || this.#fitsObject(value, schema)) &&
       (schema.allOf?.every(fits) ?? true) &&
@@ -61,23 +60,18 @@ export class SchemaCheck {
   #equal(a: Json, b: Json): boolean {
     const composite = typeof a === "object" && typeof b === "object";
     this.allowance.spend(composite ? JSON.stringify([a, b]).length : 1);
-    return deepCompareStrict(a, b);
+    return composite ? canonical(a) === canonical(b) : a === b;
   }
 
   #fitsBounds(value: Json, schema: JsonSchema): boolean {
     const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
-    const { type, minLength, maxLength, minItems, maxItems } = schema;
+    const { type, format, minLength, maxLength, minItems, maxItems } = schema;
     if (typeof value === "string") this.allowance.spend(value.length);
-    return validate(value, {
-      type: type === undefined ? type : [type].flat(),
+    const problems = findProblems(value, {
+      ...{ type, format, minLength, maxLength, minItems, maxItems },
       ...{ minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf },
-      ...{ minLength, maxLength, minItems, maxItems },
-    }).valid;
-  }
-
-  #fitsString(value: string, { format, pattern }: JsonSchema): boolean {
-    if (format !== undefined && !fitsFormat(value, format)) return false;
-    return pattern === undefined || this.pattern(pattern).allows(value);
+    });
+    return problems.length === 0;
   }
 
   #fitsArray(value: Json[], { items = true, uniqueItems }: JsonSchema): boolean {
@@ -101,15 +95,4 @@ export class SchemaCheck {
 export function propertySchema(schema: JsonSchema, name: string): Subschema {
   const { properties = {}, additionalProperties = true } = schema;
   return (Object.hasOwn(properties, name) ? properties[name] : undefined) ?? additionalProperties;
-}
-
-function fitsFormat(value: string, format: string): boolean {
-  if (!Object.hasOwn(formats, format)) return true;
-  if (value.length > MAX_FORMATTED_LENGTH) throw new Undecided();
-  // The library's check of a URL backtracks without bound, and that of a regex compiles it.
-  if (format === "url" || format === "regex") {
-    if ((format === "url" ? PLAIN_URL : /^\w*$/).test(value)) return true;
-    throw new Undecided();
-  }
-  return formats[format]?.(value) ?? true;
 }

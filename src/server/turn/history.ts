@@ -1,5 +1,5 @@
 import { fitOutcome } from "../../protocol/fit-outcome.js";
-import type { Outcome } from "../../protocol/outcome.js";
+import type { Outcome, ScriptReport } from "../../protocol/outcome.js";
 import type { CallPart, ModelMessage } from "./model.js";
 import { type HistoryWindow, type Step, stepText, type Turn } from "./turn.js";
 
@@ -45,16 +45,25 @@ function resultsOf(step: Step, bytes: number | undefined): ModelMessage {
     const stored = step.calls[index]?.outcome as Outcome;
     const { script, ...outcome } = bytes ? fitOutcome(stored, bytes) : stored;
     const failedScript = outcome.status !== "success" ? script : undefined;
+    // A script that caught a failure, or never awaited it, mustn't pass for one in which all went well.
+    const failures = failedScript
+      ? []
+      : (script?.calls.filter(({ status }) => status !== "success") ?? []);
     const content = JSON.stringify({
       ...outcome,
       logs: script?.logs.length ? script.logs : undefined,
       callsMade: failedScript?.calls,
-      moreCallsMade: failedScript?.omitted,
+      callsThatFailed: failures.length > 0 ? failures : undefined,
+      moreCallsMade: failedScript || hasOmittedFailure(script) ? script?.omitted : undefined,
       pageUpdate: index === parts.length - 1 ? step.note : undefined,
     });
     return { callId: id, name, content, isError: outcome.status !== "success" };
   });
   return { role: "tool", results };
+}
+
+function hasOmittedFailure(script: ScriptReport | undefined): boolean {
+  return Object.keys(script?.omitted ?? {}).some((key) => !key.endsWith(" success"));
 }
 
 /** A high guess, as `estimateTokens` makes, without encoding the text. */

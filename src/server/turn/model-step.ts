@@ -35,7 +35,7 @@ const FOR_USERS: Record<Exclude<ModelErrorCode, "not_configured">, string> = {
   context_overflow: "This is too long for the model. Try a shorter message.",
   unauthorized:
     "The model's provider refused this server's API key. The app's owner needs to check it.",
-  rejected: "The model's provider refused the request. The server's log has the reason.",
+  rejected: "The model's provider refused the request. The server's log has its status and code.",
 };
 
 export function turnFailure(code: string, message: string): AgentError {
@@ -66,7 +66,9 @@ export async function runModelStep(run: Run, services: Services): Promise<void> 
   const { reply, usage, prefix } = await askModel(run, toolset, services);
   if (reply.finish === "filtered")
     throw turnFailure("model_filtered", "The model's provider withheld the answer.");
-  const resolved = resolveCalls(reply, { turn: run.turn, toolset, offer, limits });
+  const resolved = services.throttle
+    .meter(run.turn.account)
+    .measure(() => resolveCalls(reply, { turn: run.turn, toolset, offer, limits }));
   const calls = await holdServerCalls(resolved.calls, run, services);
   const step = { parts: resolved.parts, calls, prefix, at: Date.now() };
   const warnings = offer.warnings.filter(

@@ -1,8 +1,8 @@
-import type { JsonSchema, Subschema } from "../protocol/catalog.js";
-import { isObject, type Json, type JsonObject } from "../protocol/json.js";
-import { countCharacters } from "../protocol/text.js";
+import type { JsonSchema, Subschema } from "./catalog.js";
 import { compilePattern } from "./compile-pattern.js";
 import { FORMATS } from "./formats.js";
+import { isObject, type Json, type JsonObject } from "./json.js";
+import { countCharacters } from "./text.js";
 
 /** A rule that the value at hand breaks, or anything falsy for one that it keeps. */
 type Finding = string | false | 0 | undefined;
@@ -50,7 +50,7 @@ export function at(path: string[], message: string): string {
 }
 
 /** The same text for equal values, whatever the order of their keys. */
-function canonical(value: Json): string {
+export function canonical(value: Json): string {
   return JSON.stringify(value, (_key, item) =>
     isObject(item)
       ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))

@@ -1,0 +1,89 @@
+import { isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { z } from "zod";
+import type { Json, JsonObject } from "../../protocol/json.js";
+import { readTextFile } from "../read-text-file.js";
+
+export interface ExpectedCall {
+  name: string;
+  /** Only the arguments named here are compared. */
+  arguments: JsonObject;
+}
+
+export interface Case {
+  request: string;
+  /** Empty when the right answer is no call. */
+  calls: ExpectedCall[];
+  /** The page's context for this request, by key. */
+  context?: JsonObject;
+}
+
+export interface CaseFile {
+  /** Paths of modules, relative to the file, and declarations written in place. */
+  functions: (string | JsonObject)[];
+  persona?: string;
+  /** What a function answers, by its name, in place of running. */
+  results: JsonObject;
+  cases: Case[];
+}
+
+const object = z.record(z.string(), z.custom<Json>());
+const text = z.string().trim().min(1);
+
+/** One item may stand without its list, and a name for a call without arguments. */
+const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
+  z.preprocess((value) => (value === undefined ? value : [value ?? []].flat()), z.array(item));
+
+const expectedCall = z.preprocess(
+  (value) => (typeof value === "string" ? { name: value } : value),
+  z.strictObject({ name: text, arguments: object.nullish().transform((args) => args ?? {}) }),
+);
+
+const caseFile = z.strictObject({
+  functions: listOf(z.union([text, object])),
+  persona: z.string().optional(),
+  results: object.default({}),
+  cases: z
+    .array(
+      z.strictObject({ request: text, calls: listOf(expectedCall), context: object.optional() }),
+    )
+    .min(1),
+});
+
+/** Reads a case file, in YAML or JSON. Throws naming the line of what is wrong. */
+export function readCaseFile(path: string): CaseFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readTextFile(path), { lineCounter, prettyErrors: false });
+  const refuse = (offset: number, problem: string): never => {
+    throw new Error(`${path}, line ${lineCounter.linePos(offset).line}: ${problem}`);
+  };
+
+  const [error] = document.errors;
+  if (error) refuse(error.pos[0], error.message);
+  visit(document, (_key, node) => {
+    if (!isScalar(node) || node.type !== "PLAIN") return;
+    // In `request: Refund order #12`, YAML takes the number for a comment.
+    if (/^\S/.test(node.comment ?? "")) {
+      refuse(
+        node.range?.[0] ?? 0,
+        `"#${node.comment}" would be read as a comment. Put the text in quotes.`,
+      );
+    }
+    if (/^[“‘„]/.test(node.source ?? ""))
+      refuse(node.range?.[0] ?? 0, 'use straight quotes ("), not curly ones.');
+  });
+
+  const result = caseFile.safeParse(document.toJS());
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  // A misspelt key is the cause, and the missing one only its effect.
+  const { path: place = [], message = "" } =
+    issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0] ?? {};
+  const nodes = place.map(
+    (_, index) =>
+      document.getIn(place.slice(0, index + 1), true) as { range?: number[] } | undefined,
+  );
+  return refuse(
+    nodes.findLast((node) => node?.range)?.range?.[0] ?? 0,
+    `${place.join(".") || "the file"}: ${message}`,
+  );
+}

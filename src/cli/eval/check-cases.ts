@@ -1,0 +1,35 @@
+import type { FunctionDeclaration, Json, JsonSchema } from "../../index.js";
+import { findProblems } from "../../protocol/find-problems.js";
+import { isObject } from "../../protocol/json.js";
+import type { Case } from "./case-file.js";
+import { MATCHERS } from "./judge.js";
+
+/** Throws for a case that no model could pass, before any token is spent on it. */
+export function checkCases(cases: Case[], functions: FunctionDeclaration[]): void {
+  const schemas = new Map(functions.map(({ name, parameters }) => [name, parameters]));
+  for (const { request, calls } of cases) {
+    for (const { name, arguments: args } of calls) {
+      const schema = schemas.get(name);
+      const [problem] = schema
+        ? Object.entries(args).flatMap(([key, value]) => argumentProblems(key, value, schema))
+        : ['there is no such function. For no call, write "calls: []"'];
+      if (problem)
+        throw new Error(`The case "${request}" can't expect this call of "${name}": ${problem}.`);
+    }
+  }
+}
+
+function argumentProblems(key: string, value: Json, { properties = {} }: JsonSchema): string[] {
+  const declared = Object.hasOwn(properties, key) ? properties[key] : undefined;
+  if (declared === undefined)
+    return Object.keys(properties).length > 0 ? [`it has no parameter "${key}"`] : [];
+  if (isObject(value)) {
+    const unknown = Object.keys(value).filter(
+      (name) => name.startsWith("$") && !MATCHERS.includes(name),
+    );
+    return unknown.map((name) => `${name} isn't one of ${MATCHERS.join(", ")}`);
+  }
+  // Only the type, since text is compared without case. It catches `zip: 01234`, which YAML reads as a number.
+  const { type, nullable } = typeof declared === "object" ? declared : ({} as JsonSchema);
+  return findProblems(value, { type, nullable }, [key]);
+}

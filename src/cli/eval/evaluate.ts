@@ -1,0 +1,50 @@
+import { dirname } from "node:path";
+import { pino } from "pino";
+import { resolveModel } from "../../server/models/resolve-model.js";
+import { agentOptions } from "../agent-flags.js";
+import { readCaseFile } from "./case-file.js";
+import { checkCases } from "./check-cases.js";
+import type { EvalFlags } from "./eval-flags.js";
+import { loadFunctions } from "./load-functions.js";
+import { describeCase, describeReport, summarize } from "./report.js";
+import { type CaseResult, runCase } from "./run-case.js";
+
+/** Progress goes to standard error, and the report to standard output. */
+export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
+  const file = readCaseFile(path);
+  const registry = await loadFunctions(file, dirname(path));
+  checkCases(file.cases, registry.listFunctions());
+
+  // Only these: a config's tools, MCP servers and database must stay out of reach.
+  const { model: option, instructions, contextWindow, ignorePersona } = await agentOptions(flags);
+  const model = resolveModel(option, { contextWindow });
+  const agent = {
+    model,
+    instructions,
+    contextWindow,
+    ignorePersona,
+    logger: pino({ level: "warn" }, process.stderr),
+  };
+  const results: CaseResult[] = [];
+  try {
+    await model.prepare?.();
+    for (const testCase of file.cases) {
+      const result = await runCase(testCase, registry, agent);
+      console.error(describeCase(result, results.push(result), file.cases.length));
+    }
+  } finally {
+    await model.close?.();
+  }
+
+  const report = summarize(model.id, results);
+  console.log(flags.json ? JSON.stringify(report, null, 2) : `\n${describeReport(report)}`);
+  if (report.failedTurns === report.total)
+    throw new Error(`Every turn failed. ${results[0]?.error}`);
+  const { share } = report.rightArguments;
+  if (share < (flags.threshold ?? 0)) {
+    const [got, wanted] = [share, flags.threshold].map(
+      (part) => `${Number((Number(part) * 100).toFixed(1))}%`,
+    );
+    throw new Error(`${got} of the cases are right, which is below the threshold of ${wanted}.`);
+  }
+}

@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import {
+  type AgentFunction,
+  defineRegistry,
+  type Registry,
+  type RegistryConfig,
+} from "../../index.js";
+import { toError } from "../../protocol/errors.js";
+import { isObject, type Json } from "../../protocol/json.js";
+import type { CaseFile } from "./case-file.js";
+
+type Source = Pick<CaseFile, "functions" | "results" | "persona">;
+
+/** What a function answers when it isn't run and the file gives no result for it. */
+const STAND_IN: Json = { ok: true };
+
+/**
+ * The app's functions as the model would see them, made safe: only a `readOnly` handler runs, and
+ * no hook, `confirm` or approval does.
+ */
+export async function loadFunctions(source: Source, folder: string): Promise<Registry> {
+  const configs = (
+    await Promise.all(source.functions.map((entry) => readEntry(entry, folder)))
+  ).flat();
+  const app = configs.find(({ name }) => name) ?? { name: "" };
+  const registry = defineRegistry({
+    name: app.name,
+    description: app.description,
+    persona: source.persona ?? app.persona,
+  });
+
+  function add(fn: AgentFunction, path: string): void {
+    const { description, zodSchema, parameters, returns, readOnly } = fn;
+    const given = Object.hasOwn(source.results, path);
+    const runs = readOnly === true && typeof fn.handler === "function" && !given;
+    const handler = runs ? fn.handler : (): unknown => (given ? source.results[path] : STAND_IN);
+    const dot = path.indexOf(".");
+    const target = dot < 0 ? registry : registry.createGroup({ name: path.slice(0, dot) });
+    target.register({
+      name: path.slice(dot + 1),
+      description,
+      zodSchema,
+      parameters,
+      returns,
+      readOnly,
+      handler,
+    } as AgentFunction);
+  }
+
+  for (const { functions = [], groups = [] } of configs) {
+    for (const fn of functions) add(fn, String(fn.name));
+    for (const { name, description, functions: members = [] } of groups) {
+      registry.createGroup({ name, description });
+      for (const fn of members) add(fn, `${name}.${fn.name}`);
+    }
+  }
+  return registry;
+}
+
+async function readEntry(
+  entry: Source["functions"][number],
+  folder: string,
+): Promise<RegistryConfig[]> {
+  if (typeof entry !== "string")
+    return [{ name: "", functions: [entry as unknown as AgentFunction] }];
+  const module = await import(
+    pathToFileURL(resolve(folder, entry.replaceAll("\\", "/"))).href
+  ).catch((error) => {
+    throw new Error(`Can't load the functions in ${entry}: ${toError(error).message}`);
+  });
+  const configs = Object.values(module).flat().flatMap(toConfig);
+  if (configs.length === 0)
+    throw new Error(`${entry} exports no function, group, registry or agentConfig.`);
+  return configs;
+}
+
+/** An export as a registry's config. One that is none of ours gives nothing. */
+function toConfig(value: unknown): RegistryConfig[] {
+  if (!isObject(value)) return [];
+  if (typeof value.handler === "function")
+    return [{ name: "", functions: [value as unknown as AgentFunction] }];
+  if (typeof value.listFunctions === "function") {
+    const registry = value as unknown as Registry;
+    const functions = registry
+      .listFunctions()
+      .map(({ name }) => ({ ...(registry.find(name)?.definition as AgentFunction), name }));
+    return [{ ...registry.app, functions, groups: registry.listGroups() }];
+  }
+  // `{ name, functions }` alone could be either, and is taken for a group.
+  const config = value as unknown as RegistryConfig;
+  if (Array.isArray(config.groups) || (Array.isArray(config.functions) && "persona" in config))
+    return [config];
+  return Array.isArray(config.functions) ? [{ name: "", groups: [config] }] : [];
+}
