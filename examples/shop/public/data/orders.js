@@ -6,7 +6,7 @@ import { load, save } from "./storage.js";
 export const STATUSES = ["processing", "shipped", "late", "delivered", "refunded"];
 
 /** The customer number of whoever is using the storefront. */
-export const SHOPPER = 7;
+export const SHOPPER = 3;
 
 /** Newest first. */
 export function readOrders() {
@@ -39,7 +39,7 @@ function makeOrder(id, customer, daysAgo, status, items) {
 }
 
 function generateOrders() {
-  const random = seededRandom(11);
+  const random = seededRandom(24);
   const pick = (list) => list[random(0, list.length - 1)];
   const cheap = products.filter(({ price }) => price <= 20);
   const item = (from) => {

@@ -14,13 +14,12 @@ export const SORTS = {
 /** The products that match the query best. Case, plurals and words that match nothing are ignored. */
 export function search({ query = "", maxPrice, category, sort = "featured" }) {
   const terms = words(query).filter((word) => !FILLER.has(word));
-  const scores = products.map((product) => score(product, terms));
-  const best = Math.max(...scores, terms.length > 0 ? 1 : 0);
-  return products
-    .filter((_, index) => scores[index] === best)
+  const allowed = products
     .filter((product) => !maxPrice || product.price <= maxPrice)
-    .filter((product) => !category || product.category === category)
-    .sort(SORTS[sort]);
+    .filter((product) => !category || product.category === category);
+  const scores = allowed.map((product) => score(product, terms));
+  const best = Math.max(...scores, terms.length > 0 ? 1 : 0);
+  return allowed.filter((_, index) => scores[index] === best).sort(SORTS[sort]);
 }
 
 function score({ name, kind, category, color, description }, terms) {

@@ -1,0 +1,63 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { serveShop } from "./serve-shop.js";
+
+const DEFAULT_PORT = 4300;
+
+/** The environment, over `.env`. An empty value counts as not set. */
+function readOptions() {
+  const text = existsSync(".env") ? new TextDecoder().decode(readFileSync(".env")) : "";
+  for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ||= value;
+  const setting = (name) => process.env[name] || undefined;
+
+  const port = setting("PORT") ?? DEFAULT_PORT;
+  if (!/^\d+$/.test(port) || port > 65535) {
+    throw new Error(`PORT must be a number from 0 to 65535, not "${port}".`);
+  }
+  const name = setting("PAGEHAND_MODEL");
+  const url = setting("PAGEHAND_MODEL_URL");
+  const key = setting("PAGEHAND_MODEL_KEY");
+  if (!name && (url || key)) {
+    throw new Error(
+      "PAGEHAND_MODEL_URL and PAGEHAND_MODEL_KEY need PAGEHAND_MODEL, the model's name.",
+    );
+  }
+  return {
+    port: Number(port),
+    model: name && { name, url, key },
+    database: setting("PAGEHAND_DATABASE"),
+  };
+}
+
+function openBrowser(url) {
+  const { DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION } = process.env;
+  const desktop = { darwin: "open", win32: "explorer" }[process.platform];
+  const hasDisplay = desktop ? !SSH_CONNECTION : DISPLAY || WAYLAND_DISPLAY;
+  if (!process.stdout.isTTY || !hasDisplay) return;
+  spawn(desktop ?? "xdg-open", [url], { stdio: "ignore", detached: true })
+    .on("error", () => console.log("Open that address in your browser."))
+    .unref();
+}
+
+function explain(error) {
+  if (error.code !== "EADDRINUSE") return error.message || error.code;
+  return `Port ${error.port} is in use. Set PORT to another, or to 0 for any free one.`;
+}
+
+try {
+  const shop = await serveShop(readOptions());
+  const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  console.log(`The shop is open at ${shop.url}`);
+  openBrowser(shop.url);
+  shop.agent.prepareModel().catch((error) => console.error(error.message));
+
+  await stopping;
+  await shop.close();
+} catch (error) {
+  console.error(`The shop can't run: ${explain(error)}`);
+  process.exitCode = 1;
+}
+// The model may still be downloading.
+process.exit();
