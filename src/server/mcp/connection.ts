@@ -13,7 +13,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { toError } from "../../protocol/errors.js";
-import { pause } from "../../protocol/waiting.js";
+import { pause, unlessAborted } from "../../protocol/waiting.js";
 import type { User } from "../turn/turn.js";
 import { httpTransport } from "./http-transport.js";
 import { McpFailure } from "./mcp-failure.js";
@@ -33,7 +33,7 @@ export interface ToolCall {
   onProgress(progress: number): void;
 }
 
-/** One MCP session. It is the only module that loads the SDK, and it rejects only with `McpFailure`. */
+/** One MCP session. Importing it loads the SDK. Its requests reject only with `McpFailure`. */
 export class Connection {
   /** False once it has closed or been retired. */
   isUsable = true;
@@ -53,7 +53,11 @@ export class Connection {
     this.#client.onclose = () => {
       this.isUsable = false;
     };
-    this.#opened = this.#client.connect(this.#transport, { timeout: SETUP_MS });
+    // The SDK's own timeout doesn't cover the notification that ends the handshake.
+    this.#opened = unlessAborted(
+      this.#client.connect(this.#transport),
+      AbortSignal.timeout(SETUP_MS),
+    );
     this.#opened.catch(() => {
       this.isUsable = false;
     });
@@ -132,5 +136,6 @@ function causeOf(thrown: unknown): string {
   if (thrown instanceof StreamableHTTPError) return `HTTP ${thrown.code}`;
   if (thrown instanceof McpError) return ErrorCode[thrown.code] ?? `MCP error ${thrown.code}`;
   const error: NodeJS.ErrnoException = toError(thrown);
-  return (error.cause as NodeJS.ErrnoException | undefined)?.code ?? error.code ?? error.name;
+  const code = (error.cause as NodeJS.ErrnoException | undefined)?.code ?? error.code;
+  return typeof code === "string" ? code : error.name;
 }

@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { toError } from "../../protocol/errors.js";
+import { unlessAborted } from "../../protocol/waiting.js";
 import { sha256 } from "../turn/hash.js";
 import type { ToolList } from "../turn/server-tools.js";
 import type { User } from "../turn/turn.js";
@@ -10,6 +11,7 @@ import { type McpServer, toToolList } from "./to-tool-list.js";
 
 export const NO_TOOLS: ToolList = { groups: [], functions: [] };
 
+const LOAD_MS = 30_000;
 const FRESH_MS = 60_000;
 const FIRST_RETRY_MS = 1_000;
 const LAST_RETRY_MS = 30_000;
@@ -22,6 +24,7 @@ export class Session {
   readonly #user: User | undefined;
   /** The one in use, and any that are finishing their calls. */
   readonly #connections = new Set<Connection>();
+  readonly #calls = new Set<Promise<unknown>>();
   #connection: Connection | undefined;
   #hash = "";
   #loading: Promise<void> | undefined;
@@ -45,18 +48,22 @@ export class Session {
   }
 
   async call(call: ToolCall): Promise<CallToolResult> {
+    const sending = this.#send((connection) => connection.callTool(call));
+    this.#calls.add(sending);
     try {
-      return await this.#send((connection) => connection.callTool(call));
+      return await sending;
     } catch (error) {
       if ((error as McpFailure).kind !== "answered") this.#dueAt = 0;
       throw error;
+    } finally {
+      this.#calls.delete(sending);
     }
   }
 
-  /** Lets the calls under way finish. */
+  /** Closes once the work under way has ended. */
   async retire(): Promise<void> {
-    this.#ended = true;
-    await Promise.all(Array.from(this.#connections, (connection) => connection.retire()));
+    await Promise.allSettled([this.#loading, ...this.#calls]);
+    await this.close();
   }
 
   async close(): Promise<void> {
@@ -65,15 +72,15 @@ export class Session {
   }
 
   async #load(): Promise<void> {
-    const { name, options, logger } = this.#server;
+    const { name, logger } = this.#server;
     // Set first, so that a change announced during the reading makes another one due.
     this.#dueAt = Date.now() + FRESH_MS;
     try {
-      if ("url" in options && !(await headersFor(options, this.#user))) {
+      const listed = await unlessAborted(this.#list(), AbortSignal.timeout(LOAD_MS));
+      if (!listed) {
         [this.tools, this.#hash] = [NO_TOOLS, ""];
         return;
       }
-      const listed = await this.#send((connection) => connection.listTools());
       const hash = sha256(JSON.stringify(listed));
       if (!this.tools || hash !== this.#hash) this.tools = toToolList(listed, this.#server);
       this.#hash = hash;
@@ -86,6 +93,13 @@ export class Session {
       this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
       this.#drop(this.#connection);
     }
+  }
+
+  /** Undefined if the server isn't for this user. */
+  async #list(): Promise<unknown[] | undefined> {
+    const { options } = this.#server;
+    if ("url" in options && !(await headersFor(options, this.#user))) return undefined;
+    return this.#send((connection) => connection.listTools());
   }
 
   /** Sends again only what a server turned away unread, since it had forgotten the session. */

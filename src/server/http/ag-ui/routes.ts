@@ -17,7 +17,8 @@ export function agUiRoutes(services: HttpServices): Hono {
   return new Hono().post("/", async (c) => {
     // A visitor's secret is in the body, but where sign-in is required no stranger's body is read.
     const user = await services.caller(c, undefined).catch(ignoreMissingSecret);
-    const input = await readBody(c.req.raw, runInput, limits);
+    const meter = user ? engine.meter(user) : services.addressMeter(c);
+    const input = await readBody(c.req.raw, runInput, limits, meter);
     const caller = user ?? (await services.caller(c, input.threadId).catch(ignoreMissingSecret));
     if (!caller) {
       throw unauthenticated(

@@ -11,6 +11,8 @@ import { type Message, type RunInput, textOf, toOutcome, toPage } from "./run-in
 /** How many user messages in a row one turn takes up. */
 const MOST_MESSAGES = 10;
 
+const DERIVED_ID = /^agui-[\da-f]{64}$/;
+
 /**
  * One owner's thread. A client resends all of it with every run, and only two things are believed:
  * the user's latest words, and the results of calls that wait for one.
@@ -30,7 +32,7 @@ export class Thread {
 
   /** Does what is new in a run, if anything is, and returns the turn that the run is about. */
   async run(input: RunInput): Promise<Turn> {
-    const page = toPage(input);
+    const page = this.#engine.meter(this.#caller).measure(() => toPage(input));
     const messages = input.messages.filter(({ role }) => /^(user|assistant|tool)$/.test(role));
     await this.#recordResults(messages);
 
@@ -46,7 +48,9 @@ export class Thread {
 
   /** Also before a new message, which would otherwise close these calls as interrupted. */
   async #recordResults(messages: Message[]): Promise<void> {
-    const answers = messages.filter(({ role }) => role === "tool");
+    const answers = messages.filter(
+      ({ role, toolCallId }) => role === "tool" && DERIVED_ID.test(turnIdOfCall(toolCallId ?? "")),
+    );
     const turn = await this.#find(turnIdOfCall(answers.at(-1)?.toolCallId ?? ""));
     if (turn?.status !== "WAITING") return;
     const results = openCalls(turn).flatMap(({ id }) => {
@@ -109,7 +113,7 @@ export class Thread {
   }
 
   async #find(turnId: string): Promise<Turn | undefined> {
-    if (!/^agui-[\da-f]{64}$/.test(turnId)) return undefined;
+    if (!DERIVED_ID.test(turnId)) return undefined;
     try {
       const turn = await this.#engine.getTurn(this.#caller, turnId);
       return turn.conversationId === this.#id ? turn : undefined;

@@ -52,7 +52,7 @@ export function agoRoutes(services: HttpServices): Hono {
   return new Hono()
     .post("/messages", async (c) => {
       const caller = await callerOf(c);
-      const request = await readBody(c.req.raw, messageRequest, limits);
+      const request = await readBody(c.req.raw, messageRequest, limits, engine.meter(caller));
       const { content, conversation_id: given, hidden } = request;
       const page = toPage(request);
       if (page.catalog && !request.client_functions_mode) {
@@ -78,7 +78,9 @@ export function agoRoutes(services: HttpServices): Hono {
     })
     .post("/tool-calls/:id/submit", async (c) => {
       const caller = await callerOf(c);
-      const outcome = toOutcome(await readBody(c.req.raw, submitRequest, limits));
+      const outcome = toOutcome(
+        await readBody(c.req.raw, submitRequest, limits, engine.meter(caller)),
+      );
       const id = checkId(c.req.param("id"));
       const turn = await engine.record(caller, turnIdOfCall(id), { results: { [id]: outcome } });
       if (!turn.steps.some(({ calls }) => calls.some((call) => call.id === id)))
@@ -88,7 +90,7 @@ export function agoRoutes(services: HttpServices): Hono {
     })
     .post("/messages/:id/continue", async (c) => {
       const caller = await callerOf(c);
-      const page = toPage(await readBody(c.req.raw, continueRequest, limits));
+      const page = toPage(await readBody(c.req.raw, continueRequest, limits, engine.meter(caller)));
       const turn = await engine.getTurn(caller, checkId(c.req.param("id")));
       const change = isReady(turn) ? await engine.advance(caller, turn.id, { page }) : undefined;
       if (change?.leased) return stream(c, change.turn);
@@ -105,7 +107,7 @@ export function agoRoutes(services: HttpServices): Hono {
     })
     .post("/messages/:id/feedback", async (c) => {
       const caller = await callerOf(c);
-      const feedback = await readBody(c.req.raw, feedbackRequest, limits);
+      const feedback = await readBody(c.req.raw, feedbackRequest, limits, engine.meter(caller));
       await engine.annotate(caller, checkId(c.req.param("id")), { feedback });
       return c.body(null, 204);
     })
@@ -123,7 +125,9 @@ export function agoRoutes(services: HttpServices): Hono {
       const found = await conversations.getConversation(caller.owner, checkId(c.req.param("id")));
       if (!found) throw notFound("conversation");
       const turns = await engine.listTurns(caller, found.id);
-      return c.json({ ...toSummary(found), messages: turns.flatMap(toMessages) });
+      return engine
+        .meter(caller)
+        .measure(() => c.json({ ...toSummary(found), messages: turns.flatMap(toMessages) }));
     })
     .get("/config", (c) => c.json({ proactive: { enabled: false } }));
 }
