@@ -294,7 +294,7 @@ describe("a stop", () => {
 
 test("a message sent during a slow call waits its turn, and the status stays busy", async () => {
   const { client, model } = startAgent([call("slow"), "First.", "Second."]);
-  let finish;
+  let finish: (() => void) | undefined;
   client.registerFunction(
     "slow",
     () =>

@@ -1,0 +1,5 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: { include: ["e2e/package/*.test.ts"], testTimeout: 180_000, hookTimeout: 900_000 },
+});

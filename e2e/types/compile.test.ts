@@ -1,0 +1,90 @@
+import { spawnSync } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const manual = [
+  "README.md",
+  ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
+].filter((path) => path.endsWith(".md"));
+const read = (path) => readFileSync(join(root, path), "utf8");
+
+/** Compiles modules as an app would, under `strict` and against the built declarations, and returns the compiler's complaints. */
+function compile(modules) {
+  mkdirSync(join(root, "test-results"), { recursive: true });
+  const folder = mkdtempSync(join(root, "test-results", "types-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, code] of modules) writeFileSync(join(folder, name), code);
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    jsx: "react-jsx",
+    module: "preserve",
+    moduleDetection: "force",
+    target: "es2023",
+    types: ["node"],
+  };
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  const { status, stdout } = spawnSync(process.execPath, [tsc, "--pretty", "false"], {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  return { status, stdout };
+}
+
+test("handlers' parameters are inferred from their schemas", () => {
+  expect(compile([["inference.ts", read("e2e/types/inference.ts")]])).toEqual({
+    status: 0,
+    stdout: "",
+  });
+});
+
+test("the manual's code samples compile", () => {
+  const samples = manual.flatMap((path) => {
+    const text = read(path);
+    return Array.from(
+      text.matchAll(/^ *```(tsx?)\n(.*?)^ *```/gms),
+      ({ 1: language, 2: code, index }) => {
+        // Padded, so that an error's line is the line in the page.
+        const padding = "\n".repeat(text.slice(0, index).split("\n").length);
+        return [`${path.replace("/", "-")}-${index}.${language}`, padding + code];
+      },
+    );
+  });
+  expect(samples.length).toBeGreaterThan(20);
+  expect(compile(samples)).toEqual({ status: 0, stdout: "" });
+});
+
+test("the manual's links lead somewhere", () => {
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const broken = manual.flatMap((path) =>
+    Array.from(
+      read(path)
+        .replace(/```.*?```|`.*?`/gs, "")
+        .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
+    ).flatMap(([link, file, anchor]) => {
+      const target = file ? join(path, "..", file) : path;
+      if (!existsSync(join(root, target))) return `${path} ${link}`;
+      const headings =
+        anchor && Array.from(read(target).matchAll(/^#+ (.+)/gm), ([, heading]) => slug(heading));
+      return anchor && !headings.includes(anchor) ? `${path} ${link}` : [];
+    }),
+  );
+  expect(broken).toEqual([]);
+});
