@@ -1,79 +1,71 @@
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit/html.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { Snapshot } from "../client/snapshot.js";
 import type { Registry, RegistryConfig } from "../functions/registry.js";
-import type { AgentError } from "../protocol/errors.js";
+import { BaseElement } from "./base-element.js";
 import { ChatPanel } from "./chat-panel.js";
+import { claimKey } from "./claim-key.js";
 import { ClientBinding } from "./client-binding.js";
 import { icon } from "./icons.js";
 import { readStored, writeStored } from "./stored.js";
 import { type Strings, translator } from "./strings.js";
 import { styles } from "./styles.js";
 
-const BLANK: Snapshot = {
-  conversationId: undefined,
-  messages: [],
-  status: "idle",
-  offline: false,
-  approvals: [],
-  error: undefined,
+/** The properties that mirror an attribute. */
+const TEXTS = {
+  serverUrl: "server-url",
+  scenariosUrl: "scenarios-url",
+  appLabel: "app-label",
+  theme: "theme",
+  welcome: "welcome",
 };
+const FLAGS = ["inline", "open"];
 
 /** What the tab keeps for its next page. */
 interface Kept {
-  open?: boolean;
+  open: boolean;
   draft?: string;
-  /** The conversation on show, which the server has to confirm before the draft comes back. */
+  /** The server has to show this conversation to the user before the draft comes back. */
   conversationId?: string;
 }
 
 /** `<rtc-agent>`: a chat with the page's agent. docs/element.md lists its parts and slots. */
-export class AgentElement extends LitElement {
+export class AgentElement extends BaseElement {
   static readonly defaultServerUrl: string = "/";
-  static override styles = styles;
-  static override properties = {
-    serverUrl: { attribute: "server-url" },
-    scenariosUrl: { attribute: "scenarios-url" },
-    appLabel: { attribute: "app-label" },
-    theme: { reflect: true },
-    inline: { type: Boolean, reflect: true },
-    open: { type: Boolean, reflect: true },
-    welcome: {},
-    suggestions: { type: Array },
-    strings: { type: Object },
-  };
+  static readonly observedAttributes = [...Object.values(TEXTS), ...FLAGS, "lang", "suggestions"];
 
   declare serverUrl: string | undefined;
   declare scenariosUrl: string | undefined;
   declare appLabel: string | undefined;
   declare theme: "light" | "dark" | "auto" | undefined;
-  declare inline: boolean | undefined;
-  declare open: boolean | undefined;
   declare welcome: string | undefined;
-  declare suggestions: readonly string[] | undefined;
-  declare strings: Partial<Strings> | undefined;
+  declare inline: boolean;
+  declare open: boolean;
 
   readonly #binding = new ClientBinding({
     serverUrl: () => this.serverUrl || (this.constructor as typeof AgentElement).defaultServerUrl,
-    key: () => this.#key,
+    key: () => this.#key ?? "",
     onChange: () => this.#updateSoon(),
     onUserChange: () => this.#forgetUser(),
   });
   readonly #panel = new ChatPanel(this, this.#binding);
   readonly #languageWatcher = new MutationObserver(() => this.requestUpdate());
   #config: RegistryConfig | undefined;
-  #place: string | undefined;
-  #snapshot = BLANK;
+  #suggestions: readonly string[] | undefined;
+  #strings: Partial<Strings> | undefined;
+  #key: string | undefined;
+  #snapshot: Snapshot | undefined;
   #withheld: Kept | undefined;
   #kept = "";
   #frame: number | undefined;
 
   constructor() {
     super();
-    // What the page set before the tag was defined hides these accessors.
+    this.addStyles(styles);
+    // What the page set before the tag was defined hides the accessors.
     for (const [name, value] of Object.entries(this)) {
-      if (!/^(agentConfig|registry|client)$/.test(name)) continue;
+      if (!(name in AgentElement.prototype)) continue;
       Reflect.deleteProperty(this, name);
       try {
         Reflect.set(this, name, value);
@@ -89,7 +81,7 @@ export class AgentElement extends LitElement {
   }
 
   set agentConfig(config: RegistryConfig | undefined) {
-    if (config === this.#config) return;
+    if (!config && !this.#config) return;
     this.#binding.registry = config ? defineRegistry(config) : undefined;
     this.#config = config ?? undefined;
   }
@@ -99,7 +91,7 @@ export class AgentElement extends LitElement {
   }
 
   set registry(registry: Registry | undefined) {
-    if (registry === this.#binding.registry) return;
+    if (registry ? registry === this.registry : this.#config) return;
     this.#binding.registry = registry ?? undefined;
     this.#config = undefined;
   }
@@ -110,109 +102,116 @@ export class AgentElement extends LitElement {
   }
 
   set client(client: AgentClient | undefined) {
-    const previous = this.#snapshot.conversationId && this.#binding.current;
+    const shown = this.#snapshot?.conversationId && this.#binding.current;
     this.#binding.client = client ?? undefined;
-    if (previous && previous !== this.#binding.current) this.#panel.forgetUser();
+    if (shown && shown !== this.#binding.current) this.#panel.forgetUser();
+  }
+
+  /** As an attribute, one on each line or with a bar between them. */
+  get suggestions(): readonly string[] {
+    const listed = this.getAttribute("suggestions")?.split(/[|\n]/) ?? [];
+    return this.#suggestions ?? listed.map((text) => text.trim()).filter(Boolean);
+  }
+
+  set suggestions(suggestions: readonly string[] | string | undefined) {
+    // React and Vue give an attribute's text to the property of the same name.
+    if (typeof suggestions === "string") this.setAttribute("suggestions", suggestions);
+    this.#suggestions = Array.isArray(suggestions) ? suggestions : undefined;
+    this.requestUpdate();
+  }
+
+  get strings(): Partial<Strings> | undefined {
+    return this.#strings;
+  }
+
+  set strings(strings: Partial<Strings> | undefined) {
+    this.#strings = strings;
+    this.requestUpdate();
   }
 
   /** Opens or closes the panel as the user would, so the focus follows. */
   toggle(open = !this.open): void {
     this.open = open;
-    if (open) this.#panel.focus();
-    else this.updateComplete.then(() => this.#launcher?.focus());
+    this.focus();
   }
 
   override focus(): void {
     if (this.inline || this.open) this.#panel.focus();
-    else this.#launcher?.focus();
+    else this.updateComplete.then(() => this.renderRoot.querySelector("button")?.focus());
   }
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    if (this.#place === undefined) {
-      const index = [...document.querySelectorAll<Element>(this.localName)].indexOf(this);
-      this.#place = index > 0 ? `element-${index}` : "";
+  connectedCallback(): void {
+    if (this.#key === undefined) {
+      this.#key = claimKey(this, () => {
+        this.#key = undefined;
+        this.#binding.release();
+      });
       this.#withheld = readStored<Kept>("sessionStorage", this.#key);
+      if (this.#withheld) this.open = this.#withheld.open;
     }
-    for (const target of [this, document.documentElement])
-      this.#languageWatcher.observe(target, { attributeFilter: ["lang"] });
+    this.#languageWatcher.observe(document.documentElement, { attributeFilter: ["lang"] });
+    this.#binding.scenariosUrl = this.scenariosUrl;
     this.#binding.connect();
+    this.#panel.reconnected();
     this.requestUpdate();
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
+  disconnectedCallback(): void {
     this.#languageWatcher.disconnect();
     // A move disconnects the element too, but only for a moment.
     queueMicrotask(() => this.isConnected || this.#binding.disconnect());
   }
 
-  override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
-    super.attributeChangedCallback(name, old, value);
-    if (name === "scenarios-url") this.#binding.scenariosUrl = value ?? undefined;
+  attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    if (old === value) return;
+    this.requestUpdate();
+    if (name === "scenarios-url") this.#binding.scenariosUrl = this.scenariosUrl;
+    if (name === "server-url") this.#binding.wake();
+    if (name === "open")
+      this.updateComplete.then(() => this.dispatchEvent(new Event("openchange")));
   }
 
-  protected override willUpdate(changed: PropertyValues): void {
-    this.#binding.scenariosUrl = this.scenariosUrl ?? undefined;
-    if (!this.hasUpdated) this.open = this.#withheld?.open ?? this.open;
-    else if (changed.has("serverUrl")) this.#binding.wake();
-
-    const asked = this.#snapshot.approvals;
-    this.#snapshot = this.#readSnapshot();
-    const { approvals, conversationId, status } = this.#snapshot;
-    if (approvals.some((approval) => !asked.includes(approval))) {
-      if (!this.inline) this.open = true;
-      this.#panel.showChat();
-    }
-    const kept = this.#withheld;
-    if (kept && (!kept.conversationId || (conversationId && status !== "loading"))) {
-      this.#panel.draft ||= kept.draft ?? "";
-      this.#withheld = undefined;
-    }
-  }
-
-  protected override render(): TemplateResult {
+  protected render(): TemplateResult {
+    const snapshot = this.#takeSnapshot();
     const language = this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang;
     const t = translator(language, this.strings);
     const title = this.appLabel || t("title");
-    const snapshot = this.#snapshot;
     const launcher = html`<button part="launcher" aria-label=${t("open", { title })}
-      aria-haspopup="dialog" aria-controls="panel" ?hidden=${this.open}
-      data-status=${snapshot.status} @click=${() => this.toggle(true)}>
-      <slot name="launcher">${icon("spark")}</slot>
-    </button>`;
+      aria-haspopup="dialog" ?hidden=${this.open} data-status=${snapshot.status}
+      @click=${() => this.toggle(true)}><slot name="launcher">${icon("spark")}</slot></button>`;
     return html`${this.inline ? nothing : launcher}${this.#panel.render({ snapshot, t, title, language })}`;
   }
 
-  protected override updated(changed: PropertyValues): void {
+  protected updated(): void {
     this.#panel.updated();
     const kept: Kept = {
       open: this.open,
       draft: this.#panel.draft || this.#withheld?.draft,
-      conversationId: this.#withheld?.conversationId ?? this.#snapshot.conversationId,
+      conversationId: this.#withheld?.conversationId ?? this.#snapshot?.conversationId,
     };
     const text = JSON.stringify(kept);
-    if (text !== this.#kept) writeStored("sessionStorage", this.#key, kept);
+    if (text !== this.#kept) writeStored("sessionStorage", this.#key ?? "", kept);
     this.#kept = text;
-    if (changed.has("open") && !changed.get("open") !== !this.open)
-      this.dispatchEvent(new Event("openchange"));
   }
 
-  get #key(): string {
-    return this.#place ?? "";
-  }
-
-  get #launcher(): HTMLElement | null {
-    return this.renderRoot.querySelector("[part=launcher]");
-  }
-
-  /** A bad `server-url` shows in the panel, where the developer is looking. */
-  #readSnapshot(): Snapshot {
-    try {
-      return this.#binding.current?.getSnapshot() ?? BLANK;
-    } catch (error) {
-      return { ...BLANK, error: error as AgentError };
+  #takeSnapshot(): Snapshot {
+    const asked = this.#snapshot?.approvals;
+    const { snapshot, isWaking } = this.#binding;
+    const { approvals, conversationId, status } = snapshot;
+    this.#snapshot = snapshot;
+    if (approvals.some((approval) => !asked?.includes(approval))) {
+      if (!this.inline) this.open = true;
+      this.#panel.showChat();
     }
+
+    const kept = this.#withheld;
+    if (!kept) return snapshot;
+    const isDecided = conversationId ? status !== "loading" : !kept.conversationId;
+    if (isDecided || this.#panel.draft) this.#withheld = undefined;
+    if (isDecided && (kept.conversationId ?? conversationId) === conversationId)
+      this.#panel.draft ||= kept.draft ?? "";
+    // The welcome mustn't flash by ahead of the conversation.
+    return isWaking && kept.conversationId ? { ...snapshot, status: "loading" } : snapshot;
   }
 
   /** A stream changes the snapshot far more often than the screen can show. */
@@ -228,5 +227,30 @@ export class AgentElement extends LitElement {
     this.#panel.forgetUser();
     // The new user may be the one who is writing in it.
     if (!this.matches(":focus-within")) this.open = false;
+    // At once, since signing out often leaves the page.
+    writeStored("sessionStorage", this.#key ?? "", undefined);
   }
+}
+
+for (const [property, attribute] of Object.entries(TEXTS)) {
+  Object.defineProperty(AgentElement.prototype, property, {
+    get(this: Element): string | undefined {
+      return this.getAttribute(attribute) ?? undefined;
+    },
+    set(this: Element, value: string | undefined): void {
+      if (value) this.setAttribute(attribute, value);
+      else this.removeAttribute(attribute);
+    },
+  });
+}
+
+for (const flag of FLAGS) {
+  Object.defineProperty(AgentElement.prototype, flag, {
+    get(this: Element): boolean {
+      return this.hasAttribute(flag);
+    },
+    set(this: Element, value: unknown): void {
+      this.toggleAttribute(flag, value === "" || Boolean(value));
+    },
+  });
 }

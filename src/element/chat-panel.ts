@@ -1,10 +1,11 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit/html.js";
 import type { Snapshot } from "../client/snapshot.js";
 import type { AgentError } from "../protocol/errors.js";
 import type { AgentElement } from "./agent-element.js";
 import type { ClientBinding } from "./client-binding.js";
 import { composer, isComposing } from "./composer.js";
 import type { ConversationPane } from "./conversation/conversation-pane.js";
+import type { HistoryList } from "./history/history-list.js";
 import { icon, iconButton } from "./icons.js";
 import type { Translate } from "./strings.js";
 
@@ -26,7 +27,8 @@ export class ChatPanel {
   readonly #host: AgentElement;
   readonly #binding: ClientBinding;
   #pane: ConversationPane | undefined;
-  #loading: "started" | "failed" | undefined;
+  #history: HistoryList | undefined;
+  #loadFailed = false;
   #showsHistory = false;
   /** Counts changes of user, so that a late refusal gives no message back to the next one. */
   #user = 0;
@@ -47,6 +49,11 @@ export class ChatPanel {
     this.#host.renderRoot.querySelector<HTMLElement>(target)?.focus({ preventScroll: true });
   }
 
+  /** A move in the DOM has reset the scroll position. */
+  reconnected(): void {
+    this.#pane?.follow();
+  }
+
   showChat(): void {
     this.#showsHistory = false;
     this.#host.requestUpdate();
@@ -54,7 +61,7 @@ export class ChatPanel {
 
   forgetUser(): void {
     this.#user++;
-    this.#pane?.history.clear();
+    this.#history?.clear();
     this.#setDraft("");
     this.showChat();
   }
@@ -63,15 +70,15 @@ export class ChatPanel {
     const { snapshot, t, title } = props;
     const { inline, open } = this.#host;
     const { messages, approvals, status, offline } = snapshot;
-    if ((inline || open) && (messages[0] || approvals[0]) && !this.#loading) this.#load();
-    const history = this.#showsHistory && this.#pane?.history.render(props);
+    if ((inline || open) && (messages[0] || approvals[0]) && !this.#loadFailed) this.#loadPane();
+    const history = this.#showsHistory && this.#history?.render(props);
     const isEmpty = !messages[0] && status !== "loading";
     const isReady = this.#pane ? isEmpty || messages[0] : isEmpty && !approvals[0];
     const waiting = html`<div class="center">${icon("spinner")}${t("loading")}</div>`;
     const failed = html`<div class="center" role="alert">${t("loadFailed")}</div>`;
-    const unready = this.#loading === "failed" ? failed : waiting;
+    const unready = this.#loadFailed ? failed : waiting;
 
-    return html`<div part="panel" id="panel" role=${inline ? "region" : "dialog"} aria-label=${title}
+    return html`<div part="panel" role=${inline ? "region" : "dialog"} aria-label=${title}
       ?hidden=${!inline && !open} @keydown=${this.#onKeyDown} @keyup=${keepTyping} @keypress=${keepTyping}>
       <span class="wrap" tabindex="0" @focus=${() => this.focus()}></span>
       ${this.#header(props)}
@@ -90,7 +97,7 @@ export class ChatPanel {
           draft: this.draft,
           busy: status === "working" || status === "awaiting-approval",
           onInput: (draft) => this.#setDraft(draft),
-          onFocus: () => this.#load(),
+          onFocus: () => this.#loadPane(),
           onSend: () => this.#sendDraft(),
           onStop: () => this.#act(() => this.#binding.use().stop()),
         })}
@@ -116,7 +123,7 @@ export class ChatPanel {
     return html`<div part="header">
       ${
         this.#showsHistory
-          ? iconButton("back", "back", t("back"), () => this.#act(() => this.showChat()))
+          ? iconButton("back", "back", t("back"), this.#toChat)
           : html`<span part="avatar">${icon("spark")}</span>`
       }
       <h2 part="title">${this.#showsHistory ? t("history") : title}</h2>
@@ -131,7 +138,7 @@ export class ChatPanel {
     const { welcome, suggestions } = this.#host;
     return html`<div part="welcome">
       <slot name="welcome"><span class="mark">${icon("spark")}</span><p>${welcome || t("welcome")}</p></slot>
-      <div part="suggestions">${(Array.isArray(suggestions) ? suggestions : []).map(
+      <div part="suggestions">${suggestions.map(
         (text) =>
           html`<button part="suggestion" @click=${() => this.#act(() => this.#send(text))}><bdi>${text}</bdi>${icon("up")}</button>`,
       )}</div>
@@ -192,27 +199,35 @@ export class ChatPanel {
     });
   }
 
-  async #showHistory(): Promise<void> {
+  #showHistory(): void {
     this.#showsHistory = true;
+    this.#history?.clear();
     this.#act(() => this.#host.requestUpdate());
-    await this.#load();
-    this.#pane?.history.load();
+    this.#load(import("./history/history-list.js"), ({ HistoryList }) => {
+      this.#history ??= new HistoryList(this.#host, this.#binding, this.#toChat);
+      this.#history.load();
+    });
   }
 
-  async #load(): Promise<void> {
+  #loadPane(): void {
     if (this.#pane) return;
-    this.#loading = "started";
+    this.#load(import("./conversation/conversation-pane.js"), ({ ConversationPane }) => {
+      this.#pane ??= new ConversationPane(this.#host, this.#binding, this.#toChat);
+    });
+  }
+
+  async #load<Module>(loading: Promise<Module>, use: (module: Module) => void): Promise<void> {
     try {
-      const { ConversationPane } = await import("./conversation/conversation-pane.js");
-      this.#pane ??= new ConversationPane(this.#host, this.#binding, () =>
-        this.#act(() => this.showChat()),
-      );
+      use(await loading);
+      this.#loadFailed = false;
     } catch (error) {
-      this.#loading = "failed";
+      this.#loadFailed = true;
       console.error(error);
     }
     this.#host.requestUpdate();
   }
+
+  readonly #toChat = (): void => this.#act(() => this.showChat());
 
   readonly #focusHeader = (): void =>
     this.#host.renderRoot.querySelector<HTMLElement>("[part=header] button")?.focus();
@@ -220,7 +235,7 @@ export class ChatPanel {
   readonly #onKeyDown = (event: KeyboardEvent): void => {
     keepTyping(event);
     if (event.key !== "Escape" || isComposing(event) || event.defaultPrevented) return;
-    if (this.#showsHistory) this.#act(() => this.showChat());
+    if (this.#showsHistory) this.#toChat();
     else if (this.#host.inline) return;
     else this.#host.toggle(false);
     event.stopPropagation();

@@ -1,10 +1,12 @@
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { AgentClientOptions } from "../client/options.js";
+import type { Snapshot } from "../client/snapshot.js";
 import { TabMemory } from "../client/tab-memory.js";
 import type { Registry } from "../functions/registry.js";
+import type { AgentError } from "../protocol/errors.js";
 import { pause } from "../protocol/waiting.js";
-import { movableClient } from "./movable-client.js";
+import { type MovableClient, movableClient } from "./movable-client.js";
 import { readStored, writeStored } from "./stored.js";
 
 /** How long to wait for the page to load, and for an app that brought its own client last time. */
@@ -13,6 +15,15 @@ const PATIENCE_MS = 10_000;
 /** How long registrations must rest before a stored turn goes on, and how many times to wait. */
 const QUIET_MS = 100;
 const QUIET_TRIES = 20;
+
+const BLANK: Snapshot = {
+  conversationId: undefined,
+  messages: [],
+  status: "idle",
+  offline: false,
+  approvals: [],
+  error: undefined,
+};
 
 export interface BindingHooks {
   serverUrl(): string;
@@ -24,9 +35,11 @@ export interface BindingHooks {
 
 /** Holds an element's client, its own or the app's, and keeps its registry and scenarios on it. */
 export class ClientBinding {
+  /** True until it is clear whether there is a stored conversation to show. */
+  isWaking = true;
   readonly #hooks: BindingHooks;
   #client: AgentClient | undefined;
-  #isOwn = false;
+  #own: MovableClient | undefined;
   #registry: Registry | undefined;
   #scenariosUrl: string | undefined;
   #connected = false;
@@ -43,18 +56,27 @@ export class ClientBinding {
     return this.#client;
   }
 
+  get snapshot(): Snapshot {
+    try {
+      return this.isWaking && !this.#client ? BLANK : this.client.getSnapshot();
+    } catch (error) {
+      // A bad `server-url` shows in the panel, where the developer is looking.
+      return { ...BLANK, error: error as AgentError };
+    }
+  }
+
   get client(): AgentClient {
     if (this.#client) return this.#client;
     const own = movableClient(() => this.#ownOptions());
-    this.#use(own, true);
-    return own;
+    this.#use(own.client, own);
+    return own.client;
   }
 
   set client(client: AgentClient | undefined) {
-    if (client === this.#client || (!client && this.#isOwn)) return;
+    if (client === this.#client || (!client && this.#own)) return;
     if (client && typeof client.getSnapshot !== "function")
       throw new TypeError("<rtc-agent>: client must be an AgentClient.");
-    this.#use(client, false);
+    this.#use(client, undefined);
     this.wake();
   }
 
@@ -89,15 +111,21 @@ export class ClientBinding {
   disconnect(): void {
     this.#connected = false;
     this.#waking.abort();
-    if (!this.#isOwn) this.#detach();
+    if (!this.#own) this.#detach();
+  }
+
+  /** Another element has taken this one's place, and is to continue its conversation. */
+  release(): void {
+    this.#own?.renew();
   }
 
   /** The client, for something that the user does. */
   use(): AgentClient {
     const { client } = this;
-    if (this.#isOwn) {
+    if (this.#own) {
       client.resume();
-      writeStored("localStorage", `${this.#hooks.key()}:given`, undefined);
+      this.isWaking = false;
+      writeStored("localStorage", this.#givenKey, undefined);
     }
     return client;
   }
@@ -109,15 +137,26 @@ export class ClientBinding {
   async wake(): Promise<void> {
     this.#waking.abort();
     if (!this.#connected) return;
-    const given = `${this.#hooks.key()}:given`;
-    if (this.#client && !this.#isOwn) return writeStored("localStorage", given, true);
     this.#waking = new AbortController();
     const { signal } = this.#waking;
+    this.isWaking = !this.#client || !!this.#own;
+    if (!this.isWaking) return writeStored("localStorage", this.#givenKey, true);
+    await this.#resumeStored(signal).catch(console.error);
+    if (signal.aborted) return;
+    this.isWaking = false;
+    this.#hooks.onChange();
+  }
 
+  /** Notes that the app brought its own client, as it may on the next page. */
+  get #givenKey(): string {
+    return `${this.#hooks.key()}:given`;
+  }
+
+  async #resumeStored(signal: AbortSignal): Promise<void> {
     const loaded = new AbortController();
     addEventListener("load", () => loaded.abort(), { signal });
     if (document.readyState !== "complete") await pause(PATIENCE_MS, loaded.signal);
-    await pause(readStored("localStorage", given) ? PATIENCE_MS : 0, signal);
+    await pause(readStored("localStorage", this.#givenKey) ? PATIENCE_MS : 0, signal);
     if (signal.aborted) return;
     for (let tries = 0, seen: unknown; tries < QUIET_TRIES; tries++) {
       const catalog = this.client.getCatalog();
@@ -144,11 +183,11 @@ export class ClientBinding {
     };
   }
 
-  #use(client: AgentClient | undefined, isOwn: boolean): void {
+  #use(client: AgentClient | undefined, own: MovableClient | undefined): void {
     this.#detach();
-    if (this.#isOwn) this.#client?.destroy();
+    this.#own?.client.destroy();
     this.#client = client;
-    this.#isOwn = isOwn;
+    this.#own = own;
     this.#attachRegistry();
     this.#attachScenarios();
     this.#listen();

@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit/html.js";
 import { icon, iconButton } from "./icons.js";
 import type { Translate } from "./strings.js";
 

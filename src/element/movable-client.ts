@@ -9,6 +9,12 @@ interface Registration {
   undo: () => void;
 }
 
+export interface MovableClient {
+  client: AgentClient;
+  /** Lets go of the stored conversation and its turn, and keeps the registrations. */
+  renew(): void;
+}
+
 /** The methods that add something to a client, and return its undo. */
 const ADDS = /^(register|add|setContext$|on$|subscribe$)/;
 
@@ -26,7 +32,7 @@ const ENDS: Record<string, string> = {
  * registered functions and listeners before it sets the attribute. So this one stands in front of
  * a real client, and when the options change it makes another and registers all of that again.
  */
-export function movableClient(getOptions: () => AgentClientOptions): AgentClient {
+export function movableClient(getOptions: () => AgentClientOptions): MovableClient {
   const registrations = new Set<Registration>();
   let options = getOptions();
   let real = new AgentClient(options);
@@ -36,7 +42,11 @@ export function movableClient(getOptions: () => AgentClientOptions): AgentClient
 
   function follow(): void {
     const wanted = getOptions();
-    if (wanted.baseUrl === options.baseUrl && wanted.storageKey === options.storageKey) return;
+    if (wanted.baseUrl !== options.baseUrl || wanted.storageKey !== options.storageKey)
+      renew(wanted);
+  }
+
+  function renew(wanted = options): void {
     const next = new AgentClient(wanted);
     real.destroy();
     [real, options] = [next, wanted];
@@ -66,5 +76,5 @@ export function movableClient(getOptions: () => AgentClientOptions): AgentClient
   for (const method of methods) {
     if (method !== "constructor") client[method] = (...args) => forward(method, args);
   }
-  return client as unknown as AgentClient;
+  return { client: client as unknown as AgentClient, renew };
 }

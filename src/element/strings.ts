@@ -17,7 +17,7 @@ const english = {
   queued: "Queued",
   stopped: "Stopped",
   offline: "Connection lost. Reconnecting…",
-  failed: "Something went wrong",
+  failed: "That didn't work",
   notSent: "Your message wasn't sent",
   loadFailed: "The chat couldn't load. Reload the page to try again.",
   you: "You",
@@ -49,12 +49,12 @@ const english = {
   question: "Allow “{name}”?",
   approve: "Approve",
   decline: "Decline",
-  forScript: "Same answer for the rest of these in this script",
+  forScript: "Also for the rest of these in this script",
   noHistory: "No conversations yet",
   moreHistory: "Show more",
   delete: "Delete",
   deleteNamed: "Delete “{title}”",
-  confirmDelete: "Delete this conversation?",
+  confirmDelete: "Delete “{title}”?",
   cancel: "Cancel",
 };
 
@@ -117,7 +117,7 @@ const chinese: Strings = {
   moreHistory: "显示更多",
   delete: "删除",
   deleteNamed: "删除“{title}”",
-  confirmDelete: "删除这个对话？",
+  confirmDelete: "删除“{title}”？",
   cancel: "取消",
 };
 

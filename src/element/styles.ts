@@ -1,6 +1,6 @@
-import { css } from "lit";
-
-export const styles = css`
+// On a phone the panel covers the page, so `.wrap` sends Tab round it. Its field has 16px text,
+// because iOS zooms in on a smaller one.
+export const styles = `
   :host {
     display: contents;
     --_accent: var(--rtc-accent, light-dark(#4f46e5, #6358ee));
@@ -23,7 +23,7 @@ export const styles = css`
   :host([hidden]), [hidden] { display: none !important; }
   * { box-sizing: border-box; scrollbar-width: thin; }
   :focus-visible { outline: 2px solid var(--_link); outline-offset: 2px; }
-  h2, p { margin: 0; }
+  h2, p, ul, dl, dd, pre { margin: 0; padding: 0; }
   button { padding: 0; border: 0; background: none; color: inherit; font: inherit; cursor: pointer; }
   svg {
     flex: none; width: 18px; height: 18px;
@@ -157,12 +157,10 @@ export const styles = css`
       inset: 0; width: 100%; height: 100dvh; border: 0; border-radius: 0; font-size: 15px;
       padding-block: env(safe-area-inset-top) env(safe-area-inset-bottom);
     }
-    /* The page is covered, so Tab goes round the panel. */
     :host(:not([inline])) .wrap { display: block; }
   }
   @media (pointer: coarse) {
     .icon { width: 40px; height: 40px; }
-    /* iOS zooms in on a smaller field. */
     .field::after, textarea { padding-block: 9px; font-size: 16px; }
   }
   @media (prefers-reduced-motion: reduce) { *, ::before, ::after { animation: none !important; transition: none !important; } }

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit";
+import { html, type TemplateResult } from "lit/html.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import type { Message } from "../../client/snapshot.js";
 import type { CallView } from "../../protocol/call-view.js";
@@ -14,6 +14,8 @@ interface Card {
 
 /** The cards that functions draw for themselves with `render`. */
 export class AppCards {
+  /** Changes when a call gains or loses its card. */
+  version = 0;
   readonly #host: HTMLElement;
   #cards = new Map<string, Card>();
 
@@ -34,9 +36,14 @@ export class AppCards {
       const isCurrent = known?.call === call && known.renderer === renderer;
       const card = isCurrent ? known : this.#drawCard(call, renderer, known?.holder);
       if (card.holder && card.holder.parentNode !== this.#host) this.#host.append(card.holder);
+      if (card.holder && !known?.holder) this.version++;
       this.#cards.set(call.invocationId, card);
     }
-    for (const [id, { holder }] of previous) if (!this.#cards.get(id)?.holder) holder?.remove();
+    for (const [id, { holder }] of previous) {
+      if (!holder || this.#cards.get(id)?.holder) continue;
+      holder.remove();
+      this.version++;
+    }
   }
 
   content(invocationId: string): TemplateResult | undefined {

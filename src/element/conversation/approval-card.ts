@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit/html.js";
 import type { Approval } from "../../client/snapshot.js";
 import { icon } from "../icons.js";
 import type { Translate } from "../strings.js";

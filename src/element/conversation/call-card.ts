@@ -1,5 +1,5 @@
-import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { html, nothing, type TemplateResult } from "lit/html.js";
 import type { CallStatus, CallView } from "../../protocol/call-view.js";
 import { isObject, type Json } from "../../protocol/json.js";
 import { type IconName, icon } from "../icons.js";

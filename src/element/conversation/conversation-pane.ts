@@ -1,6 +1,6 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
-import { repeat } from "lit/directives/repeat.js";
+import { html, nothing, type TemplateResult } from "lit/html.js";
 import type { Message } from "../../client/snapshot.js";
 import type { AgentElement } from "../agent-element.js";
 import type { PanelProps } from "../chat-panel.js";
@@ -9,7 +9,6 @@ import { iconButton } from "../icons.js";
 import { AppCards } from "./app-cards.js";
 import { approvalCard } from "./approval-card.js";
 import { callCard } from "./call-card.js";
-import { HistoryList } from "./history-list.js";
 import { markdown } from "./markdown.js";
 import { ScrollFollower } from "./scroll-follower.js";
 import { conversationStyles } from "./styles.js";
@@ -17,15 +16,15 @@ import { conversationStyles } from "./styles.js";
 /** How many messages are drawn at first, and added each time that the reader reaches the top. */
 const PAGE = 20;
 
-/** The messages, the approval and the history: all that an empty chat can do without. */
+/** The messages and the approval, which an empty chat can do without. */
 export class ConversationPane {
-  readonly history: HistoryList;
   readonly #host: AgentElement;
   readonly #binding: ClientBinding;
   readonly #toComposer: () => void;
   readonly #appCards: AppCards;
   readonly #follower: ScrollFollower;
   readonly #expanded = new Set<string>();
+  #toggles = 0;
   /** The conversation's first message, and the index from which messages are drawn. */
   #window: { firstId?: string; from: number } = { from: 0 };
 
@@ -33,17 +32,12 @@ export class ConversationPane {
     this.#host = host;
     this.#binding = binding;
     this.#toComposer = toComposer;
-    this.history = new HistoryList(host, binding, toComposer);
     this.#appCards = new AppCards(host);
     this.#follower = new ScrollFollower({
       onChange: () => host.requestUpdate(),
       onTop: () => this.#showEarlier(),
     });
-    const root = host.renderRoot as ShadowRoot;
-    root.adoptedStyleSheets = [
-      ...root.adoptedStyleSheets,
-      conversationStyles.styleSheet as CSSStyleSheet,
-    ];
+    host.addStyles(conversationStyles);
   }
 
   follow(): void {
@@ -58,8 +52,23 @@ export class ConversationPane {
       this.#expanded.clear();
       this.#follower.isFollowing = true;
     }
-    const shown = messages.slice(this.#window.from);
-    this.#appCards.draw(shown, this.#binding.current);
+    const { from } = this.#window;
+    this.#appCards.draw(messages.slice(from), this.#binding.current);
+    // A message that has ended is drawn again only if one of these changes.
+    const look = [
+      props.language,
+      props.title,
+      this.#host.strings,
+      this.#toggles,
+      this.#appCards.version,
+    ];
+    const draw = (message: Message, index: number): unknown => {
+      if (index < from) return nothing;
+      const isLast = index === messages.length - 1;
+      return guard([message, isLast, snapshot.offline, ...look], () =>
+        message.role === "user" ? userMessage(message, props) : this.#reply(message, isLast, props),
+      );
+    };
     const earlier = html`<button class="plain" part="earlier" @click=${() => this.#showEarlier()}>${t("earlier")}</button>`;
     const toLatest = (): void => {
       this.follow();
@@ -68,13 +77,7 @@ export class ConversationPane {
     return html`<div class="transcript" ?hidden=${!messages[0]}>
       <div part="messages" role="log" tabindex="0" aria-label=${t("conversation")}>
         <div class="list">
-          ${this.#window.from ? earlier : nothing}
-          ${repeat(
-            shown,
-            ({ id }) => id,
-            (message) =>
-              message.role === "user" ? userMessage(message, props) : this.#reply(message, props),
-          )}
+          ${from ? earlier : nothing}${messages.map(draw)}
         </div>
       </div>
       ${this.#follower.isFollowing ? nothing : iconButton("down", "latest", t("latest"), toLatest)}
@@ -98,7 +101,7 @@ export class ConversationPane {
     this.#follower.watch(this.#host.renderRoot.querySelector("[part=messages]") as HTMLElement);
   }
 
-  #reply({ parts, status }: Message, props: PanelProps): TemplateResult {
+  #reply({ parts, status }: Message, isLast: boolean, props: PanelProps): TemplateResult {
     const { t, title, snapshot } = props;
     const isLive = status === "IN_PROGRESS";
     const last = parts.at(-1);
@@ -115,6 +118,7 @@ export class ConversationPane {
         isExpanded: this.#expanded.has(id),
         onToggle: () => {
           if (!this.#expanded.delete(id)) this.#expanded.add(id);
+          this.#toggles++;
           this.#follower.holdStill();
           this.#host.requestUpdate();
         },
@@ -126,7 +130,7 @@ export class ConversationPane {
       ${content}
       ${isThinking ? html`<div class="thinking" role="img" aria-label=${t("working")}><i></i><i></i><i></i></div>` : nothing}
       ${status === "CANCELED" ? html`<p class="note">${t("stopped")}</p>` : nothing}
-      ${status === "ERROR" && snapshot.messages.at(-1)?.parts !== parts ? html`<p class="note">${t("failed")}</p>` : nothing}
+      ${status === "ERROR" && !isLast ? html`<p class="note">${t("failed")}</p>` : nothing}
     </div>`;
   }
 

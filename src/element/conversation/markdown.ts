@@ -4,7 +4,7 @@ import type { Translate } from "../strings.js";
 import { MarkdownNodes, mask } from "./markdown-nodes.js";
 
 /** How many characters are parsed before the page gets a turn. */
-const SLICE = 4_000;
+const SLICE = 2_000;
 
 /** Renders a growing text, and parses only what was added. */
 class Markdown extends Directive {

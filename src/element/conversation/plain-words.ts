@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit";
+import { html, type TemplateResult } from "lit/html.js";
 import { isObject, type Json } from "../../protocol/json.js";
 
 /** `addToCart` as "Add to cart", and `order.refund_all` as "Order: refund all". */
@@ -7,6 +7,7 @@ export function plainName(name: string): string {
     .replace(/([a-z\d])([A-Z])/g, "$1 $2")
     .replace(/\b[A-Z](?=[a-z])/g, (letter) => letter.toLowerCase())
     .replace(/[_-]+/g, " ")
+    .replace(/\bid\b/g, "ID")
     .replaceAll(".", ": ")
     .trim();
   return revealHidden(words.charAt(0).toUpperCase() + words.slice(1) || name);
@@ -20,31 +21,28 @@ export function revealHidden(text: string): string {
   );
 }
 
-export function valueText(value: Json | undefined): string {
-  if (typeof value === "string" && value.trim()) return revealHidden(value);
-  const short = JSON.stringify(value) ?? "";
-  return revealHidden(short.length > 40 ? JSON.stringify(value, null, 2) : short);
-}
-
 /** One line that hints at a call's arguments. */
 export function summarize(args: Json): string {
   return Object.entries(isObject(args) ? args : {})
     .filter(([, value]) => typeof value !== "object" && value !== "")
     .slice(0, 4)
-    .map(([key, value]) =>
-      typeof value === "string" ? value.slice(0, 80) : `${plainName(key)}: ${value}`,
-    )
-    .map(revealHidden)
+    .map(([key, value]) => `${plainName(key)}: ${revealHidden(String(value).slice(0, 80))}`)
     .join(" · ");
 }
 
-/** A value in full: an object as labelled rows, and anything else as text. */
-export function valueRows(value: Json): TemplateResult {
-  if (!isObject(value)) return html`<p class="value" dir="auto">${valueText(value)}</p>`;
-  return html`<dl>${Object.entries(value).map(
-    ([key, item]) =>
-      html`<dt title=${key}>${plainName(key)}</dt><dd class=${typeof item === "object" ? "value json" : "value"}><bdi>${valueText(item as Json)}</bdi></dd>`,
-  )}</dl>`;
+/** A value in full: two levels of an object as labelled rows, and anything else as text. */
+export function valueRows(value: Json, level = 0): TemplateResult {
+  if (level < 2 && isObject(value) && hasContent(value)) {
+    return html`<dl>${Object.entries(value).map(
+      ([key, item]) =>
+        html`<dt title=${key}>${plainName(key)}</dt><dd>${valueRows(item as Json, level + 1)}</dd>`,
+    )}</dl>`;
+  }
+  const json = JSON.stringify(value);
+  const text = typeof value === "string" && value.trim() ? value : json;
+  return typeof value === "object"
+    ? html`<p class="value json">${revealHidden(json.length > 32 ? JSON.stringify(value, null, 2) : json)}</p>`
+    : html`<p class="value"><bdi>${revealHidden(text)}</bdi></p>`;
 }
 
 export function hasContent(value: Json | undefined): value is Json {

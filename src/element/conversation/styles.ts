@@ -1,17 +1,15 @@
-import { css } from "lit";
-
-export const conversationStyles = css`
-  ul, dl, dd, pre { margin: 0; padding: 0; }
+export const conversationStyles = `
   code, .json { font: 12.5px/1.55 var(--rtc-mono-font, ui-monospace, Menlo, Consolas, "Liberation Mono", monospace); }
   .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); user-select: none; }
-  .note, .hint, .state, .caption, time { color: var(--_muted); font-size: 12.5px; }
+  .note, .hint, .state, .caption { color: var(--_muted); font-size: 12.5px; }
   .scroll { overflow: auto; }
   [part="messages"]:focus-visible, .head:focus-visible, pre:focus-visible { outline-offset: -2px; }
 
   .transcript { position: relative; display: flex; flex: 1; min-height: 0; }
   [part="messages"] { flex: 1; overflow: hidden auto; overscroll-behavior: contain; contain: strict; }
-  .list { position: relative; display: flex; flex-direction: column; gap: 16px; max-width: 760px; margin: auto; padding: 18px 16px 8px; }
-  [part="earlier"] { align-self: center; font-size: 13px; }
+  .list { position: relative; max-width: 760px; margin: auto; padding: 2px 16px 8px; }
+  .list > * { margin-top: 16px; }
+  [part="earlier"] { display: block; margin-inline: auto; font-size: 13px; }
   .icon[part="latest"] {
     position: absolute; bottom: 8px; left: 50%; translate: -50%;
     border: 1px solid var(--_border); border-radius: 50%;
@@ -25,6 +23,7 @@ export const conversationStyles = css`
   }
   [data-status="QUEUED"] [part] { background: var(--_surface); color: var(--_text); }
   [part~="assistant-message"] { display: flex; flex-direction: column; gap: 10px; }
+  [part~="assistant-message"]:has(> .unseen:only-child) { display: none; }
   .thinking { display: flex; gap: 4px; padding: 8px 2px; }
   .thinking i { width: 6px; height: 6px; border-radius: 50%; background: var(--_muted); animation: pulse 0.6s infinite alternate; }
   .thinking i:nth-child(2) { animation-delay: 0.2s; }
@@ -87,6 +86,7 @@ export const conversationStyles = css`
   .details .scroll { max-height: 220px; margin-bottom: 6px; }
   .caption { margin-top: 2px; font-size: 11.5px; font-weight: 600; }
   dl { display: grid; grid-template-columns: fit-content(40%) minmax(0, 1fr); align-items: baseline; gap: 3px 16px; }
+  dd dl { padding-inline-start: 10px; border-inline-start: 1px solid var(--_border); }
   dt { color: var(--_muted); }
   .value { white-space: pre-wrap; }
   .json { direction: ltr; }
@@ -108,15 +108,5 @@ export const conversationStyles = css`
   .answers button { flex: 1; padding: 7px; }
   .plain.primary { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
   .primary:hover { filter: brightness(0.92); }
-
-  [part="conversations"] { display: flex; flex: 1; flex-direction: column; padding: 8px; overflow: auto; overscroll-behavior: contain; }
-  [part="conversations"] > button { margin: 8px auto; }
-  [part="conversation"] { display: flex; align-items: center; gap: 6px; min-height: 58px; margin-bottom: 2px; padding-inline-end: 8px; border-radius: var(--_radius); }
-  [part="conversation"]:is(:hover, .deleting, :has([aria-current="true"])) { background: var(--_surface); }
-  .open { display: grid; flex: 1; justify-items: start; min-width: 0; padding: 8px 12px; border-radius: inherit; }
-  .open bdi { max-width: 100%; overflow: hidden; font-weight: 500; white-space: nowrap; text-overflow: ellipsis; }
-  .icon[part="delete"]:hover, .plain.danger { color: var(--_danger); }
-  .deleting { font-size: 13px; }
-  .deleting span { flex: 1; padding-inline-start: 12px; }
   @keyframes pulse { to { opacity: 0.25; } }
 `;

@@ -1,11 +1,11 @@
-import { html, nothing, type TemplateResult } from "lit";
-import { repeat } from "lit/directives/repeat.js";
+import { html, nothing, type TemplateResult } from "lit/html.js";
 import { toError } from "../../protocol/errors.js";
 import type { Conversation } from "../../protocol/wire.js";
 import type { AgentElement } from "../agent-element.js";
 import type { PanelProps } from "../chat-panel.js";
 import type { ClientBinding } from "../client-binding.js";
 import { icon, iconButton } from "../icons.js";
+import { historyStyles } from "./styles.js";
 
 const PAGE = 50;
 
@@ -29,6 +29,7 @@ export class HistoryList {
     this.#host = host;
     this.#binding = binding;
     this.#onOpened = onOpened;
+    host.addStyles(historyStyles);
   }
 
   clear(): void {
@@ -54,11 +55,7 @@ export class HistoryList {
           : nothing
       }
       ${conversations?.[0] || failure ? nothing : html`<div class="center">${notice}</div>`}
-      <ul>${repeat(
-        conversations ?? [],
-        ({ id }) => id,
-        (conversation) => this.#row(conversation, props),
-      )}</ul>
+      <ul>${conversations?.map((conversation) => this.#row(conversation, props))}</ul>
       ${hasMore ? html`<button class="plain" @click=${() => this.#loadMore()}>${t("moreHistory")}</button>` : nothing}
     </div>`;
   }
@@ -67,7 +64,7 @@ export class HistoryList {
     const { t, snapshot, language } = props;
     if (id === this.#state.deleting) {
       return html`<li part="conversation" class="deleting">
-        <span>${t("confirmDelete")}</span>
+        <span>${t("confirmDelete", { title })}</span>
         <button class="plain" data-cancel @click=${() => this.#ask(undefined, `[data-id="${CSS.escape(id)}"]`)}>${t("cancel")}</button>
         <button class="plain danger" @click=${() => this.#delete(id)}>${t("delete")}</button>
       </li>`;
