@@ -13,7 +13,7 @@ const MAX_PLANNED_CALLS = 4;
 const BUILT_INS = new Set(["call_function", "search_docs", "read_docs", "script"]);
 /** A request gets at most one planned call for each of its clauses. */
 const CLAUSE_BREAK = /\b(?:and|then)\b|[,;.?!]\s/i;
-const ID_ARGUMENT = /"(?:id|\w+(?:Id|ID|_id))": "([^"]+)/g;
+const ID_ARGUMENT = /"(?:id|\w+(?:Id|ID|_id))": "([^"]+)(")?/g;
 const NUMBER =
   /\d|\b(zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|dozen|couple)\b/i;
 
@@ -88,7 +88,7 @@ async function draftCalls(
     for await (const { token } of complete(job, job.caller, prompt, { start, grammar })) {
       tokens.push(token);
       item = job.weights.detokenize(tokens);
-      if ([...item.matchAll(ID_ARGUMENT)].some(([, id = ""]) => !known.includes(id))) {
+      if (inventsId(item, known)) {
         return [...drafts, { name: item.split('"')[3] as string }];
       }
     }
@@ -100,6 +100,14 @@ async function draftCalls(
     start += item;
   }
   return drafts;
+}
+
+/** `item` may be unfinished. A finished id must be known whole: "p12" doesn't vouch for "p1". */
+function inventsId(item: string, known: string): boolean {
+  return [...item.matchAll(ID_ARGUMENT)].some(([, id = "", finished]) => {
+    const pattern = `(?<![\\w-])${id.replace(/\W/g, "\\$&")}${finished ? "(?![\\w-])" : ""}`;
+    return !new RegExp(pattern).test(known);
+  });
 }
 
 /** Of the user's words, only those with a digit count: "the lamp" is not the id "lamp". */

@@ -53,6 +53,8 @@ test("an invented id leads to a search, then to the call with a real id, then to
   expect(search.parts).toMatchObject([{ name: "searchProducts", arguments: '{"query":"lamp"}' }]);
 
   messages.push(...answered(search, '[{"id":"p7"}]'));
+  const partOfId = await ask([item("addToCart", { productId: "p" }), "Which?"], messages);
+  expect(partOfId.parts).toEqual([{ type: "text", text: "Which?" }]);
   const add = await ask([item("addToCart", { productId: "p7" })], messages);
   expect(add.parts).toMatchObject([{ name: "addToCart", arguments: '{"productId":"p7"}' }]);
 
