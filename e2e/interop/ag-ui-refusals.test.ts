@@ -32,6 +32,17 @@ describe("an AG-UI tool's schema", () => {
     expect(bare).toEqual([{ type: "object" }, { type: "object" }]);
   });
 
+  test("that multiplies through its references gets a 400", async () => {
+    const $defs = { d0: { enum: Array.from({ length: 9_000 }, (_, index) => index) } };
+    for (let level = 1; level < 5; level++)
+      $defs[`d${level}`] = { anyOf: Array(10).fill({ $ref: `#/$defs/d${level - 1}` }) };
+    const parameters = { type: "object", properties: { a: { $ref: "#/$defs/d4" } }, $defs };
+    const ui = connectAgUi(await startServer([]));
+    await expect(ui.say("Hi", withSchema(parameters))).rejects.toMatchObject(
+      refusal(400, /weather/),
+    );
+  });
+
   test.each([
     [{ anyOf: 5 }],
     [{ properties: { a: { items: [null] } } }],

@@ -1,4 +1,5 @@
 import { call } from "pagehand/testing";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../support/browser.js";
 import { serveSite } from "../support/site.js";
@@ -19,8 +20,8 @@ const app = `
   window.client = client;
 `;
 
-let browser;
-let site;
+let browser: Browser;
+let site: Awaited<ReturnType<typeof serveSite>>;
 beforeAll(async () => {
   // A name other than localhost makes the page an insecure context.
   browser = await launchBrowser(["--host-resolver-rules=MAP shop.test 127.0.0.1"]);
@@ -54,7 +55,6 @@ test.each([
   await expect.poll(chat).toMatch(/Adding it\.\s+Your cart has 1 item\./);
   expect(await page.locator("#cart").innerText()).toBe("lamp");
   expect(await page.evaluate(() => localStorage.ago_widget_id)).toMatch(id);
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 
   await page.reload();
   await expect.poll(chat).toMatch(/Add the lamp.*Your cart has 1 item\./s);

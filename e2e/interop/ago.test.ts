@@ -199,6 +199,39 @@ describe("pausing and stopping", () => {
     expect(save).toHaveBeenCalledOnce();
   });
 
+  test("a stream that is read late doesn't repeat the calls that another has sent", async () => {
+    const server = await startServer([call("save"), call("save")]);
+    const widgetId = randomUUID();
+    const late = await server.agent.fetch(
+      new Request(`${server.url}/api/sdk/v1/messages`, {
+        method: "POST",
+        headers: { "content-type": "application/json", "x-user-anon-id": widgetId },
+        body: JSON.stringify({
+          content: "Save",
+          client_functions: [{ name: "save", ...NO_PARAMETERS }],
+          client_functions_mode: "pause",
+        }),
+      }),
+    );
+    const { client, frames } = connectAgo(server, { widgetId });
+    client.registerFunction(
+      "save",
+      vi
+        .fn()
+        .mockReturnValueOnce(1)
+        .mockReturnValue(new Promise(() => {})),
+      NO_PARAMETERS,
+    );
+    const [{ id }] = (await client.getConversations()).data;
+    await expect.poll(async () => (await client.getMessages(id))[1].status).toBe("WAITING_CLIENT");
+    await client.resumePendingClientFunctions(await client.getConversation(id));
+
+    expect(frames.filter(({ type }) => type === "client_function")).toHaveLength(1);
+    const text = await late.text();
+    expect(text).toContain("WAITING_CLIENT");
+    expect(text).not.toContain("client_function");
+  });
+
   test("stops the model in mid-answer, and keeps the text so far", async () => {
     const server = await startServer([], { model: stallingModel("Half", " more") });
     const { client, frames } = connectAgo(server);

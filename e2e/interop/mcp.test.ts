@@ -5,7 +5,7 @@ import { defer } from "../../src/protocol/waiting.js";
 import { serveMcp, startAgent, text, tool } from "./mcp-server.js";
 import { authenticate } from "./start-server.js";
 
-const mayHaveRun = { error: expect.stringContaining("may have taken effect") };
+const mayHaveRun = { status: "unknown", error: expect.stringContaining("may have taken effect") };
 const own = { name: "own", description: "Ours", handler: () => "ours" };
 
 describe("an MCP server's tools", () => {
@@ -132,7 +132,7 @@ describe("an MCP server's tools", () => {
   });
 
   test("are cancelled by a stop", async () => {
-    let signal;
+    let signal: AbortSignal;
     const run = (_, extra) => {
       signal = extra.signal;
       return new Promise(() => {});

@@ -1,5 +1,6 @@
 import { AgentClient } from "pagehand";
 import { exposeToWebMcp } from "pagehand/webmcp";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../support/browser.js";
 import { serveSite } from "../support/site.js";
@@ -28,18 +29,25 @@ const app = `
   Object.assign(window, { client, order, ran, tools, execute, exposeToWebMcp, undo: exposeToWebMcp(client) });
 `;
 
-let browser;
-let site;
+let browser: Browser;
+let site: Awaited<ReturnType<typeof serveSite>>;
 beforeAll(async () => {
   browser = await launchBrowser(["--enable-features=WebMCP"]);
-  site = await serveSite({ "/": app });
+  site = await serveSite({
+    "/": app,
+    "/polyfill": `
+      import { initializeWebMCPPolyfill } from "@mcp-b/webmcp-polyfill";
+      delete Document.prototype.modelContext;
+      initializeWebMCPPolyfill();
+      ${app}`,
+  });
 });
 afterAll(() => Promise.all([browser.close(), site.close()]));
 
-async function open({ skip }) {
+async function open({ skip }, path = "/") {
   const page = await browser.newPage();
   onTestFinished(() => page.close());
-  await page.goto(site.url);
+  await page.goto(site.url + path);
   skip(await page.evaluate("!document.modelContext"), "This Chromium has no WebMCP.");
   return {
     page,
@@ -124,6 +132,18 @@ test("a name that the page has taken costs only that function, and undo leaves t
 
   await run('undo(); client.registerFunction("late", () => {}, { description: "Late" }); 0');
   await expect.poll(names).toEqual(["addToCart"]);
+});
+
+test("a polyfill does in place of the browser's own", async (context) => {
+  const { run, names } = await open(context, "/polyfill");
+  expect(await run("String(document.modelContext.registerTool)")).not.toContain("[native code]");
+  await expect.poll(names).toEqual(["addToCart", "order.find", "order.void"]);
+  // It takes the arguments as JSON text.
+  expect(await run(`execute("addToCart", '{"quantity":2}')`)).toMatchObject({
+    result: { items: 1 },
+  });
+  await run("undo()");
+  await expect.poll(names).toEqual([]);
 });
 
 test("without WebMCP, as in server rendering, it does nothing", () => {

@@ -14,6 +14,7 @@ export class McpFailure extends Error {
   constructor(kind: McpFailure["kind"], detail: string) {
     super(`${MESSAGES[kind]} (${detail})`, { cause: kind === "answered" ? kind : detail });
     this.kind = kind;
+    // The call pipeline gives a throw of this name the status `unknown`.
     this.name = kind === "broken" ? "InterruptedError" : "McpFailure";
   }
 }
