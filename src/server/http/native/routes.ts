@@ -117,6 +117,8 @@ function toPage({ page }: TurnRequest): PageInput | undefined {
 function toStart(request: TurnRequest, message: NonNullable<TurnRequest["message"]>): StartInput {
   return {
     ...message,
+    // Longer ids are those that other protocols derive, which a page mustn't be able to take first.
+    opens: message.opens && request.conversationId.length <= 64,
     conversationId: checkId(request.conversationId),
     turnId: request.turnId,
     page: toPage(request) ?? { context: {}, reviews: "required" },
