@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { AbstractChat, DefaultChatTransport, type UIMessage } from "ai";
+import { AbstractChat, DefaultChatTransport, isToolUIPart, type UIMessage } from "ai";
 import { AgentClient } from "../../src/index.js";
 import { CALL, FUNCTIONS, QUESTION, RESULT } from "./workload.js";
 
@@ -124,7 +124,7 @@ export const aiSdk: Contender = {
       async turn(onText) {
         notify = onText;
         await chat.sendMessage({ text: QUESTION });
-        const { toolCallId } = chat.lastMessage?.parts.at(-1) as { toolCallId: string };
+        const toolCallId = chat.lastMessage?.parts.find(isToolUIPart)?.toolCallId ?? "";
         await chat.addToolOutput({ tool: CALL.name, toolCallId, output: RESULT });
         await chat.sendMessage();
         return (

@@ -1,6 +1,6 @@
 import { toError } from "../protocol/errors.js";
 import type { Json } from "../protocol/json.js";
-import { cancelled, failed, notStarted, type Outcome } from "../protocol/outcome.js";
+import { cancelled, failed, interrupted, notStarted, type Outcome } from "../protocol/outcome.js";
 import { childController, unlessAborted } from "../protocol/waiting.js";
 import type { HandlerContext } from "./agent-function.js";
 import type { CompiledFunction } from "./compile-function.js";
@@ -176,9 +176,8 @@ export function fromThrow(error: unknown): CallResult & { thrown: Error } {
   const thrown = toError(error);
   const message = String(thrown.message || thrown.name);
   // By name, since the app's bundle and a script tag each have their own class.
-  const outcome =
-    thrown.name === "CancelledError"
-      ? cancelled("cancelled", message)
-      : failed("handler_error", message);
-  return { outcome, thrown };
+  if (thrown.name === "CancelledError") return { outcome: cancelled("cancelled", message), thrown };
+  if (thrown.name === "InterruptedError")
+    return { outcome: { ...interrupted(), error: message }, thrown };
+  return { outcome: failed("handler_error", message), thrown };
 }

@@ -7,8 +7,8 @@ import { type RawSchema, resolveRef } from "./emit-json-schema.js";
 /** Libraries spell these out as long patterns too, which cost tokens and tell a model nothing. */
 const PLAIN_FORMATS = ["email", "uuid", "date", "date-time", "duration", "ipv4", "ipv6"];
 
-/** Mutual recursion multiplies. Past this many nodes, no size would be accepted anyway. */
-const MOST_NODES = 10_000;
+/** References multiply. Once this many characters have been copied, the rest are left open. */
+const MOST_COPIED = 1_000_000;
 
 export interface SimpleSchema {
   schema: JsonSchema;
@@ -33,17 +33,18 @@ export function simplifySchema(root: RawSchema): SimpleSchema {
 function rewrite(root: RawSchema, unroll: number): { simple: SimpleSchema; levels: number } {
   const examples: Examples = {};
   let levels = 0;
-  let nodes = 0;
+  let copied = 0;
 
   function visit(raw: unknown, place: string, level: number, refs: string[]): Subschema {
     if (!isObject(raw)) return raw as Subschema;
     levels = Math.max(levels, level);
-    if (++nodes > MOST_NODES) return {};
 
     const { $ref, ...own } = raw;
     if (typeof $ref === "string") {
+      if (copied > MOST_COPIED) return {};
       const target = resolveRef(root, $ref);
       if (refs.filter((ref) => ref === $ref).length < unroll) {
+        copied += 100 + JSON.stringify(target ?? {}).length;
         return visit({ ...target, ...own }, place, level, [...refs, $ref]);
       }
       return { type: target?.type as JsonSchema["type"], description: "Nests in the same shape." };
