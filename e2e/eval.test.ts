@@ -56,7 +56,7 @@ cases:
   - request: Hello
     calls: []
   - request: Thanks
-    calls:
+    calls: []
 `;
 
 async function evaluate(content, ...flags) {
@@ -133,7 +133,10 @@ test.each([
     /Can't load.*gone\.mjs/,
   ],
   ["another encoding", Buffer.from(CASES, "latin1"), /Save it as UTF-8/],
-  ["nothing", "", /line 1/],
+  ["nothing", "", /is empty/],
+  ["a value left blank", CASES.replace("calls: []", "calls:"), /line 16: .*For none, write \[\]/],
+  ["a Markdown fence", `\`\`\`yaml\n${CASES}\`\`\``, /line 1: remove the Markdown fence/],
+  ["a no-break space", CASES.replace(": ", ":\u00a0"), /line 1: replace the no-break space/],
 ])("a file with %s is refused with the cause", async (_, content, message) => {
   expect(await evaluate(content)).toMatchObject({
     code: 1,

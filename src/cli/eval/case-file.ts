@@ -31,7 +31,10 @@ const text = z.string().trim().min(1);
 
 /** One item may stand without its list, and a name for a call without arguments. */
 const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
-  z.preprocess((value) => (value === undefined ? value : [value ?? []].flat()), z.array(item));
+  z.preprocess(
+    (value) => value && [value].flat(),
+    z.array(item, { error: "is missing. For none, write []" }),
+  );
 
 const expectedCall = z.preprocess(
   (value) => (typeof value === "string" ? { name: value } : value),
@@ -49,16 +52,28 @@ const caseFile = z.strictObject({
     .min(1),
 });
 
+/** What comes along with pasted text, and makes the parser complain of something else. */
+const SLIPS: [RegExp, string][] = [
+  [/^```/m, "remove the Markdown fence (```)."],
+  [/(?<=^[ \t]*)(\/\/|\/\*)/m, "a comment must start with #."],
+  [/(?<=^ *|:|-)\u00a0/m, "replace the no-break space with a plain one."],
+];
+
 /** Reads a case file, in YAML or JSON. Throws naming the line of what is wrong. */
 export function readCaseFile(path: string): CaseFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readTextFile(path), { lineCounter, prettyErrors: false });
+  const source = readTextFile(path);
+  if (!source.trim()) throw new Error(`${path} is empty. It needs "functions" and "cases".`);
+  const document = parseDocument(source, { lineCounter, prettyErrors: false });
   const refuse = (offset: number, problem: string): never => {
     throw new Error(`${path}, line ${lineCounter.linePos(offset).line}: ${problem}`);
   };
 
   const [error] = document.errors;
-  if (error) refuse(error.pos[0], error.message);
+  if (error) {
+    const slip = SLIPS.find(([pattern]) => pattern.test(source));
+    refuse(slip ? source.search(slip[0]) : error.pos[0], slip?.[1] ?? error.message);
+  }
   visit(document, (_key, node) => {
     if (!isScalar(node) || node.type !== "PLAIN") return;
     // In `request: Refund order #12`, YAML takes the number for a comment.

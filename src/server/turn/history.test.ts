@@ -1,3 +1,4 @@
+import { defineRegistry } from "pagehand";
 import { ModelError } from "pagehand/server";
 import { call } from "pagehand/testing";
 import { expect, test } from "vitest";
@@ -141,4 +142,20 @@ test("an empty answer leaves a history that vendors accept", async () => {
       .flatMap(({ parts = [] }) => parts)
       .filter(({ text }) => !text.trim()),
   ).toEqual([]);
+});
+
+test("a small model's shortlist has the flat functions and the best matches, which it can call by path", async () => {
+  const { client, model } = startAgent(({ step, shortlist }) =>
+    step ? "Done." : call(shortlist()[1].name),
+  );
+  const functions = Array.from({ length: 40 }, (_, index) => ({
+    name: `task${index}`,
+    description: index === 23 ? "Waters the plants" : "Counts the plants",
+    handler: () => index,
+  }));
+  client.addRegistry(defineRegistry({ name: "App", groups: [{ name: "garden", functions }] }));
+  client.registerFunction("flat", () => {}, { description: "Something else" });
+  await client.sendMessage("Water my plants");
+  expect(model.requests[0].shortlist()).toHaveLength(6);
+  expect(model.requests[1].results).toEqual([{ status: "success", result: 23 }]);
 });

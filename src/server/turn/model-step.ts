@@ -8,8 +8,10 @@ import {
   type ModelErrorCode,
   type ModelReply,
   type ModelRequest,
+  type ModelTool,
   type Usage,
 } from "./model.js";
+import type { Offer } from "./offer.js";
 import { pageUpdate } from "./prompt.js";
 import { resolveCalls } from "./resolve-calls.js";
 import type { Run } from "./run.js";
@@ -63,7 +65,7 @@ export async function runModelStep(run: Run, services: Services): Promise<void> 
     await run.write((turn) => prepareStep(turn, { told: now, window: turn.window }, note));
   }
 
-  const { reply, usage, prefix } = await askModel(run, toolset, services);
+  const { reply, usage, prefix } = await askModel(run, toolset, offer, services);
   if (reply.finish === "filtered")
     throw turnFailure("model_filtered", "The model's provider withheld the answer.");
   const resolved = services.throttle
@@ -90,6 +92,7 @@ export function contextHash({ context }: Turn["page"]): string {
 async function askModel(
   run: Run,
   { system, tools, hash, tokens }: Toolset,
+  offer: Offer,
   services: Services,
 ): Promise<{ reply: ModelReply; usage: Usage; prefix: string }> {
   const { model, limits, store, logger } = services;
@@ -117,7 +120,8 @@ async function askModel(
     if (overflow) throw forUsers(overflow);
 
     try {
-      const request = { system, tools, messages, maxOutputTokens };
+      const shortlist = (): ModelTool[] => offer.shortlist(turn.text);
+      const request = { system, tools, shortlist, messages, maxOutputTokens };
       return { ...(await generate(request, tokens + size, run, services)), prefix };
     } catch (thrown) {
       run.signal.throwIfAborted();

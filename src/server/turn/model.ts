@@ -20,6 +20,11 @@ export interface ModelRequest {
   messages: ModelMessage[];
   /** Fixed for a turn, and usually the same array from one request to the next. */
   tools: readonly ModelTool[];
+  /**
+   * For a model too small to look functions up: those that it most likely needs now, search matches
+   * and the page's latest included. A reply may call them by these names.
+   */
+  shortlist?(): ModelTool[];
   maxOutputTokens: number;
   signal: AbortSignal;
   /** Takes the answer as it arrives. The deltas add up to the reply's text parts. */

@@ -1,6 +1,4 @@
 import { type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
-import { totalSize } from "../../protocol/check-totals.js";
-import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import { estimateTokens, shorten } from "../../protocol/text.js";
 import { BUILT_IN_NAMES, CALL_FUNCTION, READ_DOCS, SCRIPT, SEARCH_DOCS } from "./built-in-tools.js";
 import { sha256 } from "./hash.js";
@@ -24,10 +22,7 @@ export interface Toolset {
 
 export function createToolset(offer: Offer, options: PromptOptions): Toolset {
   const { functions, scripts } = offer.catalog;
-  const allFit =
-    functions.length <= DECLARATION_LIMITS.flatFunctions &&
-    totalSize(functions) <= DECLARATION_LIMITS.flatTotal;
-  const direct = allFit ? functions : functions.filter(({ name }) => !groupOf(name));
+  const { direct } = offer;
   const isSearched = direct.length < functions.length;
   const names = wireNames(direct);
   const tools = [

@@ -9,8 +9,6 @@ import { CALLS_START, type ChatMessage, callerPrompt, type Exchange } from "./sm
 /** Below this, a call is usually a guess at what small talk might have meant. */
 const MIN_CONFIDENCE = 0.85;
 const MAX_PLANNED_CALLS = 4;
-/** Beside an app's own functions they only mislead: it searches the docs for headphones. */
-const BUILT_INS = new Set(["call_function", "search_docs", "read_docs", "script"]);
 /** A request gets at most one planned call for each of its clauses. */
 const CLAUSE_BREAK = /\b(?:and|then)\b|[,;.?!]\s/i;
 const ID_ARGUMENT = /"(?:id|\w+(?:Id|ID|_id))": "([^"]+)(")?/g;
@@ -33,8 +31,8 @@ export async function nextCall(
   exchanges: Exchange[],
 ): Promise<RawCallPart | "none" | "stuck"> {
   const current = exchanges.at(-1);
-  const own = job.request.tools.filter(({ name }) => !BUILT_INS.has(name));
-  const listed = own.length > 0 ? own : job.request.tools;
+  // The built-in tools only mislead it: it searches the docs for headphones.
+  const listed = job.request.shortlist?.() ?? job.request.tools;
   if (!current || listed.length === 0) return "none";
 
   const prompt = callerPrompt(listed, exchanges);

@@ -16,8 +16,8 @@ export interface Exchange {
 export const CALLS_START = "<tool_call>[";
 
 /**
- * The caller sees the page's context only for such a request, or when the context is where its
- * functions are listed. Otherwise it leaks into calls: the year in a query, a trip to the page.
+ * The caller sees the page's context only for such a request. Otherwise it leaks into calls: the
+ * year in a query, a trip to the page.
  */
 const POINTS_AT_CONTEXT = /\b(this|these|it|here|current|today|tomorrow|yesterday|next|last)\b/i;
 const REPORT = "Tell me the result in one or two plain sentences.";
@@ -53,7 +53,7 @@ export function callerPrompt(tools: readonly ModelTool[], exchanges: Exchange[])
   for (const exchange of exchanges) {
     const { text, calls } = exchange;
     if (exchange === exchanges.at(-1)) {
-      const needsContext = POINTS_AT_CONTEXT.test(text) || tools[0]?.name === "call_function";
+      const needsContext = POINTS_AT_CONTEXT.test(text);
       const context = needsContext ? plainContext(exchange) : "";
       prompt.push({ role: "user", content: join(facts, context, results(exchange), text) });
     } else {
