@@ -18,17 +18,18 @@ export class Approvals {
     this.#changed = changed;
   }
 
-  /** Rejects once the signal aborts, and from then on no answer counts. */
-  async ask(approval: Approval, signal: AbortSignal): Promise<Decision> {
+  /** Takes a live signal. Rejects once that aborts, and from that instant no answer counts. */
+  ask(approval: Approval, signal: AbortSignal): Promise<Decision> {
+    const { invocationId } = approval;
     const { promise, resolve } = defer<Decision>();
-    this.#answers.set(approval.invocationId, resolve);
+    const withdraw = (): void => this.#remove(invocationId);
+    this.#answers.set(invocationId, resolve);
     this.list = [...this.list, approval];
     this.#changed();
-    try {
-      return await unlessAborted(promise, signal);
-    } finally {
-      if (this.list.includes(approval)) this.#remove(approval.invocationId);
-    }
+    signal.addEventListener("abort", withdraw);
+    return unlessAborted(promise, signal).finally(() =>
+      signal.removeEventListener("abort", withdraw),
+    );
   }
 
   answer(invocationId: string, decision: Decision): boolean {

@@ -71,6 +71,12 @@ export class ConversationView {
     this.#hooks.tellOthers(conversationId);
   }
 
+  /** The turn is another tab's, so it shows only once the server has it. */
+  onLost(lost: TurnState): void {
+    this.turns = this.turns.filter((turn) => turn.wire || turn !== lost);
+    this.refresh();
+  }
+
   onEnded(turn: TurnState, error: AgentError | undefined): void {
     this.#hooks.tellOthers(turn.conversationId);
     if (turn.conversationId !== this.id) return;
@@ -89,7 +95,9 @@ export class ConversationView {
     const { id } = this;
     if (id === undefined) return;
     const turns = await this.#services.transport.turns(id, this.#settled, signal);
-    if (id === this.id) this.merge(turns);
+    if (id !== this.id) return;
+    if (this.#services.memory.tab.isNew) this.#services.memory.update({ isNew: false });
+    this.merge(turns);
   }
 
   merge(turns: WireTurn[]): void {
@@ -117,11 +125,11 @@ export class ConversationView {
     this.pause();
     this.#following = new AbortController();
     const { signal } = this.#following;
-    if (this.#services.memory.tab.isNew) return;
+    const { isNew } = this.#services.memory.tab;
+    if (isNew && this.#hooks.ownTurns()[0]) return;
     for (let failures = 0, loaded = isLoaded; !signal.aborted; loaded = false) {
       try {
         if (!loaded) await this.load(signal);
-        failures = 0;
         const own = this.#hooks.ownTurns();
         const turn = this.turns.find(
           (other) => other.wire && !other.hasEnded && !own.includes(other),
@@ -129,10 +137,12 @@ export class ConversationView {
         // A browser allows an origin few connections, so a hidden tab holds none.
         if (!turn || isHidden()) return;
         await this.#follow(turn, signal);
+        failures = 0;
       } catch (error) {
         if (signal.aborted) return;
-        if (!isTransient(error)) return this.#fail(error as AgentError);
-        await backOff(failures++, signal);
+        if (isTransient(error)) await backOff(failures++, signal);
+        // A new conversation's first message may still be on its way, from the tab that this one copies.
+        else return isNew ? undefined : this.#fail(error as AgentError);
       }
     }
   }

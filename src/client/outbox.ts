@@ -1,9 +1,11 @@
 import type { Outcome } from "../protocol/outcome.js";
-import { defer, pause } from "../protocol/waiting.js";
+import { defer, pause, unlessAborted } from "../protocol/waiting.js";
 import { inBrowser } from "./page/page-lifecycle.js";
+import type { TabMemory } from "./tab-memory.js";
 
-/** Longer than the gap between two pages of a tab, in which nobody holds the tab's locks. */
-const HANDOVER_MS = 1_500;
+/** The wait for a handover is counted in looks, not in time, so that it stretches on a busy machine. */
+const LOOKS = 40;
+const LOOK_MS = 50;
 
 /** A turn that this tab asked for, with all that the server has yet to acknowledge. */
 export interface OutboxEntry {
@@ -21,39 +23,50 @@ export interface OutboxEntry {
   handedOver?: boolean;
 }
 
-/** Takes the turn's lock and holds it until `until` aborts. */
-function lock(entry: OutboxEntry, until: AbortSignal, options: LockOptions): Promise<boolean> {
-  const { promise, resolve, reject } = defer<boolean>();
+const lockName = ({ turnId }: OutboxEntry): string => `pagehand:${turnId}`;
+
+/** Shows the origin's other pages that this one has the turn, until `until` aborts. */
+export function holdTurn(entry: OutboxEntry, memory: TabMemory, until: AbortSignal): void {
+  if (!inBrowser()) return;
+  memory.inTransit = memory.inTransit.filter((turnId) => turnId !== entry.turnId);
   navigator.locks
-    .request(`pagehand:${entry.turnId}`, options, async (granted) => {
-      resolve(granted !== null);
-      if (!granted || until.aborted) return;
-      await new Promise((release) => until.addEventListener("abort", release));
-    })
-    .catch((error) => (options.signal?.aborted ? resolve(false) : reject(error)));
-  return promise;
+    ?.request(lockName(entry), () => unlessAborted(defer().promise, until))
+    .catch(() => {});
 }
 
-/** Marks a new turn as this page's. */
-export function holdTurn(entry: OutboxEntry, until: AbortSignal): void {
-  if (inBrowser() && navigator.locks) lock(entry, until, {}).catch(() => {});
+/**
+ * Adds what the tab's last page has written since the entry was read. A page that comes back from
+ * the cache gets its `pageshow` before the page that it replaces gets its `pagehide`.
+ */
+export function catchUp(entry: OutboxEntry, memory: TabMemory): OutboxEntry {
+  const stored = memory.readOutbox<OutboxEntry>().find(({ turnId }) => turnId === entry.turnId);
+  return Object.assign(entry, stored?.handedOver && stored);
+}
+
+/** Undefined where there are no Web Locks. */
+async function isHeld(entry: OutboxEntry): Promise<boolean | undefined> {
+  const locks = await navigator.locks?.query().catch(() => undefined);
+  return locks?.held?.some(({ name }) => name === lockName(entry));
 }
 
 /**
  * Whether this page is to act on a turn that it found in the outbox, or only to watch it.
  * A wrong answer can't run a handler twice: the journal sees to that.
  */
-export async function inheritTurn(entry: OutboxEntry, until: AbortSignal): Promise<boolean> {
-  try {
-    if (entry.handedOver) {
-      return await lock(entry, until, { signal: AbortSignal.timeout(HANDOVER_MS) });
-    }
-    // A duplicate, or a tab restored after a crash. Only in the second case does the lock stay free.
-    const { held = [] } = await navigator.locks.query();
-    if (held.some(({ name }) => name === `pagehand:${entry.turnId}`)) return false;
-    await pause(HANDOVER_MS, until);
-    return await lock(entry, until, { ifAvailable: true });
-  } catch {
-    return entry.handedOver === true;
+export async function inheritTurn(
+  entry: OutboxEntry,
+  memory: TabMemory,
+  until: AbortSignal,
+): Promise<boolean> {
+  let hasOwner = false;
+  for (let look = 0; look < LOOKS && !until.aborted; look++) {
+    const held = await isHeld(entry);
+    const inTransit = memory.inTransit.includes(entry.turnId);
+    catchUp(entry, memory);
+    if (entry.handedOver && (inTransit || !held)) return true;
+    hasOwner ||= inTransit || held !== false;
+    await pause(LOOK_MS, until);
   }
+  // Nobody handed it over: this tab is a duplicate, or its last page crashed.
+  return !hasOwner;
 }

@@ -83,6 +83,7 @@ export class Session {
 
   /** Stops this tab's turn, or else the one that it is watching. */
   async stop(): Promise<void> {
+    this.resume();
     const job = this.queue.jobs.find(({ entry }) => !entry.stop);
     if (job) return this.queue.stop(job);
     const turn = this.view.turns.find(({ status }) => status === "RUNNING" || status === "WAITING");

@@ -5,6 +5,9 @@ import { inBrowser } from "./page/page-lifecycle.js";
 /** A new tab shows the conversation that another tab used within this time. */
 const RECENT_MS = 30 * 60_000;
 
+/** Two visitor secrets made this close together come from tabs that raced, not from a sign-out. */
+const RACE_MS = 1_000;
+
 /** Numbers the clients of a page, even those from different bundles. */
 const SLOTS = Symbol.for("pagehand.slots");
 
@@ -14,6 +17,8 @@ export interface TabState {
   isNew?: boolean;
   /** The server's tag of the user whom all this belongs to. */
   owner?: string;
+  /** The visitor secret that this tab has been sending. */
+  secret?: string;
 }
 
 type Area = "sessionStorage" | "localStorage";
@@ -47,16 +52,21 @@ export class TabMemory {
     if (this.#slot) this.#slots().delete(this.#slot);
   }
 
+  /** It starts with the time when it was made. A tab whose own lost a race stays with its own. */
   get visitorSecret(): string {
+    if (this.#options.visitorSecret) return this.#options.visitorSecret;
     const key = `${this.serverKey}:visitor`;
-    const secret =
-      this.#options.visitorSecret ??
-      this.#read<string>("localStorage", key) ??
-      this.#read<string>("sessionStorage", key);
-    if (secret) return secret;
-    const fresh = randomId() + randomId();
-    if (!this.#write("localStorage", key, fresh)) this.#write("sessionStorage", key, fresh);
-    return fresh;
+    const { secret: used = "" } = this.tab;
+    let secret =
+      this.#read<string>("localStorage", key) ?? this.#read<string>("sessionStorage", key);
+    if (!secret) {
+      secret = `${Date.now()}-${randomId()}${randomId()}`;
+      if (!this.#write("localStorage", key, secret)) this.#write("sessionStorage", key, secret);
+    } else if (Math.abs(Number.parseInt(used, 10) - Number.parseInt(secret, 10)) < RACE_MS) {
+      return used;
+    }
+    this.update({ secret });
+    return secret;
   }
 
   get tab(): TabState {
@@ -78,8 +88,20 @@ export class TabMemory {
     return this.#read<Entry[]>("sessionStorage", `${this.#clientKey}:outbox`) ?? [];
   }
 
-  writeOutbox(entries: unknown[]): void {
-    this.#write("sessionStorage", `${this.#clientKey}:outbox`, entries[0] ? entries : undefined);
+  /** If they don't fit, the entries go without their results, which the journal has too. */
+  writeOutbox(entries: object[]): void {
+    const write = (value: unknown): boolean =>
+      this.#write("sessionStorage", `${this.#clientKey}:outbox`, value);
+    if (!write(entries[0] && entries)) write(entries.map((entry) => ({ ...entry, results: {} })));
+  }
+
+  /** The turns that some tab is passing from one of its pages to the next, so that no lock is held. */
+  get inTransit(): string[] {
+    return this.#read<string[]>("localStorage", `${this.serverKey}:transit`) ?? [];
+  }
+
+  set inTransit(turnIds: string[]) {
+    this.#write("localStorage", `${this.serverKey}:transit`, turnIds.slice(-30));
   }
 
   /** The keys of the catalogs that the server probably has. A wrong guess costs one request. */

@@ -3,7 +3,7 @@ import { type Deferred, defer, unlessAborted } from "../protocol/waiting.js";
 import { backOff, sendDeadline } from "./backoff.js";
 import type { ConversationView } from "./conversation-view.js";
 import { loadRuntime, type Runtime } from "./load-runtime.js";
-import { holdTurn, inheritTurn, type OutboxEntry } from "./outbox.js";
+import { catchUp, holdTurn, inheritTurn, type OutboxEntry } from "./outbox.js";
 import type { Services } from "./services.js";
 import type { Message } from "./snapshot.js";
 import { TurnJob } from "./turn-job.js";
@@ -33,7 +33,8 @@ export class TurnQueue {
   /** Takes over what the tab's last page left. Nothing of that is sent before `registered`. */
   open(registered: Promise<void>): void {
     this.#page = new AbortController();
-    const entries = this.#services.memory.readOutbox<OutboxEntry>();
+    const { memory } = this.#services;
+    const entries = memory.readOutbox<OutboxEntry>();
     // Back from the page cache, this page may still be awaiting a turn that a later page finished.
     for (const { entry } of this.#waiters.values()) {
       if (entries.some(({ turnId }) => turnId === entry.turnId)) continue;
@@ -41,11 +42,12 @@ export class TurnQueue {
     }
     for (const entry of entries) {
       const job = this.#add(entry);
-      job.ready = inheritTurn(entry, job.life.signal).then(async (won) => {
+      job.ready = inheritTurn(entry, memory, job.life.signal).then(async (won) => {
         if (!won || job.life.signal.aborted) return false;
         job.isOurs = true;
         entry.handedOver = false;
         job.save();
+        holdTurn(entry, memory, job.life.signal);
         await registered;
         return true;
       });
@@ -56,8 +58,12 @@ export class TurnQueue {
   /** The page is going away: everything ends now, and the outbox passes to the next page. */
   close(): void {
     this.#page.abort();
-    for (const { entry, isOurs } of this.jobs) entry.handedOver ||= isOurs;
-    if (this.jobs[0]) this.#save();
+    const { memory } = this.#services;
+    for (const { entry } of this.jobs.filter(({ isOurs }) => isOurs)) {
+      entry.handedOver = true;
+      memory.inTransit = [...memory.inTransit, entry.turnId];
+      this.#save();
+    }
     this.jobs = [];
   }
 
@@ -68,7 +74,7 @@ export class TurnQueue {
     const waiter = { ...defer<Message>(), entry, resend: isFirst ? resend : undefined };
     const job = this.#add(entry);
     job.isOurs = true;
-    holdTurn(entry, job.life.signal);
+    holdTurn(entry, this.#services.memory, job.life.signal);
     this.#waiters.set(entry.turnId, waiter);
     job.save();
     if (isFirst) this.#runFirst();
@@ -133,14 +139,18 @@ export class TurnQueue {
   }
 
   #save(): void {
-    this.#services.memory.writeOutbox(this.jobs.map(({ entry }) => entry));
+    const { memory } = this.#services;
+    memory.writeOutbox(
+      this.jobs.map(({ entry, isOurs }) => (isOurs ? entry : catchUp(entry, memory))),
+    );
   }
 
   async #runFirst(): Promise<void> {
     const [job] = this.jobs;
     if (!job) return;
     const { turn, life } = job;
-    const acts = await job.ready;
+    // Any tab may stop a turn.
+    const acts = (await job.ready) || job.entry.stop;
     const error = acts ? await this.#drive(job).then(() => undefined, toAgentError) : undefined;
     if (life.signal.aborted) return;
 
@@ -151,7 +161,7 @@ export class TurnQueue {
     turn.setLocal(error && "ERROR", error);
     this.#runFirst();
     if (acts) this.#finish(job, error);
-    else this.#view.refresh();
+    else this.#view.onLost(turn);
   }
 
   async #drive(job: TurnJob): Promise<void> {

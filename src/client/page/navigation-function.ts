@@ -55,7 +55,7 @@ function fillRoute(route: Route, values: Values): string {
     template.replace(PARAMETER, (_, name: string) => encodeURIComponent(given(argumentFor(name))));
 
   const [, path = "", query = "", hash = ""] = /^([^?]*)\??([^#]*)(.*)$/s.exec(route.path) ?? [];
-  for (const segment of (path + hash).split("/")) {
+  for (const segment of (path + hash).split(/[/#]/)) {
     const names = argumentsOf(segment);
     // Encoding leaves dots alone, and a browser would resolve `..` to another route.
     if (names.some((name) => !given(name)) || (names[0] && /^\.\.?$/.test(fill(segment)))) {

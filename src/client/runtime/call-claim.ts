@@ -6,14 +6,17 @@ import type { TurnDriver } from "./turn-driver.js";
 
 /** The outcome of a call that an earlier page or another tab finished or may have started. */
 export async function earlierOutcome(
-  { journal, entry }: TurnDriver,
+  driver: TurnDriver,
   call: WireCall,
   mayRepeat: boolean,
 ): Promise<Outcome | undefined> {
-  const record = await journal.read(call.id).catch(() => undefined);
+  const records = await driver.journal.read();
+  // A lost journal can vouch for no call. The turn's later steps get the stamp of a new one.
+  if (!records) driver.journal = Journal.inMemory();
+  const record = records?.[call.id];
   if (record?.outcome) return record.outcome;
-  const started = record && !entry.released.includes(record.token);
-  return !mayRepeat && (started || call.journal !== journal.id) ? interrupted() : undefined;
+  const started = record && !driver.entry.released.includes(record.token);
+  return !mayRepeat && (started || call.journal !== driver.journal.id) ? interrupted() : undefined;
 }
 
 /** Resolves undefined when this page alone may start the call, which it must then do at once. */

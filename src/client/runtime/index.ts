@@ -1,3 +1,4 @@
+export { claimCall } from "./call-claim.js";
 export { decide, invoke, invokeAlone, refusalOf, resultEvent } from "./invoke.js";
 export { Journal } from "./journal.js";
 export { readEvents } from "./read-events.js";

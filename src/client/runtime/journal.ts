@@ -77,8 +77,11 @@ export class Journal {
     }).catch(() => {});
   }
 
-  read(callId: string): Promise<JournalRecord | undefined> {
-    return this.#transact((journal) => journal?.calls[callId]);
+  /** The records by call id, or undefined if the journal has been erased or can't be read. */
+  read(): Promise<TurnJournal["calls"] | undefined> {
+    return this.#transact((journal) => (journal?.id === this.id ? journal.calls : undefined)).catch(
+      () => undefined,
+    );
   }
 
   /**

@@ -10,16 +10,23 @@ import { runScript } from "../../sandbox/run-script.js";
 import type { Decision } from "../approvals.js";
 import type { Invocation } from "../snapshot.js";
 // Through the entry, so that bundlers keep the runtime in one chunk.
-import { decide, invoke, refusalOf, resultEvent } from "./index.js";
+import { claimCall, decide, invoke, refusalOf, resultEvent } from "./index.js";
 import type { TurnDriver } from "./turn-driver.js";
 
 /** A running script's card lists only its latest calls. */
 const SHOWN_CALLS = 200;
 
-/** Runs a `script` call that has been claimed, and reports the calls that it made however it ends. */
+const MAY_LAG = "The page crashed, so a few calls after the listed ones may have run too.";
+
+/** Claims and runs a `script` call, and reports the calls that it made however it ends. */
 export async function runScriptCall(driver: TurnDriver, call: WireCall): Promise<Outcome> {
   const { services, life } = driver;
   const { offer, options } = services;
+  // Before the claim, so that a reload or a lost connection during this download costs nothing.
+  if (!options.workerUrl) await driver.load(() => import("../../sandbox/worker-source.js"));
+  const refusal = await claimCall(driver, call);
+  if (refusal) return refusal;
+
   const run = new ScriptRun(driver, call);
   const handOver = (): void => {
     driver.entry.results[call.id] = run.soFar();
@@ -114,6 +121,7 @@ class ScriptRun {
       };
       const calls = this.#views.slice(-SHOWN_CALLS);
       turn.showCall(this.#script, { calls, omittedCalls: this.#views.length - calls.length });
+      if (change.status) this.#record();
     };
 
     show({});
@@ -126,7 +134,6 @@ class ScriptRun {
     // Results stay out of the views, which live as long as the script and may be thousands.
     show({ status: outcome.status, code: outcome.code, error: outcome.error });
     services.events.emit("function:result", resultEvent(invocationId, functionName, outcome));
-    this.#record();
     return outcome;
   }
 
@@ -151,12 +158,13 @@ class ScriptRun {
 
   /** Keeps the journal close behind, for a crash that gives no `pagehide`. */
   #record(): void {
+    if (this.#controller.signal.aborted) return;
     this.#unrecorded = true;
     this.#recording ??= (async () => {
       do {
         this.#unrecorded = false;
         const start = performance.now();
-        await this.#driver.journal.record(this.#script.id, this.soFar());
+        await this.#driver.journal.record(this.#script.id, { ...this.soFar(), note: MAY_LAG });
         await pause(Math.max(20, 4 * (performance.now() - start)), this.#controller.signal);
       } while (this.#unrecorded && !this.#controller.signal.aborted);
       this.#recording = undefined;

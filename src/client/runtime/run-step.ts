@@ -38,7 +38,10 @@ class StepRun {
     const { turn, entry } = driver;
     this.#driver = driver;
     this.#calls = (turn.steps.at(-1)?.calls ?? []).filter(
-      ({ id, state }) => state !== "finished" && !entry.results[id] && !entry.approved.includes(id),
+      ({ id, state, runsOn }) =>
+        state === (runsOn === "page" ? "pending" : "awaiting-approval") &&
+        !entry.results[id] &&
+        !entry.approved.includes(id),
     );
     for (const call of this.#calls) this.#questions.set(call, new AbortController());
     for (const call of turn.steps.at(-1)?.calls ?? []) {
@@ -137,7 +140,7 @@ class StepRun {
       return failed("scripts_off", "This page doesn't run scripts.");
     try {
       const { runScriptCall } = await driver.load(() => import("./run-script-call.js"));
-      return (await claimCall(driver, call)) ?? (await runScriptCall(driver, call));
+      return await runScriptCall(driver, call);
     } catch (error) {
       return driver.signal.aborted ? notStarted() : failed("load_failed", toError(error).message);
     }

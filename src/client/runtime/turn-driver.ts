@@ -48,7 +48,7 @@ export class TurnDriver {
     const { entry, turn, services, signal } = this;
     const { serverKey } = services.memory;
     services.lifecycle.watchUnload(signal);
-    this.#job.recheck = () => void (turn.status === "WAITING" && this.confirm().catch(() => {}));
+    this.#job.recheck = () => void (turn.wire && this.confirm().catch(() => {}));
     try {
       this.journal = await Journal.open(serverKey, entry.turnId);
       for (;;) {
@@ -66,7 +66,8 @@ export class TurnDriver {
       if (!turn.hasEnded) this.#apply(await this.#persist(() => this.#sendStop(), this.life));
     } finally {
       this.#job.work.abort();
-      this.#announce(true);
+      // After a navigation, the next page announces what is left.
+      if (!this.life.aborted) this.#announce(true);
       // A turn that may still be open keeps its journal, in case it is taken up again.
       if (turn.hasEnded) Journal.discard(serverKey, [turn.id]);
     }
