@@ -76,8 +76,9 @@ test("on loopback, answers only to its own names and those that it was given", a
 test("reads .env and instructions as Windows saves them, below the real environment", async () => {
   const dotEnv = [
     "\ufeffPAGEHAND_INSTRUCTIONS='my notes.md'",
-    "# A comment",
+    "  # A comment",
     "PAGEHAND_JWT_SECRET=",
+    "  ",
     'export PAGEHAND_ALLOW_ORIGIN="https://a.example, https://b.example/"',
     "PAGEHAND_TURNS_PER_MINUTE = 1 # for now",
     "PAGEHAND_ALLOW_ANONYMOUS=false",

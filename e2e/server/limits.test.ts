@@ -204,6 +204,13 @@ describe("bodies", () => {
     expect([status, error.code, await user.list()]).toEqual([413, code, []]);
   });
 
+  test("one with thousands of faults is refused without wording them all", async () => {
+    const { error } = await connect(startAgent()).turn(
+      opening("Hi", pageWith(Array(6_000).fill(0))),
+    );
+    expect(error.message).toBe("Over 5000 of the request's values are wrong.");
+  });
+
   test("brackets, commas and quotes inside text don't count as structure", async () => {
     const text = `\\"${"[{,".repeat(200)}\\`;
     const agent = startAgent({ limits: { bodyValues: 100 } });

@@ -1,14 +1,15 @@
 #!/usr/bin/env node
 import { existsSync, readFileSync } from "node:fs";
-import { parseEnv } from "node:util";
 import { Command } from "commander";
+import { parse } from "dotenv";
 import { toError } from "../protocol/errors.js";
 import { evalFlags } from "./eval/eval-flags.js";
 import { readTextFile } from "./read-text-file.js";
 import { serveFlags } from "./serve-flags.js";
 
 function loadEnvironment(): void {
-  const fromFile = existsSync(".env") ? parseEnv(readTextFile(".env")) : {};
+  // Not Node's `parseEnv`, which in Node 20 loses the variable that follows a line of spaces.
+  const fromFile = existsSync(".env") ? parse(readTextFile(".env")) : {};
   for (const [name, value] of Object.entries(fromFile)) process.env[name] ||= value;
   // A template's `PAGEHAND_MODEL=` means that it isn't set.
   for (const [name, value] of Object.entries(process.env)) {

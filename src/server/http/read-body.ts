@@ -11,6 +11,8 @@ const BYTES_PER_MS = 10;
 /** What a body is charged as it arrives, so that many unfinished uploads can't fill the memory. */
 const BYTES_PER_BUSY_MS = 20_000;
 
+const MOST_ISSUES = 5_000;
+
 /** Reads a JSON body within the limits of size, time and depth, and checks its shape. */
 export async function readBody<Body>(
   request: Request,
@@ -58,7 +60,16 @@ function tooLarge(limit: string): Error {
 }
 
 export function checkShape<Value>(value: unknown, shape: ZodType<Value>): Value {
-  const result = shape.safeParse(value);
+  // Zod words every issue, and half a million of them take seconds and a gigabyte.
+  let issues = 0;
+  const error = (): undefined => {
+    if (++issues > MOST_ISSUES)
+      throw invalidRequest(
+        "invalid_request",
+        `Over ${MOST_ISSUES} of the request's values are wrong.`,
+      );
+  };
+  const result = shape.safeParse(value, { error });
   if (result.success) return result.data;
   const { path = [], message = "" } = result.error.issues[0] ?? {};
   throw invalidRequest(
