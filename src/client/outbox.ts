@@ -58,15 +58,15 @@ export async function inheritTurn(
   memory: TabMemory,
   until: AbortSignal,
 ): Promise<boolean> {
+  const inTransit = (): boolean => memory.inTransit.includes(entry.turnId);
   let hasOwner = false;
   for (let look = 0; look < LOOKS && !until.aborted; look++) {
     const held = await isHeld(entry);
-    const inTransit = memory.inTransit.includes(entry.turnId);
-    catchUp(entry, memory);
-    if (entry.handedOver && (inTransit || !held)) return true;
-    hasOwner ||= inTransit || held !== false;
+    // Asking for the lock before the last page has let go would evict that page from the cache.
+    if (catchUp(entry, memory).handedOver && !held) return true;
+    hasOwner ||= inTransit() || held !== false;
     await pause(LOOK_MS, until);
   }
-  // Nobody handed it over: this tab is a duplicate, or its last page crashed.
-  return !hasOwner;
+  // With no handover, this tab is a duplicate, or else its last page crashed and left no owner.
+  return entry.handedOver ? inTransit() : !hasOwner;
 }

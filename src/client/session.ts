@@ -124,6 +124,8 @@ export class Session {
     this.#discardJournals(memory.forgetUser() ? undefined : turnIds).catch(() => {});
     this.view.show(undefined);
     if (error?.statusCode === 401) this.view.error = error;
+    // Naming no conversation has each other tab ask about its own, which may be the next user's.
+    if (error) this.#channel?.postMessage(undefined);
     changed();
     events.emit("user:change", undefined);
   }

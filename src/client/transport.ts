@@ -7,6 +7,12 @@ import type { TabMemory } from "./tab-memory.js";
 /** The server sends a heartbeat every 10 s, so this much silence means a dead connection. */
 const SILENCE_MS = 35_000;
 
+/** A proxy's refusals come with no message of ours. */
+const PROXY_REFUSALS: Record<number, string> = {
+  413: "The request is too large for the agent's server (status 413).",
+  429: "Too many requests (status 429). Please wait a moment.",
+};
+
 export interface TransportHooks {
   /** Someone else is signed in now, or nobody is. */
   onUserChanged(error: AgentError): void;
@@ -139,7 +145,9 @@ async function toAgentError(response: Response): Promise<AgentError> {
   return new AgentError({
     type: "api_error",
     code: "http_error",
-    message: `The agent's server answered with status ${response.status}.`,
+    message:
+      PROXY_REFUSALS[response.status] ??
+      `The agent's server answered with status ${response.status}.`,
     ...(body?.error?.message ? body.error : {}),
     statusCode: response.status,
     retryAfter: Number(response.headers.get("retry-after")) || undefined,
