@@ -1,0 +1,48 @@
+import type { AgentClient } from "../client/agent-client.js";
+import type { Snapshot } from "../client/snapshot.js";
+
+type SameName =
+  | "sendMessage"
+  | "stop"
+  | "retry"
+  | "newConversation"
+  | "openConversation"
+  | "getConversations"
+  | "deleteConversation"
+  | "reset";
+
+export interface ChatActions extends Pick<AgentClient, SameName> {
+  approve: AgentClient["approveFunction"];
+  reject: AgentClient["rejectFunction"];
+}
+
+/** What a server renders, and so what hydration starts from, whatever the tab has stored. */
+export const SERVER_SNAPSHOT: Snapshot = {
+  conversationId: undefined,
+  messages: [],
+  status: "idle",
+  offline: false,
+  approvals: [],
+  error: undefined,
+};
+
+export function chatActions(client: AgentClient): ChatActions {
+  return {
+    sendMessage: (text, options) => unattended(client.sendMessage(text, options)),
+    retry: () => unattended(client.retry()),
+    stop: () => client.stop(),
+    approve: (...args) => client.approveFunction(...args),
+    reject: (...args) => client.rejectFunction(...args),
+    newConversation: () => client.newConversation(),
+    openConversation: (id) => client.openConversation(id),
+    getConversations: (page) => client.getConversations(page),
+    deleteConversation: (id) => client.deleteConversation(id),
+    reset: () => client.reset(),
+  };
+}
+
+/** A failed turn shows as `error`, so an event handler needn't catch it. Awaiting it still throws. */
+function unattended<Value>(turn: Promise<Value>): Promise<Value> {
+  turn.catch(() => {});
+  return turn;
+}

@@ -1,0 +1,15 @@
+import type { Strings } from "../element/strings.js";
+
+/** The properties of `<rtc-agent>` that `AgentChat` takes as props. */
+export interface ChatOptions {
+  appLabel?: string;
+  theme?: "light" | "dark" | "auto";
+  lang?: string;
+  scenariosUrl?: string;
+  inline?: boolean;
+  /** Opens or closes the panel when it changes. The user still can too. */
+  open?: boolean;
+  welcome?: string;
+  suggestions?: readonly string[];
+  strings?: Partial<Strings>;
+}

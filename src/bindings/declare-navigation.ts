@@ -1,0 +1,23 @@
+import { navigationFunction, type Route } from "../client/page/navigation-function.js";
+import type { AgentScope, Declare } from "./agent-scope.js";
+import { declareFunction } from "./declare-function.js";
+
+/** How long a lazy route may take to load. */
+export const ROUTE_MS = 5_000;
+
+export interface DeclaredNavigation {
+  navigate(path: string): unknown;
+  routes: readonly Route[];
+}
+
+export function declareNavigation(scope: AgentScope): Declare<DeclaredNavigation> {
+  const declare = declareFunction(scope);
+  return (declared) => {
+    if (!declared?.routes.length) return declare(undefined);
+    const navigate = async (path: string): Promise<void> => {
+      await declared.navigate(path);
+      await scope.committed(ROUTE_MS);
+    };
+    declare({ fn: navigationFunction(navigate, declared.routes) });
+  };
+}

@@ -1,0 +1,66 @@
+import type { AgentClient } from "../client/agent-client.js";
+import type { AgentClientOptions } from "../client/options.js";
+import { pause } from "../protocol/waiting.js";
+import { ROUTE_MS } from "./declare-navigation.js";
+
+/** How long registrations must rest before the page counts as set up. */
+const QUIET_MS = 100;
+
+/** What a page had registered when it was left in the middle of a turn. */
+interface LeftPage {
+  path: string;
+  functions: string[];
+}
+
+/**
+ * Starts a client that was made with `autoResume: false`. A framework can't tell whether a lazy
+ * route is still to come, so a page that is reloaded in mid-turn waits for the functions it had.
+ */
+export async function resumeWhenRegistered(
+  client: AgentClient,
+  { baseUrl, storageKey = "" }: AgentClientOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const key = `pagehand:1:${baseUrl}:${storageKey}:left`;
+  const names = (): string[] => client.getCatalog().functions.map(({ name }) => name);
+  const left = read(key);
+
+  if (left) {
+    const expected = left.path === location.pathname ? left.functions : [];
+    const deadline = performance.now() + ROUTE_MS;
+    for (let ready = false; !ready && !signal.aborted && performance.now() < deadline; ) {
+      const catalog = client.getCatalog();
+      await pause(QUIET_MS, signal);
+      const present = new Set(names());
+      ready = catalog === client.getCatalog() && expected.every((name) => present.has(name));
+    }
+  }
+  if (signal.aborted) return;
+  write(key, undefined);
+
+  const onHide = (): void => {
+    const { status } = client.getSnapshot();
+    const inTurn = status === "working" || status === "awaiting-approval";
+    write(key, inTurn ? { path: location.pathname, functions: names() } : undefined);
+  };
+  // Capturing, so that it runs before the client's own listener ends the page's turns.
+  addEventListener("pagehide", onHide, { capture: true, signal });
+  client.resume();
+}
+
+function read(key: string): LeftPage | undefined {
+  try {
+    return JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function write(key: string, page: LeftPage | undefined): void {
+  try {
+    if (page) sessionStorage.setItem(key, JSON.stringify(page));
+    else sessionStorage.removeItem(key);
+  } catch {
+    // Without storage, no turn passes to the next page either.
+  }
+}

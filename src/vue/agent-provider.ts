@@ -1,0 +1,49 @@
+import { type App, nextTick } from "vue";
+import { AgentScope } from "../bindings/agent-scope.js";
+import type { ProviderOptions } from "../bindings/provider-options.js";
+import { resumeWhenRegistered } from "../bindings/resume-when-registered.js";
+import { AgentClient } from "../client/agent-client.js";
+import type { AgentClientOptions } from "../client/options.js";
+import { SCOPE } from "./use-scope.js";
+
+export type AgentProviderOptions = ProviderOptions;
+
+/** The plugin: `app.use(AgentProvider, { baseUrl })`, or `app.use(AgentProvider, { client })`. */
+export const AgentProvider = {
+  install(app: App, options: AgentProviderOptions): void {
+    const client = options?.client ?? ownClient(app, options as AgentClientOptions);
+    // A render that fails is reported by Vue, and is no failure of the call that led to it.
+    app.provide(SCOPE, new AgentScope(client, () => nextTick().catch(() => {})));
+  },
+};
+
+/** A client that lives from the app's mount to its unmount, so on a server it touches nothing. */
+function ownClient(app: App, options: AgentClientOptions): AgentClient {
+  const client = new AgentClient({ ...options, autoResume: false, registry: undefined });
+  const mounted = new AbortController();
+  const { mount, unmount } = app;
+
+  async function start(): Promise<void> {
+    const { $router } = app.config.globalProperties as { $router?: { isReady(): Promise<void> } };
+    // A first route that fails is the router's to report, and leaves nothing more to wait for.
+    await $router
+      ?.isReady()
+      .then(() => nextTick())
+      .catch(() => {});
+    await resumeWhenRegistered(client, options, mounted.signal);
+  }
+
+  // An app has no hook for its mount, and none for its unmount before Vue 3.5.
+  app.mount = (...args) => {
+    if (options.registry) client.addRegistry(options.registry);
+    const root = mount(...args);
+    if (options.autoResume !== false) start();
+    return root;
+  };
+  app.unmount = () => {
+    unmount();
+    mounted.abort();
+    client.destroy();
+  };
+  return client;
+}

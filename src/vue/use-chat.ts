@@ -1,0 +1,42 @@
+import {
+  type ComputedRef,
+  computed,
+  onMounted,
+  onUnmounted,
+  shallowRef,
+  type VNodeChild,
+} from "vue";
+import { type ChatActions, chatActions, SERVER_SNAPSHOT } from "../bindings/chat-actions.js";
+import type { Snapshot } from "../client/snapshot.js";
+import type { CallView } from "../protocol/call-view.js";
+import { useScope } from "./use-scope.js";
+
+type SnapshotRefs = { [Field in keyof Snapshot]: ComputedRef<Snapshot[Field]> };
+
+export interface Chat extends SnapshotRefs, ChatActions {
+  /** What the function's `render` draws for a call, if it has one. */
+  renderCall(call: CallView): VNodeChild;
+}
+
+/** All that a chat UI needs, with each field of the snapshot as a ref. */
+export function useChat(): Chat {
+  const { client, cards } = useScope();
+  const snapshot = shallowRef(SERVER_SNAPSHOT);
+  let unsubscribe: (() => void) | undefined;
+  function read(): void {
+    snapshot.value = client.getSnapshot();
+  }
+  onMounted(() => {
+    unsubscribe = client.subscribe(read);
+    read();
+  });
+  onUnmounted(() => unsubscribe?.());
+
+  const fields = Object.keys(SERVER_SNAPSHOT) as (keyof Snapshot)[];
+  const refs = fields.map((field) => [field, computed(() => snapshot.value[field])]);
+  return {
+    ...(Object.fromEntries(refs) as SnapshotRefs),
+    ...chatActions(client),
+    renderCall: (call) => cards.drawOf(client.getRenderer(call.functionName))?.(call) as VNodeChild,
+  };
+}
