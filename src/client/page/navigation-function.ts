@@ -54,14 +54,19 @@ function fillRoute(route: Route, values: Values): string {
   const fill = (template: string): string =>
     template.replace(PARAMETER, (_, name: string) => encodeURIComponent(given(argumentFor(name))));
 
-  const [, path = "", query = "", hash = ""] = /^([^?]*)\??([^#]*)(.*)$/s.exec(route.path) ?? [];
-  for (const segment of (path + hash).split(/[/#]/)) {
-    const names = argumentsOf(segment);
-    // Encoding leaves dots alone, and a browser would resolve `..` to another route.
-    if (names.some((name) => !given(name)) || (names[0] && /^\.\.?$/.test(fill(segment)))) {
-      throw new Error(`The page "${route.name}" needs a valid ${names.join(" and ")}.`);
+  function fillPart(part: string): string {
+    const [path = "", query = ""] = part.split(/\?(.*)/s);
+    for (const segment of path.split("/")) {
+      const names = argumentsOf(segment);
+      // Encoding leaves dots alone, and a browser would resolve `..` to another route.
+      if (names.some((name) => !given(name)) || (names[0] && /^\.\.?$/.test(fill(segment)))) {
+        throw new Error(`The page "${route.name}" needs a valid ${names.join(" and ")}.`);
+      }
     }
+    const pairs = query.split("&").filter((pair) => pair && argumentsOf(pair).every(given));
+    return fill(`${path}${pairs[0] ? "?" : ""}${pairs.join("&")}`);
   }
-  const pairs = query.split("&").filter((pair) => pair && argumentsOf(pair).every(given));
-  return fill(`${path}${pairs[0] ? "?" : ""}${pairs.join("&")}${hash}`);
+
+  // A hash route has a path and a query of its own.
+  return route.path.split("#").map(fillPart).join("#");
 }
