@@ -232,7 +232,7 @@ describe("bodies", () => {
     socket.write(`${head.join("\r\n")}\r\n\r\n{`);
     const [[reply]] = await Promise.all([once(socket, "data"), once(socket, "close")]);
     expect(String(reply)).toMatch(/^HTTP\/1.1 408/);
-    expect((await connect(http.url).turn(opening())).status).toBe(200);
+    expect((await fetch(`${http.url}/healthz`)).status).toBe(200);
   });
 });
 

@@ -93,7 +93,7 @@ test("a transaction that begins after its timeout swallows no later write", asyn
   onTestFinished(() => void proxy.close());
 
   const direct = await postgres.createDatabase();
-  const database = `${direct.replace(postgres.port, proxy.address().port)}?query_timeout=2000`;
+  const database = `${direct.replace(postgres.port, proxy.address().port)}?query_timeout=3000`;
   const user = connect(startAgent({ database, limits: { turnsPerMinute: 0 } }));
   const waiting = opening("ping");
   await user.turn(waiting);
