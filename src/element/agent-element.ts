@@ -87,11 +87,13 @@ export class AgentElement extends BaseElement {
   }
 
   get registry(): Registry {
+    // `execute` asks for approvals and fires events only through a client.
+    void this.client;
     return this.#binding.registry;
   }
 
   set registry(registry: Registry | undefined) {
-    if (registry ? registry === this.registry : this.#config) return;
+    if (registry ? registry === this.#binding.registry : this.#config) return;
     this.#binding.registry = registry ?? undefined;
     this.#config = undefined;
   }

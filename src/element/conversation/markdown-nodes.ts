@@ -95,7 +95,7 @@ export class MarkdownNodes implements md.Renderer<undefined> {
       );
     } else {
       if (!node.textContent) node.append(token === md.IMAGE ? this.#t("image") : address);
-      link(node, address.trim().split(/\s/)[0] ?? "");
+      link(node, address.split(/ ["']/)[0] ?? "");
     }
   }
 

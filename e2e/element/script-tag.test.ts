@@ -1,0 +1,66 @@
+// These load the built modules from the real server, so they need `npm run build` first.
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { call } from "pagehand/testing";
+import { expect, it, onTestFinished } from "vitest";
+import { listen } from "../support/listen.js";
+import { setUpChats } from "./chat.js";
+
+const openChat = setUpChats();
+
+it("works from one script tag of another origin, with no Zod and no sandbox", async () => {
+  const { page, say, sees, requests, problems } = await openChat({
+    imports: "",
+    html: `<script type="module" src="SERVER/pagehand.js"></script><rtc-agent></rtc-agent>`,
+  });
+  await page.getByRole("button", { name: "Open Assistant" }).waitFor();
+  expect(requests.filter((url) => url.includes("conversation"))).toEqual([]);
+  await page.getByRole("button", { name: "Open Assistant" }).click();
+  await say("Hi");
+  await sees("Hello.");
+  expect(requests.filter((url) => /zod|worker/.test(url))).toEqual([]);
+  expect(problems).toEqual([]);
+});
+
+it("takes its Zod from the server, and survives being loaded twice", async () => {
+  const { page, say, sees, problems } = await openChat({
+    replies: [call("double", { n: 4 }), ({ results }) => `It is ${results[0].result}.`],
+    imports: "",
+    html: `<script type="module" src="SERVER/pagehand.js"></script>
+      <script type="module" src="SERVER/pagehand.js?again"></script><rtc-agent open></rtc-agent>`,
+    script: `const { z, withMeta } = await import("SERVER/pagehand-zod.js");
+      agent.agentConfig = { name: "App", functions: [{ name: "double", description: "Double",
+        zodSchema: z.object({ n: withMeta(z.number(), { example: 1 }) }), handler: ({ n }) => n * 2 }] };
+      document.title = "Ready";`,
+  });
+  await expect.poll(() => page.title()).toBe("Ready");
+  await say("Double 4");
+  await sees("It is 8.");
+  expect(problems).toEqual([]);
+});
+
+it("finds a server that is mounted under a path", async () => {
+  const { page, server, say, sees } = await openChat({
+    imports: "",
+    html: "<rtc-agent open></rtc-agent>",
+  });
+  const app = new Hono().all("/api/agent/*", (c) => server.agent.fetch(c.req.raw));
+  const mounted = await listen(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  onTestFinished(() => mounted.close());
+  await page.addScriptTag({ type: "module", url: `${mounted.url}/api/agent/pagehand.js` });
+  await say("Hi");
+  await sees("Hello.");
+});
+
+it("says so when its own code can't be fetched", async () => {
+  const { page, say, sees } = await openChat({
+    imports: "",
+    html: `<script type="module" src="SERVER/pagehand.js"></script><rtc-agent open></rtc-agent>`,
+  });
+  await page.route("**/pagehand-conversation-*", (route) => route.abort());
+  await say("Hi");
+  await sees("The chat couldn't load.");
+  await page.unrouteAll();
+  await page.reload();
+  await sees("Hello.");
+});
