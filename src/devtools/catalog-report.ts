@@ -1,0 +1,55 @@
+import { agentGuide } from "../catalog/agent-guide.js";
+import { groupFunctions } from "../catalog/group-functions.js";
+import { type Catalog, type FunctionDeclaration, groupOf } from "../protocol/catalog.js";
+import { checkFlatTotals, totalSize } from "../protocol/check-totals.js";
+import { toError } from "../protocol/errors.js";
+import { DECLARATION_LIMITS } from "../protocol/limits.js";
+import { estimateTokens } from "../protocol/text.js";
+import { type DescriptionWarning, descriptionWarnings } from "./description-warnings.js";
+
+/** What the inspector works out once for each catalog. */
+export interface CatalogReport {
+  catalog: Catalog;
+  /** By group, and then by name. */
+  functions: FunctionDeclaration[];
+  guide: string;
+  /** Whether the model has to look up the grouped functions, as they don't all fit as tools. */
+  isSearched: boolean;
+  /** An estimate of what the page's functions add to each model request. */
+  tokens: number;
+  warnings: DescriptionWarning[];
+  /** Why no message can be sent with this catalog. */
+  refusal: string | undefined;
+}
+
+export function catalogReport(catalog: Catalog): CatalogReport {
+  const functions = groupFunctions(catalog).flatMap((group) => group.functions);
+  const allFit =
+    functions.length <= DECLARATION_LIMITS.flatFunctions &&
+    totalSize(functions) <= DECLARATION_LIMITS.flatTotal;
+  const tools = allFit ? functions : functions.filter(({ name }) => !groupOf(name));
+  const isSearched = tools.length < functions.length;
+  const guide = agentGuide(catalog);
+  return {
+    catalog,
+    functions,
+    guide,
+    isSearched,
+    tokens: tools.reduce((sum, fn) => sum + toolTokens(fn), isSearched ? estimateTokens(guide) : 0),
+    warnings: descriptionWarnings(functions),
+    refusal: refusalOf(functions),
+  };
+}
+
+export function toolTokens({ name, description, parameters }: FunctionDeclaration): number {
+  return estimateTokens(JSON.stringify({ name, description, parameters }));
+}
+
+function refusalOf(functions: FunctionDeclaration[]): string | undefined {
+  try {
+    checkFlatTotals(functions);
+    return undefined;
+  } catch (error) {
+    return toError(error).message;
+  }
+}

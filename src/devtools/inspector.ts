@@ -1,0 +1,177 @@
+import { html, nothing, render, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { AgentClient } from "../client/agent-client.js";
+import { estimateTokens } from "../protocol/text.js";
+import { approvalBar } from "./approval-bar.js";
+import { type CatalogReport, catalogReport } from "./catalog-report.js";
+import { docView } from "./doc-view.js";
+import { count, icon, movedIndex } from "./fragments.js";
+import { FunctionsPane } from "./functions-pane.js";
+import type { InspectorOptions } from "./mount-inspector.js";
+import { Timeline } from "./timeline.js";
+import { TimelinePane } from "./timeline-pane.js";
+import { warningsPane } from "./warnings-pane.js";
+
+const TABS = ["Functions", "Timeline", "Warnings", "Guide"] as const;
+type Tab = (typeof TABS)[number];
+
+const CLOSED_KEY = "pagehand:1:inspector-closed";
+
+/** The frame around the panes: its tabs, its focus, and when it is drawn. */
+export class Inspector {
+  readonly #client: AgentClient;
+  readonly #root: ShadowRoot;
+  readonly #isInline: boolean;
+  readonly #timeline = new Timeline();
+  readonly #timelinePane = new TimelinePane(this.#timeline, () => this.#draw());
+  readonly #functions: FunctionsPane;
+  readonly #undo: (() => void)[];
+  #report: CatalogReport | undefined;
+  #tab: Tab = "Functions";
+  #isOpen: boolean;
+  #isLarge = false;
+  #frame: number | undefined;
+
+  constructor(client: AgentClient, root: ShadowRoot, { open, container }: InspectorOptions) {
+    this.#client = client;
+    this.#root = root;
+    this.#isInline = Boolean(container);
+    this.#isOpen = this.#isInline || (open ?? !withStorage((store) => store.getItem(CLOSED_KEY)));
+    this.#functions = new FunctionsPane(client, root, () => this.#draw());
+    const drawSoon = (): void => {
+      this.#frame ??= requestAnimationFrame(() => this.#draw());
+    };
+    this.#undo = [this.#timeline.record(client, drawSoon), client.on("functions:change", drawSoon)];
+    this.#draw();
+  }
+
+  /** Also cancels what was run by hand, since nobody may be left to approve it. */
+  destroy(): void {
+    for (const undo of this.#undo) undo();
+    cancelAnimationFrame(this.#frame ?? 0);
+    this.#functions.cancelRuns();
+  }
+
+  #draw(): void {
+    cancelAnimationFrame(this.#frame ?? 0);
+    this.#frame = undefined;
+    const focused = this.#root.activeElement;
+    const asked = this.#find(".approval");
+    render(this.#isOpen ? this.#renderPanel() : this.#renderLauncher(), this.#root);
+    if (!focused) return;
+    const approval = this.#find(".approval");
+    const isNewQuestion = approval !== asked && (this.#functions.isRunning || !focused.isConnected);
+    if (approval && isNewQuestion) approval.focus();
+    else if (!focused.isConnected)
+      (this.#find("#run") ?? this.#find("[role=tab][aria-selected=true]"))?.focus();
+  }
+
+  #find(selector: string): HTMLElement | null {
+    return this.#root.querySelector(selector);
+  }
+
+  #toggle(isOpen: boolean): void {
+    this.#isOpen = isOpen;
+    withStorage((store) => store.setItem(CLOSED_KEY, isOpen ? "" : "1"));
+    this.#draw();
+    this.#find(".launcher, [role=tab][aria-selected=true]")?.focus();
+  }
+
+  #showTab(tab: Tab): void {
+    this.#tab = tab;
+    this.#draw();
+    this.#find(`#${tab}`)?.focus();
+  }
+
+  #renderLauncher(): TemplateResult {
+    return html`<aside aria-label="Pagehand inspector" lang="en">
+      <button class="launcher" @click=${() => this.#toggle(true)}>${icon("logo")}Inspector</button>
+    </aside>`;
+  }
+
+  #renderPanel(): TemplateResult {
+    const catalog = this.#client.getCatalog();
+    if (this.#report?.catalog !== catalog) this.#report = catalogReport(catalog);
+    const report = this.#report;
+    const onKey = (event: KeyboardEvent): void => {
+      // In a field, Escape may be closing a list of options or clearing the filter.
+      const inField = (event.target as Element).matches("input, select, textarea");
+      if (event.key === "Escape" && !inField && !this.#isInline) this.#toggle(false);
+    };
+    const resize = (): void => {
+      this.#isLarge = !this.#isLarge;
+      this.#draw();
+    };
+    const tools = html`
+      <button class="tool" aria-label="Fill the window" aria-pressed=${this.#isLarge} @click=${resize}>${icon("expand")}</button>
+      <button class="tool" aria-label="Close the inspector" @click=${() => this.#toggle(false)}>${icon("close")}</button>`;
+    return html`<section class="panel" aria-label="Pagehand inspector" lang="en"
+      ?data-large=${this.#isLarge} @keydown=${onKey}>
+      <div class="header">
+        <h2><span class="logo">${icon("logo")}</span><span class="title">Inspector</span></h2>
+        ${this.#renderTabs(report)}${this.#isInline ? nothing : tools}
+      </div>
+      <div role="tabpanel" id="pane" aria-labelledby=${this.#tab}
+        tabindex=${this.#tab === "Guide" ? 0 : nothing}>${this.#renderPane(report)}</div>
+      ${approvalBar(this.#client)}
+      <div class="footer">
+        <span><b>≈${count(report.tokens)} tokens</b> in each request
+          ${report.isSearched ? "for the guide and flat functions. The rest are found by search." : "for these functions."}</span>
+        <span>Token counts are estimates.</span>
+      </div>
+    </section>`;
+  }
+
+  #renderTabs({ functions, warnings, refusal }: CatalogReport): TemplateResult {
+    const counts = [
+      functions.length,
+      this.#timeline.rows.size,
+      warnings.length + (refusal ? 1 : 0),
+    ];
+    const onKey = (event: KeyboardEvent): void => {
+      const next = movedIndex(
+        event,
+        ["ArrowLeft", "ArrowRight"],
+        TABS.indexOf(this.#tab),
+        TABS.length,
+      );
+      if (next !== undefined) this.#showTab(TABS[next] as Tab);
+    };
+    const tabs = TABS.map(
+      (
+        tab,
+        index,
+      ) => html`<button role="tab" id=${tab} aria-controls="pane" aria-selected=${tab === this.#tab}
+        tabindex=${tab === this.#tab ? 0 : -1} @click=${() => this.#showTab(tab)}>
+        ${tab} ${counts[index] ? html`<span class="count">${count(counts[index])}</span>` : nothing}
+      </button>`,
+    );
+    return html`<div role="tablist" aria-label="Views" @keydown=${onKey}>${tabs}</div>`;
+  }
+
+  #renderPane(report: CatalogReport): unknown {
+    if (this.#tab === "Functions") return this.#functions.render(report);
+    if (this.#tab === "Timeline") return this.#timelinePane.render();
+    if (this.#tab === "Warnings") {
+      return warningsPane(report, (name) => {
+        this.#tab = "Functions";
+        this.#functions.show(name);
+        this.#find("[role=listbox]")?.focus();
+      });
+    }
+    const { guide } = report;
+    return html`<div class="guide">
+      <h3 class="caption">The model's map of this page <span>/AGENT.md · ≈${count(estimateTokens(guide))} tokens</span></h3>
+      ${guard([guide], () => docView(guide))}
+    </div>`;
+  }
+}
+
+/** A browser may deny a page its storage. The inspector then starts open each time. */
+function withStorage<Value>(use: (store: Storage) => Value): Value | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
