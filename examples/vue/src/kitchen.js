@@ -1,0 +1,47 @@
+import { ref, watchEffect } from "vue";
+
+/** Ingredients are in grams for one serving. */
+export const recipes = [
+  {
+    id: "pasta",
+    name: "Tomato pasta",
+    picture: "🍝",
+    minutes: 20,
+    grams: { spaghetti: 100, tomatoes: 200, parmesan: 15 },
+  },
+  {
+    id: "curry",
+    name: "Chickpea curry",
+    picture: "🍛",
+    minutes: 35,
+    grams: { chickpeas: 120, tomatoes: 100, rice: 75 },
+  },
+  {
+    id: "salad",
+    name: "Greek salad",
+    picture: "🥗",
+    minutes: 10,
+    grams: { cucumber: 150, tomatoes: 150, feta: 60 },
+  },
+  {
+    id: "stew",
+    name: "Mushroom stew",
+    picture: "🍲",
+    minutes: 60,
+    grams: { mushrooms: 200, potatoes: 200, carrots: 80 },
+  },
+];
+
+export function findRecipe(id) {
+  return recipes.find((recipe) => recipe.id === id);
+}
+
+/** Grams by ingredient, kept for the tab. */
+export const shopping = ref(JSON.parse(sessionStorage.getItem("shopping")) ?? {});
+watchEffect(() => sessionStorage.setItem("shopping", JSON.stringify(shopping.value)));
+
+export function shopFor(recipe, servings) {
+  for (const [name, grams] of Object.entries(recipe.grams))
+    shopping.value[name] = (shopping.value[name] ?? 0) + grams * servings;
+  return shopping.value;
+}
