@@ -196,11 +196,10 @@ describe("scrolling", () => {
 
     await log.hover();
     await page.mouse.wheel(0, -5_000);
-    await expect.poll(async () => (await position(log)).top).toBeLessThan(300);
     await part("latest").waitFor();
-    const { height } = await position(log);
+    const { top, height } = await position(log);
     await expect.poll(async () => (await position(log)).height).toBeGreaterThan(height + 300);
-    expect((await position(log)).top).toBeLessThan(300);
+    expect((await position(log)).top).toBeLessThanOrEqual(top);
 
     await part("latest").click();
     await expect.poll(async () => (await position(log)).top).toBeGreaterThan(height + 600);

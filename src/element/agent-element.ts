@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from "lit/html.js";
+import { html, noChange, nothing } from "lit/html.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { Snapshot } from "../client/snapshot.js";
@@ -9,7 +9,7 @@ import { claimKey } from "./claim-key.js";
 import { ClientBinding } from "./client-binding.js";
 import { icon } from "./icons.js";
 import { readStored, writeStored } from "./stored.js";
-import { type Strings, translator } from "./strings.js";
+import { Languages, type Strings } from "./strings.js";
 import { styles } from "./styles.js";
 
 /** The properties that mirror an attribute. */
@@ -51,6 +51,7 @@ export class AgentElement extends BaseElement {
   });
   readonly #panel = new ChatPanel(this, this.#binding);
   readonly #languageWatcher = new MutationObserver(() => this.requestUpdate());
+  readonly #languages = new Languages(() => this.requestUpdate());
   #config: RegistryConfig | undefined;
   #suggestions: readonly string[] | undefined;
   #strings: Partial<Strings> | undefined;
@@ -173,10 +174,11 @@ export class AgentElement extends BaseElement {
       this.updateComplete.then(() => this.dispatchEvent(new Event("openchange")));
   }
 
-  protected render(): TemplateResult {
+  protected render(): unknown {
     const snapshot = this.#takeSnapshot();
     const language = this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang;
-    const t = translator(language, this.strings);
+    const t = this.#languages.translator(language, this.strings);
+    if (!t) return noChange;
     const title = this.appLabel || t("title");
     const launcher = html`<button part="launcher" aria-label=${t("open", { title })}
       aria-haspopup="dialog" ?hidden=${this.open} data-status=${snapshot.status}

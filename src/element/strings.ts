@@ -61,72 +61,34 @@ const english = {
 /** Every text of the element. A word in braces is filled in. */
 export type Strings = Record<keyof typeof english, string>;
 
-const chinese: Strings = {
-  title: "助手",
-  open: "打开{title}",
-  close: "关闭",
-  newChat: "新对话",
-  history: "历史记录",
-  back: "返回对话",
-  conversation: "对话",
-  welcome: "有什么可以帮你？",
-  message: "消息",
-  placeholder: "提问，或告诉我要做什么…",
-  send: "发送",
-  stop: "停止",
-  retry: "重试",
-  loading: "加载中…",
-  working: "处理中…",
-  queued: "排队中",
-  stopped: "已停止",
-  offline: "连接已断开，正在重连…",
-  failed: "出错了",
-  notSent: "消息未发送",
-  loadFailed: "对话加载失败，请刷新页面重试。",
-  you: "你",
-  earlier: "显示更早的消息",
-  latest: "跳到最新消息",
-  copy: "复制",
-  copied: "已复制",
-  image: "图片",
-  pending: "等待中",
-  "awaiting-approval": "待批准",
-  running: "执行中",
-  success: "已完成",
-  error: "失败",
-  cancelled: "已取消",
-  declined: "已拒绝",
-  unknown: "已中断",
-  unknownHint: "操作被中断，可能已经生效。请先确认再重试。",
-  script: "脚本",
-  search_docs: "查找操作",
-  read_docs: "阅读指南",
-  calls: "{count} 个操作",
-  moreCalls: "另有 {count} 个",
-  function: "函数",
-  arguments: "详情",
-  result: "结果",
-  logs: "输出",
-  approval: "需要你的批准",
-  approvalCount: "第 1 项，共 {count} 项",
-  question: "允许“{name}”吗？",
-  approve: "批准",
-  decline: "拒绝",
-  forScript: "对此脚本中其余的同类操作做相同处理",
-  noHistory: "还没有对话",
-  moreHistory: "显示更多",
-  delete: "删除",
-  deleteNamed: "删除“{title}”",
-  confirmDelete: "删除“{title}”？",
-  cancel: "取消",
-};
-
 export type Translate = (key: keyof Strings, values?: Record<string, string | number>) => string;
 
-export function translator(language: string, overrides: Partial<Strings> | undefined): Translate {
-  const strings = /^zh\b/i.test(language) ? chinese : english;
-  return (key, values) =>
-    (overrides?.[key] ?? strings[key]).replace(/{(\w+)}/g, (whole, name) =>
-      String(values?.[name] ?? whole),
-    );
+/** English, and Chinese once a page has asked for it. */
+export class Languages {
+  readonly #onLoad: () => void;
+  #chinese: Strings | undefined;
+  #loading: Promise<void> | undefined;
+
+  constructor(onLoad: () => void) {
+    this.#onLoad = onLoad;
+  }
+
+  /** Undefined while the language loads, so that English doesn't flash by. */
+  translator(language: string, overrides: Partial<Strings> | undefined): Translate | undefined {
+    const strings = /^zh\b/i.test(language) ? this.#chinese : english;
+    if (!strings) {
+      this.#loading ??= this.#loadChinese();
+      return undefined;
+    }
+    return (key, values) =>
+      (overrides?.[key] ?? strings[key]).replace(/{(\w+)}/g, (whole, name) =>
+        String(values?.[name] ?? whole),
+      );
+  }
+
+  async #loadChinese(): Promise<void> {
+    const loaded = await import("./chinese.js").catch(console.error);
+    this.#chinese = loaded?.chinese ?? english;
+    this.#onLoad();
+  }
 }

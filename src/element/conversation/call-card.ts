@@ -34,7 +34,9 @@ export function callCard(call: CallView, props: CardProps): TemplateResult {
 
   const isBuiltIn = name === "script" || name === "search_docs" || name === "read_docs";
   const count = (call.calls?.length ?? 0) + (call.omittedCalls ?? 0);
-  const hint = name === "script" ? count > 0 && t("calls", { count }) : summarize(call.arguments);
+  // The approval shows the arguments whole. Beside it, an amount that is cut short would mislead.
+  const summary = status !== "awaiting-approval" && summarize(call.arguments);
+  const hint = name === "script" ? count > 0 && t("calls", { count }) : summary;
   const title = isBuiltIn ? t(name) : plainName(name);
   const problem = status === "unknown" ? t("unknownHint") : status === "error" && call.error;
   const bar = html`<progress max="100" value=${progress ?? 0} aria-label=${title}></progress>`;

@@ -98,7 +98,8 @@ export class ConversationPane {
   }
 
   updated(): void {
-    this.#follower.watch(this.#host.renderRoot.querySelector("[part=messages]") as HTMLElement);
+    const scroller = this.#host.renderRoot.querySelector<HTMLElement>("[part=messages]");
+    if (scroller) this.#follower.watch(scroller);
   }
 
   #reply({ parts, status }: Message, isLast: boolean, props: PanelProps): TemplateResult {

@@ -27,6 +27,12 @@ export class ScrollFollower {
     if (this.#scroller) return;
     this.#scroller = scroller;
     scroller.addEventListener("scroll", () => this.#onScroll(scroller));
+    // A fast stream can move the position down by more than a turn of the wheel moves it up.
+    const onWheel = ({ deltaY, target }: WheelEvent): void => {
+      const isInner = (target as Element).closest(".scroll");
+      if (deltaY < 0 && scroller.scrollTop > 0 && !isInner) this.#set(false);
+    };
+    scroller.addEventListener("wheel", onWheel, { passive: true });
     // Sizes, not updates: an app's card or the composer can grow at any time.
     const observer = new ResizeObserver(() => {
       if (this.isFollowing) this.#scrollTo(scroller.scrollHeight);

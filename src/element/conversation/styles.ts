@@ -59,7 +59,7 @@ export const conversationStyles = `
   .list [data-status="success"] { --_tone: light-dark(#15803d, #5fd490); }
   .list [data-status="error"] { --_tone: var(--_danger); }
   .list [data-status="awaiting-approval"], .list [data-status="unknown"] { --_tone: var(--_warning); }
-  .head { display: flex; align-items: center; gap: 10px; width: 100%; min-height: 46px; padding: 6px 10px; border-radius: inherit; text-align: start; }
+  .head { display: flex; align-items: center; gap: 10px; width: 100%; padding: 8px 10px; border-radius: inherit; text-align: start; }
   .head:hover .chevron { color: var(--_text); }
   .badge {
     display: grid; flex: none; place-items: center; width: 26px; height: 26px; border-radius: 50%;
@@ -81,7 +81,7 @@ export const conversationStyles = `
   [part="script-calls"] li { position: relative; display: flex; align-items: center; gap: 8px; padding-block: 2px; }
   [part="script-calls"] svg { margin-inline-end: 8px; color: var(--_tone); }
   [part="script-calls"] li.hint { padding-inline-start: 31px; }
-  [part="script-calls"] bdi.hint { flex: 0 1000 auto; margin-inline-end: auto; }
+  [part="script-calls"] bdi.hint { flex: 1; }
   .details { background: var(--_surface); }
   .details .scroll { max-height: 220px; margin-bottom: 6px; }
   .caption { margin-top: 2px; font-size: 11.5px; font-weight: 600; }
