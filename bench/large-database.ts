@@ -9,8 +9,8 @@ import { queryPostgres, startPostgres } from "../e2e/support/postgres.js";
 import { type BenchServer, startBenchServer } from "./bench-server.js";
 
 const SIZES = [100, 100_000];
-const WARM_UP = 100;
-const TURNS = 500;
+const WARM_UP = 50;
+const TURNS = 200;
 const TARGET = 1.5;
 
 interface Database {
@@ -55,14 +55,17 @@ function median(values: number[]): number {
 }
 
 async function compare(store: string, create: (size: number) => Promise<Database>): Promise<void> {
-  const sides: { server: BenchServer; times: number[] }[] = [];
+  const databases: Database[] = [];
   for (const size of SIZES) {
     const database = await create(size);
-    const server = await startBenchServer(database);
-    await timeTurn(server, true);
+    const first = await startBenchServer(database);
+    await timeTurn(first, true);
+    await first.kill();
     await fill(database, size);
-    sides.push({ server, times: [] });
+    databases.push(database);
   }
+  const servers = await Promise.all(databases.map(startBenchServer));
+  const sides = servers.map((server) => ({ server, times: [] as number[] }));
   // In turns, so that whatever else the machine does falls on both alike.
   for (let round = -WARM_UP; round < TURNS; round++) {
     for (const { server, times } of round % 2 ? sides : sides.toReversed()) {

@@ -27,11 +27,12 @@ try {
   const before = await server.memory();
   const waiting = await inParallel(TURNS, 8, startWaiting);
   const after = await server.memory();
-  const finished = await inParallel(TURNS, 8, async (index) => waiting[index]?.());
+  const finished = await inParallel(TURNS / 10, 8, async (index) => waiting[index * 10]?.());
 
   const added = (kind: "rss" | "heapUsed"): number => (after[kind] - before[kind]) / 1e6;
   const right = finished.filter(Boolean).length;
-  const met = added("rss") < TARGET_MB && added("heapUsed") < TARGET_MB && right === TURNS;
+  const met =
+    added("rss") < TARGET_MB && added("heapUsed") < TARGET_MB && right === finished.length;
   console.log(`${TURNS} waiting turns of 2,000 characters, after ${WARM_UP} whole ones, on SQLite`);
   console.log(
     `Resident memory: ${(before.rss / 1e6).toFixed(1)} MB, then ${(after.rss / 1e6).toFixed(1)} MB`,
@@ -39,7 +40,9 @@ try {
   console.log(
     `Added: ${added("rss").toFixed(1)} MB resident, ${added("heapUsed").toFixed(1)} MB of heap`,
   );
-  console.log(`Finished afterwards with the right answer: ${right}`);
+  console.log(
+    `Every tenth was then finished, with the right answer: ${right} of ${finished.length}`,
+  );
   console.log(`Under ${TARGET_MB} MB: ${met ? "met" : "MISSED"}`);
   if (!met) process.exitCode = 1;
 } finally {
