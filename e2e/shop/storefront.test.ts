@@ -17,7 +17,7 @@ test("one turn searches, loads a product's page and adds to the cart there", asy
     call("searchProducts", { query: "wireless headphones" }),
     ({ results }) => {
       [found] = results[0].result.products;
-      return call("navigateToPage", { page: "product", productId: found.id });
+      return call("openProduct", { productId: found.id });
     },
     () => call("addToCart", { productId: found.id, quantity: 2 }),
     ({ results }) => `That comes to $${results[0].result.cartTotal}.`,
@@ -33,7 +33,7 @@ test("one turn searches, loads a product's page and adds to the cart there", asy
   expect(await page.locator("main").innerText()).toContain("2 in your cart");
   expect(await page.locator("#cart-count").innerText()).toBe("2");
   expect(await chat.locator(".tile").getAttribute("href")).toBe("/products/p14");
-  expect(JSON.stringify(model.requests[2].messages)).toContain("The product on this page");
+  expect(JSON.stringify(model.requests[2].messages)).toContain("What the user is looking at");
 });
 
 test("the agent's searches and filters show on the page, and it reads the user's", async () => {
@@ -103,17 +103,20 @@ test("the shop works with no agent at all", async () => {
   expect(await page.locator(".notice").innerText()).toContain("Order 1101 is placed");
 });
 
-test("a wrong product id is an error that the agent can read, and the turn survives the 404", async () => {
+test("a wrong product id is an error that the agent can read, and a wrong address a 404", async () => {
   const model = scriptedModel([
     call("addToCart", { productId: "<img src=x>" }),
-    call("navigateToPage", { page: "product", productId: "p999" }),
+    call("openProduct", { productId: "p999" }),
     "I can't find it.",
   ]);
   const { page, chat, say, problems } = await visit(browser, "/", { model });
   await say("Add the thing");
   await chat.getByText("I can't find it.").first().waitFor();
   expect(model.requests[1].results[0].error).toContain("Find it with searchProducts");
-  expect(await page.locator("h1").innerText()).toBe("There is no such page");
+  expect(model.requests[2].results[0].error).toContain('No product has the id "p999"');
   expect(await page.locator("#cart-count").innerText()).toBe("");
+
+  await page.goto("/products/p999");
+  expect(await page.locator("h1").innerText()).toBe("There is no such page");
   expect(problems.splice(0)).toEqual([expect.stringContaining("404")]);
 });

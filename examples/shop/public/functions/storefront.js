@@ -33,6 +33,22 @@ export const searchProducts = {
   },
 };
 
+export const openProduct = {
+  name: "openProduct",
+  description: "Open the page of one product.",
+  parameters: {
+    type: "object",
+    properties: { productId: { type: "string" } },
+    required: ["productId"],
+  },
+  // Any handler may load another page. Its result is still delivered.
+  handler({ productId }) {
+    const { id, name } = requireProduct(productId);
+    location.assign(`/products/${id}`);
+    return { opened: name };
+  },
+};
+
 export const addToCart = {
   name: "addToCart",
   description: "Add a product to the cart.",
@@ -103,9 +119,8 @@ export const listMyOrders = {
 
 /** For `registerNavigationFunction`. */
 export const routes = [
-  { name: "home", path: "/", description: "All products" },
-  { name: "product", path: "/products/:productId", description: "One product" },
-  { name: "cart", path: "/cart", description: "The cart and checkout" },
-  { name: "orders", path: "/orders", description: "The user's orders" },
+  { name: "home", path: "/", description: "The start page" },
+  { name: "cart", path: "/cart", description: "Where to pay" },
+  { name: "orders", path: "/orders", description: "Past orders" },
   { name: "back-office", path: "/back-office", description: "For staff: all orders and refunds" },
 ];

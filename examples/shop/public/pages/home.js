@@ -1,7 +1,7 @@
 import { connectAgent } from "../connect-agent.js";
 import { categories } from "../data/products.js";
 import { SORTS, search } from "../data/search.js";
-import { addToCart, getCart, searchProducts } from "../functions/storefront.js";
+import { addToCart, getCart, openProduct, searchProducts } from "../functions/storefront.js";
 import { h } from "../ui/h.js";
 import { showPage } from "../ui/page.js";
 import { productTile } from "../ui/product-tile.js";
@@ -64,6 +64,7 @@ const client = connectAgent({
     { ...searchProducts, hooks: { onStart: (wanted) => setFilters({ ...NO_SEARCH, ...wanted }) } },
     addToCart,
     getCart,
+    openProduct,
   ],
   suggestions: ["Find headphones under $100", "Add the desk lamp to my cart", "What's in my cart?"],
 });

@@ -9,6 +9,4 @@ showPage(
   h("p", { className: "lead" }, h("a", { href: "/" }, "See all products")),
 );
 
-// The agent may have come here by a wrong product id, so its turn must be able to go on.
-const client = connectAgent({ functions: [searchProducts], suggestions: [] });
-client.setContext("page", { data: "This page doesn't exist." });
+connectAgent({ functions: [searchProducts] });

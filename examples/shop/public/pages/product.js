@@ -2,7 +2,7 @@ import { connectAgent } from "../connect-agent.js";
 import { MAX_QUANTITY, quantityOf, setQuantity } from "../data/cart.js";
 import { products, requireProduct } from "../data/products.js";
 import { watch } from "../data/storage.js";
-import { addToCart, getCart, searchProducts } from "../functions/storefront.js";
+import { addToCart, getCart, openProduct, searchProducts } from "../functions/storefront.js";
 import { dollars } from "../ui/format.js";
 import { h } from "../ui/h.js";
 import { showPage } from "../ui/page.js";
@@ -40,12 +40,12 @@ watch(() => {
 });
 
 const client = connectAgent({
-  functions: [searchProducts, addToCart, getCart],
-  suggestions: ["Add this to my cart", "Go to my cart"],
+  functions: [searchProducts, addToCart, getCart, openProduct],
+  suggestions: ["Add this to my cart", "What's in my cart?"],
 });
 
 // This is how the agent knows what "this" means.
 client.setContext("product", {
-  description: "The product on this page",
-  data: { id, name, price, color, rating, description },
+  description: "What the user is looking at",
+  data: { productId: id, name, price, description },
 });
