@@ -44,7 +44,7 @@ describe("a page's function", () => {
     const before = await pending(scene.tab);
     await scene.tab.reload();
     expect(await pending(scene.tab)).toEqual(before);
-    const copy = await scene.tab.duplicate("copy");
+    const copy = await scene.tab.duplicate();
     await copy.page.waitForTimeout(500);
     expect(await approve(copy, before[0])).toBe(false);
     expect((await scene.tab.snapshot()).status).toBe("awaiting-approval");

@@ -21,7 +21,7 @@ describe.each([
     expect(await scene.tab.run(() => isSecureContext)).toBe(!settings.host);
     await scene.tab.send("Go");
     await scene.untilStarted("hold");
-    const copy = await scene.tab.duplicate("copy");
+    const copy = await scene.tab.duplicate();
     await scene.tab.reload();
     expect(await scene.completion()).toMatchObject({ tab: "first", status: "DONE" });
     await until(async () => (await copy.snapshot()).messages[1].content === "Done.");

@@ -18,7 +18,7 @@ describe("only the tab that asked acts", () => {
     ]);
     await scene.tab.send("Hi");
     await scene.completion();
-    const others = [await scene.open("second"), await scene.tab.duplicate("copy")];
+    const others = [await scene.open("second"), await scene.tab.duplicate()];
     await scene.tab.send("Count");
     for (const tab of others) await shows(tab, "One, ");
     answer.open();
@@ -45,20 +45,27 @@ describe("only the tab that asked acts", () => {
     expect(scene.results().map(({ result }) => result)).toEqual(["held", "found"]);
   });
 
-  it("when a duplicate loads while it is between two of its pages", async () => {
-    const first = gate(calls("search"));
-    const scene = await stage([first]);
-    await scene.tab.send("Go");
-    await first.reached;
-    const items = await scene.tab.run(() => ({ ...sessionStorage }));
-    await scene.tab.page.goto(new URL("/blank", scene.tab.page.url()).href);
-    await scene.open("copy", "/a", items);
-    await until(() => watches(scene) === 1);
-    first.open();
-    await scene.tab.page.goto(new URL("/b", scene.tab.page.url()).href);
-    await scene.completion();
-    expect(actors(scene)).toEqual(["first search"]);
-  });
+  it.each(["a page", "an earlier gap"])(
+    "when it is between two pages, and a copy from %s loads",
+    async (when) => {
+      const first = gate(calls("search"));
+      const scene = await stage([first]);
+      const visit = (path) => scene.tab.page.goto(new URL(path, scene.tab.page.url()).href);
+      await scene.tab.send("Go");
+      await first.reached;
+      if (when !== "a page") await visit("/blank");
+      const items = await scene.tab.run(() => ({ ...sessionStorage }));
+      await visit("/b");
+      await until(() => scene.proxy.requests.filter(({ body }) => body?.page).length === 2);
+      await visit("/blank");
+      await scene.open("copy", "/a", items);
+      await until(() => watches(scene) === 1);
+      first.open();
+      await visit("/a");
+      await scene.completion();
+      expect(actors(scene)).toEqual(["first search"]);
+    },
+  );
 });
 
 describe("a watcher", () => {
@@ -66,7 +73,7 @@ describe("a watcher", () => {
     const scene = await stage([calls("search")]);
     scene.proxy.faultFor = () => "drop";
     await scene.tab.send("Go");
-    const copy = await scene.tab.duplicate("copy");
+    const copy = await scene.tab.duplicate();
     scene.proxy.faultFor = () => undefined;
     await shows(copy, "Done.");
     expect((await copy.snapshot()).status).toBe("idle");

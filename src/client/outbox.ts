@@ -19,16 +19,22 @@ export interface OutboxEntry {
   approved: string[];
   /** Claims in the journal whose handlers an earlier page of this tab never started. */
   released: string[];
-  /** Set as the acting page goes away. A duplicated tab copies the outbox without it. */
+  /** True from when the acting page goes away until the next one takes the turn. */
   handedOver?: boolean;
+  /** Goes up each time that a page hands it over, takes it or ends it, which leaves any copy behind. */
+  version: number;
 }
 
 const lockName = ({ turnId }: OutboxEntry): string => `pagehand:${turnId}`;
 
+export function setHandedOver(entry: OutboxEntry, memory: TabMemory, handedOver: boolean): void {
+  entry.handedOver = handedOver;
+  memory.versions = { ...memory.versions, [entry.turnId]: ++entry.version };
+}
+
 /** Shows the origin's other pages that this one has the turn, until `until` aborts. */
-export function holdTurn(entry: OutboxEntry, memory: TabMemory, until: AbortSignal): void {
+export function holdTurn(entry: OutboxEntry, until: AbortSignal): void {
   if (!inBrowser()) return;
-  memory.inTransit = memory.inTransit.filter((turnId) => turnId !== entry.turnId);
   navigator.locks
     ?.request(lockName(entry), () => unlessAborted(defer().promise, until))
     .catch(() => {});
@@ -58,15 +64,13 @@ export async function inheritTurn(
   memory: TabMemory,
   until: AbortSignal,
 ): Promise<boolean> {
-  const inTransit = (): boolean => memory.inTransit.includes(entry.turnId);
-  let hasOwner = false;
+  const isStale = (): boolean =>
+    catchUp(entry, memory).version < Number(memory.versions[entry.turnId]);
   for (let look = 0; look < LOOKS && !until.aborted; look++) {
-    const held = await isHeld(entry);
-    // Asking for the lock before the last page has let go would evict that page from the cache.
-    if (catchUp(entry, memory).handedOver && !held) return true;
-    hasOwner ||= inTransit() || held !== false;
+    // Asking about the lock before the last page has let go would evict that page from the cache.
+    if (!isStale() && entry.handedOver && !(await isHeld(entry))) return true;
     await pause(LOOK_MS, until);
   }
-  // With no handover, this tab is a duplicate, or else its last page crashed and left no owner.
-  return entry.handedOver ? inTransit() : !hasOwner;
+  // With no handover, this tab is a duplicate, or else its last page crashed and left the lock free.
+  return (entry.handedOver || (await isHeld(entry)) === false) && !isStale();
 }

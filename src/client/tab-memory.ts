@@ -95,13 +95,14 @@ export class TabMemory {
     if (!write(entries[0] && entries)) write(entries.map((entry) => ({ ...entry, results: {} })));
   }
 
-  /** The turns that some tab is passing from one of its pages to the next, so that no lock is held. */
-  get inTransit(): string[] {
-    return this.#read<string[]>("localStorage", `${this.serverKey}:transit`) ?? [];
+  /** By recent turn: the highest `version` of its outbox entry in any tab. */
+  get versions(): Record<string, number> {
+    return this.#read<Record<string, number>>("localStorage", `${this.serverKey}:versions`) ?? {};
   }
 
-  set inTransit(turnIds: string[]) {
-    this.#write("localStorage", `${this.serverKey}:transit`, turnIds.slice(-30));
+  set versions(versions: Record<string, number>) {
+    const recent = Object.fromEntries(Object.entries(versions).slice(-30));
+    this.#write("localStorage", `${this.serverKey}:versions`, recent);
   }
 
   /** The keys of the catalogs that the server probably has. A wrong guess costs one request. */

@@ -9,8 +9,8 @@ const SILENCE_MS = 35_000;
 
 /** A proxy's refusals come with no message of ours. */
 const PROXY_REFUSALS: Record<number, string> = {
-  413: "The request is too large for the agent's server (status 413).",
-  429: "Too many requests (status 429). Please wait a moment.",
+  413: "The request is too large.",
+  429: "Too many requests. Try again soon.",
 };
 
 export interface TransportHooks {

@@ -3,12 +3,12 @@ import { type Deferred, defer, unlessAborted } from "../protocol/waiting.js";
 import { backOff, sendDeadline } from "./backoff.js";
 import type { ConversationView } from "./conversation-view.js";
 import { loadRuntime, type Runtime } from "./load-runtime.js";
-import { catchUp, holdTurn, inheritTurn, type OutboxEntry } from "./outbox.js";
+import { catchUp, holdTurn, inheritTurn, type OutboxEntry, setHandedOver } from "./outbox.js";
 import type { Services } from "./services.js";
 import type { Message } from "./snapshot.js";
 import { TurnJob } from "./turn-job.js";
 
-export type NewEntry = Omit<OutboxEntry, "results" | "approved" | "released">;
+export type NewEntry = Omit<OutboxEntry, "results" | "approved" | "released" | "version">;
 
 interface Waiter extends Deferred<Message> {
   entry: OutboxEntry;
@@ -38,16 +38,17 @@ export class TurnQueue {
     // Back from the page cache, this page may still be awaiting a turn that a later page finished.
     for (const { entry } of this.#waiters.values()) {
       if (entries.some(({ turnId }) => turnId === entry.turnId)) continue;
-      entries.unshift({ ...entry, unsent: undefined, results: {}, handedOver: true });
+      const version = memory.versions[entry.turnId] ?? 0;
+      entries.unshift({ ...entry, unsent: undefined, results: {}, handedOver: true, version });
     }
     for (const entry of entries) {
       const job = this.#add(entry);
       job.ready = inheritTurn(entry, memory, job.life.signal).then(async (won) => {
         if (!won || job.life.signal.aborted) return false;
         job.isOurs = true;
-        entry.handedOver = false;
+        setHandedOver(entry, memory, false);
         job.save();
-        holdTurn(entry, memory, job.life.signal);
+        holdTurn(entry, job.life.signal);
         await registered;
         return true;
       });
@@ -58,10 +59,8 @@ export class TurnQueue {
   /** The page is going away: everything ends now, and the outbox passes to the next page. */
   close(): void {
     this.#page.abort();
-    const { memory } = this.#services;
     for (const { entry } of this.jobs.filter(({ isOurs }) => isOurs)) {
-      entry.handedOver = true;
-      memory.inTransit = [...memory.inTransit, entry.turnId];
+      setHandedOver(entry, this.#services.memory, true);
       this.#save();
     }
     this.jobs = [];
@@ -69,12 +68,12 @@ export class TurnQueue {
 
   /** Resolves or rejects when the turn ends. */
   send(fields: NewEntry, resend?: Waiter["resend"]): Promise<Message> {
-    const entry = { ...fields, results: {}, approved: [], released: [] };
+    const entry = { ...fields, results: {}, approved: [], released: [], version: 0 };
     const isFirst = this.jobs.length === 0;
     const waiter = { ...defer<Message>(), entry, resend: isFirst ? resend : undefined };
     const job = this.#add(entry);
     job.isOurs = true;
-    holdTurn(entry, this.#services.memory, job.life.signal);
+    holdTurn(entry, job.life.signal);
     this.#waiters.set(entry.turnId, waiter);
     job.save();
     if (isFirst) this.#runFirst();
@@ -154,6 +153,7 @@ export class TurnQueue {
     const error = acts ? await this.#drive(job).then(() => undefined, toAgentError) : undefined;
     if (life.signal.aborted) return;
 
+    if (job.isOurs) setHandedOver(job.entry, this.#services.memory, false);
     this.jobs.shift();
     this.#save();
     life.abort();

@@ -54,9 +54,9 @@ export async function openTab(context, url, name, sessionItems = undefined) {
     snapshot: () => run(() => client.getSnapshot()),
     close: () => page.close(),
     /** As the browser's "Duplicate tab" does: the same address, and a copy of `sessionStorage`. */
-    async duplicate(copyName) {
+    async duplicate(nameFor = (_items) => "copy") {
       const [href, items] = await until(() => run(() => [location.href, { ...sessionStorage }]));
-      return openTab(context, href, copyName, items);
+      return openTab(context, href, nameFor(items), items);
     },
   };
 }
