@@ -1,5 +1,6 @@
 import axe from "axe-core";
 import { call, scriptedModel } from "pagehand/testing";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openPage } from "../frameworks/stage.js";
 import { serveAgent } from "../support/agent.js";
@@ -9,7 +10,9 @@ import { serveSite } from "../support/site.js";
 const SCRIPT =
   "const [{ id }] = await rtcAgent.order.list({}); return rtcAgent.order.refund({ id });";
 
-let browser, agent, site;
+let browser: Browser;
+let agent: Awaited<ReturnType<typeof serveAgent>>;
+let site: Awaited<ReturnType<typeof serveSite>>;
 beforeAll(async () => {
   const steps = [
     call("search_docs", { query: "refund" }),

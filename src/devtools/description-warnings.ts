@@ -53,32 +53,66 @@ function vagueness({ name, words }: Described): DescriptionWarning[] {
   return [{ kind: "vague", name, message }];
 }
 
+interface Ranked {
+  name: string;
+  /** Its words by their rarity among all descriptions, the rarest first. */
+  ranks: Uint32Array;
+  /** The last description that it was compared with. */
+  comparedWith?: Ranked;
+}
+
 /** Two similar sets must share one of their rarest words, so only those are indexed and looked up. */
 function duplicates(described: Described[]): DescriptionWarning[] {
-  const counts = new Map<string, number>();
-  for (const { words } of described)
-    for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const byRarity = (a: string, b: string): number =>
-    Number(counts.get(a)) - Number(counts.get(b)) || (a < b ? -1 : 1);
+  const index: Ranked[][] = [];
+  function findTwin(fn: Ranked, rarest: Uint32Array): Ranked | undefined {
+    for (const rank of rarest) {
+      for (const other of index[rank] ?? []) {
+        if (other.comparedWith !== fn && areSimilar(fn.ranks, other.ranks)) return other;
+        other.comparedWith = fn;
+      }
+    }
+    return undefined;
+  }
 
-  const index = new Map<string, Described[]>();
-  return described.flatMap((fn): DescriptionWarning[] => {
-    const { size } = fn.words;
-    const rarest = [...fn.words].sort(byRarity).slice(0, size - Math.ceil(SIMILAR * size) + 1);
-    const candidates = new Set(rarest.flatMap((word) => index.get(word) ?? []));
-    const twin = [...candidates].find(({ words }) => areSimilar(words, fn.words));
+  return rankWords(described).flatMap((fn): DescriptionWarning[] => {
+    const { length } = fn.ranks;
+    const rarest = fn.ranks.subarray(0, length - Math.ceil(SIMILAR * length) + 1);
+    const twin = findTwin(fn, rarest);
     if (twin) {
       const message = `The descriptions of ${fn.name} and ${twin.name} are nearly the same. Say what sets each apart.`;
       return [{ kind: "duplicate", name: fn.name, other: twin.name, message }];
     }
-    for (const word of rarest) index.set(word, [...(index.get(word) ?? []), fn]);
+    for (const rank of rarest) {
+      index[rank] ??= [];
+      index[rank].push(fn);
+    }
     return [];
   });
 }
 
-function areSimilar(a: Set<string>, b: Set<string>): boolean {
-  // How many of its words `a` can have to itself before the shared part is too small.
-  let spare = a.size - Math.ceil((SIMILAR * (a.size + b.size)) / (1 + SIMILAR) - 1e-9);
-  for (const word of a) if (!b.has(word) && --spare < 0) return false;
-  return spare >= 0;
+function rankWords(described: Described[]): Ranked[] {
+  const counts = new Map<string, number>();
+  for (const { words } of described)
+    for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const byRarity = [...counts].sort(([, a], [, b]) => a - b);
+  const ranks = new Map(byRarity.map(([word], rank) => [word, rank]));
+  return described.map(({ name, words }) => ({
+    name,
+    ranks: Uint32Array.from(words, (word) => ranks.get(word) as number).sort(),
+  }));
+}
+
+/** Walks two sorted lists together, and gives up once too many words are in only one. */
+function areSimilar(a: Uint32Array, b: Uint32Array): boolean {
+  const mostUnshared = ((a.length + b.length) * (1 - SIMILAR)) / (1 + SIMILAR);
+  let unshared = 0;
+  for (let i = 0, j = 0; unshared <= mostUnshared; ) {
+    if (i === a.length || j === b.length)
+      return unshared + a.length - i + b.length - j <= mostUnshared;
+    const order = (a[i] as number) - (b[j] as number);
+    if (order <= 0) i++;
+    if (order >= 0) j++;
+    if (order !== 0) unshared++;
+  }
+  return false;
 }

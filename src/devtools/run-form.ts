@@ -8,7 +8,7 @@ import { toError } from "../protocol/errors.js";
 import { isObject, type Json } from "../protocol/json.js";
 import { failed, type Outcome } from "../protocol/outcome.js";
 import { type Field, formFields, formValues, parseJson } from "./form-fields.js";
-import { duration, icon, jsonBlock, statusChip, textBlock } from "./fragments.js";
+import { icon, jsonBlock, statusChip, textBlock } from "./fragments.js";
 
 /** Runs one function by hand. It starts with the example from the function's docs. */
 export class RunForm {
@@ -20,7 +20,7 @@ export class RunForm {
   /** The arguments, while they are edited as one text. */
   #json: string | undefined;
   #running: AbortController | undefined;
-  #last: { outcome: Outcome; ms?: number } | undefined;
+  #last: Outcome | undefined;
 
   constructor(client: AgentClient, fn: FunctionDeclaration, update: () => void) {
     this.#client = client;
@@ -86,9 +86,8 @@ export class RunForm {
   #renderOutcome(): unknown {
     if (this.#running) return html`<div class="summary">${statusChip("running")}</div>`;
     if (!this.#last) return nothing;
-    const { outcome, ms } = this.#last;
-    const facts = [outcome.code, ms === undefined ? "" : duration(ms)].filter(Boolean).join(" · ");
-    return html`<div class="summary">${statusChip(outcome.status)}<span>${facts}</span></div>
+    const outcome = this.#last;
+    return html`<div class="summary">${statusChip(outcome.status)}<span>${outcome.code}</span></div>
       ${outcome.status === "success" ? jsonBlock(outcome.result) : textBlock(outcome.error)}`;
   }
 
@@ -104,7 +103,7 @@ export class RunForm {
       this.#fields = formFields(this.#fn.parameters, isObject(values) ? values : {});
       this.#json = this.#json === undefined ? JSON.stringify(values, undefined, 2) : undefined;
     } catch (error) {
-      this.#last = { outcome: failed("invalid_json", toError(error).message) };
+      this.#last = failed("invalid_json", toError(error).message);
     }
     this.#update();
   }
@@ -115,11 +114,9 @@ export class RunForm {
       this.#running = new AbortController();
       this.#update();
       const { signal } = this.#running;
-      const startedAt = performance.now();
-      const outcome = await this.#client.callFunction(this.#fn.name, args, { signal });
-      this.#last = { outcome, ms: performance.now() - startedAt };
+      this.#last = await this.#client.callFunction(this.#fn.name, args, { signal });
     } catch (error) {
-      this.#last = { outcome: failed("not_run", toError(error).message) };
+      this.#last = failed("not_run", toError(error).message);
     }
     this.#running = undefined;
     this.#update();

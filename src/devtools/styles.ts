@@ -52,7 +52,7 @@ export const frameStyles = css`
     container-type: inline-size; display: flex; flex-direction: column; overflow: hidden;
     /* Leaves room for the chat where there is any. */
     width: clamp(min(720px, 100vw - 32px), 100vw - 460px, 1120px);
-    height: min(580px, 100dvh - 32px);
+    height: min(600px, 100dvh - 32px);
     border: 1px solid var(--border); border-radius: 14px; background: var(--background);
     box-shadow: 0 2px 8px #0000000d, 0 20px 56px #00000030; overflow-wrap: anywhere;
   }
