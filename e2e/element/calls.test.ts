@@ -64,6 +64,9 @@ describe("render", () => {
       "rgb(0, 128, 0)",
     );
     expect(await part("call").count()).toBe(0);
+    await page.evaluate(`document.querySelector("rtc-agent").agentConfig = { name: "App" }`);
+    await page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))");
+    expect(await page.locator("app-tile").isVisible()).toBe(true);
     await part("new").click();
     await expect.poll(() => page.locator("app-tile").count()).toBe(0);
   });

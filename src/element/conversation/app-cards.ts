@@ -30,9 +30,10 @@ export class AppCards {
     for (const part of messages.flatMap(({ parts }) => parts)) {
       if (part.type !== "call") continue;
       const { call } = part;
-      const renderer = client?.getRenderer(call.functionName);
-      if (!renderer) continue;
       const known = previous.get(call.invocationId);
+      // A card outlives its function, which a change of route may unregister.
+      const renderer = client?.getRenderer(call.functionName) ?? known?.renderer;
+      if (!renderer) continue;
       const isCurrent = known?.call === call && known.renderer === renderer;
       const card = isCurrent ? known : this.#drawCard(call, renderer, known?.holder);
       if (card.holder && card.holder.parentNode !== this.#host) this.#host.append(card.holder);
