@@ -1,0 +1,46 @@
+import { AgentClient } from "pagehand";
+import { expose, report, reported } from "../reliability/support/report.js";
+
+export function startApp() {
+  const client = new AgentClient({
+    baseUrl: window.agentUrl,
+    visitorSecret: window.scene,
+    scripts: true,
+  });
+  expose(client);
+
+  async function work({ key, ms, reloads }) {
+    if (reloads && sessionStorage.reloaded !== key) {
+      sessionStorage.reloaded = key;
+      await new Promise(() => location.reload());
+    }
+    if (ms) await new Promise((resolve) => setTimeout(resolve, ms));
+    return key;
+  }
+
+  function leave({ key, to }) {
+    location.href = to;
+    return key;
+  }
+
+  const description = "Does something once";
+  client.registerFunction("work", reported("work", work), { description });
+  client.registerFunction("leave", reported("leave", leave), { description });
+  client.registerFunction("gated", reported("gated", work), {
+    description,
+    requiresApproval: true,
+  });
+  client.on("function:awaiting-approval", ({ invocationId }) =>
+    setTimeout(() => client.approveFunction(invocationId), 30),
+  );
+
+  // A script has no handler to report its start, so its card does.
+  const scripts = new Set();
+  client.subscribe(() => {
+    for (const { call } of client.getSnapshot().messages.flatMap(({ parts }) => parts)) {
+      if (call?.functionName !== "script" || call.status !== "running") continue;
+      if (!scripts.has(call.invocationId)) report("start", { key: call.arguments.code });
+      scripts.add(call.invocationId);
+    }
+  });
+}

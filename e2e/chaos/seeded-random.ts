@@ -1,0 +1,14 @@
+import { createHash } from "node:crypto";
+
+/** Seeded choices. The same key gives the same sequence. */
+export function seededRandom(key: string) {
+  let count = 0;
+  const fraction = () =>
+    createHash("sha256").update(`${key}/${count++}`).digest().readUInt32BE() / 2 ** 32;
+  const below = (limit: number) => Math.floor(fraction() * limit);
+  return {
+    below,
+    chance: (probability: number) => fraction() < probability,
+    pick: (items) => items[below(items.length)],
+  };
+}
