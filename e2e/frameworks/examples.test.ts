@@ -3,14 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scriptedModel } from "pagehand/testing";
-import { createServer } from "vite";
+import type { Browser } from "playwright-core";
+import { createServer, type ViteDevServer } from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchBrowser } from "../support/browser.js";
 import { openPage, plan, playMessage } from "./stage.js";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await launchBrowser();
 });
@@ -18,7 +19,8 @@ afterAll(() => browser.close());
 
 /** Runs a copy of an example, which a test may edit, with its own config and a scripted model. */
 function example(name) {
-  let root, vite;
+  let root: string;
+  let vite: ViteDevServer;
   beforeAll(async () => {
     const source = join(repository, "examples", name);
     root = await realpath(await mkdtemp(join(tmpdir(), "pagehand-example-")));

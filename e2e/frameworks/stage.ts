@@ -1,4 +1,5 @@
 import { scriptedModel } from "pagehand/testing";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { serveAgent, silentLogger } from "../support/agent.js";
 import { launchBrowser } from "../support/browser.js";
@@ -39,7 +40,9 @@ export async function openPage(browser, url, { before = undefined, ...options } 
 /** A browser, an agent and a site for one file. `pages` gets the agent's address. */
 export function stage(pages) {
   const model = scriptedModel(playMessage);
-  let browser, agent, site;
+  let browser: Browser;
+  let agent: Awaited<ReturnType<typeof serveAgent>>;
+  let site: Awaited<ReturnType<typeof serveSite>>;
   beforeAll(async () => {
     [browser, agent] = await Promise.all([
       launchBrowser(),

@@ -4,7 +4,7 @@ import type { Committed } from "../bindings/agent-scope.js";
 import { pause } from "../protocol/waiting.js";
 
 /** A transition commits late while it suspends, or while an async action is pending. */
-const TRANSITION_MS = 500;
+const TRANSITION_MS = 2_000;
 
 /** React doesn't say when it has caught up, so this queues updates of its own behind the others. */
 export class Commits {
@@ -17,7 +17,8 @@ export class Commits {
     const waiter = new AbortController();
     this.#waiters.add(waiter);
     this.queueUpdates(waiter);
-    await pause(mostMs, waiter.signal);
+    // In an app's tests, `act` renders no transition until the call that waits here has returned.
+    if (!Reflect.get(globalThis, "IS_REACT_ACT_ENVIRONMENT")) await pause(mostMs, waiter.signal);
     this.#waiters.delete(waiter);
   };
 
