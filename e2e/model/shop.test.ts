@@ -40,7 +40,7 @@ async function suggest(path, name) {
   await page.goto(path);
   await open();
   await chat.getByRole("button", { name, exact: true }).click();
-  return { page, chat };
+  return page;
 }
 
 test("typed requests run the shop's functions, and the answers use their results", async () => {
@@ -66,24 +66,12 @@ test.each([
   ["/", "Find headphones under $100", ["searchProducts"], /Travel Headphones/i],
   ["/", "Add the desk lamp to my cart", ["searchProducts", "addToCart"], /Desk Lamp/i],
   ["/", "What's in my cart?", ["getCart"], /Camp Mug/i],
-  ["/products/p14", "Add this to my cart", ["addToCart"], /Wireless Headphones/i],
   ["/products/p14", "What's in my cart?", ["getCart"], /Camp Mug/i],
   ["/cart", "What's in my cart?", ["getCart"], /Camp Mug/i],
-  ["/orders", "List my orders", ["listMyOrders"], /delivered/i],
 ])("on %s, the suggestion %j works", async (path, suggestion, functions, answer) => {
-  const { page } = await suggest(path, suggestion);
+  const page = await suggest(path, suggestion);
   expect(await turn(page)).toEqual({
     calls: functions.map((name) => `${name}: success`),
     answer: expect.stringMatching(answer),
   });
-});
-
-test("the suggestion to check out asks first, and then places the order", async () => {
-  const { page, chat } = await suggest("/cart", "Check out");
-  await chat.getByRole("button", { name: "Approve" }).click({ timeout: 300_000 });
-  expect(await turn(page)).toEqual({
-    calls: ["checkout: success"],
-    answer: expect.stringMatching(/order/i),
-  });
-  expect(await page.locator(".notice").innerText()).toContain("Order 1101 is placed");
 });

@@ -70,5 +70,5 @@ connectAgent({
     removeFromCart,
     { ...checkout, hooks: { onSuccess: ({ placedOrder }) => thank(placedOrder) } },
   ],
-  suggestions: ["What's in my cart?", "Check out"],
+  suggestions: ["What's in my cart?"],
 });

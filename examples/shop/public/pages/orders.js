@@ -31,4 +31,4 @@ watch(() => {
   list.replaceChildren(...mine.map(orderRow));
 });
 
-connectAgent({ functions: [searchProducts, listMyOrders], suggestions: ["List my orders"] });
+connectAgent({ functions: [searchProducts, listMyOrders] });

@@ -41,7 +41,7 @@ watch(() => {
 
 const client = connectAgent({
   functions: [searchProducts, addToCart, getCart, openProduct],
-  suggestions: ["Add this to my cart", "What's in my cart?"],
+  suggestions: ["What's in my cart?"],
 });
 
 // This is how the agent knows what "this" means.
