@@ -24,6 +24,8 @@ cases:
     calls: [{ name: addToCart, arguments: { productId: p3, quantity: 2 } }]
   - request: Take p3 out of my cart
     calls: [{ name: removeFromCart, arguments: { productId: p3 } }]
+  - request: Open the page of product p25
+    calls: [{ name: openProduct, arguments: { productId: p25 } }]
   - request: What's in my cart?
     calls: getCart
   - request: How much do I have to pay so far?
