@@ -8,6 +8,15 @@ const MAX_CHARACTERS = 100_000;
 const PARSE_MS = 1000;
 const ENTRY = "$pagehandEntry";
 
+const TOO_DEEP = "The script nests too deeply to be parsed within the limit of 1 s. Simplify it.";
+const NO_TIME_LEFT =
+  "Not run: a step's scripts share 1 s of parsing, and it is spent. Send this one again, alone.";
+
+/** The time that parsing has blocked the event loop for. A step's scripts share one. */
+export interface ParseClock {
+  spentMs: number;
+}
+
 /** Replaces `start` to `end` with `text`. */
 type Edit = [start: number, end: number, text: string];
 
@@ -15,17 +24,29 @@ type Edit = [start: number, end: number, text: string];
  * Turns a script as a model wrote it into the body of an async function, in JavaScript, with every
  * line where it was. It parses the script and never runs it.
  */
-export function prepareScript(source: string): { code: string } | { error: string } {
+export function prepareScript(
+  source: string,
+  clock: ParseClock = { spentMs: 0 },
+): { code: string } | { error: string } {
   if (source.length > MAX_CHARACTERS) {
     return { error: "The script is over the limit of 100,000 characters. Send a shorter one." };
   }
   const text = stripFence(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"));
   if (!text.trim()) return { error: "The script is empty." };
+  const timeout = Math.floor(PARSE_MS - clock.spentMs);
+  if (timeout <= 0) return { error: NO_TIME_LEFT };
+
+  const start = performance.now();
   try {
     // Sucrase backtracks, for minutes on a few dozen nested arrows. Only `vm` can interrupt it.
-    return runInNewContext("work()", { work: () => toBody(read(text)) }, { timeout: PARSE_MS });
+    return runInNewContext("work()", { work: () => toBody(read(text)) }, { timeout });
   } catch (error) {
-    return { error: explain(error) };
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT")
+      return { error: explain(error) };
+    clock.spentMs = PARSE_MS;
+    return { error: timeout === PARSE_MS ? TOO_DEEP : NO_TIME_LEFT };
+  } finally {
+    clock.spentMs += performance.now() - start;
   }
 }
 
@@ -184,10 +205,8 @@ function lineOf(error: unknown): number | undefined {
 }
 
 function explain(error: unknown): string {
-  const { message, code } = error as { message: string; code?: string };
-  if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT" || /call stack|stack space/.test(message)) {
-    return "The script nests too deeply to be parsed within the limit of 1 s. Simplify it.";
-  }
+  const { message } = error as Error;
+  if (/call stack|stack space/.test(message)) return TOO_DEEP;
   const where = lineOf(error) ? `Line ${lineOf(error)}: ` : "";
   return `${where}SyntaxError: ${shorten(message.replace(/ \(\d+:\d+\)$/, ""), 200)}`;
 }

@@ -16,7 +16,7 @@ import {
 import type { Limits } from "./limits.js";
 import type { ModelReply } from "./model.js";
 import type { Offer } from "./offer.js";
-import { prepareScript } from "./prepare-script.js";
+import { type ParseClock, prepareScript } from "./prepare-script.js";
 import { legalName, type Toolset } from "./toolset.js";
 import { type Call, callId, type Step, type Turn } from "./turn.js";
 
@@ -40,6 +40,7 @@ export function resolveCalls(
   const { turn, limits } = context;
   const earlier = turn.steps.reduce((count, step) => count + step.calls.length, 0);
   const calls: Call[] = [];
+  const clock = { spentMs: 0 };
   const parts = reply.parts.map((part, index) => {
     if (part.type !== "call") return part;
     const number = earlier + calls.length;
@@ -61,7 +62,7 @@ export function resolveCalls(
         `Not run: the turn reached its limit of ${limits.steps} steps.`,
       );
     }
-    const target = refusal ? answered(name, args, refusal) : route(name, args, context);
+    const target = refusal ? answered(name, args, refusal) : route(name, args, context, clock);
     if (target.outcome) target.outcome = fitOutcome(target.outcome, limits.resultBytes);
     calls.push({ id: callId(turn.id, number), ...target });
     return {
@@ -103,7 +104,7 @@ function answered(name: string, args: Json, outcome: Outcome): Target {
   return { name, arguments: args, runsOn: "server", state: "finished", outcome };
 }
 
-function route(name: string, args: JsonObject, context: ResolveContext): Target {
+function route(name: string, args: JsonObject, context: ResolveContext, clock: ParseClock): Target {
   const { offer, toolset } = context;
   const answer = (outcome: Outcome): Target => answered(name, args, outcome);
   const missing = (field: string): Target =>
@@ -118,7 +119,7 @@ function route(name: string, args: JsonObject, context: ResolveContext): Target 
     const exact = [args.name, path].find((candidate) => offer.functions.has(candidate));
     const target = exact ?? toolset.direct.get(path) ?? path;
     return "args" in inner
-      ? route(target, inner.args, context)
+      ? route(target, inner.args, context, clock)
       : answered(target, given, failed("invalid_arguments", inner.error));
   }
   if (name === SEARCH_DOCS.name)
@@ -129,7 +130,7 @@ function route(name: string, args: JsonObject, context: ResolveContext): Target 
     return typeof args.path === "string" ? answer(readDocs(offer, args.path)) : missing("path");
   if (name === SCRIPT.name && offer.catalog.scripts) {
     if (typeof args.code !== "string") return missing("code");
-    const script = prepareScript(args.code);
+    const script = prepareScript(args.code, clock);
     if ("error" in script) return answer(failed("invalid_script", script.error));
     return { name, arguments: args, runsOn: "page", state: "pending", code: script.code };
   }
