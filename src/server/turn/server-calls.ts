@@ -7,7 +7,7 @@ import {
 } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
 import { fitOutcome } from "../../protocol/fit-outcome.js";
-import { cancelled, interrupted, type Outcome } from "../../protocol/outcome.js";
+import { cancelled, failed, interrupted, type Outcome } from "../../protocol/outcome.js";
 import { unlessAborted } from "../../protocol/waiting.js";
 import type { Run } from "./run.js";
 import { listTools, type ToolContext } from "./server-tools.js";
@@ -19,7 +19,7 @@ export function isDueOnServer(call: Call): boolean {
   return call.state !== "finished" && !waitsForPage(call);
 }
 
-/** Where the pipeline finds this user's tools. Approval has been settled before a call gets there. */
+/** Where the pipeline finds this user's tools. A call that was held gets there only if approved. */
 async function callSite(run: Run, services: Services): Promise<(call: Call) => CallSite> {
   const { user, conversationId } = run.turn;
   const lists = await listTools(services.toolSources, user);
@@ -38,7 +38,11 @@ async function callSite(run: Run, services: Services): Promise<(call: Call) => C
       handlerMs: services.limits.handlerMs,
       find: (name) => tools.get(name),
       names: () => [...tools.keys()],
-      approve: async () => undefined,
+      // The tool may have changed since its call was recorded, or been unlisted then.
+      approve: async ({ required }) =>
+        required && !call.approval?.required
+          ? failed("function_changed", `"${call.name}" now needs approval. Call it again.`)
+          : undefined,
       onHookError: (error) =>
         services.logger.warn({ tool: call.name, error: error.name }, "a tool's hook threw"),
     };
