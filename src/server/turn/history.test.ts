@@ -77,6 +77,23 @@ test("a window that is smaller than stated is found from the model's refusals", 
   expect((await client.sendMessage("Shorter")).status).toBe("DONE");
 });
 
+test.each([
+  ["refuses the request", () => Promise.reject(new ModelError("rejected", "400"))],
+  ["withholds its answer", () => ({ finish: "filtered" })],
+])("a result over which a vendor %s isn't sent again", async (_, refuse) => {
+  const { client, model } = startAgent(({ messages, userText }) => {
+    if (JSON.stringify(messages).includes("unwelcome")) return refuse();
+    return userText === "Go" ? call("read") : "Fine.";
+  });
+  client.registerFunction("read", () => "unwelcome", { description: "Reads" });
+  await expect(client.sendMessage("Go")).rejects.toMatchObject({ type: "model_error" });
+  expect((await client.sendMessage("Next")).content).toBe("Fine.");
+
+  const request = model.requests.at(-1);
+  expectWellFormed(request);
+  expect(JSON.parse(request.messages[2].results[0].content).status).toBe("success");
+});
+
 test("changes of functions and context in mid-turn are appended, and nothing before them moves", async () => {
   const { client, model } = startAgent([
     call("open"),

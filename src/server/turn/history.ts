@@ -8,8 +8,9 @@ const HEADROOM = 0.7;
 
 const SMALLEST_RESULT_BYTES = 400;
 
-/** A message that a vendor refused would be refused again with every later one. */
+/** What a vendor refused would be refused again with every later message. */
 const REFUSALS = ["model_rejected", "model_filtered", "context_overflow"];
+const LEFT_OUT = "The rest of this result is left out, since the request that held it was refused.";
 
 /** The conversation as the model gets it. The last turn is the one in progress. */
 export function toMessages(turns: Turn[], prefix: string): ModelMessage[] {
@@ -17,14 +18,19 @@ export function toMessages(turns: Turn[], prefix: string): ModelMessage[] {
 }
 
 function turnMessages(turn: Turn, prefix: string): ModelMessage[] {
-  if (turn.steps.length === 0 && REFUSALS.includes(turn.error?.code ?? "")) return [];
+  // The refused request added the last results, or the user's message if there are none.
+  const wasRefused = REFUSALS.includes(turn.error?.code ?? "");
+  const lastWithCalls = turn.steps.findLast(({ calls }) => calls.length > 0);
+  if (wasRefused && !lastWithCalls) return [];
+
   const { cut } = turn.window;
   const messages: ModelMessage[] = [{ role: "user", context: turn.preface, text: turn.text }];
   turn.steps.forEach((step, index) => {
     if (step.calls.length === 0 && !stepText(step).trim()) return;
     messages.push({ role: "assistant", parts: step.parts, stale: step.prefix !== prefix });
-    if (step.calls.length > 0)
-      messages.push(resultsOf(step, cut && index < cut.steps ? cut.bytes : undefined));
+    if (step.calls.length === 0) return;
+    const shown = wasRefused && step === lastWithCalls ? withStatusesOnly(step) : step;
+    messages.push(resultsOf(shown, cut && index < cut.steps ? cut.bytes : undefined));
   });
   // Some vendors refuse a user's message that doesn't follow an answer.
   if (turn.status !== "RUNNING" && messages.at(-1)?.role !== "assistant") {
@@ -33,6 +39,14 @@ function turnMessages(turn: Turn, prefix: string): ModelMessage[] {
     messages.push({ role: "assistant", parts: [{ type: "text", text }], stale: false });
   }
   return messages;
+}
+
+function withStatusesOnly({ note, ...step }: Step): Step {
+  const calls = step.calls.map((call) => {
+    const { status, code } = call.outcome as Outcome;
+    return { ...call, outcome: { status, code, note: LEFT_OUT } };
+  });
+  return { ...step, calls };
 }
 
 /**
