@@ -143,6 +143,29 @@ test("Anthropic accepts a conversation that goes back and forth between two page
   expect(vendor.requests).toHaveLength(4);
 });
 
+test("Anthropic's manual thinking rests for the turn in which history was shortened", async () => {
+  const thinking = { type: "enabled", budgetTokens: 1024 };
+  const model = {
+    name: "anthropic:claude-sonnet-4-5",
+    providerOptions: { anthropic: { thinking } },
+  };
+  const script = [
+    { reasoning: "Plan.", calls: [call("read")] },
+    { calls: [call("read")] },
+    { calls: [call("read")] },
+    DONE,
+  ];
+  const { client, vendor, register } = await startAgent(anthropic, script, {
+    model,
+    contextWindow: 8000,
+  });
+  register("read", undefined, (_, run) => (run === 3 ? "word ".repeat(8000) : "Little."));
+  await client.sendMessage("Read");
+  await client.sendMessage("Thanks");
+  const thinks = vendor.requests.map(({ body }) => body.thinking?.type === "enabled");
+  expect(thinks).toEqual([true, true, true, false, true]);
+});
+
 const CALL_TURN = [
   { reasoning: "Plan.", calls: [call("read"), call("read")] },
   { reasoning: "Review.", text: "Done." },

@@ -71,6 +71,15 @@ function check(body) {
     }
   }
   refuseIf(messages.at(-1).role !== "user", "The conversation must end with a user message");
+
+  const question = messages.findLastIndex(
+    ({ role, content }) => role === "user" && content[0].type !== "tool_result",
+  );
+  const opening = messages[question + 1]?.content[0];
+  refuseIf(
+    body.thinking?.type === "enabled" && opening && opening.type !== "thinking",
+    "When `thinking` is enabled, a final `assistant` message must start with a thinking block",
+  );
 }
 
 function stream({ reasoning, text, calls = [], finish }, body) {

@@ -28,12 +28,14 @@ export function connectAiSdk(model: Pick<AiSdkModel, "doStream">, dialect: Diale
     return { type: "function" as const, ...rest, inputSchema: parameters };
   });
   return async (request) => {
+    const prompt = toPrompt(request, dialect);
+    const { providerOptions: given, adjustOptions } = dialect;
     const options: CallOptions = {
-      prompt: toPrompt(request, dialect),
+      prompt,
       tools: toTools(request.tools),
       maxOutputTokens: request.maxOutputTokens,
       abortSignal: request.signal,
-      providerOptions: dialect.providerOptions,
+      providerOptions: given && adjustOptions ? adjustOptions(given, prompt) : given,
     };
     const { stream } = await model.doStream(options as never);
     return readStream(stream as ReadableStream<StreamPart>, request);

@@ -10,6 +10,8 @@ export interface Dialect {
   /** What may still go back of a stale message's provider data. By default, nothing. */
   keepWhenStale?(data: ProviderData): ProviderData | undefined;
   adjustPrompt?(prompt: PromptMessage[]): PromptMessage[];
+  /** Leaves out of `providerOptions` what the vendor would refuse with this prompt. */
+  adjustOptions?(options: ProviderData, prompt: PromptMessage[]): ProviderData;
 }
 
 export const genericDialect: Dialect = { tool: (tool) => simplifyTool(tool, PORTABLE_SCHEMA) };

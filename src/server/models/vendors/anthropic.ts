@@ -1,3 +1,5 @@
+import { isObject } from "../../../protocol/json.js";
+import type { ProviderData } from "../../turn/model.js";
 import type { PromptMessage } from "../ai-sdk/to-prompt.js";
 import { FULL_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import { readVariable, type Vendor, withVersion } from "./vendor.js";
@@ -10,6 +12,7 @@ export const anthropic: Vendor = {
   dialect: {
     tool: (tool) => simplifyTool(tool, FULL_SCHEMA),
     adjustPrompt: (prompt) => addCacheBreakpoints(prompt.flatMap(dropBlankText)),
+    adjustOptions: pauseManualThinking,
   },
 
   contextWindow: () => 200_000,
@@ -20,6 +23,18 @@ export const anthropic: Vendor = {
     return { model: createAnthropic({ apiKey, baseURL: withVersion(host, "v1") })(model) };
   },
 };
+
+/**
+ * With manual thinking on, the API refuses a turn whose first answer has none, as when it was left
+ * out because history was shortened. The rest of that turn goes without.
+ */
+function pauseManualThinking(options: ProviderData, prompt: PromptMessage[]): ProviderData {
+  const { thinking, ...others } = options.anthropic ?? {};
+  if (!isObject(thinking) || thinking.type !== "enabled") return options;
+  const first = prompt[prompt.findLastIndex(({ role }) => role === "user") + 1];
+  const lacksThinking = first?.role === "assistant" && first.content[0]?.type !== "reasoning";
+  return lacksThinking ? { ...options, anthropic: others } : options;
+}
 
 /** Claude sometimes writes a text block of white space, and the API refuses to take it back. */
 function dropBlankText(message: PromptMessage): PromptMessage[] {
