@@ -6,6 +6,7 @@ interface Failure {
   header(name: string): string | undefined;
   /** All that the provider said. It can quote a key or the conversation, so it is only matched. */
   text: string;
+  labels: string[];
 }
 
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|authentication_error/;
@@ -41,7 +42,7 @@ export function toModelError(modelId: string, thrown: unknown): ModelError {
   const [code, summary] = NOT_SENT.test(String(error.name))
     ? (["rejected", "could not send the request; check its options"] as const)
     : classify(failure);
-  const labels = new Set([failure.status, ...readLabels(failure.text), ...readCauses(error)]);
+  const labels = new Set([failure.status, ...failure.labels, ...readCauses(error)]);
   const detail = [...labels].filter(Boolean).join(", ");
   return new ModelError(code, `${modelId} ${summary}${detail && ` (${detail})`}.`, {
     retryAfterMs: readRetryAfter(failure),
@@ -62,6 +63,7 @@ function readFailure(error: Record<string, unknown>): Failure {
         ? (headers.get(name) ?? undefined)
         : (responseHeaders as Record<string, string> | undefined)?.[name],
     text: `${error.message} ${error.responseBody ?? JSON.stringify(body)}`,
+    labels: readLabels(body).slice(0, 4),
   };
 }
 
@@ -81,12 +83,20 @@ function classify({ status, text }: Failure): [ModelErrorCode, string] {
   return ["rejected", "refused the request"];
 }
 
-/** Names such as `invalid_request_error` and `tools[3].name`, which are safe to log. */
-function readLabels(text: string): (string | undefined)[] {
-  const labels = text.matchAll(/"(?:type|code|status|reason|param)":\s*"([\w.[\]]{1,64})"/g);
-  return Array.from(labels, ([, label]) => label)
-    .filter((label) => label !== "error")
-    .slice(0, 4);
+/**
+ * Names such as `invalid_request_error` and `tools[3].name`. Only an error's own fields are safe to
+ * log: the same keys turn up in the arguments and results that it may quote.
+ */
+function readLabels(body: unknown, depth = 5): string[] {
+  if (depth === 0) return [];
+  if (Array.isArray(body)) return body.flatMap((item) => readLabels(item, depth - 1));
+  if (!isObject(body)) return [];
+  const own = [body.type, body.code, body.status, body.reason, body.param].filter(
+    (label): label is string =>
+      typeof label === "string" && /^(?!error$)[\w.[\]]{1,64}$/.test(label),
+  );
+  const inner = [body.error, body.details, isObject(body.response) && body.response.error];
+  return [...own, ...inner.flatMap((part) => readLabels(part, depth - 1))];
 }
 
 /** Codes such as `ECONNREFUSED`, which each library wraps in an error of its own. */
