@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { defer } from "../../src/protocol/waiting.js";
@@ -152,6 +153,31 @@ describe("a server that fails", () => {
     const outcomes = await ask("shop.pay");
     expect(outcomes).toMatchObject([mayHaveRun]);
     expect(JSON.stringify(outcomes)).not.toContain("hunter2");
+  });
+
+  test("to reply before it closes the stream leaves the outcome unknown at once", async () => {
+    const mcp = await serveMcp([tool("pay")]);
+    const { ask, offered } = startAgent({ shop: { url: mcp.url } });
+    await offered();
+    mcp.intercept = (_, response) =>
+      response.writeHead(200, { "content-type": "text/event-stream" }).end(": working\n\n");
+    expect(await ask("shop.pay")).toMatchObject([mayHaveRun]);
+  }, 20_000);
+
+  test("to keep a stream open, but numbers its events, is asked for the rest", async () => {
+    const mcp = await serveMcp([tool("pay")]);
+    const { ask, offered } = startAgent({ shop: { url: mcp.url } });
+    await offered();
+    let reply = null;
+    mcp.intercept = async (request, response) => {
+      const events = (body) =>
+        response.writeHead(200, { "content-type": "text/event-stream" }).end(body);
+      if (request.headers["last-event-id"] === "1") events(`data: ${JSON.stringify(reply)}\n\n`);
+      if (request.method !== "POST") return;
+      reply = { jsonrpc: "2.0", id: (await json(request)).id, result: text("paid") };
+      events("id: 1\nretry: 1\ndata:\n\n");
+    };
+    expect(await ask("shop.pay")).toMatchObject([{ result: "paid" }]);
   });
 
   test("to remember the session gets a new one, and the call runs once", async () => {

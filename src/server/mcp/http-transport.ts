@@ -4,6 +4,7 @@ import {
   StreamableHTTPError,
 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
+import { createParser } from "eventsource-parser";
 import type { User } from "../turn/turn.js";
 import { headersFor, type McpHttpOptions } from "./options.js";
 
@@ -28,16 +29,32 @@ export function httpTransport(
   });
 }
 
-/** The SDK leaves a request waiting when its stream breaks. This ends that one request with an error. */
+/**
+ * The SDK leaves a request waiting when its stream ends with no reply. This ends that one request
+ * with an error, which the SDK ignores if the reply did come.
+ */
 async function* failingIfCut(
   body: AsyncIterable<Uint8Array>,
   request: string,
 ): AsyncGenerator<Uint8Array> {
+  let isResumable = false;
+  const decoder = new TextDecoder();
+  const parser = createParser({
+    onEvent({ id }) {
+      isResumable ||= Boolean(id);
+    },
+  });
   try {
-    yield* body;
+    for await (const bytes of body) {
+      if (!isResumable) parser.feed(decoder.decode(bytes, { stream: true }));
+      yield bytes;
+    }
+    // A server that numbers its events may close the stream on purpose. The SDK asks for the rest.
+    if (isResumable) return;
   } catch {
-    const error = { code: ErrorCode.ConnectionClosed, message: "Connection closed" };
-    const reply = { jsonrpc: "2.0", id: JSON.parse(request).id, error };
-    yield Buffer.from(`\n\ndata: ${JSON.stringify(reply)}\n\n`);
+    // A broken stream ends the request in the same way.
   }
+  const error = { code: ErrorCode.ConnectionClosed, message: "Connection closed" };
+  const reply = { jsonrpc: "2.0", id: JSON.parse(request).id, error };
+  yield Buffer.from(`\n\ndata: ${JSON.stringify(reply)}\n\n`);
 }
