@@ -261,6 +261,7 @@ test.each([
   [{ allowedOrigins: ["https://*.example"] }, "without wildcards"],
   [{ trustedProxies: ["nginx"] }, "isn't an IP address"],
   [{ database: "mysql://localhost/app" }, "a SQLite file or a postgres:// URL"],
+  [{ logger: { warn() {}, error() {} } }, "logger must be an object with info, warn and error"],
   [{ retentionDays: 0 }, "retentionDays must be a number above 0"],
   [{ limits: { turns: 1 } }, 'There is no limit "turns"'],
   [{ limits: { steps: 0 } }, "limits.steps must be a whole number of at least 1"],

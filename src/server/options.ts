@@ -59,7 +59,11 @@ const RULES: Record<keyof AgentServerOptions, Rule> = {
   allowedOrigins: list,
   trustedProxies: list,
   limits: object,
-  logger: object,
+  logger: [
+    "an object with info, warn and error",
+    (value) =>
+      ["info", "warn", "error"].every((level) => typeof Object(value)[level] === "function"),
+  ],
 };
 
 const JWT_RULES: Record<keyof JwtOptions, Rule> = {

@@ -28,6 +28,7 @@ test.each([
   [null, /must be a string/],
   [{ url: "http://127.0.0.1/v1" }, /must be a string/],
   [{ name: "", url: "http://127.0.0.1/v1" }, /name of a model/],
+  [{ name: "openai:gpt-5", baseURL: "http://127.0.0.1/v1" }, /no option "model.baseURL"/],
   [{ name: "m", url: "localhost:11434" }, /must start with http/],
   [{ name: "m", url: "http://me:secret@127.0.0.1/v1" }, /can't hold a user name/],
   [{ name: "openai:gpt-5", providerOptions: { reasoningEffort: "low" } }, /like { openai: /],

@@ -54,8 +54,15 @@ export function resolveModel(
 }
 
 function fromSettings(settings: ModelSettings, contextWindow: number | undefined): ResolvedModel {
-  const { name, url, providerOptions = {} } = settings;
-  const key = settings.key?.trim() || undefined;
+  const { name, url, key: givenKey, providerOptions = {}, ...unknown } = settings;
+  // With a misspelt `url` or `key`, conversations would go to the vendor, under another account.
+  const [misspelt] = Object.keys(unknown);
+  if (misspelt) {
+    throw new TypeError(
+      `There is no option "model.${misspelt}". The options are name, url, key, providerOptions.`,
+    );
+  }
+  const key = givenKey?.trim() || undefined;
   if (url !== undefined) {
     const server = parseServerUrl(url);
     if (!name.trim())
