@@ -6,9 +6,9 @@ import type { Caller, User } from "../turn/turn.js";
  * Says who sent a request: a user, their id, or nothing if nobody is signed in. It must not read the
  * body. A throw refuses the request.
  */
-export type Authenticate = (
-  request: Request,
-) => User | string | null | undefined | Promise<User | string | null | undefined>;
+export type Authenticate = (request: Request) => SignedIn | Promise<SignedIn>;
+
+type SignedIn = { id: string | number } | User | string | number | null | undefined;
 
 export interface IdentityOptions {
   authenticators: Authenticate[];
@@ -35,7 +35,7 @@ export async function identify(
   for (const authenticate of authenticators) {
     const found = await authenticate(request);
     if (!found) continue;
-    const user = typeof found === "string" ? { id: found } : found;
+    const user = typeof found === "object" ? found : { id: found };
     // Without this, every user who lacks an id would own the same conversations.
     if (!["string", "number"].includes(typeof user.id) || user.id === "") {
       throw new TypeError("authenticate must return a user with an id, an id, or nothing.");
