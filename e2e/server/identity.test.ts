@@ -1,7 +1,8 @@
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { AgentError } from "pagehand/server";
 import { call, scriptedModel } from "pagehand/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { silentLogger } from "../support/agent.js";
 import { listen } from "../support/listen.js";
 import { byHeader, signedInAs, startAgent } from "./agents.js";
 import { answering, connect, followUp, opening, PING, pageWith } from "./api.js";
@@ -65,11 +66,16 @@ describe("JWTs", () => {
       response.writeHead(status).end(JSON.stringify({ keys })),
     );
     onTestFinished(issuer.close);
-    const agent = startAgent({ jwt: { jwksUrl: issuer.url, audience: "agent" } });
+    const logger = { ...silentLogger, error: vi.fn() };
+    const agent = startAgent({ jwt: { jwksUrl: issuer.url, audience: "agent" }, logger });
     const outcome = async (key, alg = "ES256", kid = "1") =>
       outcomeFor(bearing(agent, await sign({}, key, { alg, kid })));
 
     expect(await outcome(ours.privateKey)).toBe("503 jwks_unavailable");
+    expect(logger.error).toHaveBeenCalledWith(
+      { reason: expect.stringContaining("200 OK") },
+      "the JWKS can't be read",
+    );
     status = 200;
     expect(await outcome(ours.privateKey)).toBe(200);
     expect(await outcome(theirs.privateKey)).toBe("401 invalid_token");
@@ -120,6 +126,14 @@ describe("authenticate", () => {
     expect(await outcomeFor(connect(startAgent({ authenticate, allowAnonymous: true })))).toBe(
       expected,
     );
+  });
+
+  test("takes a number for the same user as its digits", async () => {
+    const ids = [42, "42", { id: 42 }];
+    const agent = startAgent({ authenticate: (request) => ids[byHeader(request)] });
+    await connect(agent, signedInAs("0")).turn(opening());
+    for (const index of ["1", "2"])
+      expect(await connect(agent, signedInAs(index)).list()).toHaveLength(1);
   });
 
   test("is never asked about a request that another site could make with the user's cookie", async () => {

@@ -24,7 +24,7 @@ export function jwtAuthenticator(
     logger.warn({}, "the JWT secret has under 32 bytes, and could be guessed from one token");
   if (jwksUrl && !audience)
     logger.warn({}, "no JWT audience is set, so the issuer's tokens for other apps are accepted");
-  const getKey = jwksUrl ? remoteKeys(jwksUrl) : () => Buffer.from(secret as string);
+  const getKey = jwksUrl ? remoteKeys(jwksUrl, logger) : () => Buffer.from(secret as string);
   const algorithms = secret ? ["HS256", "HS384", "HS512"] : undefined;
 
   return async (request) => {
@@ -55,7 +55,7 @@ export function jwtAuthenticator(
 }
 
 /** A key server that is down is our failure, and must not sign anybody out. */
-function remoteKeys(url: string): JWTVerifyGetKey {
+function remoteKeys(url: string, logger: Logger): JWTVerifyGetKey {
   if (!URL.canParse(url)) throw new TypeError(`The JWKS URL "${url}" isn't a URL.`);
   const keys = createRemoteJWKSet(new URL(url));
   const aboutTheToken = [
@@ -65,8 +65,8 @@ function remoteKeys(url: string): JWTVerifyGetKey {
   ];
   return (header, token) =>
     keys(header, token).catch((error) => {
-      throw aboutTheToken.some((kind) => error instanceof kind)
-        ? error
-        : unavailable("jwks_unavailable", error);
+      if (aboutTheToken.some((kind) => error instanceof kind)) throw error;
+      logger.error({ reason: error.cause?.code ?? error.message }, "the JWKS can't be read");
+      throw unavailable("jwks_unavailable", error);
     });
 }
