@@ -1,6 +1,7 @@
 import { scriptedModel } from "pagehand/testing";
 import { onTestFinished } from "vitest";
 import { defer, unlessAborted } from "../../src/protocol/waiting.js";
+import { describeStores } from "../server/stores.js";
 import { serveAgent, silentLogger } from "../support/agent.js";
 
 /** A real server with a scripted model, closed when the test ends. */
@@ -9,6 +10,15 @@ export async function startServer(script, options = {}) {
   const server = await serveAgent({ logger: silentLogger, ...options, model });
   onTestFinished(() => server.close());
   return { ...server, model };
+}
+
+/** Declares the same tests for both stores, with a `startServer` that uses an empty database. */
+export function describeServers(declare) {
+  describeStores((create) =>
+    declare(async (script, options) =>
+      startServer(script, { database: (await create()).database, ...options }),
+    ),
+  );
 }
 
 /** Signs in whoever the bearer token names. */
