@@ -1,3 +1,4 @@
+import { AgentError } from "../protocol/errors.js";
 import type { Json } from "../protocol/json.js";
 import type { Outcome } from "../protocol/outcome.js";
 import { pause } from "../protocol/waiting.js";
@@ -50,8 +51,11 @@ export function scriptedModel(
       const scripted = describeRequest(request);
       const step = typeof script === "function" ? script : script[requests.length];
       requests.push(scripted);
-      if (step === undefined)
-        throw new Error(`The scripted model has no reply for request ${requests.length}.`);
+      if (step === undefined) {
+        // The server keeps the message of any other error from the client and from the log.
+        const message = `The scripted model has no reply for request ${requests.length}.`;
+        throw new AgentError({ type: "model_error", code: "script_ended", message });
+      }
       const reply = typeof step === "function" ? await step(scripted) : step;
       const {
         text = [],
