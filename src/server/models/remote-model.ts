@@ -1,3 +1,4 @@
+import { unlessAborted } from "../../protocol/waiting.js";
 import type { Model, ModelReply, ModelRequest } from "../turn/model.js";
 import { toModelError } from "./to-model-error.js";
 
@@ -24,19 +25,12 @@ export function createRemoteModel(
     // A signal of its own closes the connection after any failure, and keeps the listeners that
     // libraries never remove off the turn's signal.
     const connection = new AbortController();
-    let stop = (): void => {};
     try {
-      return await new Promise((resolve, reject) => {
-        stop = (): void => reject(signal.reason);
-        signal.addEventListener("abort", stop);
-        send({ ...request, signal: connection.signal }).then(resolve, reject);
-      });
+      return await unlessAborted(send({ ...request, signal: connection.signal }), signal);
     } catch (thrown) {
       connection.abort();
       signal.throwIfAborted();
       throw toModelError(identity.id, thrown);
-    } finally {
-      signal.removeEventListener("abort", stop);
     }
   }
 
