@@ -35,16 +35,22 @@ function compare(label: string, values: number[], target?: number): void {
 
 const PARTS: Record<string, () => Promise<void>> = {
   async cpu() {
+    const results = await each((one) => cpuPerTurn(one, `${model.url}/fast`, 300, 10));
     compare(
       "Server CPU a turn, ms",
-      await each((one) => cpuPerTurn(one, `${model.url}/fast`, 300, 10)),
+      results.map(({ warm }) => warm),
       0.4,
+    );
+    compare(
+      "The same in a process's first 300 turns",
+      results.map(({ cold }) => cold),
     );
   },
   async paced() {
+    const results = await each((one) => cpuPerTurn(one, `${model.url}/paced`, 100, 100));
     compare(
-      "The same at 50 deltas a second",
-      await each((one) => cpuPerTurn(one, `${model.url}/paced`, 100, 50)),
+      "Server CPU a turn at 50 deltas a second, ms",
+      results.map(({ warm }) => warm),
     );
   },
   async memory() {

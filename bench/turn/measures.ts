@@ -23,25 +23,28 @@ async function cpuOf(server: Server, work: () => Promise<unknown>): Promise<numb
   return (await server.ask("cpu")).cpuMs - before.cpuMs;
 }
 
-/** The median of three rounds after a warm-up. Each turn is a new visitor's first, catalog included. */
+/**
+ * Seven rounds, in which each turn is a new visitor's first, catalog included. `cold` is the first,
+ * and `warm` the median of the last three, when the JIT has settled.
+ */
 export function cpuPerTurn(
   contender: Contender,
   modelUrl: string,
   turns: number,
   atOnce: number,
-): Promise<number> {
+): Promise<{ cold: number; warm: number }> {
   return withServer(contender, modelUrl, async (server) => {
     const worker = async (): Promise<void> => {
       for (let turn = 0; turn < turns / atOnce; turn++)
         await checkedTurn(contender.chat(server.url, fetch));
     };
     const rounds: number[] = [];
-    for (let round = 0; round < 4; round++) {
+    for (let round = 0; round < 7; round++) {
       rounds.push(
         (await cpuOf(server, () => Promise.all(Array.from({ length: atOnce }, worker)))) / turns,
       );
     }
-    return rounds.slice(1).sort((a, b) => a - b)[1] as number;
+    return { cold: Number(rounds[0]), warm: Number(rounds.slice(-3).sort((a, b) => a - b)[1]) };
   });
 }
 

@@ -92,7 +92,7 @@ describe.each([...PROVIDERS, googleObject])("with $name", (provider) => {
   test("a pattern that the provider would refuse is still enforced", async () => {
     const parameters = object({ code: { type: "string", pattern: "\\p{Lu}\\d" } });
     expect(await refusalOf({ parameters }, { code: "a1" }, { code: "É1" })).toMatch(
-      /code.*pattern/,
+      /code: must match/,
     );
   });
 

@@ -151,12 +151,10 @@ describe("two fresh tabs that each make a visitor secret at once", () => {
     // As when the first tab's write hasn't reached the second tab's process yet.
     await second.run(() => {
       const key = Object.keys(localStorage).find((name) => name.endsWith(":visitor"));
-      const madeAt = Number.parseInt(JSON.parse(localStorage[key]), 10);
-      const [{ getItem }, { now }] = [Storage.prototype, Date];
+      const { getItem } = Storage.prototype;
       Storage.prototype.getItem = function (name) {
         if (name !== key) return getItem.call(this, name);
         Storage.prototype.getItem = getItem;
-        Date.now = () => Object.assign(Date, { now }) && madeAt + 1;
         return null;
       };
       send("Two");

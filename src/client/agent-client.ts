@@ -17,7 +17,7 @@ import { type Conversation, hasEnded } from "../protocol/wire.js";
 import { Approvals } from "./approvals.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
-import { loadRuntime } from "./load-runtime.js";
+import { runtimeLoader } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import { navigationFunction, type Route } from "./page/navigation-function.js";
 import { inBrowser, PageLifecycle } from "./page/page-lifecycle.js";
@@ -71,6 +71,7 @@ export class AgentClient {
       transport,
       approvals,
       lifecycle,
+      loadRuntime: runtimeLoader(transport),
       warn,
       changed,
     };
@@ -288,7 +289,7 @@ export class AgentClient {
       arguments: args,
       conversationId: view.id,
     };
-    const { invokeAlone } = await loadRuntime(this.#services.transport);
+    const { invokeAlone } = await this.#services.loadRuntime();
     return invokeAlone(
       this.#services,
       invocation,

@@ -1,7 +1,6 @@
 import type { AgentError } from "../protocol/errors.js";
 import type { WireTurn } from "../protocol/wire.js";
 import { backOff } from "./backoff.js";
-import { loadRuntime } from "./load-runtime.js";
 import type { OutboxEntry } from "./outbox.js";
 import { isHidden } from "./page/page-lifecycle.js";
 import type { Services } from "./services.js";
@@ -148,8 +147,8 @@ export class ConversationView {
   }
 
   async #follow(turn: TurnState, signal: AbortSignal): Promise<void> {
-    const { transport } = this.#services;
-    const { readEvents } = await loadRuntime(transport);
+    const { transport, loadRuntime } = this.#services;
+    const { readEvents } = await loadRuntime();
     await readEvents(transport, {
       path: "/watch",
       body: { conversationId: turn.conversationId, turnId: turn.id, from: turn.settledSteps },

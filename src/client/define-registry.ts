@@ -3,6 +3,6 @@ import { Registry, type RegistryConfig } from "../functions/registry.js";
 /** Makes a registry, which takes effect once it is given to a client or an element. */
 export function defineRegistry(config: RegistryConfig): Registry {
   return new Registry(config, async (...call) =>
-    (await import("./runtime/index.js")).runDetached(...call),
+    (await import("./runtime/run-detached.js")).runDetached(...call),
   );
 }

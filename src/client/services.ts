@@ -1,5 +1,6 @@
 import type { Approvals } from "./approvals.js";
 import type { ClientEvents, Emitter } from "./events.js";
+import type { Runtime } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import type { PageLifecycle } from "./page/page-lifecycle.js";
 import type { PageOffer } from "./page/page-offer.js";
@@ -15,6 +16,7 @@ export interface Services {
   offer: PageOffer;
   approvals: Approvals;
   lifecycle: PageLifecycle;
+  loadRuntime(): Promise<Runtime>;
   warn(code: string, message: string): void;
   /** Tells subscribers that the snapshot is out of date. */
   changed(): void;

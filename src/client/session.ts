@@ -2,7 +2,6 @@ import type { AgentError } from "../protocol/errors.js";
 import { randomId } from "../protocol/random-id.js";
 import { defer, pause } from "../protocol/waiting.js";
 import { ConversationView } from "./conversation-view.js";
-import { loadRuntime } from "./load-runtime.js";
 import { inBrowser, isHidden } from "./page/page-lifecycle.js";
 import type { Services } from "./services.js";
 import type { Message } from "./snapshot.js";
@@ -110,7 +109,7 @@ export class Session {
     if (turnId)
       transport.json("/stop", { method: "POST", body: { conversationId, turnId } }).catch(() => {});
     this.forget();
-    memory.forgetVisitor();
+    memory.newVisitor();
     this.#channel?.postMessage(null);
   }
 
@@ -140,10 +139,9 @@ export class Session {
 
   /** Only this tab's, if another tab may already have a turn of the next user. */
   async #discardJournals(turnIds: string[] | undefined): Promise<void> {
-    const { memory, transport } = this.#services;
+    const { memory, loadRuntime } = this.#services;
     if (!turnIds) indexedDB.deleteDatabase(memory.serverKey);
-    else if (turnIds[0])
-      await (await loadRuntime(transport)).Journal.discard(memory.serverKey, turnIds);
+    else if (turnIds[0]) await (await loadRuntime()).Journal.discard(memory.serverKey, turnIds);
   }
 
   #open(): void {

@@ -5,8 +5,8 @@ import { inBrowser } from "./page/page-lifecycle.js";
 /** A new tab shows the conversation that another tab used within this time. */
 const RECENT_MS = 30 * 60_000;
 
-/** Two visitor secrets made this close together come from tabs that raced, not from a sign-out. */
-const RACE_MS = 1_000;
+/** Starts a first visit's secret, which two tabs may both make. One made at a sign-out lacks it. */
+const FIRST = "-";
 
 /** Numbers the clients of a page, even those from different bundles. */
 const SLOTS = Symbol.for("pagehand.slots");
@@ -52,19 +52,15 @@ export class TabMemory {
     if (this.#slot) this.#slots().delete(this.#slot);
   }
 
-  /** It starts with the time when it was made. A tab whose own lost a race stays with its own. */
+  /** A tab whose secret lost a race stays with its own. */
   get visitorSecret(): string {
     if (this.#options.visitorSecret) return this.#options.visitorSecret;
     const key = `${this.serverKey}:visitor`;
-    const { secret: used = "" } = this.tab;
-    let secret =
+    const { secret: used } = this.tab;
+    const stored =
       this.#read<string>("localStorage", key) ?? this.#read<string>("sessionStorage", key);
-    if (!secret) {
-      secret = `${Date.now()}-${randomId()}${randomId()}`;
-      if (!this.#write("localStorage", key, secret)) this.#write("sessionStorage", key, secret);
-    } else if (Math.abs(Number.parseInt(used, 10) - Number.parseInt(secret, 10)) < RACE_MS) {
-      return used;
-    }
+    if (used?.[0] === FIRST && stored?.[0] === FIRST) return used;
+    const secret = stored ?? this.newVisitor(FIRST);
     this.update({ secret });
     return secret;
   }
@@ -125,9 +121,10 @@ export class TabMemory {
     return first;
   }
 
-  forgetVisitor(): void {
-    this.#write("localStorage", `${this.serverKey}:visitor`, undefined);
-    this.#write("sessionStorage", `${this.serverKey}:visitor`, undefined);
+  newVisitor(prefix = ""): string {
+    const [key, secret] = [`${this.serverKey}:visitor`, prefix + randomId() + randomId()];
+    if (!this.#write("localStorage", key, secret)) this.#write("sessionStorage", key, secret);
+    return secret;
   }
 
   #slots(): Set<string> {

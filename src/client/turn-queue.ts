@@ -2,7 +2,7 @@ import { AgentError, toError } from "../protocol/errors.js";
 import { type Deferred, defer, unlessAborted } from "../protocol/waiting.js";
 import { backOff, sendDeadline } from "./backoff.js";
 import type { ConversationView } from "./conversation-view.js";
-import { loadRuntime, type Runtime } from "./load-runtime.js";
+import type { Runtime } from "./load-runtime.js";
 import { catchUp, holdTurn, inheritTurn, type OutboxEntry, setHandedOver } from "./outbox.js";
 import type { Services } from "./services.js";
 import type { Message } from "./snapshot.js";
@@ -165,7 +165,7 @@ export class TurnQueue {
   }
 
   async #drive(job: TurnJob): Promise<void> {
-    const { transport, options } = this.#services;
+    const { loadRuntime, options } = this.#services;
     const { signal } = job.life;
     signal.throwIfAborted();
     if (job.entry.stop) job.stop();
@@ -173,7 +173,7 @@ export class TurnQueue {
 
     let runtime: Runtime | undefined;
     for (let failures = 0, deadline = sendDeadline(options); !runtime; failures++) {
-      runtime = await loadRuntime(transport).catch(async (error) => {
+      runtime = await loadRuntime().catch(async (error) => {
         if (job.entry.unsent && Date.now() > deadline) throw error;
         await backOff(failures, signal);
         return undefined;

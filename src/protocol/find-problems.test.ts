@@ -35,7 +35,7 @@ test.each([
   [{ additionalProperties: false }, {}, { constructor: 1 }, "constructor: is not allowed"],
   [{ oneOf: [{ minimum: 1 }, { maximum: 3 }] }, 4, 2, "only one"],
   [{ anyOf: [{ type: "string" }, { minimum: 3 }] }, 3, 2, "must be at least 3"],
-  [{ format: "date" }, "2028-02-29", "2027-02-29", "format date, as in"],
+  [{ format: "date" }, "2028-02-29", "2027-02-29", "format date"],
   [{ format: "date-time" }, "2028-02-29T23:59:00.5+01:00", "2028-02-29", "format date-time"],
   [{ format: "time" }, "09:30:00", "24:00:00", "format time"],
   [{ format: "duration" }, "PT1H30M", "P", "format duration"],

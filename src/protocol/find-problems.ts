@@ -84,12 +84,11 @@ function stringRules(
   { minLength, maxLength, pattern, format = "" }: JsonSchema,
 ): Finding[] {
   const length = countCharacters(value);
-  const [example, hasFormat] = (Object.hasOwn(FORMATS, format) && FORMATS[format]) || [];
   return [
     length < Number(minLength) && `must have at least ${minLength} characters`,
     length > Number(maxLength) && `must have at most ${maxLength} characters`,
     pattern && !compilePattern(pattern).test(value) && `must match ${pattern}`,
-    hasFormat && !hasFormat(value) && `must have the format ${format}, as in ${example}`,
+    Object.hasOwn(FORMATS, format) && !FORMATS[format]?.(value) && `must have the format ${format}`,
   ];
 }
 

@@ -9,7 +9,6 @@ import type { WireCall } from "../../protocol/wire.js";
 import { runScript } from "../../sandbox/run-script.js";
 import type { Decision } from "../approvals.js";
 import type { Invocation } from "../snapshot.js";
-// Through the entry, so that bundlers keep the runtime in one chunk.
 import { claimCall, decide, invoke, refusalOf, resultEvent } from "./index.js";
 import type { TurnDriver } from "./turn-driver.js";
 

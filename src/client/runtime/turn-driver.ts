@@ -112,10 +112,12 @@ export class TurnDriver {
         return await request();
       } catch (error) {
         const { unsent } = this.entry;
-        const { code, statusCode, retryAfter = 0 } = error as AgentError;
+        const { code, message, statusCode, retryAfter = 0 } = error as AgentError;
         const mayPass =
           isTransient(error) || code === "turn_running" || (statusCode === 429 && !unsent);
         if (signal.aborted || !mayPass || (unsent && Date.now() > deadline)) throw error;
+        // A wrong address looks the same as being offline, and would be two minutes of silence.
+        if (unsent && !failures && code === "unreachable") this.services.warn(code, message);
         if (before[0] !== this.turn.wire || before[1] !== this.#told) failures = 0;
         await backOff(failures, signal, retryAfter * 1000);
       }

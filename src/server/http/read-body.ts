@@ -11,6 +11,9 @@ const BYTES_PER_MS = 10;
 /** What a body is charged as it arrives, so that many unfinished uploads can't fill the memory. */
 const BYTES_PER_BUSY_MS = 20_000;
 
+/** A body up to this size is read in one piece, which spares Node a web stream and much CPU. */
+const SMALL_BYTES = 10_000;
+
 const MOST_ISSUES = 5_000;
 
 /** Reads a JSON body within the limits of size, time and depth, and checks its shape. */
@@ -86,9 +89,8 @@ async function readBytes(
   const checkSize = (size: number): void => {
     if (size > bodyBytes) throw tooLarge(`${bodyBytes.toLocaleString("en")} bytes`);
   };
-  checkSize(Number(request.headers.get("content-length")));
-  const reader = request.body?.getReader();
-  if (!reader) return new Uint8Array();
+  const declared = request.headers.get("content-length");
+  checkSize(Number(declared));
 
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -99,11 +101,14 @@ async function readBytes(
     late.reject(invalidRequest("body_too_slow", "The request's body arrived too slowly.", 408));
   }, bodyMs / 5);
   const readAll = async (): Promise<void> => {
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      size += chunk.value.length;
+    const isSmall = declared !== null && Number(declared) <= SMALL_BYTES;
+    for await (const chunk of isSmall
+      ? [new Uint8Array(await request.arrayBuffer())]
+      : (request.body?.values({ preventCancel: true }) ?? [])) {
+      size += chunk.length;
       checkSize(size);
-      meter?.admit(chunk.value.length / BYTES_PER_BUSY_MS);
-      chunks.push(chunk.value);
+      meter?.admit(chunk.length / BYTES_PER_BUSY_MS);
+      chunks.push(chunk);
     }
   };
   const cut = (error: unknown): never => {

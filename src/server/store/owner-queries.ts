@@ -2,6 +2,7 @@ import { type Kysely, type Selectable, sql } from "kysely";
 import type { Conversation } from "../../protocol/wire.js";
 import type { Store } from "../turn/store.js";
 import type { Database } from "./database.js";
+import { precompile } from "./precompile.js";
 import type { Tables } from "./tables.js";
 import type { turnQueries } from "./turn-queries.js";
 
@@ -16,8 +17,17 @@ const BATCH = 500;
 type OwnerQueries = Omit<Store, keyof ReturnType<typeof turnQueries> | "onChange" | "close">;
 
 /** Conversations, catalogs and counters: what an owner has besides turns, and its deletion. */
-export function ownerQueries({ db, now, notify }: Database): OwnerQueries {
+export function ownerQueries({ db, now, notify, casually }: Database): OwnerQueries {
   const conversations = db.selectFrom("pagehand_conversations");
+
+  const catalogByKey = precompile(db, ({ owner, key }: { owner: string; key: string }) =>
+    db
+      .selectFrom("pagehand_catalog_keys as keys")
+      .innerJoin("pagehand_catalogs as catalogs", "catalogs.hash", "keys.hash")
+      .select(["keys.hash", sql`used_at < ${now} - ${HOUR}`.as("idle")])
+      .where("owner", "=", owner)
+      .where("key", "=", key),
+  );
 
   async function deleteConversations(column: "id" | "owner", value: string): Promise<string[]> {
     const unfinished = await db
@@ -81,13 +91,7 @@ export function ownerQueries({ db, now, notify }: Database): OwnerQueries {
     },
 
     async findCatalog(owner, key) {
-      const row = await db
-        .selectFrom("pagehand_catalog_keys as keys")
-        .innerJoin("pagehand_catalogs as catalogs", "catalogs.hash", "keys.hash")
-        .select(["keys.hash", sql`used_at < ${now} - ${HOUR}`.as("idle")])
-        .where("owner", "=", owner)
-        .where("key", "=", key)
-        .executeTakeFirst();
+      const [row] = (await catalogByKey({ owner, key })).rows;
       if (row?.idle) {
         await db
           .updateTable("pagehand_catalog_keys")
@@ -141,22 +145,24 @@ export function ownerQueries({ db, now, notify }: Database): OwnerQueries {
     async count(counters) {
       // A later expiry starts a new period. An earlier one comes from a server whose clock lags.
       const isNewPeriod = sql`excluded.expires_at > pagehand_counters.expires_at`;
-      const rows = await db
-        .insertInto("pagehand_counters")
-        .values(
-          counters
-            // In one order on every server, so that two statements can't deadlock.
-            .toSorted((a, b) => (a.key < b.key ? -1 : 1))
-            .map(({ key, amount, expiresAt }) => ({ key, value: amount, expires_at: expiresAt })),
-        )
-        .onConflict((conflict) =>
-          conflict.column("key").doUpdateSet({
-            value: sql`excluded.value + case when ${isNewPeriod} then 0 else pagehand_counters.value end`,
-            expires_at: sql`case when ${isNewPeriod} then excluded.expires_at else pagehand_counters.expires_at end`,
-          }),
-        )
-        .returning(["key", "value"])
-        .execute();
+      const rows = await casually((held) =>
+        held
+          .insertInto("pagehand_counters")
+          .values(
+            counters
+              // In one order on every server, so that two statements can't deadlock.
+              .toSorted((a, b) => (a.key < b.key ? -1 : 1))
+              .map(({ key, amount, expiresAt }) => ({ key, value: amount, expires_at: expiresAt })),
+          )
+          .onConflict((conflict) =>
+            conflict.column("key").doUpdateSet({
+              value: sql`excluded.value + case when ${isNewPeriod} then 0 else pagehand_counters.value end`,
+              expires_at: sql`case when ${isNewPeriod} then excluded.expires_at else pagehand_counters.expires_at end`,
+            }),
+          )
+          .returning(["key", "value"])
+          .execute(),
+      );
       return new Map(rows.map(({ key, value }) => [key, value]));
     },
 

@@ -86,6 +86,7 @@ export function openPostgres(connectionString: string): Database {
         await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
         await work(transaction);
       }),
+    casually: (work) => work(db),
     async prepare(onChange) {
       listening ??= listen(onChange);
     },

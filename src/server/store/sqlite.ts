@@ -69,6 +69,11 @@ export function openSqlite(path: string): Database {
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     hasSchema: sql`select count(*) as found from sqlite_master where name = 'pagehand_schema'`,
     exclusively: (work) => db.transaction().execute(work),
+    casually: (work) =>
+      db.connection().execute((held) => {
+        connection.exec("pragma synchronous = normal");
+        return work(held).finally(() => connection.exec("pragma synchronous = full"));
+      }),
     async prepare() {
       await sql`pragma journal_mode = wal`.execute(db);
       // With less than `full`, a power cut could undo the mark that a tool has started.

@@ -1,9 +1,9 @@
-import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
+import { type QueryResult, type RawBuilder, sql } from "kysely";
 import { shorten } from "../../protocol/text.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import type { Turn } from "../turn/turn.js";
 import type { Database } from "./database.js";
-import type { Tables } from "./tables.js";
+import { precompile } from "./precompile.js";
 
 type TurnQueries = Pick<
   Store,
@@ -16,31 +16,55 @@ type TurnQueries = Pick<
   | "overdueTurnIds"
 >;
 
-export function turnQueries({ db, now, notify }: Database): TurnQueries {
+interface Update {
+  id: string;
+  before: number;
+  revision: number;
+  lease: number | null;
+  document: string;
+  dueInMs: number | null;
+}
+
+function toStoredTurn({
+  rows: [row],
+}: QueryResult<{ document: string; draft: string | null; overdue: unknown }>):
+  | StoredTurn
+  | undefined {
+  if (!row) return undefined;
+  const turn: Turn = JSON.parse(row.document);
+  const [attempt, text] = JSON.parse(row.draft ?? "[]");
+  return { turn, draft: attempt === turn.attempt ? text : "", overdue: Boolean(row.overdue) };
+}
+
+export function turnQueries({ db, now, notify, casually }: Database): TurnQueries {
   const turns = db.selectFrom("pagehand_turns");
-  const dueAt = (ms: number | null): RawBuilder<number> | null =>
-    ms === null ? null : sql<number>`${now} + ${ms}`;
+  const dueAt = (ms: number | null): RawBuilder<number | null> => sql`${now} + ${ms}`;
   const leaseOf = (turn: Turn): number | null => (turn.status === "RUNNING" ? turn.lease : null);
 
-  async function readOne(
-    query: SelectQueryBuilder<Tables, "pagehand_turns", object>,
-  ): Promise<StoredTurn | undefined> {
-    const row = await query
-      .select(["document", "draft", sql`due_at <= ${now}`.as("overdue")])
-      .executeTakeFirst();
-    if (!row) return undefined;
-    const turn: Turn = JSON.parse(row.document);
-    const [attempt, text] = JSON.parse(row.draft ?? "[]");
-    return { turn, draft: attempt === turn.attempt ? text : "", overdue: Boolean(row.overdue) };
-  }
+  const stored = turns.select(["document", "draft", sql`due_at <= ${now}`.as("overdue")]);
+  const byId = precompile(db, ({ id }: { id: string }) => stored.where("id", "=", id));
+  const latest = precompile(db, ({ id }: { id: string }) =>
+    stored.where("conversation_id", "=", id).orderBy("position", "desc").limit(1),
+  );
+  const updating = (hasDeadline: boolean): ((args: Update) => Promise<QueryResult<unknown>>) =>
+    precompile(db, ({ id, before, revision, lease, document, dueInMs }: Update) =>
+      db
+        .updateTable("pagehand_turns")
+        .set({
+          revision,
+          lease,
+          document,
+          ...(hasDeadline && { due_at: dueAt(dueInMs), draft: null }),
+        })
+        .where("id", "=", id)
+        .where("revision", "=", before),
+    );
+  const [update, updateWithDeadline] = [updating(false), updating(true)];
 
   return {
-    getTurn: (id) => readOne(turns.where("id", "=", id)),
+    getTurn: (id) => byId({ id }).then(toStoredTurn),
 
-    latestTurn: (conversationId) =>
-      readOne(
-        turns.where("conversation_id", "=", conversationId).orderBy("position", "desc").limit(1),
-      ),
+    latestTurn: (id) => latest({ id }).then(toStoredTurn),
 
     async listTurns(conversationId, from, to = 2 ** 31 - 1) {
       const rows = await turns
@@ -95,37 +119,40 @@ export function turnQueries({ db, now, notify }: Database): TurnQueries {
       }),
 
     async updateTurn(turn, dueInMs) {
-      const { numUpdatedRows } = await db
-        .updateTable("pagehand_turns")
-        .set({
-          revision: turn.revision,
-          lease: leaseOf(turn),
-          document: JSON.stringify(turn),
-          ...(dueInMs !== undefined && { due_at: dueAt(dueInMs), draft: null }),
-        })
-        .where("id", "=", turn.id)
-        .where("revision", "=", turn.revision - 1)
-        .executeTakeFirstOrThrow();
-      if (numUpdatedRows) notify([turn.id]);
-      return Boolean(numUpdatedRows);
+      const { id, revision } = turn;
+      const row = {
+        id,
+        revision,
+        before: revision - 1,
+        lease: leaseOf(turn),
+        document: JSON.stringify(turn),
+      };
+      const result = await (dueInMs === undefined ? update : updateWithDeadline)({
+        ...row,
+        dueInMs: dueInMs ?? null,
+      });
+      if (result.numAffectedRows) notify([id]);
+      return Boolean(result.numAffectedRows);
     },
 
     async checkpoint(checkpoints, dueInMs) {
       const lost: string[] = [];
-      await db.transaction().execute(async (transaction) => {
-        // In one order on every server, so that two batches can't deadlock.
-        for (const { turnId, lease, attempt, draft } of checkpoints.toSorted((a, b) =>
-          a.turnId < b.turnId ? -1 : 1,
-        )) {
-          const { numUpdatedRows } = await transaction
-            .updateTable("pagehand_turns")
-            .set({ due_at: dueAt(dueInMs), draft: JSON.stringify([attempt, draft]) })
-            .where("id", "=", turnId)
-            .where("lease", "=", lease)
-            .executeTakeFirstOrThrow();
-          if (!numUpdatedRows) lost.push(turnId);
-        }
-      });
+      await casually((held) =>
+        held.transaction().execute(async (transaction) => {
+          // In one order on every server, so that two batches can't deadlock.
+          for (const { turnId, lease, attempt, draft } of checkpoints.toSorted((a, b) =>
+            a.turnId < b.turnId ? -1 : 1,
+          )) {
+            const { numUpdatedRows } = await transaction
+              .updateTable("pagehand_turns")
+              .set({ due_at: dueAt(dueInMs), draft: JSON.stringify([attempt, draft]) })
+              .where("id", "=", turnId)
+              .where("lease", "=", lease)
+              .executeTakeFirstOrThrow();
+            if (!numUpdatedRows) lost.push(turnId);
+          }
+        }),
+      );
       notify(checkpoints.filter(({ draft }) => draft).map(({ turnId }) => turnId));
       return lost;
     },

@@ -102,7 +102,8 @@ export class Engine {
     try {
       yield* watchTurn(id, { until, signal: watching.signal }, this.#services.log, this.#runs);
     } finally {
-      watching.abort();
+      // Without a reason, each abort would build an exception with a stack.
+      watching.abort(null);
       watching.release();
     }
   }

@@ -90,7 +90,6 @@ export class Quotas {
     ].filter(({ limit }) => limit > 0);
   }
 
-  /** The user is counted first, so that one who keeps being refused doesn't spend their neighbours' share. */
   async #admit(
     what: string,
     caller: Caller,
@@ -106,11 +105,14 @@ export class Quotas {
         limit: caller.address || !caller.user ? perAddress : 0,
       },
     ];
-    for (const rate of rates.filter(({ limit }) => limit > 0)) {
-      const quota = { ...rate, period: MINUTE, code: "rate_limited", message };
-      const totals = await this.#count([quota], 1);
-      if ((totals.get(quota.key) ?? 0) > quota.limit) refuse(quota);
-    }
+    const quotas = rates
+      .filter(({ limit }) => limit > 0)
+      .map((rate) => ({ ...rate, period: MINUTE, code: "rate_limited", message }));
+    const totals = await this.#count(quotas, 1);
+    const over = quotas.find(({ key, limit }) => (totals.get(key) ?? 0) > limit);
+    // A user who keeps being refused mustn't spend their neighbours' share.
+    if (over) await this.#count(quotas.slice(quotas.indexOf(over) + 1), -1);
+    refuse(over);
   }
 
   async #count(quotas: Quota[], amount: number): Promise<Map<string, number>> {

@@ -7,6 +7,11 @@ import type { TurnLog } from "./turn-log.js";
 /** How often a write is tried while the database is away, so that a blip costs no step or result. */
 const WRITE_TRIES = 20;
 
+const ENDED = new DOMException(
+  "The turn was stopped, or is no longer this server's.",
+  "AbortError",
+);
+
 /** This server's hold on a running turn. It ends, and its signal aborts, once the lease is lost. */
 export class Run {
   turn: Turn;
@@ -66,7 +71,7 @@ export class Run {
 
   end(): void {
     this.#unsubscribe();
-    this.#controller.abort();
+    this.#controller.abort(ENDED);
   }
 
   #holds(turn: Turn): boolean {

@@ -51,6 +51,12 @@ export class Runs {
     );
   }
 
+  /** The turn as it stands, if it is being advanced here. */
+  current(turnId: string): Turn | undefined {
+    const run = this.#entries.get(turnId)?.run;
+    return run?.signal.aborted ? undefined : run?.turn;
+  }
+
   has(turn: Turn): boolean {
     const run = this.#entries.get(turn.id)?.run;
     return run?.lease === turn.lease && !run.signal.aborted;

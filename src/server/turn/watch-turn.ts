@@ -6,6 +6,9 @@ import type { TurnLog } from "./turn-log.js";
 /** Notifications are only hints, so a turn that runs elsewhere is also read this often. */
 const POLL_MS = 1_000;
 
+/** Text leaves at most 25 times a second. That reads as smooth, and a write for each token is most of a turn's CPU. */
+const TEXT_MS = 40;
+
 export type WatchEvent =
   { type: "turn"; turn: Turn } | { type: "text"; attempt: number; offset: number; text: string };
 
@@ -25,14 +28,18 @@ export async function* watchTurn(
   log: TurnLog,
   runs: Runs,
 ): AsyncGenerator<WatchEvent, void> {
-  let latest: { turn: Turn; draft: string } | undefined;
-  let stale = true;
+  const running = runs.current(turnId);
+  let latest = running && { turn: running, draft: "" };
+  let stale = !running;
   let news = false;
   let wake = (): void => {};
+  let textSentAt = 0;
+  let delayed: NodeJS.Timeout | undefined;
   const notice = (): void => {
-    // Not at once, so that the deltas of one network packet leave as one event.
-    if (!news) setImmediate(() => wake());
+    clearTimeout(delayed);
+    delayed = undefined;
     news = true;
+    wake();
   };
   const see = (next: { turn: Turn; draft: string }): void => {
     if (next.turn.revision >= (latest?.turn.revision ?? 0)) latest = next;
@@ -40,7 +47,8 @@ export async function* watchTurn(
   const unsubscribe = log.subscribe(turnId, (item) => {
     if (item.type === "turn") see({ turn: item.turn, draft: "" });
     stale ||= item.type === "hint";
-    notice();
+    if (item.type !== "text") notice();
+    else delayed ??= setTimeout(notice, Math.max(0, textSentAt + TEXT_MS - Date.now()));
   });
   const poll = setInterval(() => {
     if (latest && runs.has(latest.turn)) return;
@@ -68,6 +76,7 @@ export async function* watchTurn(
       }
       const draft = runs.draftOf(current);
       if (draft.length > offset) {
+        textSentAt = Date.now();
         yield { type: "text", attempt, offset, text: draft.slice(offset) };
         offset = draft.length;
       }
@@ -80,6 +89,7 @@ export async function* watchTurn(
   } finally {
     unsubscribe();
     clearInterval(poll);
+    clearTimeout(delayed);
     signal.removeEventListener("abort", notice);
   }
 }
