@@ -87,7 +87,7 @@ export function writerPrompt(system: string, exchanges: Exchange[], stuck: boole
   ];
 }
 
-/** The wording that the model was trained on, from its model card (Hugging Face, Apache 2.0). */
+/** The `<tools>` and `<tool_call>` markup is what the model was trained on. */
 function callerInstructions(tools: readonly ModelTool[]): string {
   const list = tools.map(({ name, description, parameters }) => ({
     name,
@@ -95,19 +95,16 @@ function callerInstructions(tools: readonly ModelTool[]): string {
     parameters,
   }));
   return [
-    "You are an expert in composing functions. You are given a question and a set of possible functions. ",
-    "Based on the question, you will need to make one or more function/tool calls to achieve the purpose. ",
-    "If none of the functions can be used, point it out and refuse to answer. ",
-    "If the given question lacks the parameters required by the function, also point it out.",
+    "You turn a user's request into function calls.",
+    "Choose the one or more calls that carry out the request. If no function fits, or the request lacks a required value, say so instead.",
     "",
-    "You have access to the following tools:",
+    "These tools are available:",
     `<tools>${JSON.stringify(list)}</tools>`,
     "",
-    "The output MUST strictly adhere to the following format, and NO other text MUST be included.",
-    "The example format is as follows. Please make sure the parameter type is correct. If no function call is needed, please make the tool calls an empty list '[]'.",
+    "Reply in EXACTLY the format below, with NO other text. Give each argument its right type. When no call is needed, the list is empty: '[]'.",
     CALLS_START,
-    '{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},',
-    "... (more tool calls as required)",
+    '{"name": "first_function", "arguments": {"parameter": "value"}},',
+    "... (further calls, if any)",
     "]</tool_call>",
   ].join("\n");
 }
