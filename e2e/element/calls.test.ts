@@ -13,7 +13,7 @@ const slowFunction = (extra = "") => `agent.agentConfig = { name: "App", functio
   }), ${extra} }] };`;
 const addToCart = [call("addToCart", { productId: "tea" }), "Finished."];
 const finish = async (page) => {
-  await page.waitForFunction("window.finish");
+  await expect.poll(() => page.evaluate("typeof finish")).toBe("function");
   await page.evaluate("finish()");
 };
 

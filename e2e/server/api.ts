@@ -42,7 +42,11 @@ export function follow(response) {
       return Object.assign(reply, await response.json());
     for await (const event of readEvents(response)) {
       reply.events.push(event);
-      if (event.turn) reply.turn = event.turn;
+      if (!event.turn) continue;
+      // An event leaves out the steps that an earlier one of the stream gave in full.
+      const { from, steps } = event.turn;
+      const earlier = reply.turn?.steps.slice(0, from - reply.turn.from) ?? [];
+      reply.turn = { ...event.turn, from: from - earlier.length, steps: [...earlier, ...steps] };
     }
   }
   return Object.assign(reply, {
