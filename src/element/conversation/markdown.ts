@@ -52,4 +52,5 @@ class Markdown extends Directive {
   }
 }
 
-export const markdown = directive(Markdown);
+export const markdown: (text: string, isLive: boolean, t: Translate) => unknown =
+  directive(Markdown);
