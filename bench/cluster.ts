@@ -56,6 +56,8 @@ async function killInTurn(): Promise<void> {
 
 async function takeTurn(index: number): Promise<Record<string, boolean>> {
   const client = new AgentClient({ baseUrl: balancer.url });
+  // Each kill cuts some first messages, which the client warns of and sends again.
+  client.on("warning", () => {});
   client.registerFunction("ping", (_, __, { conversationId }) => count("page", conversationId), {
     description: "Pings.",
   });
