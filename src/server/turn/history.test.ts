@@ -161,9 +161,9 @@ test("an empty answer leaves a history that vendors accept", async () => {
   ).toEqual([]);
 });
 
-test("a small model's shortlist has the flat functions and the best matches, which it can call by path", async () => {
-  const { client, model } = startAgent(({ step, shortlist }) =>
-    step ? "Done." : call(shortlist()[1].name),
+test("a small model's prompt has, as its only tools, the flat functions and the best matches, which it can call by path", async () => {
+  const { client, model } = startAgent(({ step, simplified }) =>
+    step ? "Done." : call(simplified().tools[1].name),
   );
   const functions = Array.from({ length: 40 }, (_, index) => ({
     name: `task${index}`,
@@ -173,6 +173,11 @@ test("a small model's shortlist has the flat functions and the best matches, whi
   client.addRegistry(defineRegistry({ name: "App", groups: [{ name: "garden", functions }] }));
   client.registerFunction("flat", () => {}, { description: "Something else" });
   await client.sendMessage("Water my plants");
-  expect(model.requests[0].shortlist()).toHaveLength(6);
+  const [request] = model.requests;
+  const { tools, ...words } = request.simplified();
+  expect(tools).toHaveLength(6);
+  expect(JSON.stringify([request.system, request.messages])).toMatch(/search_docs.*garden\.task23/);
+  expect(JSON.stringify(words)).not.toMatch(/search_docs|call_function|garden/);
+  expect(words.messages[0].context).toMatch(/^<page>\nNow: .*\n<\/page>$/);
   expect(model.requests[1].results).toEqual([{ status: "success", result: 23 }]);
 });

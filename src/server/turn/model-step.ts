@@ -8,7 +8,7 @@ import {
   type ModelErrorCode,
   type ModelReply,
   type ModelRequest,
-  type ModelTool,
+  type Prompt,
   type Usage,
 } from "./model.js";
 import type { Offer } from "./offer.js";
@@ -17,6 +17,7 @@ import { resolveCalls } from "./resolve-calls.js";
 import type { Run } from "./run.js";
 import { holdServerCalls } from "./server-calls.js";
 import type { Services } from "./services.js";
+import { simplifiedPrompt } from "./simplified-prompt.js";
 import { traceModel } from "./telemetry.js";
 import type { Toolset } from "./toolset.js";
 import { prepareStep, recordStep, retryStep } from "./transitions.js";
@@ -120,8 +121,8 @@ async function askModel(
     if (overflow) throw forUsers(overflow);
 
     try {
-      const shortlist = (): ModelTool[] => offer.shortlist(turn.text);
-      const request = { system, tools, shortlist, messages, maxOutputTokens };
+      const simplified = (): Prompt => simplifiedPrompt(offer, turn.text, messages, services);
+      const request = { system, tools, simplified, messages, maxOutputTokens };
       return { ...(await generate(request, tokens + size, run, services)), prefix };
     } catch (thrown) {
       run.signal.throwIfAborted();

@@ -15,16 +15,19 @@ export interface Model {
   close?(): Promise<void>;
 }
 
-export interface ModelRequest {
+export interface Prompt {
   system: string;
   messages: ModelMessage[];
-  /** Fixed for a turn, and usually the same array from one request to the next. */
   tools: readonly ModelTool[];
+}
+
+/** Its tools are fixed for a turn, and usually the same array from one request to the next. */
+export interface ModelRequest extends Prompt {
   /**
-   * For a model too small to look functions up: those that it most likely needs now, search matches
-   * and the page's latest included. A reply may call them by these names.
+   * The same for a model too small to look functions up, with those that it most likely needs as
+   * its tools. A reply may call them by these names.
    */
-  shortlist?(): ModelTool[];
+  simplified?(): Prompt;
   maxOutputTokens: number;
   signal: AbortSignal;
   /** Takes the answer as it arrives. The deltas add up to the reply's text parts. */
@@ -38,6 +41,8 @@ export interface ModelTool {
   description: string;
   /** As its author wrote it. An adapter simplifies it for its vendor, without changing it. */
   parameters: JsonSchema;
+  /** Stated in a simplified prompt. */
+  readOnly?: boolean;
 }
 
 export type ModelMessage = UserMessage | AssistantMessage | ToolMessage;

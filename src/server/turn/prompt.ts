@@ -19,6 +19,8 @@ const ROLE = `You are the assistant inside a web app. You act for the user by ca
 
 const SEARCHED = `The app has more functions than you have tools. Those that best match a message come with it: call them with call_function. If none fits, use search_docs or read_docs before you give up.`;
 
+const MATCHES = "These may fit the message:";
+
 /** An update lists this many new functions in full, and the model searches for the rest. */
 const ANNOUNCED = 30;
 
@@ -32,21 +34,34 @@ export function systemPrompt(
   isSearched: boolean,
   options: PromptOptions,
 ): string {
+  const hasGuide = catalog.apps.length + catalog.groups.length + catalog.scenarios.length > 0;
+  return paragraphs(
+    ROLE,
+    isSearched && SEARCHED,
+    ...ownersWords(catalog, options),
+    hasGuide && agentGuide(catalog),
+  );
+}
+
+/** The system prompt without what it says of the docs. */
+export function instructions(catalog: Catalog, options: PromptOptions): string {
+  return paragraphs(ROLE, ...ownersWords(catalog, options));
+}
+
+function ownersWords(catalog: Catalog, options: PromptOptions): (string | false | undefined)[] {
   const personas = options.ignorePersona
     ? []
     : catalog.apps.flatMap(({ persona }) => persona || []);
-  const hasGuide = catalog.apps.length + catalog.groups.length + catalog.scenarios.length > 0;
   const yields = options.instructions ? " Where it differs from the above, the above holds." : "";
   return [
-    ROLE,
-    isSearched && SEARCHED,
     options.instructions?.trim(),
     personas.length > 0 &&
       `The page describes your role as follows.${yields}\n${personas.join("\n")}`,
-    hasGuide && agentGuide(catalog),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ];
+}
+
+function paragraphs(...texts: (string | false | undefined)[]): string {
+  return texts.filter(Boolean).join("\n\n");
 }
 
 export function describeHit(hit: SearchHit): JsonObject {
@@ -81,9 +96,15 @@ export function preface(
         const { path, signature, workflow } = describeHit(hit);
         return signature ?? `// Workflow, in ${path}: ${workflow}`;
       });
-    if (matches.length > 0) lines.push("", "These may fit the message:", ...matches.map(String));
+    if (matches.length > 0) lines.push("", MATCHES, ...matches.map(String));
   }
   return `<page>\n${lines.join("\n").replace(/<(?=\s*\/?\s*page\b)/gi, "\\u003c")}\n</page>`;
+}
+
+/** A `preface` for a model that gets its search matches as tools. */
+export function withoutMatches(text: string): string {
+  const at = text.indexOf(`\n\n${MATCHES}\n`);
+  return at < 0 ? text : `${text.slice(0, at)}\n</page>`;
 }
 
 /** Tells the model how the page has changed in mid-turn. `context` is given only if that changed. */

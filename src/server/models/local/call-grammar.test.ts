@@ -9,7 +9,7 @@ function toRegExp(grammar) {
       /"((?:\\.|[^"\\])*)"|(\[(?:\\.|[^\]\\])*\]|\{.*?\})|(\w+)| /g,
       (_, text, set, rule) => {
         if (text === undefined) return set ?? (rule ? `(${expand(rule)})` : "");
-        return `(${text.replace(/\\(.)/g, "$1").replace(/\W/g, "\\$&")})`;
+        return `(${JSON.parse(`"${text}"`).replace(/\W/g, "\\$&")})`;
       },
     );
   return new RegExp(`^(${expand("root")})$`);
@@ -47,5 +47,5 @@ test.each([
   ["getCart", '{"query": ""}', false],
   ["other", "{}", false],
 ])("%s(%s) is admitted: %s", (name, args, admitted) => {
-  expect(grammar.test(`{"name": "${name}", "arguments": ${args}}]`)).toBe(admitted);
+  expect(grammar.test(`{"name": "${name}", "arguments": ${args}}\n`)).toBe(admitted);
 });

@@ -10,8 +10,8 @@ boolean ::= "true" | "false"
 null ::= "null"`;
 
 /**
- * A GBNF grammar for the next item of a JSON list of calls: one call and the "," or "]" after it,
- * or a "]" alone. Unlike node-llama-cpp's own grammars, it lets optional properties be left out.
+ * A GBNF grammar for one call as a line of JSON. Unlike node-llama-cpp's own grammars, it lets
+ * optional properties be left out.
  */
 export function callGrammar(tools: readonly ModelTool[]): string {
   const rules: string[] = [];
@@ -50,7 +50,7 @@ export function callGrammar(tools: readonly ModelTool[]): string {
     const start = literal(`{"name": ${JSON.stringify(name)}, "arguments": `);
     return `${start} ${value(shapeOfParameters(parameters))} "}"`;
   });
-  return [`root ::= "]" | " "? (${calls.join(" | ")}) [,\\]]`, ...rules, JSON_RULES, ""].join("\n");
+  return [`root ::= (${calls.join(" | ")}) "\\n"`, ...rules, JSON_RULES, ""].join("\n");
 }
 
 function list(item: string): string {

@@ -1,28 +1,32 @@
 import { Readable } from "node:stream";
-import { json } from "node:stream/consumers";
+import { json, text } from "node:stream/consumers";
 import { z } from "zod";
 import type { GgufValue } from "./gguf.js";
 import { SetupError } from "./setup-error.js";
 
-/** A model as Transformers saves it, in a folder or on the hub. Opens one of its files. */
-export type Checkpoint = (file: string) => AsyncIterable<Uint8Array>;
+/** A model as Transformers saves it, in a folder or on the hub. */
+export interface Checkpoint {
+  /** The files that hold its weights. */
+  shards: string[];
+  open(file: string): AsyncIterable<Uint8Array>;
+  /** Like `open`, and shows how far the reading has got. */
+  track(file: string): AsyncIterable<Uint8Array>;
+}
 
-export const WEIGHTS_FILE = "model.safetensors";
-export const CHECKPOINT_FILES = [
-  "config.json",
-  "tokenizer.json",
-  "tokenizer_config.json",
-  WEIGHTS_FILE,
-];
+export const SETTINGS_FILES = ["config.json", "tokenizer.json", "chat_template.jinja"];
 
 export interface CheckpointSettings {
   metadata: Record<string, GgufValue>;
   headSize: number;
 }
 
+/** How Llama 3 splits text before merging, which llama.cpp knows as "llama-bpe". */
+const LLAMA_3_SPLIT = String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`;
+
 // These admit only what converts exactly. Anything else would load, and then write nonsense.
 const Config = z.object({
-  model_type: z.literal("llama"),
+  model_type: z.literal("smollm3"),
+  no_rope_layer_interval: z.literal(4),
   hidden_act: z.literal("silu"),
   rope_scaling: z.null().optional(),
   rope_theta: z.number(),
@@ -42,7 +46,7 @@ const Tokenizer = z.object({
   normalizer: z.null(),
   pre_tokenizer: z.object({
     pretokenizers: z.tuple([
-      z.object({ type: z.literal("Digits"), individual_digits: z.literal(true) }),
+      z.object({ pattern: z.object({ Regex: z.literal(LLAMA_3_SPLIT) }) }),
       z.object({ type: z.literal("ByteLevel"), add_prefix_space: z.literal(false) }),
     ]),
   }),
@@ -55,16 +59,14 @@ const Tokenizer = z.object({
   }),
 });
 
-const TokenizerConfig = z.object({ chat_template: z.string() });
-
 const TOKEN_TYPES = { normal: 1, control: 3, userDefined: 4, unused: 5 };
 const MOSTLY_Q8_0 = 7;
 
-/** Reads a checkpoint of the SmolLM2 family into what llama.cpp needs to know of it. */
-export async function readSettings(open: Checkpoint): Promise<CheckpointSettings> {
+/** Reads a checkpoint of the SmolLM3 family into what llama.cpp needs to know of it. */
+export async function readSettings({ open }: Checkpoint): Promise<CheckpointSettings> {
   const config = await readJson(open, "config.json", Config);
   const tokenizer = await readJson(open, "tokenizer.json", Tokenizer);
-  const { chat_template } = await readJson(open, "tokenizer_config.json", TokenizerConfig);
+  const template = await text(Readable.from(open("chat_template.jinja")));
 
   const tokens = Array.from({ length: config.vocab_size }, (_, id) => `[PAD${id}]`);
   const types = tokens.map(() => TOKEN_TYPES.unused);
@@ -81,21 +83,21 @@ export async function readSettings(open: Checkpoint): Promise<CheckpointSettings
   return {
     headSize,
     metadata: {
-      "general.architecture": "llama",
+      "general.architecture": "smollm3",
       "general.file_type": { uint32: MOSTLY_Q8_0 },
       "general.quantization_version": { uint32: 2 },
-      "llama.vocab_size": { uint32: config.vocab_size },
-      "llama.block_count": { uint32: config.num_hidden_layers },
-      "llama.context_length": { uint32: config.max_position_embeddings },
-      "llama.embedding_length": { uint32: config.hidden_size },
-      "llama.feed_forward_length": { uint32: config.intermediate_size },
-      "llama.attention.head_count": { uint32: config.num_attention_heads },
-      "llama.attention.head_count_kv": { uint32: config.num_key_value_heads },
-      "llama.attention.layer_norm_rms_epsilon": { float32: config.rms_norm_eps },
-      "llama.rope.freq_base": { float32: config.rope_theta },
-      "llama.rope.dimension_count": { uint32: headSize },
+      "smollm3.vocab_size": { uint32: config.vocab_size },
+      "smollm3.block_count": { uint32: config.num_hidden_layers },
+      "smollm3.context_length": { uint32: config.max_position_embeddings },
+      "smollm3.embedding_length": { uint32: config.hidden_size },
+      "smollm3.feed_forward_length": { uint32: config.intermediate_size },
+      "smollm3.attention.head_count": { uint32: config.num_attention_heads },
+      "smollm3.attention.head_count_kv": { uint32: config.num_key_value_heads },
+      "smollm3.attention.layer_norm_rms_epsilon": { float32: config.rms_norm_eps },
+      "smollm3.rope.freq_base": { float32: config.rope_theta },
+      "smollm3.rope.dimension_count": { uint32: headSize },
       "tokenizer.ggml.model": "gpt2",
-      "tokenizer.ggml.pre": "smollm",
+      "tokenizer.ggml.pre": "llama-bpe",
       "tokenizer.ggml.tokens": tokens,
       "tokenizer.ggml.token_type": { int32s: types },
       "tokenizer.ggml.merges": tokenizer.model.merges,
@@ -103,16 +105,20 @@ export async function readSettings(open: Checkpoint): Promise<CheckpointSettings
       "tokenizer.ggml.eos_token_id": { uint32: config.eos_token_id },
       "tokenizer.ggml.add_bos_token": false,
       "tokenizer.ggml.add_space_prefix": false,
-      "tokenizer.chat_template": chat_template,
+      "tokenizer.chat_template": template,
     },
   };
 }
 
-async function readJson<T>(open: Checkpoint, file: string, schema: z.ZodType<T>): Promise<T> {
+async function readJson<T>(
+  open: Checkpoint["open"],
+  file: string,
+  schema: z.ZodType<T>,
+): Promise<T> {
   const parsed = schema.safeParse(await json(Readable.from(open(file))));
   if (parsed.success) return parsed.data;
   const place = parsed.error.issues[0]?.path.join(".");
   throw new SetupError(
-    `Only SmolLM2 models can be converted, and this one's ${file} differs at "${place}". Use a GGUF build of it.`,
+    `Only SmolLM3 models can be converted, and this one's ${file} differs at "${place}". Use a GGUF build of it.`,
   );
 }

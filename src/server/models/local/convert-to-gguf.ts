@@ -1,4 +1,4 @@
-import { type Checkpoint, readSettings, WEIGHTS_FILE } from "./checkpoint.js";
+import { type Checkpoint, readSettings } from "./checkpoint.js";
 import { encodeHeader, encodeWeights, type GgufTensor, padding, Q8_WEIGHTS } from "./gguf.js";
 import { SetupError } from "./setup-error.js";
 
@@ -28,17 +28,28 @@ const TENSOR_NAMES = new Map([
 ]);
 
 /**
- * The bytes of a GGUF file with 8-bit weights. Reads the checkpoint once, in order, a few rows at
- * a time, so that a download is converted as it arrives and never stored.
+ * The bytes of a GGUF file with 8-bit weights. After a look at each shard's list of tensors, it
+ * reads them in order, a few rows at a time, so that a download is converted as it arrives.
  */
-export async function* convertToGguf(open: Checkpoint): AsyncGenerator<Uint8Array> {
-  const { metadata, headSize } = await readSettings(open);
-  const chunks = open(WEIGHTS_FILE)[Symbol.asyncIterator]();
+export async function* convertToGguf(checkpoint: Checkpoint): AsyncGenerator<Uint8Array> {
+  const { metadata, headSize } = await readSettings(checkpoint);
+  const tensors: GgufTensor[] = [];
+  for (const shard of checkpoint.shards) {
+    const chunks = checkpoint.open(shard)[Symbol.asyncIterator]();
+    tensors.push(...(await readTensorList(exactReader(chunks)).finally(() => chunks.return?.())));
+  }
+  yield encodeHeader(metadata, tensors);
+  for (const shard of checkpoint.shards) yield* convertShard(checkpoint.track(shard), headSize);
+}
+
+async function* convertShard(
+  shard: AsyncIterable<Uint8Array>,
+  headSize: number,
+): AsyncGenerator<Uint8Array> {
+  const chunks = shard[Symbol.asyncIterator]();
   try {
     const read = exactReader(chunks);
-    const tensors = await readTensorList(read);
-    yield encodeHeader(metadata, tensors);
-    for (const tensor of tensors) {
+    for (const tensor of await readTensorList(read)) {
       const width = tensor.shape.at(-1) ?? 1;
       const rotary = /attn_[qk]\./.test(tensor.name);
       let rows = tensor.shape.length === 2 ? (tensor.shape[0] as number) : 1;
@@ -94,7 +105,7 @@ function describeTensor(source: string, { dtype, shape }: SafetensorsEntry): Ggu
   const name = TENSOR_NAMES.get(part);
   if (name === undefined || dtype !== "BF16") {
     throw new SetupError(
-      `Only SmolLM2 models in BF16 can be converted, and this one has ${source} in ${dtype}. Use a GGUF build of it.`,
+      `Only SmolLM3 models in BF16 can be converted, and this one has ${source} in ${dtype}. Use a GGUF build of it.`,
     );
   }
   return {
@@ -123,5 +134,5 @@ function interleaveHalves(head: Float32Array, width: number): Float32Array {
 }
 
 function damaged(): SetupError {
-  return new SetupError(`The model's ${WEIGHTS_FILE} is damaged or cut short.`);
+  return new SetupError("The model's weights are damaged or cut short.");
 }

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { ModelReply, ModelRequest } from "../../turn/model.js";
-import type { LlamaModule, Weights } from "./llama.js";
+import type { LlamaModule } from "./llama.js";
 import { PromptCache } from "./prompt-cache.js";
 import { chatWithSmolLm } from "./smollm-chat.js";
 import { chatThroughWrapper } from "./wrapper-chat.js";
@@ -23,18 +23,17 @@ export async function loadEngine(
     const weights = await llama.loadModel({ modelPath });
     const size = Math.min(contextWindow, weights.trainContextSize);
     const cores = Math.min(llama.cpuMathCores, availableParallelism());
-    const createCache = async (): Promise<PromptCache> => {
-      const context = await weights.createContext({ contextSize: size, threads: cores });
-      return new PromptCache(llama, context.getSequence(), { size, cores });
-    };
+    const context = await weights.createContext({ contextSize: size, threads: cores });
+    const cache = new PromptCache(llama, context.getSequence(), { size, cores });
 
-    const cache = await createCache();
-    if (isSmolLm2(weights)) {
+    const { general, tokenizer } = weights.fileInfo.metadata;
+    const template = tokenizer.chat_template;
+    if (general.architecture === "smollm3" && template) {
       const constrain = async (source: string): Promise<object> => {
         const grammar = await llama.createGrammar({ grammar: source });
         return new runtime.LlamaGrammarEvaluationState({ model: weights, grammar });
       };
-      const parts = { weights, constrain, caller: cache, writer: await createCache() };
+      const parts = { weights, constrain, cache, template };
       return { contextWindow: size, generate: (request) => chatWithSmolLm(parts, request), close };
     }
     const chat = new runtime.LlamaChat({ contextSequence: cache.sequence });
@@ -48,9 +47,4 @@ export async function loadEngine(
     await close();
     throw error;
   }
-}
-
-function isSmolLm2(weights: Weights): boolean {
-  const { ggml, chat_template = "" } = weights.fileInfo.metadata.tokenizer;
-  return ggml.pre === "smollm" && chat_template.includes("SmolLM");
 }

@@ -20,7 +20,7 @@ export interface Weights {
   readonly trainContextSize: number;
   readonly tokenizer: unknown;
   readonly fileInfo: {
-    metadata: { tokenizer: { chat_template?: string; ggml: { pre?: string } } };
+    metadata: { general: { architecture: string }; tokenizer: { chat_template?: string } };
   };
   tokenize(text: string, specialTokens: boolean): number[];
   detokenize(tokens: number[]): string;

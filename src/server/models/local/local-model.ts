@@ -7,7 +7,7 @@ import { announce } from "./progress.js";
 import { loadRuntime } from "./runtime.js";
 import { SetupError } from "./setup-error.js";
 
-const DEFAULT_SOURCE = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+const DEFAULT_SOURCE = "HuggingFaceTB/SmolLM3-3B";
 const DEFAULT_CONTEXT_WINDOW = 8192;
 const HEARTBEAT_MS = 1000;
 const HOW_TO_SET =

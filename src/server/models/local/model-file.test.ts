@@ -56,13 +56,10 @@ async function serveHub(files) {
 
 const cached = () => readdir(join(folder, "cache/models"));
 
-/** One layer with two heads. Every weight in row r is r + 1, so that rows can be told apart. */
-function tinyCheckpoint(config = {}) {
-  const shapes = {
-    "model.norm.weight": [3],
-    "model.layers.0.self_attn.q_proj.weight": [8, 32],
-    "model.layers.0.self_attn.v_proj.weight": [8, 32],
-  };
+const json = (value) => Buffer.from(JSON.stringify(value));
+
+/** Every weight in row r is r + 1, so that rows can be told apart. */
+function shard(shapes) {
   const header = {};
   const data = [];
   for (const [name, shape] of Object.entries(shapes)) {
@@ -73,11 +70,23 @@ function tinyCheckpoint(config = {}) {
     }
     header[name] = { dtype: "BF16", shape, data_offsets: [start, data.length * 2] };
   }
-  const json = (value) => Buffer.from(JSON.stringify(value));
   const list = json(Object.fromEntries(Object.entries(header).reverse()));
+  return Buffer.concat([
+    Buffer.from(BigUint64Array.of(BigInt(list.length)).buffer),
+    list,
+    Buffer.from(Uint16Array.from(data).buffer),
+  ]);
+}
+
+const SPLIT = String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`;
+const [FIRST, SECOND] = [1, 2].map((number) => `model-0000${number}-of-00002.safetensors`);
+
+/** One layer with two heads. */
+function tinyCheckpoint(config = {}) {
   return {
     "config.json": json({
-      ...{ model_type: "llama", hidden_act: "silu", rope_theta: 1e4, rms_norm_eps: 1e-5 },
+      ...{ model_type: "smollm3", hidden_act: "silu", no_rope_layer_interval: 4 },
+      ...{ rope_theta: 1e4, rms_norm_eps: 1e-5 },
       ...{ hidden_size: 8, intermediate_size: 8, max_position_embeddings: 64, vocab_size: 4 },
       ...{ num_attention_heads: 2, num_key_value_heads: 2, num_hidden_layers: 1 },
       ...{ bos_token_id: 0, eos_token_id: 0, ...config },
@@ -86,19 +95,16 @@ function tinyCheckpoint(config = {}) {
       normalizer: null,
       pre_tokenizer: {
         pretokenizers: [
-          { type: "Digits", individual_digits: true },
+          { type: "Split", pattern: { Regex: SPLIT } },
           { type: "ByteLevel", add_prefix_space: false },
         ],
       },
       added_tokens: [{ id: 0, content: "<|end|>", special: true }],
       model: { type: "BPE", vocab: { a: 1, é: 2 }, merges: [["a", "é"]] },
     }),
-    "tokenizer_config.json": json({ chat_template: "template" }),
-    "model.safetensors": Buffer.concat([
-      Buffer.from(BigUint64Array.of(BigInt(list.length)).buffer),
-      list,
-      Buffer.from(Uint16Array.from(data).buffer),
-    ]),
+    "chat_template.jinja": Buffer.from("template"),
+    [SECOND]: shard({ "model.layers.0.self_attn.v_proj.weight": [8, 32] }),
+    [FIRST]: shard({ "model.norm.weight": [3], "model.layers.0.self_attn.q_proj.weight": [8, 32] }),
   };
 }
 
@@ -148,9 +154,10 @@ describe("a checkpoint", () => {
       "blk.0.attn_v.weight": [1, 2, 3, 4, 5, 6, 7, 8],
     });
     expect(metadata).toMatchObject({
-      "llama.rope.dimension_count": 4,
-      "llama.rope.freq_base": 1e4,
-      "tokenizer.ggml.pre": "smollm",
+      "smollm3.rope.dimension_count": 4,
+      "smollm3.rope.freq_base": 1e4,
+      "tokenizer.ggml.pre": "llama-bpe",
+      "tokenizer.chat_template": "template",
       "tokenizer.ggml.tokens": ["<|end|>", "a", "é", "[PAD3]"],
       "tokenizer.ggml.token_type": [3, 1, 1, 5],
       "tokenizer.ggml.merges": ["a é"],
@@ -165,8 +172,14 @@ describe("a checkpoint", () => {
     expect(await readFile(await getModelFile(folder, signal))).toEqual(
       await readFile(await getModelFile("a/tiny", signal)),
     );
-    await writeFile(join(folder, "model.safetensors"), files["model.safetensors"].subarray(0, -9));
+    await writeFile(join(folder, FIRST), files[FIRST].subarray(0, -9));
     await expect(getModelFile(folder, signal)).rejects.toThrow("damaged or cut short");
+  });
+
+  test("that lacks a shard is refused, and the error names the file", async () => {
+    const { [FIRST]: _, ...files } = tinyCheckpoint();
+    await serveHub(files);
+    await expect(getModelFile("a/tiny", signal)).rejects.toThrow(FIRST);
   });
 
   test("of another architecture is refused before its weights are fetched", async () => {
@@ -221,7 +234,11 @@ describe("a download", () => {
   ])("of a corrupted %s leaves nothing behind", async (_, files) => {
     const hub = await serveHub(files);
     hub.send = (response, body) =>
-      response.end(body.length > 1000 ? Buffer.from(body).fill(1, body.length - 1) : body);
+      response.end(
+        /gguf$|safetensors$/.test(response.req.url)
+          ? Buffer.from(body).fill(1, body.length - 1)
+          : body,
+      );
     await expect(getModelFile("a/b", signal)).rejects.toThrow("checksum");
     expect(await cached()).toEqual([]);
   });

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { createReadStream, createWriteStream, existsSync } from "node:fs";
+import { createReadStream, createWriteStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { cacheFolder } from "./cache-folder.js";
-import { CHECKPOINT_FILES, WEIGHTS_FILE } from "./checkpoint.js";
+import { SETTINGS_FILES } from "./checkpoint.js";
 import { convertToGguf } from "./convert-to-gguf.js";
 import { GGUF_MAGIC } from "./gguf.js";
 import { download, listFiles } from "./hub.js";
@@ -15,6 +15,8 @@ import { SetupError } from "./setup-error.js";
 
 /** `owner/name`, then perhaps `:QUANTIZATION` or `/file.gguf`. */
 const HUB_NAME = /^(\w[\w.-]*\/\w[\w.-]*)(?<!\.gguf)(?::(\w+)|\/(.+\.gguf))?$/i;
+
+const SHARD = /^model(-\d+-of-\d+)?\.safetensors$/;
 
 /** The files of a folder or a hub repository. */
 interface Collection {
@@ -60,7 +62,7 @@ async function fromFolder(folder: string, signal: AbortSignal): Promise<string> 
 
   const sizes = new Map<string, number>();
   let version = folder;
-  for (const name of CHECKPOINT_FILES.filter((one) => existsSync(join(folder, one)))) {
+  for (const name of names.filter((one) => SETTINGS_FILES.includes(one) || SHARD.test(one))) {
     const { size, mtimeMs } = await stat(join(folder, name));
     sizes.set(name, size);
     version += ` ${size} ${mtimeMs}`;
@@ -87,11 +89,27 @@ function chooseGguf(paths: string[], quantization: string | undefined): string |
 }
 
 function convert(label: string, collection: Collection): AsyncIterable<Uint8Array> {
-  const absent = CHECKPOINT_FILES.find((file) => !collection.sizes.has(file));
-  if (absent) missing(`single-file GGUF build, and no ${absent} to convert`);
-  return convertToGguf((file) =>
-    file === WEIGHTS_FILE ? track(label, collection, file) : collection.open(file),
+  const shards = [...collection.sizes.keys()].filter((file) => SHARD.test(file)).sort();
+  const absent = [...SETTINGS_FILES, ...expectedShards(shards[0])].find(
+    (file) => !collection.sizes.has(file),
   );
+  if (absent) missing(`single-file GGUF build, and no ${absent} to convert`);
+  return convertToGguf({
+    shards,
+    open: collection.open,
+    track: (file) =>
+      track(`${label} part ${shards.indexOf(file) + 1} of ${shards.length}`, collection, file),
+  });
+}
+
+/** One shard's name tells how many there are. */
+function expectedShards(shard = "model.safetensors"): string[] {
+  const count = /-of-(\d+)/.exec(shard)?.[1];
+  if (!count) return [shard];
+  return Array.from({ length: Number(count) }, (_, index) => {
+    const number = String(index + 1).padStart(count.length, "0");
+    return `model-${number}-of-${count}.safetensors`;
+  });
 }
 
 function track(label: string, collection: Collection, file: string): AsyncIterable<Uint8Array> {

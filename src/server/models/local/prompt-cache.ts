@@ -20,11 +20,8 @@ export class PromptCache {
     this.#cores = options.cores;
   }
 
-  /**
-   * Evaluates all of `prompt` but its last token, which starts the reply. `room` is how many tokens
-   * may follow before llama.cpp would shift the context, silently forgetting its start.
-   */
-  async read(prompt: number[], signal: AbortSignal): Promise<{ cached: number; room: number }> {
+  /** How many tokens may follow before llama.cpp would shift the context, forgetting its start. */
+  roomAfter(prompt: number[]): number {
     const room = this.#size - prompt.length - 2;
     if (room < MIN_REPLY_TOKENS) {
       throw new ModelError(
@@ -32,6 +29,11 @@ export class PromptCache {
         `A prompt of ${prompt.length} tokens leaves no room for a reply in a context of ${this.#size}.`,
       );
     }
+    return room;
+  }
+
+  /** Evaluates all of `prompt` but its last token, which starts the reply. Returns how many it had kept. */
+  async read(prompt: number[], signal: AbortSignal): Promise<number> {
     const tokens = prompt.slice(0, -1);
     await this.sequence.adaptStateToTokens(tokens, false);
     const cached = this.sequence.nextTokenIndex;
@@ -43,6 +45,6 @@ export class PromptCache {
     // Writing makes the threads spin at hundreds of barriers a token. With one on every core, a
     // single busy process nearby slows it about ninefold, so a core is left free.
     this.#llama.maxThreads = Math.max(1, this.#cores - 1);
-    return { cached, room };
+    return cached;
   }
 }

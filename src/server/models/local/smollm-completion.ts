@@ -1,61 +1,90 @@
-import type { ModelRequest, Usage } from "../../turn/model.js";
+import type { ModelRequest, Prompt, Usage } from "../../turn/model.js";
 import type { Weights } from "./llama.js";
 import type { PromptCache } from "./prompt-cache.js";
-import type { ChatMessage } from "./smollm-prompts.js";
+import { type ChatMessage, NO_THOUGHTS, smolLmPrompt } from "./smollm-prompt.js";
 
 export interface SmolLm {
   weights: Pick<Weights, "tokenize" | "detokenize">;
-  /** The two prompts alternate, so each has a cache of its own. */
-  caller: PromptCache;
-  writer: PromptCache;
+  template: string;
+  cache: PromptCache;
   /** Compiles a GBNF grammar, for one use. */
   constrain(grammar: string): Promise<object>;
 }
 
-/** One request, which may take several completions. */
-export interface Job extends SmolLm {
-  request: ModelRequest;
-  usage: Required<Usage>;
-  /** The caches whose prompt is in `usage` already. Returning to one adds only what is new. */
-  counted: Set<PromptCache>;
-  /** Whether the token limit stopped the model. */
-  cut: boolean;
-}
+/** The model's side of one request. Its reply is written in pieces, some of them under a grammar. */
+export class Completion {
+  readonly usage: Required<Usage> = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 };
+  /** Whether the token limit has stopped the model. */
+  isCut = false;
+  readonly #model: SmolLm;
+  readonly #request: ModelRequest;
+  #tokens: number[] = [];
+  /** Where the model took over. */
+  #from = 0;
+  #room = 0;
 
-/** The assistant's most likely tokens after `start`. */
-export async function* complete(
-  job: Job,
-  cache: PromptCache,
-  messages: ChatMessage[],
-  { start = "", grammar }: { start?: string; grammar?: string },
-): AsyncGenerator<{ token: number; confidence?: number }> {
-  const { weights, request, usage } = job;
-  // Only our own markers are read as special tokens, never the text between them.
-  const open = (role: string, content: string): number[] => [
-    ...weights.tokenize("<|im_start|>", true),
-    ...weights.tokenize(`${role}\n${content}`, false),
-  ];
-  const close = weights.tokenize("<|im_end|>\n", true);
-  const prompt = messages
-    .flatMap(({ role, content }) => [...open(role, content), ...close])
-    .concat(open("assistant", start));
+  constructor(model: SmolLm, request: ModelRequest) {
+    this.#model = model;
+    this.#request = request;
+  }
 
-  const { cached, room } = await cache.read(prompt, request.signal);
-  const reused = job.counted.has(cache) ? 0 : cached;
-  job.counted.add(cache);
-  usage.inputTokens += prompt.length - cached + reused;
-  usage.cachedInputTokens += reused;
-  const limit = Math.min(request.maxOutputTokens, usage.outputTokens + room);
-  const stream = cache.sequence.evaluateWithMetadata(
-    prompt.slice(-1),
-    { confidence: cache === job.caller && !grammar },
-    { grammarEvaluationState: grammar ? await job.constrain(grammar) : undefined },
-  );
-  for await (const sample of stream) {
-    request.signal.throwIfAborted();
-    job.cut = usage.outputTokens >= limit;
-    if (job.cut) return;
-    usage.outputTokens++;
-    yield sample;
+  /** What the model has written since the last `start` or `append`. */
+  get text(): string {
+    return this.#model.weights.detokenize(this.#tokens.slice(this.#from));
+  }
+
+  /** Starts a reply afresh. Only our own markers are special tokens, never the text between. */
+  async start(prompt: Prompt): Promise<void> {
+    const { weights, template, cache } = this.#model;
+    const open = ({ role, content }: ChatMessage): number[] => [
+      ...weights.tokenize("<|im_start|>", true),
+      ...weights.tokenize(`${role}\n${content}`, false),
+    ];
+    const close = weights.tokenize("<|im_end|>\n", true);
+    this.#tokens = smolLmPrompt(template, prompt)
+      .flatMap((message) => [...open(message), ...close])
+      .concat(open({ role: "assistant", content: NO_THOUGHTS }));
+    this.#from = this.#tokens.length;
+    this.#room = cache.roomAfter(this.#tokens);
+    const cached = await cache.read(this.#tokens, this.#request.signal);
+    if (this.usage.inputTokens === 0) this.usage.cachedInputTokens = cached;
+    this.usage.inputTokens = this.#tokens.length;
+  }
+
+  /** Puts `text` in the model's mouth. */
+  append(text: string): void {
+    const tokens = this.#model.weights.tokenize(text, false);
+    this.#tokens.push(...tokens);
+    this.#from = this.#tokens.length;
+    this.#room -= tokens.length;
+  }
+
+  /**
+   * Goes on with the most likely tokens, until the grammar or the reply ends. Yields the probability
+   * of each, which is measured only under a grammar.
+   */
+  async *write(grammar?: string): AsyncGenerator<number> {
+    const { cache, constrain } = this.#model;
+    const { signal } = this.#request;
+    if (this.#reachedLimit()) return;
+    await cache.read(this.#tokens, signal);
+    const stream = cache.sequence.evaluateWithMetadata(
+      this.#tokens.slice(-1),
+      { confidence: grammar !== undefined },
+      { grammarEvaluationState: grammar ? await constrain(grammar) : undefined },
+    );
+    for await (const { token, confidence = 1 } of stream) {
+      signal.throwIfAborted();
+      this.#tokens.push(token);
+      this.#room--;
+      this.usage.outputTokens++;
+      yield confidence;
+      if (this.#reachedLimit()) return;
+    }
+  }
+
+  #reachedLimit(): boolean {
+    this.isCut = this.#room <= 0 || this.usage.outputTokens >= this.#request.maxOutputTokens;
+    return this.isCut;
   }
 }

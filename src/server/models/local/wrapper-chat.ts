@@ -25,7 +25,8 @@ export async function chatThroughWrapper(
   const prompt = chat.chatWrapper
     .generateContextState({ chatHistory, availableFunctions: functions })
     .contextText.tokenize(weights.tokenizer);
-  const { cached, room } = await cache.read(prompt, request.signal);
+  const room = cache.roomAfter(prompt);
+  const cached = await cache.read(prompt, request.signal);
 
   const meter = cache.sequence.tokenMeter;
   const outputBefore = meter.usedOutputTokens;
