@@ -1,5 +1,4 @@
 import type { AgentClient } from "../client/agent-client.js";
-import type { Snapshot } from "../client/snapshot.js";
 
 type SameName =
   | "sendMessage"
@@ -15,16 +14,6 @@ export interface ChatActions extends Pick<AgentClient, SameName> {
   approve: AgentClient["approveFunction"];
   reject: AgentClient["rejectFunction"];
 }
-
-/** What a server renders, and so what hydration starts from, whatever the tab has stored. */
-export const SERVER_SNAPSHOT: Snapshot = {
-  conversationId: undefined,
-  messages: [],
-  status: "idle",
-  offline: false,
-  approvals: [],
-  error: undefined,
-};
 
 export function chatActions(client: AgentClient): ChatActions {
   return {

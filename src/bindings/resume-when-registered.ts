@@ -1,5 +1,6 @@
 import type { AgentClient } from "../client/agent-client.js";
 import type { AgentClientOptions } from "../client/options.js";
+import { readStored, writeStored } from "../client/page/stored.js";
 import { pause } from "../protocol/waiting.js";
 import { ROUTE_MS } from "./declare-navigation.js";
 
@@ -21,9 +22,9 @@ export async function resumeWhenRegistered(
   { baseUrl, storageKey = "" }: AgentClientOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const key = `pagehand:1:${baseUrl}:${storageKey}:left`;
+  const key = `${baseUrl}:${storageKey}:left`;
   const names = (): string[] => client.getCatalog().functions.map(({ name }) => name);
-  const left = read(key);
+  const left = readStored<LeftPage>("sessionStorage", key);
 
   if (left) {
     const expected = left.path === location.pathname ? left.functions : [];
@@ -36,31 +37,15 @@ export async function resumeWhenRegistered(
     }
   }
   if (signal.aborted) return;
-  write(key, undefined);
+  writeStored("sessionStorage", key, undefined);
 
   const onHide = (): void => {
     const { status } = client.getSnapshot();
     const inTurn = status === "working" || status === "awaiting-approval";
-    write(key, inTurn ? { path: location.pathname, functions: names() } : undefined);
+    const page: LeftPage = { path: location.pathname, functions: names() };
+    writeStored("sessionStorage", key, inTurn ? page : undefined);
   };
   // Capturing, so that it runs before the client's own listener ends the page's turns.
   addEventListener("pagehide", onHide, { capture: true, signal });
   client.resume();
-}
-
-function read(key: string): LeftPage | undefined {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function write(key: string, page: LeftPage | undefined): void {
-  try {
-    if (page) sessionStorage.setItem(key, JSON.stringify(page));
-    else sessionStorage.removeItem(key);
-  } catch {
-    // Without storage, no turn passes to the next page either.
-  }
 }

@@ -16,6 +16,16 @@ export interface Snapshot {
   error: AgentError | undefined;
 }
 
+/** What a view shows before it has a client. A server renders it too, so hydration starts from it. */
+export const EMPTY_SNAPSHOT: Snapshot = {
+  conversationId: undefined,
+  messages: [],
+  status: "idle",
+  offline: false,
+  approvals: [],
+  error: undefined,
+};
+
 /** A user's message is `QUEUED` while an earlier turn runs, and otherwise `DONE`. */
 export type MessageStatus = "QUEUED" | "IN_PROGRESS" | "DONE" | "CANCELED" | "ERROR";
 

@@ -1,9 +1,9 @@
 import { agentGuide } from "../catalog/agent-guide.js";
+import { directFunctions } from "../catalog/direct-functions.js";
 import { groupFunctions } from "../catalog/group-functions.js";
-import { type Catalog, type FunctionDeclaration, groupOf } from "../protocol/catalog.js";
-import { checkFlatTotals, totalSize } from "../protocol/check-totals.js";
+import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
+import { checkFlatTotals } from "../protocol/check-totals.js";
 import { toError } from "../protocol/errors.js";
-import { DECLARATION_LIMITS } from "../protocol/limits.js";
 import { estimateTokens } from "../protocol/text.js";
 import { type DescriptionWarning, descriptionWarnings } from "./description-warnings.js";
 
@@ -24,10 +24,7 @@ export interface CatalogReport {
 
 export function catalogReport(catalog: Catalog): CatalogReport {
   const functions = groupFunctions(catalog).flatMap((group) => group.functions);
-  const allFit =
-    functions.length <= DECLARATION_LIMITS.flatFunctions &&
-    totalSize(functions) <= DECLARATION_LIMITS.flatTotal;
-  const tools = allFit ? functions : functions.filter(({ name }) => !groupOf(name));
+  const tools = directFunctions(functions);
   const isSearched = tools.length < functions.length;
   const guide = agentGuide(catalog);
   return {

@@ -1,6 +1,7 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { AgentClient } from "../client/agent-client.js";
+import { readStored, writeStored } from "../client/page/stored.js";
 import { estimateTokens } from "../protocol/text.js";
 import { approvalBar } from "./approval-bar.js";
 import { type CatalogReport, catalogReport } from "./catalog-report.js";
@@ -15,7 +16,7 @@ import { warningsPane } from "./warnings-pane.js";
 const TABS = ["Functions", "Timeline", "Warnings", "Guide"] as const;
 type Tab = (typeof TABS)[number];
 
-const CLOSED_KEY = "pagehand:1:inspector-closed";
+const CLOSED_KEY = "inspector-closed";
 
 /** The frame around the panes: its tabs, its focus, and when it is drawn. */
 export class Inspector {
@@ -36,7 +37,7 @@ export class Inspector {
     this.#client = client;
     this.#root = root;
     this.#isInline = Boolean(container);
-    this.#isOpen = this.#isInline || (open ?? !withStorage((store) => store.getItem(CLOSED_KEY)));
+    this.#isOpen = this.#isInline || (open ?? !readStored("sessionStorage", CLOSED_KEY));
     this.#functions = new FunctionsPane(client, root, () => this.#draw());
     const drawSoon = (): void => {
       this.#frame ??= requestAnimationFrame(() => this.#draw());
@@ -72,7 +73,7 @@ export class Inspector {
 
   #toggle(isOpen: boolean): void {
     this.#isOpen = isOpen;
-    withStorage((store) => store.setItem(CLOSED_KEY, isOpen ? "" : "1"));
+    writeStored("sessionStorage", CLOSED_KEY, !isOpen);
     this.#draw();
     this.#find(".launcher, [role=tab][aria-selected=true]")?.focus();
   }
@@ -164,14 +165,5 @@ export class Inspector {
       <h3 class="caption">The model's map of this page <span>/AGENT.md · ≈${count(estimateTokens(guide))} tokens</span></h3>
       ${guard([guide], () => docView(guide))}
     </div>`;
-  }
-}
-
-/** A browser may deny a page its storage. The inspector then starts open each time. */
-function withStorage<Value>(use: (store: Storage) => Value): Value | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
   }
 }

@@ -1,6 +1,6 @@
 import type { AgentClient } from "../client/agent-client.js";
 import type { Invocation, Message, Snapshot } from "../client/snapshot.js";
-import type { CallStatus, CallView } from "../protocol/call-view.js";
+import { type CallStatus, type CallView, hasEnded } from "../protocol/call-view.js";
 
 /** The oldest rows make way beyond this, so that a long script costs no more than a short one. */
 export const KEPT_ROWS = 300;
@@ -150,8 +150,4 @@ export class Timeline {
     }
     this.#change(id, { status: TURN_ENDINGS[status], error: error?.message });
   }
-}
-
-function hasEnded(status: CallStatus): boolean {
-  return status !== "pending" && status !== "awaiting-approval" && status !== "running";
 }

@@ -1,6 +1,7 @@
 import { html, noChange, nothing } from "lit/html.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
+import { readStored, writeStored } from "../client/page/stored.js";
 import type { Snapshot } from "../client/snapshot.js";
 import type { Registry, RegistryConfig } from "../functions/registry.js";
 import { BaseElement } from "./base-element.js";
@@ -8,7 +9,6 @@ import { ChatPanel } from "./chat-panel.js";
 import { claimKey } from "./claim-key.js";
 import { ClientBinding } from "./client-binding.js";
 import { icon } from "./icons.js";
-import { readStored, writeStored } from "./stored.js";
 import { Languages, type Strings } from "./strings.js";
 import { styles } from "./styles.js";
 
@@ -149,7 +149,7 @@ export class AgentElement extends BaseElement {
         this.#key = undefined;
         this.#binding.release();
       });
-      this.#withheld = readStored<Kept>("sessionStorage", this.#key);
+      this.#withheld = readStored<Kept>("sessionStorage", this.#keptKey);
       if (this.#withheld) this.open = this.#withheld.open;
     }
     this.#languageWatcher.observe(document.documentElement, { attributeFilter: ["lang"] });
@@ -194,8 +194,12 @@ export class AgentElement extends BaseElement {
       conversationId: this.#withheld?.conversationId ?? this.#snapshot?.conversationId,
     };
     const text = JSON.stringify(kept);
-    if (text !== this.#kept) writeStored("sessionStorage", this.#key ?? "", kept);
+    if (text !== this.#kept) writeStored("sessionStorage", this.#keptKey, kept);
     this.#kept = text;
+  }
+
+  get #keptKey(): string {
+    return `element:${this.#key ?? ""}`;
   }
 
   #takeSnapshot(): Snapshot {
@@ -232,7 +236,7 @@ export class AgentElement extends BaseElement {
     // The new user may be the one who is writing in it.
     if (!this.matches(":focus-within")) this.open = false;
     // At once, since signing out often leaves the page.
-    writeStored("sessionStorage", this.#key ?? "", undefined);
+    writeStored("sessionStorage", this.#keptKey, undefined);
   }
 }
 

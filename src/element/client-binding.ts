@@ -1,13 +1,13 @@
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { AgentClientOptions } from "../client/options.js";
-import type { Snapshot } from "../client/snapshot.js";
+import { readStored, writeStored } from "../client/page/stored.js";
+import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
 import { TabMemory } from "../client/tab-memory.js";
 import type { Registry } from "../functions/registry.js";
 import type { AgentError } from "../protocol/errors.js";
 import { pause } from "../protocol/waiting.js";
 import { type MovableClient, movableClient } from "./movable-client.js";
-import { readStored, writeStored } from "./stored.js";
 
 /** How long to wait for the page to load, and for an app that brought its own client last time. */
 const PATIENCE_MS = 10_000;
@@ -15,15 +15,6 @@ const PATIENCE_MS = 10_000;
 /** How long registrations must rest before a stored turn goes on, and how many times to wait. */
 const QUIET_MS = 100;
 const QUIET_TRIES = 20;
-
-const BLANK: Snapshot = {
-  conversationId: undefined,
-  messages: [],
-  status: "idle",
-  offline: false,
-  approvals: [],
-  error: undefined,
-};
 
 export interface BindingHooks {
   serverUrl(): string;
@@ -58,10 +49,10 @@ export class ClientBinding {
 
   get snapshot(): Snapshot {
     try {
-      return this.isWaking && !this.#client ? BLANK : this.client.getSnapshot();
+      return this.isWaking && !this.#client ? EMPTY_SNAPSHOT : this.client.getSnapshot();
     } catch (error) {
       // A bad `server-url` shows in the panel, where the developer is looking.
-      return { ...BLANK, error: error as AgentError };
+      return { ...EMPTY_SNAPSHOT, error: error as AgentError };
     }
   }
 
@@ -149,7 +140,7 @@ export class ClientBinding {
 
   /** Notes that the app brought its own client, as it may on the next page. */
   get #givenKey(): string {
-    return `${this.#hooks.key()}:given`;
+    return `element:${this.#hooks.key()}:given`;
   }
 
   async #resumeStored(signal: AbortSignal): Promise<void> {

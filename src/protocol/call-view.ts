@@ -3,6 +3,10 @@ import type { OutcomeStatus } from "./outcome.js";
 
 export type CallStatus = "pending" | "awaiting-approval" | "running" | OutcomeStatus;
 
+export function hasEnded(status: CallStatus): boolean {
+  return status !== "pending" && status !== "awaiting-approval" && status !== "running";
+}
+
 /** A call as a UI shows it. Each change makes a new object. */
 export interface CallView {
   invocationId: string;

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useSyncExternalStore } from "react";
-import { type ChatActions, chatActions, SERVER_SNAPSHOT } from "../bindings/chat-actions.js";
-import type { Snapshot } from "../client/snapshot.js";
+import { type ChatActions, chatActions } from "../bindings/chat-actions.js";
+import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
 import type { CallView } from "../protocol/call-view.js";
 import { useScope } from "./use-scope.js";
 
@@ -12,11 +12,7 @@ export interface Chat extends Snapshot, ChatActions {
 /** All that a chat UI needs. The actions keep their identity. */
 export function useChat(): Chat {
   const { client, cards } = useScope();
-  const snapshot = useSyncExternalStore(
-    client.subscribe,
-    client.getSnapshot,
-    () => SERVER_SNAPSHOT,
-  );
+  const snapshot = useSyncExternalStore(client.subscribe, client.getSnapshot, () => EMPTY_SNAPSHOT);
   const actions = useMemo(
     () => ({
       ...chatActions(client),

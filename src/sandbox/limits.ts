@@ -87,3 +87,7 @@ export function timerLimit(): Outcome {
     `The script was stopped at its limit of ${figure(PENDING_TIMERS)} pending timers.`,
   );
 }
+
+export function unavailable(reason: string): Outcome {
+  return failed("script_unavailable", `The script sandbox failed. ${reason}`);
+}

@@ -1,7 +1,7 @@
 import { toError } from "../protocol/errors.js";
 import type { Json } from "../protocol/json.js";
-import { cancelled, failed, type Outcome } from "../protocol/outcome.js";
-import { type ScriptLimits, timeLimit, withDefaults } from "./limits.js";
+import { cancelled, type Outcome } from "../protocol/outcome.js";
+import { type ScriptLimits, timeLimit, unavailable, withDefaults } from "./limits.js";
 import type { Call, FromWorker } from "./messages.js";
 import { type ScriptWorker, startWorker } from "./start-worker.js";
 
@@ -115,8 +115,4 @@ function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => vo
       worker.postMessage({ type: "start", code, functions: [...functions], limits });
     })
     .catch((error) => breakDown(toError(error).message));
-}
-
-function unavailable(reason: string): Outcome {
-  return failed("script_unavailable", `The script sandbox failed. ${reason}`);
 }

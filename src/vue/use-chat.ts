@@ -6,8 +6,8 @@ import {
   shallowRef,
   type VNodeChild,
 } from "vue";
-import { type ChatActions, chatActions, SERVER_SNAPSHOT } from "../bindings/chat-actions.js";
-import type { Snapshot } from "../client/snapshot.js";
+import { type ChatActions, chatActions } from "../bindings/chat-actions.js";
+import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
 import type { CallView } from "../protocol/call-view.js";
 import { useScope } from "./use-scope.js";
 
@@ -21,7 +21,7 @@ export interface Chat extends SnapshotRefs, ChatActions {
 /** All that a chat UI needs, with each field of the snapshot as a ref. */
 export function useChat(): Chat {
   const { client, cards } = useScope();
-  const snapshot = shallowRef(SERVER_SNAPSHOT);
+  const snapshot = shallowRef(EMPTY_SNAPSHOT);
   let unsubscribe: (() => void) | undefined;
   function read(): void {
     snapshot.value = client.getSnapshot();
@@ -32,7 +32,7 @@ export function useChat(): Chat {
   });
   onUnmounted(() => unsubscribe?.());
 
-  const fields = Object.keys(SERVER_SNAPSHOT) as (keyof Snapshot)[];
+  const fields = Object.keys(EMPTY_SNAPSHOT) as (keyof Snapshot)[];
   const refs = fields.map((field) => [field, computed(() => snapshot.value[field])]);
   return {
     ...(Object.fromEntries(refs) as SnapshotRefs),

@@ -1,6 +1,6 @@
 // The worker's entry, in browsers and in Node. It runs one script and is then terminated.
 import { toError } from "../../protocol/errors.js";
-import { failed } from "../../protocol/outcome.js";
+import { unavailable } from "../limits.js";
 import type { FromWorker, ToWorker } from "../messages.js";
 import { Engine } from "./engine.js";
 import { ScriptRun } from "./script-run.js";
@@ -19,8 +19,7 @@ function serve(port: Port): void {
       run = new ScriptRun(await Engine.load(data.limits.scriptMemoryBytes), data, post);
       run.start();
     } catch (error) {
-      const reason = `The script sandbox failed. ${toError(error).message}`;
-      post({ type: "end", outcome: failed("script_unavailable", reason) });
+      post({ type: "end", outcome: unavailable(toError(error).message) });
     }
   });
 }

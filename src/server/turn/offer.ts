@@ -1,6 +1,5 @@
-import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
-import { totalSize } from "../../protocol/check-totals.js";
-import { DECLARATION_LIMITS } from "../../protocol/limits.js";
+import { directFunctions } from "../../catalog/direct-functions.js";
+import type { Catalog, FunctionDeclaration } from "../../protocol/catalog.js";
 import type { Warning } from "../../protocol/wire.js";
 import { BUILT_IN_NAMES } from "./built-in-tools.js";
 import { createSearchIndex, type SearchHit, type SearchIndex } from "./search-index.js";
@@ -34,21 +33,12 @@ export class Offer {
 
   /** All the functions if they are few enough to be tools, and else the flat ones and the best matches. */
   shortlist(query: string): FunctionDeclaration[] {
-    const direct = this.direct;
+    const direct = directFunctions(this.catalog.functions);
     if (direct.length === this.functions.size) return direct;
     const matches = this.search(query, SHORTLISTED + direct.length).flatMap((hit) =>
       "function" in hit && !direct.includes(hit.function) ? hit.function : [],
     );
     return [...direct, ...matches.slice(0, SHORTLISTED)];
-  }
-
-  /** The functions that are tools themselves: the flat ones, and the grouped ones too while all fit. */
-  get direct(): FunctionDeclaration[] {
-    const { functions } = this.catalog;
-    const allFit =
-      functions.length <= DECLARATION_LIMITS.flatFunctions &&
-      totalSize(functions) <= DECLARATION_LIMITS.flatTotal;
-    return allFit ? functions : functions.filter(({ name }) => !groupOf(name));
   }
 
   search(query: string, limit: number): SearchHit[] {

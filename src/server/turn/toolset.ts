@@ -1,3 +1,4 @@
+import { directFunctions } from "../../catalog/direct-functions.js";
 import { type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
 import { estimateTokens, shorten } from "../../protocol/text.js";
 import { BUILT_IN_NAMES, CALL_FUNCTION, READ_DOCS, SCRIPT, SEARCH_DOCS } from "./built-in-tools.js";
@@ -22,7 +23,7 @@ export interface Toolset {
 
 export function createToolset(offer: Offer, options: PromptOptions): Toolset {
   const { functions, scripts } = offer.catalog;
-  const { direct } = offer;
+  const direct = directFunctions(functions);
   const isSearched = direct.length < functions.length;
   const names = wireNames(direct);
   const tools = [

@@ -1,7 +1,9 @@
 type Area = "sessionStorage" | "localStorage";
 
-const PREFIX = "pagehand:1:element:";
+/** The `1` is the format. */
+const PREFIX = "pagehand:1:";
 
+/** For what a view keeps between pages and can do without. */
 export function readStored<Value>(area: Area, key: string): Value | undefined {
   try {
     return JSON.parse(window[area].getItem(PREFIX + key) ?? "null") ?? undefined;
