@@ -1,4 +1,5 @@
 // These load the built modules from the real server, so they need `npm run build` first.
+import { readFileSync } from "node:fs";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { call } from "pagehand/testing";
@@ -19,6 +20,20 @@ it("works from one script tag of another origin, with no Zod and no sandbox", as
   await say("Hi");
   await sees("Hello.");
   expect(requests.filter((url) => /zod|worker/.test(url))).toEqual([]);
+  expect(problems).toEqual([]);
+});
+
+it("runs the README's page as it is written", async () => {
+  const readme = readFileSync(new URL("../../README.md", import.meta.url), "utf8");
+  const { page, say, sees, problems } = await openChat({
+    replies: [call("setBackground", { color: "teal" }), ({ results }) => results[0].status],
+    imports: "",
+    html: /```html\n(.*?)```/s.exec(readme)[1].replace("http://127.0.0.1:8787", "SERVER"),
+  });
+  await page.getByRole("button", { name: "Open Assistant" }).click();
+  await say("Make the page teal");
+  await sees("success");
+  expect(await page.evaluate(() => document.body.style.background)).toBe("teal");
   expect(problems).toEqual([]);
 });
 

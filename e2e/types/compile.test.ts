@@ -11,6 +11,8 @@ import {
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
+import { compileScript, parse } from "vue/compiler-sfc";
+import { parse as parseYaml } from "yaml";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const manual = [
@@ -51,20 +53,42 @@ test("handlers' parameters are inferred from their schemas", () => {
   });
 });
 
-test("the manual's code samples compile", () => {
-  const samples = manual.flatMap((path) => {
+/** The manual's fenced samples in these languages, as `[file name, code]`. */
+function samples(...languages) {
+  return manual.flatMap((path) => {
     const text = read(path);
-    return Array.from(
-      text.matchAll(/^ *```(tsx?)\n(.*?)^ *```/gms),
-      ({ 1: language, 2: code, index }) => {
+    return Array.from(text.matchAll(/^ *```(\w+)\n(.*?)^ *```/gms))
+      .filter(([, language]) => languages.includes(language))
+      .map(({ 1: language, 2: code, index }) => {
         // Padded, so that an error's line is the line in the page.
         const padding = "\n".repeat(text.slice(0, index).split("\n").length);
         return [`${path.replace("/", "-")}-${index}.${language}`, padding + code];
-      },
-    );
+      });
   });
-  expect(samples.length).toBeGreaterThan(20);
-  expect(compile(samples)).toEqual({ status: 0, stdout: "" });
+}
+
+test("the manual's TypeScript and Vue samples compile", () => {
+  const modules = samples("ts", "tsx");
+  const components = samples("vue").map(([filename, source]) => {
+    const { descriptor, errors } = parse(source, { filename });
+    expect(errors).toEqual([]);
+    const { content } = compileScript(descriptor, { id: filename, inlineTemplate: true });
+    // The compiler leaves a template's unknown names to be found on the instance at run time.
+    expect(content).not.toContain("_ctx.");
+    return [`${filename}.ts`, descriptor.scriptSetup.content];
+  });
+  expect(modules.length).toBeGreaterThan(20);
+  expect(components.length).toBeGreaterThan(0);
+  expect(compile([...modules, ...components])).toEqual({ status: 0, stdout: "" });
+});
+
+test.each([
+  ["js", (code) => new (async () => {}).constructor(code)],
+  ["json", JSON.parse],
+  ["yaml", parseYaml],
+])("the manual's %s samples parse", (language, parseSample) => {
+  expect(samples(language).length).toBeGreaterThan(0);
+  for (const [name, code] of samples(language)) expect(() => parseSample(code), name).not.toThrow();
 });
 
 test("the manual's links lead somewhere", () => {
