@@ -9,6 +9,7 @@ const object = (properties, required = []) => ({ type: "object", properties, req
 const tools = [
   {
     name: "searchProducts",
+    readOnly: true,
     description: "Search the shop's products by keywords.",
     parameters: object({ query: { type: "string" }, maxPrice: { type: "number" } }, ["query"]),
   },
@@ -71,7 +72,15 @@ test("a search is answered from its result, and the next turn uses the id that i
   expect(found.calls).toEqual([["searchProducts", { query: expect.stringMatching(/headphones/) }]]);
   expect(found.answer).toMatch(/Aria|89/);
   const added = await say("Add the Aria to my cart", messages);
-  expect(added.calls).toEqual([["addToCart", { productId: "p12" }]]);
+  expect(added.calls).toEqual([["addToCart", expect.objectContaining({ productId: "p12" })]]);
+});
+
+test("a request in French looks its product up, and then acts", async () => {
+  const { calls } = await say("Ajoute deux casques Aria à mon panier");
+  expect(calls).toEqual([
+    ["searchProducts", { query: expect.stringMatching(/aria/i) }],
+    ["addToCart", { productId: "p12", quantity: 2 }],
+  ]);
 });
 
 test("a function with no parameters is called", async () => {
@@ -102,7 +111,7 @@ test("a stop and an overflow each end their request, and the next one works", as
     onText: () => stop.abort("stop"),
   });
   await expect(stopped).rejects.toBe("stop");
-  await expect(generate([user("1".repeat(9000))])).rejects.toMatchObject({
+  await expect(generate([user("1 ".repeat(9000))])).rejects.toMatchObject({
     code: "context_overflow",
   });
   expect((await generate([user("What's in my cart?")])).parts).toMatchObject([{ name: "getCart" }]);

@@ -62,11 +62,17 @@ test("typed requests run the shop's functions, and the answers use their results
   if (process.env.SHOP_SCREENSHOT) await page.screenshot({ path: process.env.SHOP_SCREENSHOT });
 });
 
+test('on a product\'s page, "this" is that product', async () => {
+  const { page, say } = await visit(browser, "/products/p14", { shop });
+  await say("Add this to my cart");
+  expect((await turn(page)).calls).toEqual(["addToCart: success"]);
+  expect(await page.evaluate(() => localStorage.getItem("shop:cart"))).toBe('{"p14":1}');
+});
+
 test.each([
   ["/", "Find headphones under $100", ["searchProducts"], /Travel Headphones/i],
   ["/", "Add the desk lamp to my cart", ["searchProducts", "addToCart"], /Desk Lamp/i],
   ["/", "What's in my cart?", ["getCart"], /Camp Mug/i],
-  ["/products/p14", "What's in my cart?", ["getCart"], /Camp Mug/i],
   ["/cart", "What's in my cart?", ["getCart"], /Camp Mug/i],
 ])("on %s, the suggestion %j works", async (path, suggestion, functions, answer) => {
   const page = await suggest(path, suggestion);

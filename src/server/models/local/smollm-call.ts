@@ -48,6 +48,10 @@ export function inventedId(call: Call, { tools, messages }: Prompt): Json | unde
   return idsIn(call.arguments).find((id) => !mentions(facts, id));
 }
 
+export function isSameCall(a: Call, b: Call): boolean {
+  return a.name === b.name && JSON.stringify(a.arguments) === JSON.stringify(b.arguments);
+}
+
 function idsIn(value: Json | undefined, key = ""): Json[] {
   if (Array.isArray(value)) return value.flatMap((item) => idsIn(item, key));
   if (isObject(value)) return Object.entries(value).flatMap(([name, item]) => idsIn(item, name));

@@ -33,7 +33,7 @@ async function ask(script, messages, options = {}) {
         const token = left.shift();
         if (decode([token]) === "|") return;
         yield decode([token]) === "?"
-          ? { token: left.shift(), confidence: 0.5 }
+          ? { token: left.shift(), confidence: 0.4 }
           : { token, confidence: 1 };
       }
     },
@@ -94,6 +94,27 @@ test("a look-up can only be read-only", async () => {
   const { grammars } = await ask(addP1 + item("search", '{"query": "lamp"}'), [user("Add a lamp")]);
   expect(grammars.at(-1)).toContain("search");
   expect(grammars.at(-1)).not.toContain("add");
+});
+
+test("after a look-up, the call that it was for comes next, unless the look-up failed", async () => {
+  const first = await ask(addP1 + item("search", '{"query": "lamp"}'), [user("Add a lamp")]);
+  const asked = { role: "assistant", parts: [{ ...first.parts[0], arguments: { query: "lamp" } }] };
+  const next = (script, result) =>
+    ask(script, [user("Add a lamp"), asked, { role: "tool", results: [result] }]);
+
+  const { said, grammars } = await next(addP1.slice("<tool_call>".length), {
+    content: '[{"id":"p1"}]',
+  });
+  expect(said).toEqual([["add", { productId: "p1", count: 1 }]]);
+  expect(grammars).toEqual([expect.not.stringContaining("search")]);
+  expect((await next("Sorry", { content: "Down", isError: true })).grammars).toEqual(
+    first.grammars.slice(0, 1),
+  );
+});
+
+test("a reply that opens with another tag is started again, in words", async () => {
+  const { said, grammars } = await ask("<Bye", [user("That's all")]);
+  expect([said, grammars.at(-1)]).toEqual([["Bye"], expect.stringContaining("[^{<]")]);
 });
 
 test("an id that no look-up can find leads to words, not to a call", async () => {

@@ -1,59 +1,78 @@
-import type { Json } from "../../../protocol/json.js";
-import { failed } from "../../../protocol/outcome.js";
-import type { ModelMessage, ModelReply, ModelRequest, Prompt } from "../../turn/model.js";
-import { type Call, inventedId, writeCall } from "./smollm-call.js";
+import type { CallPart, ModelReply, ModelRequest, Prompt } from "../../turn/model.js";
+import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
 import { Completion, type SmolLm } from "./smollm-completion.js";
+import { postponedTool, withRefusal, writeLookUp } from "./smollm-look-up.js";
 import { CALL_START } from "./smollm-prompt.js";
 
 const MAX_CALLS = 8;
 
-// Grammars for a reply's first token. Small talk can draw bare JSON from the model.
-const WORDS_OR_CALL = "root ::= [^{] .*";
-const WORDS = "root ::= [^{<] .*";
+/** Grammars for a reply's first token. Small talk can draw bare JSON or tags from the model. */
+const OPENINGS = {
+  any: "root ::= [^{] .*",
+  words: "root ::= [^{<] .*",
+};
 
 /** Asks SmolLM3 for its reply: some words, then any calls. */
 export async function chatWithSmolLm(model: SmolLm, request: ModelRequest): Promise<ModelReply> {
   const prompt = request.simplified?.() ?? request;
   const completion = new Completion(model, request);
-  await completion.start(prompt);
+  const postponed = postponedTool(prompt);
   const mayCall = prompt.tools.length > 0;
-  let text = await writeText(completion, mayCall ? WORDS_OR_CALL : WORDS, request.onText);
+  let text = "";
+  if (postponed) await completion.start(prompt, CALL_START);
+  else {
+    await open(completion, prompt, mayCall ? "any" : "words");
+    text = await writeText(completion, request.onText);
+  }
 
-  const calls: Call[] = [];
+  const calls: (Call & Pick<CallPart, "providerData">)[] = [];
   while (mayCall && completion.text.endsWith(CALL_START) && calls.length < MAX_CALLS) {
-    const call = await writeCall(completion, prompt);
-    if (!call || calls.some((other) => isSame(other, call))) break;
+    const tools = postponed && calls.length === 0 ? [postponed] : prompt.tools;
+    const call = await writeCall(completion, { ...prompt, tools });
+    if (!call || calls.some((other) => isSameCall(other, call))) break;
     const id = inventedId(call, prompt);
     if (id === undefined) {
       calls.push(call);
       for await (const _ of completion.write()) if (completion.text.trim()) break;
-    } else if (calls.length === 0) {
-      const refused = withRefusal(prompt, call, id);
-      const lookUp = await writeLookUp(completion, refused);
-      if (lookUp) calls.push(lookUp);
-      else if (!completion.isCut) {
-        await completion.start(refused);
-        if (text) request.onText(" ");
-        text += (text && " ") + (await writeText(completion, WORDS, request.onText));
-      }
-      break;
+      continue;
     }
+    // After other calls it just waits, since their results may hold the id.
+    if (calls.length > 0) break;
+    const refused = withRefusal(prompt, call, id);
+    const lookUp = await writeLookUp(completion, refused, call.name);
+    if (lookUp) calls.push(lookUp);
+    else if (!completion.isCut) {
+      await open(completion, refused, "words");
+      if (text) request.onText(" ");
+      text += (text && " ") + (await writeText(completion, request.onText));
+    }
+    break;
   }
 
   const parts: ModelReply["parts"] = text ? [{ type: "text", text }] : [];
-  for (const { name, arguments: args } of calls)
-    parts.push({ type: "call", name, arguments: JSON.stringify(args) });
+  for (const call of calls)
+    parts.push({ ...call, type: "call", arguments: JSON.stringify(call.arguments) });
   return { parts, finish: completion.isCut ? "length" : "stop", usage: completion.usage };
 }
 
-/** Streams the reply up to its end or its first call. */
-async function writeText(
+/** Starts a reply, and writes its first token. */
+async function open(
   completion: Completion,
-  opening: string,
-  onText: (delta: string) => void,
-): Promise<string> {
+  prompt: Prompt,
+  opening: keyof typeof OPENINGS,
+): Promise<void> {
+  await completion.start(prompt);
+  for await (const _ of completion.write(OPENINGS[opening])) break;
+  // No grammar can admit the call's tag and refuse its first characters.
+  const isOtherTag = completion.text.startsWith("<") && completion.text !== CALL_START;
+  if (isOtherTag) await open(completion, prompt, "words");
+}
+
+/** Streams an opened reply up to its end or its first call. */
+async function writeText(completion: Completion, onText: (delta: string) => void): Promise<string> {
   let sent = "";
-  const send = (): void => {
+  const rest = completion.write();
+  do {
     // U+FFFD is half a character, which the next token completes.
     const text = completion.text
       .replace(CALL_START, "")
@@ -61,43 +80,7 @@ async function writeText(
       .trim();
     if (text.length > sent.length) onText(text.slice(sent.length));
     sent = text;
-  };
-  for await (const _ of completion.write(opening)) break;
-  send();
-  if (completion.text.endsWith(CALL_START)) return sent;
-  for await (const _ of completion.write()) {
-    send();
-    if (completion.text.endsWith(CALL_START)) break;
-  }
+  } while (!completion.text.endsWith(CALL_START) && !(await rest.next()).done);
+  await rest.return(undefined);
   return sent;
-}
-
-/** A call of a read-only function that may find the id, unless this turn has tried it already. */
-async function writeLookUp(completion: Completion, prompt: Prompt): Promise<Call | undefined> {
-  const tools = prompt.tools.filter(({ readOnly }) => readOnly);
-  if (tools.length === 0) return undefined;
-  await completion.start(prompt);
-  completion.append(CALL_START);
-  const call = await writeCall(completion, { ...prompt, tools });
-  if (!call || inventedId(call, prompt) !== undefined) return undefined;
-  const { messages } = prompt;
-  const tried = messages
-    .slice(messages.findLastIndex(({ role }) => role === "user"))
-    .flatMap((message) => (message.role === "assistant" ? message.parts : []));
-  return tried.some((part) => part.type === "call" && isSame(part, call)) ? undefined : call;
-}
-
-/** As if the app had refused the call. The history never holds this exchange. */
-function withRefusal(prompt: Prompt, call: Call, id: Json): Prompt {
-  const error = `Nothing has the id ${JSON.stringify(id)}. Look it up by name, or ask the user.`;
-  const content = JSON.stringify(failed("unknown_id", error));
-  const exchange: ModelMessage[] = [
-    { role: "assistant", parts: [{ type: "call", id: "", ...call }], stale: false },
-    { role: "tool", results: [{ callId: "", name: call.name, content, isError: true }] },
-  ];
-  return { ...prompt, messages: [...prompt.messages, ...exchange] };
-}
-
-function isSame(a: Call, b: Call): boolean {
-  return a.name === b.name && JSON.stringify(a.arguments) === JSON.stringify(b.arguments);
 }

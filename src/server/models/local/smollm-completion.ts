@@ -33,8 +33,8 @@ export class Completion {
     return this.#model.weights.detokenize(this.#tokens.slice(this.#from));
   }
 
-  /** Starts a reply afresh. Only our own markers are special tokens, never the text between. */
-  async start(prompt: Prompt): Promise<void> {
+  /** Starts a reply afresh, as if the model had written `opening`. Only our own markers are special tokens, never the text between. */
+  async start(prompt: Prompt, opening = ""): Promise<void> {
     const { weights, template, cache } = this.#model;
     const open = ({ role, content }: ChatMessage): number[] => [
       ...weights.tokenize("<|im_start|>", true),
@@ -45,6 +45,7 @@ export class Completion {
       .flatMap((message) => [...open(message), ...close])
       .concat(open({ role: "assistant", content: NO_THOUGHTS }));
     this.#from = this.#tokens.length;
+    this.#tokens.push(...weights.tokenize(opening, false));
     this.#room = cache.roomAfter(this.#tokens);
     const cached = await cache.read(this.#tokens, this.#request.signal);
     if (this.usage.inputTokens === 0) this.usage.cachedInputTokens = cached;

@@ -1,0 +1,47 @@
+// A call with an invented id is postponed: first the model looks the id up, then it calls again.
+
+import type { Json } from "../../../protocol/json.js";
+import { failed } from "../../../protocol/outcome.js";
+import type { CallPart, ModelMessage, ModelTool, Prompt } from "../../turn/model.js";
+import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
+import type { Completion } from "./smollm-completion.js";
+import { CALL_START } from "./smollm-prompt.js";
+
+/** As if the app had refused the call. The history never holds this exchange. */
+export function withRefusal(prompt: Prompt, call: Call, id: Json): Prompt {
+  const error = `Nothing has the id ${JSON.stringify(id)}. Look it up by name, or ask the user.`;
+  const content = JSON.stringify(failed("unknown_id", error));
+  const exchange: ModelMessage[] = [
+    { role: "assistant", parts: [{ type: "call", id: "", ...call }], stale: false },
+    { role: "tool", results: [{ callId: "", name: call.name, content, isError: true }] },
+  ];
+  return { ...prompt, messages: [...prompt.messages, ...exchange] };
+}
+
+/** A call of a read-only function that may find the id, unless this turn has tried it already. */
+export async function writeLookUp(
+  completion: Completion,
+  prompt: Prompt,
+  postponed: string,
+): Promise<(Call & Pick<CallPart, "providerData">) | undefined> {
+  const tools = prompt.tools.filter(({ readOnly }) => readOnly);
+  if (tools.length === 0) return undefined;
+  await completion.start(prompt, CALL_START);
+  const call = await writeCall(completion, { ...prompt, tools });
+  if (!call || inventedId(call, prompt) !== undefined) return undefined;
+  const { messages } = prompt;
+  const wasTried = messages
+    .slice(messages.findLastIndex(({ role }) => role === "user"))
+    .flatMap((message) => (message.role === "assistant" ? message.parts : []))
+    .some((part) => part.type === "call" && isSameCall(part, call));
+  return wasTried ? undefined : { ...call, providerData: { smollm: { postponed } } };
+}
+
+/** The function that the last step's look-up was for. Unprompted, the model often stops short of it. */
+export function postponedTool({ messages, tools }: Prompt): ModelTool | undefined {
+  const [asked, answered] = messages.slice(-2);
+  if (asked?.role !== "assistant" || answered?.role !== "tool" || answered.results[0]?.isError)
+    return undefined;
+  const name = asked.parts.at(-1)?.providerData?.smollm?.postponed;
+  return tools.find((tool) => tool.name === name);
+}
