@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { inspect } from "node:util";
 import { type Model, ModelError, type ModelReply, type ModelRequest } from "../../turn/model.js";
-import { type Engine, loadEngine } from "./engine.js";
+import type { Engine } from "./engine.js";
 import { getModelFile } from "./model-file.js";
 import { announce } from "./progress.js";
 import { loadRuntime } from "./runtime.js";
@@ -35,6 +35,7 @@ export function createLocalModel(
   async function load(): Promise<Engine> {
     closing.signal.throwIfAborted();
     const file = await getModelFile(source ?? DEFAULT_SOURCE, closing.signal);
+    const { loadEngine } = await import("./engine.js");
     const engine = await loadEngine(await loadRuntime(closing.signal), file, contextWindow);
     contextWindow = engine.contextWindow;
     return engine;
