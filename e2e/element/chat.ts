@@ -36,6 +36,7 @@ export function setUpChats() {
     server: options = {},
     context: contextOptions = {},
     files = {},
+    csp = STRICT_CSP,
   } = {}) {
     const model = scriptedModel(replies);
     const server = await serveAgent({ model, ...options });
@@ -47,7 +48,7 @@ export function setUpChats() {
     const site = await serveSite(
       { "/": source, "/next": source },
       {
-        headers: { "content-security-policy": STRICT_CSP },
+        headers: { "content-security-policy": csp },
         fallback({ url }, response) {
           const type = url.endsWith(".css") ? "text/css" : "text/plain";
           response.writeHead(url in files ? 200 : 404, { "content-type": type }).end(files[url]);

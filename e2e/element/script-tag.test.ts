@@ -28,6 +28,7 @@ it("runs the README's page as it is written", async () => {
   const { page, say, sees, problems } = await openChat({
     replies: [call("setBackground", { color: "teal" }), ({ results }) => results[0].status],
     imports: "",
+    csp: "",
     html: /```html\n(.*?)```/s.exec(readme)[1].replace("http://127.0.0.1:8787", "SERVER"),
   });
   await page.getByRole("button", { name: "Open Assistant" }).click();

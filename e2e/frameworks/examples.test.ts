@@ -60,10 +60,14 @@ function example(name) {
       }
       return { page, say };
     },
-    async edit(file, from, to) {
-      const text = await readFile(join(root, file), "utf8");
-      expect(text).toContain(from);
-      await writeFile(join(root, file), text.replace(from, to));
+    /** One save, since Vite's watcher drops a file's second change within 50 ms. */
+    async edit(file, changes) {
+      let text = await readFile(join(root, file), "utf8");
+      for (const [from, to] of Object.entries(changes)) {
+        expect(text).toContain(from);
+        text = text.replace(from, to);
+      }
+      await writeFile(join(root, file), text);
     },
   };
 }
@@ -107,12 +111,10 @@ describe("the React example", () => {
       Object.assign(window, { before: document.querySelector("rtc-agent").client }),
     );
 
-    await edit(
-      "src/assistant.jsx",
-      "=> add(title, priority)",
-      '=> add(title + " swapped", priority)',
-    );
-    await edit("src/assistant.jsx", "Adds a task to the end", "Appends a task to the end");
+    await edit("src/assistant.jsx", {
+      "=> add(title, priority)": '=> add(title + " swapped", priority)',
+      "Adds a task to the end": "Appends a task to the end",
+    });
     await expect.poll(async () => JSON.stringify(await declared(page))).toContain("Appends a task");
     await page.getByRole("button", { name: "Approve" }).click();
     await listed(page).toContain("Hot swapped normal");
@@ -150,10 +152,12 @@ describe("the Vue example", () => {
       Object.assign(window, { before: document.querySelector("rtc-agent").client }),
     );
 
-    await edit("src/shopping-list.vue", "shopping.value = {};", "shopping.value = { salt: 5 };");
-    await edit("src/shopping-list.vue", "Removes every", "Drops every");
+    await edit("src/shopping-list.vue", {
+      "shopping.value = {};": "shopping.value = { salt: 5 };",
+      "Removes every": "Drops every",
+    });
     await expect.poll(async () => JSON.stringify(await declared(page))).toContain("Drops every");
-    await edit("src/app.vue", "Shows a recipe", "Presents a recipe");
+    await edit("src/app.vue", { "Shows a recipe": "Presents a recipe" });
     await expect
       .poll(async () => JSON.stringify(await declared(page)))
       .toContain("Presents a recipe");
