@@ -1,5 +1,6 @@
 import { toError } from "../protocol/errors.js";
 import type { Json } from "../protocol/json.js";
+import { LONGEST_TIMER_MS } from "../protocol/limits.js";
 import { cancelled, failed, interrupted, notStarted, type Outcome } from "../protocol/outcome.js";
 import { childController, unlessAborted } from "../protocol/waiting.js";
 import type { HandlerContext } from "./agent-function.js";
@@ -124,7 +125,7 @@ async function runHandler({ fn, params }: CheckedCall, site: CallSite): Promise<
         const message = `The call timed out after ${site.handlerMs / 1000} s without progress. It may still take effect, so check before retrying.`;
         controller.abort(Object.assign(new Error(message), { name: "TimeoutError" }));
       },
-      Math.min(site.handlerMs, 2 ** 31 - 1),
+      Math.min(site.handlerMs, LONGEST_TIMER_MS),
     );
   }
 

@@ -15,5 +15,8 @@ export const NAVIGATION_FUNCTION = "navigateToPage";
 /** How deep a call's arguments or its result may nest. */
 export const VALUE_LEVELS = 64;
 
+/** A longer timer overflows, and fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export const DEFAULT_HANDLER_MS = 120_000;
 export const DEFAULT_RESULT_BYTES = 50_000;

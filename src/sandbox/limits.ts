@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from "../protocol/limits.js";
 import { failed, type Outcome } from "../protocol/outcome.js";
 
 export interface ScriptLimits {
@@ -29,7 +30,7 @@ export function withDefaults(limits: Partial<ScriptLimits> = {}): ScriptLimits {
   const memory = limits.scriptMemoryBytes ?? 128 * MEGABYTE;
   return {
     // setTimeout takes anything longer as 0.
-    scriptMs: Math.min(limits.scriptMs ?? 10_000, 2 ** 31 - 1),
+    scriptMs: Math.min(limits.scriptMs ?? 10_000, LONGEST_TIMER_MS),
     scriptMemoryBytes: Math.min(Math.max(memory, 16 * MEGABYTE), 2048 * MEGABYTE),
     scriptCalls: limits.scriptCalls ?? 10_000,
   };

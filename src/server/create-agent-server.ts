@@ -7,6 +7,7 @@ import { type Authenticate, identify, ownerOfUser, unauthenticated } from "./htt
 import { jwtAuthenticator } from "./http/jwt.js";
 import { type NodeListener, nodeListener } from "./http/node-listener.js";
 import { normalizeOrigin } from "./http/origins.js";
+import { readBody } from "./http/read-body.js";
 import { mcpSource } from "./mcp/mcp-source.js";
 import { resolveModel } from "./models/resolve-model.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
@@ -81,9 +82,10 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
       engine.meter(caller).admit(REQUEST_MS);
       return caller;
     },
-    addressMeter(c) {
-      const address = findAddress(c.req.raw, c.env);
-      return address === undefined ? undefined : engine.meter({ owner: "", address });
+    body(c, caller, shape) {
+      const payer = caller ?? { owner: "", address: findAddress(c.req.raw, c.env) };
+      const isKnown = caller || payer.address !== undefined;
+      return readBody(c.req.raw, shape, limits, isKnown ? engine.meter(payer) : undefined);
     },
   };
 

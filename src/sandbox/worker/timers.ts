@@ -1,6 +1,7 @@
+import { LONGEST_TIMER_MS } from "../../protocol/limits.js";
+
 /** However many timers a script has, it wakes at most this often, and so does the page. */
 const RESOLUTION_MS = 4;
-const LONGEST_MS = 2 ** 31 - 1;
 
 /** A script's pending timers, on one timer of the worker. */
 export class Timers {
@@ -18,7 +19,7 @@ export class Timers {
   }
 
   set(id: number, delay: number): void {
-    const ms = Math.min(Math.max(delay || 0, 0), LONGEST_MS);
+    const ms = Math.min(Math.max(delay || 0, 0), LONGEST_TIMER_MS);
     const due = performance.now() + ms;
     this.#pending.set(id, { ms, due });
     this.#wakeBy(due);

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
+import type { ZodType } from "zod";
 import type { Engine } from "../turn/engine.js";
 import type { Limits } from "../turn/limits.js";
 import type { Store } from "../turn/store.js";
 import type { Logger } from "../turn/telemetry.js";
-import type { Meter } from "../turn/throttle.js";
 import type { Caller } from "../turn/turn.js";
 
 /** What each protocol's routes are built from. */
@@ -14,6 +14,6 @@ export interface HttpServices {
   logger: Logger;
   /** The signed-in user, or else the anonymous visitor that `secret` names. Throws a 401 or a 429. */
   caller(c: Context, secret: string | undefined): Promise<Caller>;
-  /** For a body that must be read to learn who the visitor is. */
-  addressMeter(c: Context): Meter | undefined;
+  /** Reads the JSON body at the caller's expense, or at the address's if only the body names the caller. */
+  body<Body>(c: Context, caller: Caller | undefined, shape: ZodType<Body>): Promise<Body>;
 }

@@ -17,6 +17,7 @@ export interface IdentityOptions {
 
 /** At least a UUID's worth of characters, so that it can't be guessed. */
 const SHORTEST_SECRET = 32;
+const SECRET_REQUIRED = "visitor_secret_required";
 
 export function ownerOfUser(id: string): string {
   return sha256(`user:${id}`);
@@ -24,6 +25,15 @@ export function ownerOfUser(id: string): string {
 
 export function unauthenticated(code: string, message: string, cause?: unknown): AgentError {
   return new AgentError({ type: "authentication_error", code, message, statusCode: 401, cause });
+}
+
+/** Each protocol carries the secret in its own place, and so words this refusal for itself. */
+export function lacksSecret(error: unknown): boolean {
+  return error instanceof AgentError && error.code === SECRET_REQUIRED;
+}
+
+export function secretRequired(message: string): AgentError {
+  return unauthenticated(SECRET_REQUIRED, message);
 }
 
 /** `secret` is what the protocol offers as an anonymous visitor's identity. Only its hash is kept. */
@@ -46,8 +56,7 @@ export async function identify(
   if (!allowAnonymous)
     throw unauthenticated("sign_in_required", "Please sign in to use the assistant.");
   if (!secret || secret.length < SHORTEST_SECRET) {
-    throw unauthenticated(
-      "visitor_secret_required",
+    throw secretRequired(
       `An anonymous visitor needs a random secret of ${SHORTEST_SECRET} characters or more, such as a UUID.`,
     );
   }

@@ -13,6 +13,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { toError } from "../../protocol/errors.js";
+import { LONGEST_TIMER_MS } from "../../protocol/limits.js";
 import { pause, unlessAborted } from "../../protocol/waiting.js";
 import type { User } from "../turn/turn.js";
 import { httpTransport } from "./http-transport.js";
@@ -84,7 +85,7 @@ export class Connection {
     return this.#request(() =>
       this.#client.request({ method: "tools/call", params }, CallToolResultSchema, {
         signal,
-        timeout: 2 ** 31 - 1,
+        timeout: LONGEST_TIMER_MS,
         onprogress: ({ progress }) => onProgress(progress),
       }),
     );

@@ -1,3 +1,4 @@
+import { propertiesOf, valuesOf } from "../../catalog/schema-facts.js";
 import type { JsonSchema, Subschema } from "../../protocol/catalog.js";
 
 /**
@@ -61,10 +62,10 @@ function anyOfThese(choices: Subschema[]): Subschema {
 }
 
 /** Such as `{kind: "card", number, name?}`. */
-function describeForm({ properties = {}, required = [], description }: JsonSchema): string {
-  const fields = [...new Set([...Object.keys(properties), ...required])].map((name) => {
-    const property = mergeAllOf(properties[name] ?? true) || {};
-    const values = property.const === undefined ? property.enum : [property.const];
+function describeForm(form: JsonSchema): string {
+  const { required = [], description } = form;
+  const fields = [...propertiesOf(form)].map(([name, property]) => {
+    const values = valuesOf(mergeAllOf(property) || {});
     const label = required.includes(name) ? name : `${name}?`;
     return values ? `${label}: ${values.map((value) => JSON.stringify(value)).join(" | ")}` : label;
   });

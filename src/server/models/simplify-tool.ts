@@ -1,3 +1,4 @@
+import { propertiesOf, valuesOf } from "../../catalog/schema-facts.js";
 import type { JsonSchema, SchemaType, Subschema } from "../../protocol/catalog.js";
 import type { Json } from "../../protocol/json.js";
 import type { ModelTool } from "../turn/model.js";
@@ -80,7 +81,7 @@ function simplify(original: Subschema, rules: SchemaRules): JsonSchema | false {
   const merged = mergeAllOf(original);
   if (!merged) return false;
   const schema = merged.properties ? mergeUnion(merged) : merged;
-  const values = schema.const === undefined ? schema.enum : [schema.const];
+  const values = valuesOf(schema);
   if (values?.length === 0) return false;
 
   const notes = [schema.description ?? schema.title];
@@ -129,13 +130,9 @@ function simplifyShape(
 }
 
 function simplifyFields(schema: JsonSchema, rules: SchemaRules): JsonSchema {
-  // Gemini refuses a required name that is not among the properties.
-  const undeclared = (schema.required ?? []).map((name) => [name, true] as const);
   const properties = new Map<string, JsonSchema>();
-  for (const [name, property] of new Map([
-    ...Object.entries(schema.properties ?? {}),
-    ...undeclared.filter(([name]) => !Object.hasOwn(schema.properties ?? {}, name)),
-  ])) {
+  // Gemini refuses a required name that is not among the properties.
+  for (const [name, property] of propertiesOf(schema)) {
     const simplified = simplify(property, rules);
     if (simplified) properties.set(name, simplified);
   }

@@ -1,5 +1,6 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import pg from "pg";
+import { LONGEST_TIMER_MS } from "../../protocol/limits.js";
 import { randomId } from "../../protocol/random-id.js";
 import { pause, unlessAborted } from "../../protocol/waiting.js";
 import type { Database } from "./database.js";
@@ -68,7 +69,7 @@ export function openPostgres(connectionString: string): Database {
       try {
         await client.connect();
         await client.query(`listen ${CHANNEL}`);
-        await pause(2 ** 31 - 1, AbortSignal.any([closing.signal, lost.signal]));
+        await pause(LONGEST_TIMER_MS, AbortSignal.any([closing.signal, lost.signal]));
       } catch {
         // Watchers poll until it is back.
       }

@@ -1,4 +1,8 @@
-import { DEFAULT_HANDLER_MS, DEFAULT_RESULT_BYTES } from "../../protocol/limits.js";
+import {
+  DEFAULT_HANDLER_MS,
+  DEFAULT_RESULT_BYTES,
+  LONGEST_TIMER_MS,
+} from "../../protocol/limits.js";
 
 export interface Limits {
   /** Model steps in a turn. */
@@ -55,9 +59,6 @@ export interface Limits {
 }
 
 const MAY_BE_ZERO = /Per(Minute|Day|User)|^(modelRetries|takeovers|shutdownMs)$/;
-
-/** A longer timer overflows, and fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function resolveLimits(given: Partial<Limits> = {}): Limits {
   const turnsPerMinute = given.turnsPerMinute ?? 30;

@@ -1,7 +1,7 @@
 import { AgentError } from "../../protocol/errors.js";
 import { estimateTokens } from "../../protocol/text.js";
 import { childController, pause, unlessAborted } from "../../protocol/waiting.js";
-import { sha256 } from "./hash.js";
+import { contextHash, sha256 } from "./hash.js";
 import { countTokens, shortenWindow, toMessages } from "./history.js";
 import {
   ModelError,
@@ -21,7 +21,6 @@ import { simplifiedPrompt } from "./simplified-prompt.js";
 import { traceModel } from "./telemetry.js";
 import type { Toolset } from "./toolset.js";
 import { prepareStep, recordStep, retryStep } from "./transitions.js";
-import type { Turn } from "./turn.js";
 
 /** For a model that doesn't state its window. If that is too much, its refusal shortens the history. */
 const DEFAULT_CONTEXT_WINDOW = 128_000;
@@ -60,7 +59,7 @@ export async function runModelStep(run: Run, services: Services): Promise<void> 
 
   // Before the first step there is no result to carry a note, so changes wait for the second.
   if (steps.length > 0) {
-    const now = { catalog: page.catalog, context: contextHash(page) };
+    const now = { catalog: page.catalog, context: contextHash(page.context) };
     const before = await catalogs.offer(told.catalog, setup.server);
     const note = pageUpdate(before, offer, now.context === told.context ? undefined : page.context);
     await run.write((turn) => prepareStep(turn, { told: now, window: turn.window }, note));
@@ -84,10 +83,6 @@ export async function runModelStep(run: Run, services: Services): Promise<void> 
     });
   }
   await run.write((turn) => recordStep(turn, steps.length, step, usage, warnings));
-}
-
-export function contextHash({ context }: Turn["page"]): string {
-  return sha256(JSON.stringify(context)).slice(0, 16);
 }
 
 async function askModel(

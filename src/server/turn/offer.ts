@@ -2,7 +2,7 @@ import { directFunctions } from "../../catalog/direct-functions.js";
 import type { Catalog, FunctionDeclaration } from "../../protocol/catalog.js";
 import type { Warning } from "../../protocol/wire.js";
 import { BUILT_IN_NAMES } from "./built-in-tools.js";
-import { createSearchIndex, type SearchHit, type SearchIndex } from "./search-index.js";
+import { createSearchIndex, type SearchHit, type SearchIndex } from "./search/search-index.js";
 
 const SHORTLISTED = 5;
 

@@ -6,7 +6,7 @@ import type { JsonObject } from "../../protocol/json.js";
 import { shorten } from "../../protocol/text.js";
 import type { Locale } from "../../protocol/wire.js";
 import type { Offer } from "./offer.js";
-import type { SearchHit } from "./search-index.js";
+import type { SearchHit } from "./search/search-index.js";
 import type { Toolset } from "./toolset.js";
 import type { Page } from "./turn.js";
 

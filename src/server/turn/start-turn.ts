@@ -3,7 +3,7 @@ import type { JsonObject } from "../../protocol/json.js";
 import { countCharacters } from "../../protocol/text.js";
 import type { Locale } from "../../protocol/wire.js";
 import { conflict, notFound } from "./errors.js";
-import { contextHash } from "./model-step.js";
+import { contextHash } from "./hash.js";
 import { preface } from "./prompt.js";
 import { accountOf } from "./quotas.js";
 import { type PageInput, readPage } from "./read-page.js";
@@ -111,7 +111,7 @@ async function draftTurn(
     preface: meter.measure(() => preface(text, page, input.locale, offer, toolset)),
     setup: { page: page.catalog, server },
     page,
-    told: { catalog: page.catalog, context: contextHash(page) },
+    told: { catalog: page.catalog, context: contextHash(page.context) },
     steps: [],
     usage: { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 },
     warnings: offer.warnings,

@@ -1,10 +1,8 @@
 import { Hono } from "hono";
-import { AgentError } from "../../../protocol/errors.js";
 import { dataFrame, eventStream } from "../event-stream.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
-import { unauthenticated } from "../identity.js";
-import { readBody } from "../read-body.js";
+import { lacksSecret, secretRequired } from "../identity.js";
 import { runInput } from "./run-input.js";
 import { Thread } from "./thread.js";
 import { toEvents } from "./to-events.js";
@@ -17,12 +15,10 @@ export function agUiRoutes(services: HttpServices): Hono {
   return new Hono().post("/", async (c) => {
     // A visitor's secret is in the body, but where sign-in is required no stranger's body is read.
     const user = await services.caller(c, undefined).catch(ignoreMissingSecret);
-    const meter = user ? engine.meter(user) : services.addressMeter(c);
-    const input = await readBody(c.req.raw, runInput, limits, meter);
+    const input = await services.body(c, user, runInput);
     const caller = user ?? (await services.caller(c, input.threadId).catch(ignoreMissingSecret));
     if (!caller) {
-      throw unauthenticated(
-        "visitor_secret_required",
+      throw secretRequired(
         "Without sign-in, the threadId is the key to a conversation. Use a random UUID.",
       );
     }
@@ -37,6 +33,6 @@ export function agUiRoutes(services: HttpServices): Hono {
 }
 
 function ignoreMissingSecret(error: unknown): undefined {
-  if (error instanceof AgentError && error.code === "visitor_secret_required") return undefined;
+  if (lacksSecret(error)) return undefined;
   throw error;
 }

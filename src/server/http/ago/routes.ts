@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { type Context, Hono } from "hono";
-import { AgentError, invalidRequest } from "../../../protocol/errors.js";
+import { invalidRequest } from "../../../protocol/errors.js";
 import { type Conversation, hasEnded } from "../../../protocol/wire.js";
 import { conflict, notFound } from "../../turn/errors.js";
 import { type Caller, isReady, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import { dataFrame, eventStream } from "../event-stream.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
-import { unauthenticated } from "../identity.js";
+import { lacksSecret, secretRequired } from "../identity.js";
 import { checkId } from "../ids.js";
-import { checkShape, readBody } from "../read-body.js";
+import { checkShape } from "../read-body.js";
 import {
   continueRequest,
   feedbackRequest,
@@ -34,9 +34,8 @@ export function agoRoutes(services: HttpServices): Hono {
     try {
       return await services.caller(c, GENERATED_ID.test(id) ? id.padEnd(32, ".") : id);
     } catch (error) {
-      if (!(error instanceof AgentError && error.code === "visitor_secret_required")) throw error;
-      throw unauthenticated(
-        error.code,
+      if (!lacksSecret(error)) throw error;
+      throw secretRequired(
         "The widgetId is the key to a visitor's conversations, and this one is too short to be secret. Leave the option out, or give each visitor a UUID.",
       );
     }
@@ -52,7 +51,7 @@ export function agoRoutes(services: HttpServices): Hono {
   return new Hono()
     .post("/messages", async (c) => {
       const caller = await callerOf(c);
-      const request = await readBody(c.req.raw, messageRequest, limits, engine.meter(caller));
+      const request = await services.body(c, caller, messageRequest);
       const { content, conversation_id: given, hidden } = request;
       const page = toPage(request);
       if (page.catalog && !request.client_functions_mode) {
@@ -78,9 +77,7 @@ export function agoRoutes(services: HttpServices): Hono {
     })
     .post("/tool-calls/:id/submit", async (c) => {
       const caller = await callerOf(c);
-      const outcome = toOutcome(
-        await readBody(c.req.raw, submitRequest, limits, engine.meter(caller)),
-      );
+      const outcome = toOutcome(await services.body(c, caller, submitRequest));
       const id = checkId(c.req.param("id"));
       const turn = await engine.record(caller, turnIdOfCall(id), { results: { [id]: outcome } });
       if (!turn.steps.some(({ calls }) => calls.some((call) => call.id === id)))
@@ -90,7 +87,7 @@ export function agoRoutes(services: HttpServices): Hono {
     })
     .post("/messages/:id/continue", async (c) => {
       const caller = await callerOf(c);
-      const page = toPage(await readBody(c.req.raw, continueRequest, limits, engine.meter(caller)));
+      const page = toPage(await services.body(c, caller, continueRequest));
       const turn = await engine.getTurn(caller, checkId(c.req.param("id")));
       const change = isReady(turn) ? await engine.advance(caller, turn.id, { page }) : undefined;
       if (change?.leased) return stream(c, change.turn);
@@ -107,7 +104,7 @@ export function agoRoutes(services: HttpServices): Hono {
     })
     .post("/messages/:id/feedback", async (c) => {
       const caller = await callerOf(c);
-      const feedback = await readBody(c.req.raw, feedbackRequest, limits, engine.meter(caller));
+      const feedback = await services.body(c, caller, feedbackRequest);
       await engine.annotate(caller, checkId(c.req.param("id")), { feedback });
       return c.body(null, 204);
     })

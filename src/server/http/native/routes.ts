@@ -10,7 +10,7 @@ import type { WatchOptions } from "../../turn/watch-turn.js";
 import { dataFrame, eventStream } from "../event-stream.js";
 import type { HttpServices } from "../http-services.js";
 import { checkId } from "../ids.js";
-import { checkShape, readBody } from "../read-body.js";
+import { checkShape } from "../read-body.js";
 import { listQuery, turnRequest, turnsQuery, watchRequest } from "./requests.js";
 import { toWire } from "./to-wire.js";
 
@@ -58,7 +58,7 @@ export function nativeRoutes(services: HttpServices): Hono {
   return new Hono()
     .post("/turn", async (c) => {
       const caller = await callerOf(c);
-      const request = await readBody(c.req.raw, turnRequest, limits, engine.meter(caller));
+      const request = await services.body(c, caller, turnRequest);
       const { turnId, results, approved, from } = request;
       let change =
         request.message && (await engine.start(caller, toStart(request, request.message)));
@@ -68,7 +68,7 @@ export function nativeRoutes(services: HttpServices): Hono {
     })
     .post("/stop", async (c) => {
       const caller = await callerOf(c);
-      const request = await readBody(c.req.raw, turnRequest, limits, engine.meter(caller));
+      const request = await services.body(c, caller, turnRequest);
       if (request.message)
         await engine.start(caller, { ...toStart(request, request.message), stopped: true });
       const turn = await engine.stop(caller, request.turnId, request.results);
@@ -76,12 +76,7 @@ export function nativeRoutes(services: HttpServices): Hono {
     })
     .post("/watch", async (c) => {
       const caller = await callerOf(c);
-      const { turnId, from } = await readBody(
-        c.req.raw,
-        watchRequest,
-        limits,
-        engine.meter(caller),
-      );
+      const { turnId, from } = await services.body(c, caller, watchRequest);
       return stream(c, caller, await engine.getTurn(caller, turnId), from, "ended");
     })
     .get("/conversations", async (c) => {

@@ -4,9 +4,9 @@ import {
   type FunctionDeclaration,
   groupOf,
   type Scenario,
-} from "../../protocol/catalog.js";
-import { schemaWords } from "./search/schema-words.js";
-import { searchTerms } from "./search/search-terms.js";
+} from "../../../protocol/catalog.js";
+import { schemaWords } from "./schema-words.js";
+import { searchTerms } from "./search-terms.js";
 
 export type SearchHit = { function: FunctionDeclaration } | { scenario: Scenario };
 
