@@ -2,6 +2,7 @@ import { toError } from "../../protocol/errors.js";
 import { unavailable } from "../turn/errors.js";
 import type { Store } from "../turn/store.js";
 import type { Logger } from "../turn/telemetry.js";
+import { counterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
 import { migrate } from "./migrations.js";
 import { ownerQueries } from "./owner-queries.js";
@@ -33,7 +34,12 @@ export function openStore(location: string, logger: Logger): Store {
     try {
       await migrate(database);
       await database.prepare((turnId) => onChange(turnId));
-      return { database, queries: { ...turnQueries(database), ...ownerQueries(database) } };
+      const queries = {
+        ...turnQueries(database),
+        ...ownerQueries(database),
+        ...counterQueries(database),
+      };
+      return { database, queries };
     } catch (error) {
       await database.close();
       throw error;

@@ -1,10 +1,11 @@
 import { type Kysely, type Selectable, sql } from "kysely";
 import type { Conversation } from "../../protocol/wire.js";
 import type { Store } from "../turn/store.js";
+import type { CounterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
 import { precompile } from "./precompile.js";
 import type { Tables } from "./tables.js";
-import type { turnQueries } from "./turn-queries.js";
+import type { TurnQueries } from "./turn-queries.js";
 
 const HOUR = 3_600_000;
 
@@ -14,19 +15,50 @@ const CATALOG_MS = 30 * 24 * HOUR;
 /** Deletions go in batches, so that none holds the database for long. */
 const BATCH = 500;
 
-type OwnerQueries = Omit<Store, keyof ReturnType<typeof turnQueries> | "onChange" | "close">;
+interface CatalogKey {
+  owner: string;
+  key: string;
+}
 
-/** Conversations, catalogs and counters: what an owner has besides turns, and its deletion. */
-export function ownerQueries({ db, now, notify, casually }: Database): OwnerQueries {
+type OwnerQueries = Omit<Store, keyof TurnQueries | keyof CounterQueries | "onChange" | "close">;
+
+/** Conversations and catalogs, and the deletion of all that an owner has. */
+export function ownerQueries({ db, now, notify }: Database): OwnerQueries {
   const conversations = db.selectFrom("pagehand_conversations");
 
-  const catalogByKey = precompile(db, ({ owner, key }: { owner: string; key: string }) =>
+  const catalogByKey = precompile(db, ({ owner, key }: CatalogKey) =>
     db
       .selectFrom("pagehand_catalog_keys as keys")
       .innerJoin("pagehand_catalogs as catalogs", "catalogs.hash", "keys.hash")
       .select(["keys.hash", sql`used_at < ${now} - ${HOUR}`.as("idle")])
       .where("owner", "=", owner)
       .where("key", "=", key),
+  );
+
+  const dropKeys = precompile(db, ({ owner, key, others }: CatalogKey & { others: number }) => {
+    const newest = db
+      .selectFrom("pagehand_catalog_keys")
+      .select("key")
+      .where("owner", "=", owner)
+      .orderBy("used_at", "desc")
+      .limit(others);
+    return db
+      .deleteFrom("pagehand_catalog_keys")
+      .where("owner", "=", owner)
+      .where(({ eb, or }) => or([eb("key", "=", key), eb("key", "not in", newest)]))
+      .returning("hash");
+  });
+  const insertCatalog = precompile(db, ({ hash, json }: { hash: string; json: string }) =>
+    db
+      .insertInto("pagehand_catalogs")
+      .values({ hash, document: json })
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+  const insertKey = precompile(db, ({ owner, key, hash }: CatalogKey & { hash: string }) =>
+    db
+      .insertInto("pagehand_catalog_keys")
+      .values({ owner, key, hash, used_at: now })
+      .onConflict((conflict) => conflict.columns(["owner", "key"]).doUpdateSet({ hash })),
   );
 
   async function deleteConversations(column: "id" | "owner", value: string): Promise<string[]> {
@@ -113,68 +145,14 @@ export function ownerQueries({ db, now, notify, casually }: Database): OwnerQuer
       )?.document;
     },
 
-    saveCatalog: ({ owner, key, hash, json }, keep) =>
+    saveCatalog: (catalog, keep) =>
       db.transaction().execute(async (transaction) => {
-        const keys = transaction
-          .deleteFrom("pagehand_catalog_keys")
-          .where("owner", "=", owner)
-          .returning("hash");
-        const newest = transaction
-          .selectFrom("pagehand_catalog_keys")
-          .select("key")
-          .where("owner", "=", owner)
-          .orderBy("used_at", "desc")
-          .limit(keep - 1);
-        const dropped = await keys
-          .where(({ eb, or }) => or([eb("key", "=", key), eb("key", "not in", newest)]))
-          .execute();
-        const { numInsertedOrUpdatedRows } = await transaction
-          .insertInto("pagehand_catalogs")
-          .values({ hash, document: json })
-          .onConflict((conflict) => conflict.doNothing())
-          .executeTakeFirstOrThrow();
-        await transaction
-          .insertInto("pagehand_catalog_keys")
-          .values({ owner, key, hash, used_at: now })
-          .onConflict((conflict) => conflict.columns(["owner", "key"]).doUpdateSet({ hash }))
-          .execute();
-        await deleteUnused(transaction, dropped);
-        return Boolean(numInsertedOrUpdatedRows);
+        const dropped = await dropKeys({ ...catalog, others: keep - 1 }, transaction);
+        const inserted = await insertCatalog(catalog, transaction);
+        await insertKey(catalog, transaction);
+        await deleteUnused(transaction, dropped.rows);
+        return Boolean(inserted.numAffectedRows);
       }),
-
-    async count(counters) {
-      // A later expiry starts a new period. An earlier one comes from a server whose clock lags.
-      const isNewPeriod = sql`excluded.expires_at > pagehand_counters.expires_at`;
-      const rows = await casually((held) =>
-        held
-          .insertInto("pagehand_counters")
-          .values(
-            counters
-              // In one order on every server, so that two statements can't deadlock.
-              .toSorted((a, b) => (a.key < b.key ? -1 : 1))
-              .map(({ key, amount, expiresAt }) => ({ key, value: amount, expires_at: expiresAt })),
-          )
-          .onConflict((conflict) =>
-            conflict.column("key").doUpdateSet({
-              value: sql`excluded.value + case when ${isNewPeriod} then 0 else pagehand_counters.value end`,
-              expires_at: sql`case when ${isNewPeriod} then excluded.expires_at else pagehand_counters.expires_at end`,
-            }),
-          )
-          .returning(["key", "value"])
-          .execute(),
-      );
-      return new Map(rows.map(({ key, value }) => [key, value]));
-    },
-
-    async readCounters(keys, time) {
-      const rows = await db
-        .selectFrom("pagehand_counters")
-        .select(["key", "value"])
-        .where("key", "in", keys)
-        .where("expires_at", ">", time)
-        .execute();
-      return new Map(rows.map(({ key, value }) => [key, value]));
-    },
 
     async prune(retentionMs) {
       await db

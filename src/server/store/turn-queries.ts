@@ -3,9 +3,9 @@ import { shorten } from "../../protocol/text.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import type { Turn } from "../turn/turn.js";
 import type { Database } from "./database.js";
-import { precompile } from "./precompile.js";
+import { type Precompiled, precompile } from "./precompile.js";
 
-type TurnQueries = Pick<
+export type TurnQueries = Pick<
   Store,
   | "getTurn"
   | "latestTurn"
@@ -16,13 +16,23 @@ type TurnQueries = Pick<
   | "overdueTurnIds"
 >;
 
-interface Update {
+interface Row {
   id: string;
-  before: number;
+  conversationId: string;
+  position: number;
   revision: number;
   lease: number | null;
   document: string;
   dueInMs: number | null;
+}
+
+type Opened = { id: string; owner: string; title: string };
+type Renewal = { turnId: string; lease: number; draft: string; dueInMs: number };
+
+function toRow(turn: Turn, dueInMs: number | null): Row {
+  const { id, conversationId, position, revision } = turn;
+  const lease = turn.status === "RUNNING" ? turn.lease : null;
+  return { id, conversationId, position, revision, lease, document: JSON.stringify(turn), dueInMs };
 }
 
 function toStoredTurn({
@@ -39,15 +49,14 @@ function toStoredTurn({
 export function turnQueries({ db, now, notify, casually }: Database): TurnQueries {
   const turns = db.selectFrom("pagehand_turns");
   const dueAt = (ms: number | null): RawBuilder<number | null> => sql`${now} + ${ms}`;
-  const leaseOf = (turn: Turn): number | null => (turn.status === "RUNNING" ? turn.lease : null);
 
   const stored = turns.select(["document", "draft", sql`due_at <= ${now}`.as("overdue")]);
   const byId = precompile(db, ({ id }: { id: string }) => stored.where("id", "=", id));
   const latest = precompile(db, ({ id }: { id: string }) =>
     stored.where("conversation_id", "=", id).orderBy("position", "desc").limit(1),
   );
-  const updating = (hasDeadline: boolean): ((args: Update) => Promise<QueryResult<unknown>>) =>
-    precompile(db, ({ id, before, revision, lease, document, dueInMs }: Update) =>
+  const updating = (hasDeadline: boolean): Precompiled<Row & { before: number }, unknown> =>
+    precompile(db, ({ id, before, revision, lease, document, dueInMs }) =>
       db
         .updateTable("pagehand_turns")
         .set({
@@ -60,6 +69,40 @@ export function turnQueries({ db, now, notify, casually }: Database): TurnQuerie
         .where("revision", "=", before),
     );
   const [update, updateWithDeadline] = [updating(false), updating(true)];
+  const insert = precompile(db, (row: Row) =>
+    db
+      .insertInto("pagehand_turns")
+      .values({
+        id: row.id,
+        conversation_id: row.conversationId,
+        position: row.position,
+        revision: row.revision,
+        lease: row.lease,
+        due_at: dueAt(row.dueInMs),
+        document: row.document,
+      })
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+  const openConversation = precompile(db, ({ id, owner, title }: Opened) =>
+    db
+      .insertInto("pagehand_conversations")
+      .values({ id, owner, title, created_at: now, updated_at: now })
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+  const touchConversation = precompile(db, ({ id, owner }: Opened) =>
+    db
+      .updateTable("pagehand_conversations")
+      .set({ updated_at: now })
+      .where("id", "=", id)
+      .where("owner", "=", owner),
+  );
+  const renew = precompile(db, ({ turnId, lease, draft, dueInMs }: Renewal) =>
+    db
+      .updateTable("pagehand_turns")
+      .set({ due_at: dueAt(dueInMs), draft })
+      .where("id", "=", turnId)
+      .where("lease", "=", lease),
+  );
 
   return {
     getTurn: (id) => byId({ id }).then(toStoredTurn),
@@ -79,60 +122,22 @@ export function turnQueries({ db, now, notify, casually }: Database): TurnQuerie
 
     insertTurn: (turn, dueInMs) =>
       db.transaction().execute(async (transaction) => {
-        const { id, conversationId, owner, position, revision } = turn;
+        const { conversationId: id, owner, position } = turn;
         const title = JSON.stringify(shorten(turn.text.trim().replace(/\s+/g, " "), 80));
-        const conversation = await (position === 0
-          ? transaction
-              .insertInto("pagehand_conversations")
-              .values({ id: conversationId, owner, title, created_at: now, updated_at: now })
-              .onConflict((conflict) => conflict.doNothing())
-              .returning("id")
-          : transaction
-              .updateTable("pagehand_conversations")
-              .set({ updated_at: now })
-              .where("id", "=", conversationId)
-              .where("owner", "=", owner)
-              .returning("id")
-        ).executeTakeFirst();
-        if (!conversation) return false;
+        const enter = position === 0 ? openConversation : touchConversation;
+        if (!(await enter({ id, owner, title }, transaction)).numAffectedRows) return false;
 
-        const { numInsertedOrUpdatedRows } = await transaction
-          .insertInto("pagehand_turns")
-          .values({
-            id,
-            conversation_id: conversationId,
-            position,
-            revision,
-            lease: leaseOf(turn),
-            due_at: dueAt(dueInMs),
-            document: JSON.stringify(turn),
-          })
-          .onConflict((conflict) => conflict.doNothing())
-          .executeTakeFirstOrThrow();
-        if (!numInsertedOrUpdatedRows && position === 0) {
-          await transaction
-            .deleteFrom("pagehand_conversations")
-            .where("id", "=", conversationId)
-            .execute();
-        }
-        return Boolean(numInsertedOrUpdatedRows);
+        const { numAffectedRows } = await insert(toRow(turn, dueInMs), transaction);
+        if (!numAffectedRows && position === 0)
+          await transaction.deleteFrom("pagehand_conversations").where("id", "=", id).execute();
+        return Boolean(numAffectedRows);
       }),
 
     async updateTurn(turn, dueInMs) {
-      const { id, revision } = turn;
-      const row = {
-        id,
-        revision,
-        before: revision - 1,
-        lease: leaseOf(turn),
-        document: JSON.stringify(turn),
-      };
-      const result = await (dueInMs === undefined ? update : updateWithDeadline)({
-        ...row,
-        dueInMs: dueInMs ?? null,
-      });
-      if (result.numAffectedRows) notify([id]);
-      return Boolean(result.numAffectedRows);
+      const row = { ...toRow(turn, dueInMs ?? null), before: turn.revision - 1 };
+      const { numAffectedRows } = await (dueInMs === undefined ? update : updateWithDeadline)(row);
+      if (numAffectedRows) notify([turn.id]);
+      return Boolean(numAffectedRows);
     },
 
     async checkpoint(checkpoints, dueInMs) {
@@ -143,13 +148,8 @@ export function turnQueries({ db, now, notify, casually }: Database): TurnQuerie
           for (const { turnId, lease, attempt, draft } of checkpoints.toSorted((a, b) =>
             a.turnId < b.turnId ? -1 : 1,
           )) {
-            const { numUpdatedRows } = await transaction
-              .updateTable("pagehand_turns")
-              .set({ due_at: dueAt(dueInMs), draft: JSON.stringify([attempt, draft]) })
-              .where("id", "=", turnId)
-              .where("lease", "=", lease)
-              .executeTakeFirstOrThrow();
-            if (!numUpdatedRows) lost.push(turnId);
+            const renewal = { turnId, lease, draft: JSON.stringify([attempt, draft]), dueInMs };
+            if (!(await renew(renewal, transaction)).numAffectedRows) lost.push(turnId);
           }
         }),
       );
