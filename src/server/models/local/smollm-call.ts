@@ -1,12 +1,12 @@
 // SmolLM3 picks functions well, but makes up an id or a number sooner than do without one.
 
 import { isObject, type Json, type JsonObject } from "../../../protocol/json.js";
-import type { ModelMessage, Prompt } from "../../turn/model.js";
+import type { CallPart, ModelMessage, Prompt } from "../../turn/model.js";
 import { callGrammar } from "./call-grammar.js";
 import type { Completion } from "./smollm-completion.js";
 import { CALL_END } from "./smollm-prompt.js";
 
-export interface Call {
+export interface Call extends Pick<CallPart, "providerData"> {
   name: string;
   arguments: JsonObject;
 }

@@ -1,4 +1,4 @@
-import type { CallPart, ModelReply, ModelRequest, Prompt } from "../../turn/model.js";
+import type { ModelReply, ModelRequest, Prompt } from "../../turn/model.js";
 import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
 import { Completion, type SmolLm } from "./smollm-completion.js";
 import { postponedTool, withRefusal, writeLookUp } from "./smollm-look-up.js";
@@ -25,7 +25,7 @@ export async function chatWithSmolLm(model: SmolLm, request: ModelRequest): Prom
     text = await writeText(completion, request.onText);
   }
 
-  const calls: (Call & Pick<CallPart, "providerData">)[] = [];
+  const calls: Call[] = [];
   while (mayCall && completion.text.endsWith(CALL_START) && calls.length < MAX_CALLS) {
     const tools = postponed && calls.length === 0 ? [postponed] : prompt.tools;
     const call = await writeCall(completion, { ...prompt, tools });

@@ -2,7 +2,7 @@
 
 import type { Json } from "../../../protocol/json.js";
 import { failed } from "../../../protocol/outcome.js";
-import type { CallPart, ModelMessage, ModelTool, Prompt } from "../../turn/model.js";
+import type { ModelMessage, ModelTool, Prompt } from "../../turn/model.js";
 import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
 import type { Completion } from "./smollm-completion.js";
 import { CALL_START } from "./smollm-prompt.js";
@@ -23,7 +23,7 @@ export async function writeLookUp(
   completion: Completion,
   prompt: Prompt,
   postponed: string,
-): Promise<(Call & Pick<CallPart, "providerData">) | undefined> {
+): Promise<Call | undefined> {
   const tools = prompt.tools.filter(({ readOnly }) => readOnly);
   if (tools.length === 0) return undefined;
   await completion.start(prompt, CALL_START);
