@@ -1,8 +1,8 @@
 // Loads the Berkeley Function Calling Leaderboard (github.com/ShishirPatil/gorilla, Apache-2.0).
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Json } from "../src/base/json.js";
 import type { FunctionDeclaration, JsonSchema, SchemaType } from "../src/protocol/catalog.js";
-import type { Json } from "../src/protocol/json.js";
 
 export type BfclSet = "live_multiple" | "live_simple" | "irrelevance";
 

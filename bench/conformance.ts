@@ -3,10 +3,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Schema, validate } from "@cfworker/json-schema";
+import { isObject } from "../src/base/json.js";
 import { docPath, readDoc } from "../src/catalog/read-doc.js";
 import type { AgentClient, FunctionDeclaration, Json } from "../src/index.js";
-import { isKeyword } from "../src/protocol/check-schema.js";
-import { isObject } from "../src/protocol/json.js";
+import { isKeyword } from "../src/schema/check-schema.js";
 import { call, createTestAgent, scriptedModel } from "../src/testing/index.js";
 import { loadBfcl } from "./bfcl.js";
 import { loadGithubTools } from "./github-tools.js";

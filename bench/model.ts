@@ -3,12 +3,12 @@
 // `--skip` passes over the first cases of the same shuffle, which gives a fresh sample.
 import { createHash } from "node:crypto";
 import { parseArgs } from "node:util";
+import { isObject, type JsonObject } from "../src/base/json.js";
 import type { Case } from "../src/cli/eval/case-file.js";
 import { loadFunctions } from "../src/cli/eval/load-functions.js";
 import { describeCase, describeReport, summarize } from "../src/cli/eval/report.js";
 import { type CaseResult, runCase } from "../src/cli/eval/run-case.js";
 import type { FunctionDeclaration, Json } from "../src/index.js";
-import { isObject, type JsonObject } from "../src/protocol/json.js";
 import { resolveModel } from "../src/server/models/resolve-model.js";
 import { type BfclCase, distinctFunctions, loadBfcl } from "./bfcl.js";
 

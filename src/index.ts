@@ -1,9 +1,10 @@
+export type { Json } from "./base/json.js";
 export { AgentClient, AgentClient as AgoClient } from "./client/agent-client.js";
 export { defineRegistry } from "./client/define-registry.js";
 export type { ClientEvents, FunctionResult, MessageChunk } from "./client/events.js";
 export type { AgentClientOptions, ClientLimits } from "./client/options.js";
 export type { Route } from "./client/page/navigation-function.js";
-export type { ContextSource } from "./client/page/page-offer.js";
+export type { ContextSource } from "./client/page/page-declarations.js";
 export type { PageControl, PageStateOptions } from "./client/page/page-state-function.js";
 export type {
   Approval,
@@ -33,6 +34,5 @@ export { withMeta } from "./functions/with-meta.js";
 export type { CallStatus, CallView } from "./protocol/call-view.js";
 export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./protocol/catalog.js";
 export { AgentError, CancelledError } from "./protocol/errors.js";
-export type { Json } from "./protocol/json.js";
 export type { Outcome, OutcomeStatus } from "./protocol/outcome.js";
 export type { Conversation, Warning } from "./protocol/wire.js";

@@ -1,7 +1,7 @@
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { defer } from "../../src/protocol/waiting.js";
+import { defer } from "../../src/base/waiting.js";
 import { serveMcp, startAgent, text, tool } from "./mcp-server.js";
 import { authenticate } from "./start-server.js";
 

@@ -1,6 +1,6 @@
 import { createAgentServer } from "pagehand/server";
 import { describe, expect, test } from "vitest";
-import { defer } from "../../src/protocol/waiting.js";
+import { defer } from "../../src/base/waiting.js";
 import { serveMcp, startAgent, text, tool } from "./mcp-server.js";
 
 describe("an MCP server's tools", () => {

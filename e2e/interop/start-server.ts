@@ -1,6 +1,6 @@
 import { scriptedModel } from "pagehand/testing";
 import { onTestFinished } from "vitest";
-import { defer, unlessAborted } from "../../src/protocol/waiting.js";
+import { defer, unlessAborted } from "../../src/base/waiting.js";
 import { describeStores } from "../server/stores.js";
 import { serveAgent, silentLogger } from "../support/agent.js";
 

@@ -1,6 +1,6 @@
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, vi } from "vitest";
-import { prepareScript } from "../../src/server/turn/prepare-script.js";
+import { prepareScript } from "../../src/server/tools/prepare-script.js";
 import { launchBrowser } from "../support/browser.js";
 import { serveSite } from "../support/site.js";
 import { probe } from "./probe.js";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import express from "express";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { findNginx } from "../../scripts/find-programs.js";
-import { resolveLimits } from "../../src/server/turn/limits.js";
+import { resolveLimits } from "../../src/server/base/limits.js";
 import { listen } from "../support/listen.js";
 import { freePort } from "../support/postgres.js";
 import { heldModel, startAgent, temporaryFolder } from "./agents.js";

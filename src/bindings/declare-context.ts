@@ -1,4 +1,4 @@
-import type { ContextSource } from "../client/page/page-offer.js";
+import type { ContextSource } from "../client/page/page-declarations.js";
 import type { AgentScope, Declare } from "./agent-scope.js";
 
 export interface DeclaredContext {

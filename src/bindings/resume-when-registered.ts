@@ -1,7 +1,7 @@
+import { pause } from "../base/waiting.js";
 import type { AgentClient } from "../client/agent-client.js";
 import type { AgentClientOptions } from "../client/options.js";
 import { readStored, writeStored } from "../client/page/stored.js";
-import { pause } from "../protocol/waiting.js";
 import { ROUTE_MS } from "./declare-navigation.js";
 
 /** How long registrations must rest before the page counts as set up. */

@@ -1,5 +1,5 @@
+import { isObject, type Json } from "../base/json.js";
 import type { FunctionDeclaration } from "../protocol/catalog.js";
-import { isObject, type Json } from "../protocol/json.js";
 import { exampleValue } from "./example/example-value.js";
 import { codeBlock, commentText, oneLine } from "./markdown.js";
 import { isIdentifier } from "./schema-facts.js";

@@ -1,6 +1,6 @@
 import { type FunctionDeclaration, groupOf } from "../protocol/catalog.js";
-import { totalSize } from "../protocol/check-totals.js";
 import { DECLARATION_LIMITS } from "../protocol/limits.js";
+import { totalSize } from "../schema/check-totals.js";
 
 /** The functions that are tools themselves: the flat ones, and the grouped ones too while all fit. */
 export function directFunctions(functions: FunctionDeclaration[]): FunctionDeclaration[] {

@@ -1,4 +1,4 @@
-import { shorten } from "../protocol/text.js";
+import { shorten } from "../base/text.js";
 
 /** `text` on one line, ending in an ellipsis if it had more than `characters`. */
 export function oneLine(text: string, characters = Number.POSITIVE_INFINITY): string {

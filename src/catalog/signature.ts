@@ -1,5 +1,5 @@
+import type { Json } from "../base/json.js";
 import type { FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
-import type { Json } from "../protocol/json.js";
 import { docPath } from "./doc-path.js";
 import { guessTokens } from "./guess-tokens.js";
 import { commentText, oneLine } from "./markdown.js";

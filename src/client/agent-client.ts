@@ -1,3 +1,5 @@
+import type { Json } from "../base/json.js";
+import { randomId } from "../base/random-id.js";
 import type {
   FunctionDefinition,
   Handler,
@@ -10,9 +12,7 @@ import type { CallResult } from "../functions/run-call.js";
 import { toJson } from "../functions/to-json.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
 import { type AgentError, invalidRequest } from "../protocol/errors.js";
-import type { Json } from "../protocol/json.js";
 import type { Outcome } from "../protocol/outcome.js";
-import { randomId } from "../protocol/random-id.js";
 import { type Conversation, hasEnded } from "../protocol/wire.js";
 import { Approvals } from "./approvals.js";
 import { defineRegistry } from "./define-registry.js";
@@ -20,8 +20,8 @@ import { type ClientEvents, Emitter } from "./events.js";
 import { runtimeLoader } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import { navigationFunction, type Route } from "./page/navigation-function.js";
+import { type ContextSource, PageDeclarations } from "./page/page-declarations.js";
 import { inBrowser, PageLifecycle } from "./page/page-lifecycle.js";
-import { type ContextSource, PageOffer } from "./page/page-offer.js";
 import {
   type PageControl,
   type PageStateOptions,
@@ -51,7 +51,7 @@ export class AgentClient {
     const warn = (code: string, message: string): void => {
       if (!events.emit("warning", { code, message })) console.warn(`Pagehand: ${message}`);
     };
-    const offer = new PageOffer({
+    const offer = new PageDeclarations({
       scripts: options.scripts,
       run: (name, args, registry) => this.#invoke(name, args, undefined, registry),
       onChange: () => events.emit("functions:change", undefined),

@@ -1,4 +1,4 @@
-import { defer, unlessAborted } from "../protocol/waiting.js";
+import { defer, unlessAborted } from "../base/waiting.js";
 import type { Approval } from "./snapshot.js";
 
 export interface Decision {

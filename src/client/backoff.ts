@@ -1,4 +1,4 @@
-import { childController, pause } from "../protocol/waiting.js";
+import { childController, pause } from "../base/waiting.js";
 import type { AgentClientOptions } from "./options.js";
 
 /** When to give up on a message that can't be got to the server. */

@@ -1,5 +1,5 @@
+import { defer, pause, unlessAborted } from "../base/waiting.js";
 import type { Outcome } from "../protocol/outcome.js";
-import { defer, pause, unlessAborted } from "../protocol/waiting.js";
 import { inBrowser } from "./page/page-lifecycle.js";
 import type { TabMemory } from "./tab-memory.js";
 

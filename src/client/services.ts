@@ -2,8 +2,8 @@ import type { Approvals } from "./approvals.js";
 import type { ClientEvents, Emitter } from "./events.js";
 import type { Runtime } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
+import type { PageDeclarations } from "./page/page-declarations.js";
 import type { PageLifecycle } from "./page/page-lifecycle.js";
-import type { PageOffer } from "./page/page-offer.js";
 import type { TabMemory } from "./tab-memory.js";
 import type { Transport } from "./transport.js";
 
@@ -13,7 +13,7 @@ export interface Services {
   events: Emitter<ClientEvents>;
   transport: Transport;
   memory: TabMemory;
-  offer: PageOffer;
+  offer: PageDeclarations;
   approvals: Approvals;
   lifecycle: PageLifecycle;
   loadRuntime(): Promise<Runtime>;

@@ -1,6 +1,6 @@
+import { randomId } from "../base/random-id.js";
+import { defer, pause } from "../base/waiting.js";
 import type { AgentError } from "../protocol/errors.js";
-import { randomId } from "../protocol/random-id.js";
-import { defer, pause } from "../protocol/waiting.js";
 import { ConversationView } from "./conversation-view.js";
 import { inBrowser, isHidden } from "./page/page-lifecycle.js";
 import type { Services } from "./services.js";

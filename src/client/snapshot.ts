@@ -1,6 +1,6 @@
+import type { Json } from "../base/json.js";
 import type { CallView } from "../protocol/call-view.js";
 import type { AgentError } from "../protocol/errors.js";
-import type { Json } from "../protocol/json.js";
 
 /** All that a UI shows. It is immutable, and what didn't change keeps its identity. */
 export interface Snapshot {

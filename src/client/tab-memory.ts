@@ -1,4 +1,4 @@
-import { randomId } from "../protocol/random-id.js";
+import { randomId } from "../base/random-id.js";
 import type { AgentClientOptions } from "./options.js";
 import { inBrowser } from "./page/page-lifecycle.js";
 

@@ -1,5 +1,5 @@
+import { childController, unlessAborted } from "../base/waiting.js";
 import { AgentError, type ErrorBody } from "../protocol/errors.js";
-import { childController, unlessAborted } from "../protocol/waiting.js";
 import { OWNER_HEADER, ROUTE_PREFIX, VISITOR_HEADER, type WireTurn } from "../protocol/wire.js";
 import type { AgentClientOptions } from "./options.js";
 import type { TabMemory } from "./tab-memory.js";

@@ -1,4 +1,4 @@
-import { childController } from "../protocol/waiting.js";
+import { childController } from "../base/waiting.js";
 import type { OutboxEntry } from "./outbox.js";
 import type { TurnState } from "./turn-state.js";
 

@@ -1,5 +1,5 @@
+import { type Deferred, defer, unlessAborted } from "../base/waiting.js";
 import { AgentError, toError } from "../protocol/errors.js";
-import { type Deferred, defer, unlessAborted } from "../protocol/waiting.js";
 import { backOff, sendDeadline } from "./backoff.js";
 import type { ConversationView } from "./conversation-view.js";
 import type { Runtime } from "./load-runtime.js";

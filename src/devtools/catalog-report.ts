@@ -1,10 +1,10 @@
+import { estimateTokens } from "../base/text.js";
 import { agentGuide } from "../catalog/agent-guide.js";
 import { directFunctions } from "../catalog/direct-functions.js";
 import { groupFunctions } from "../catalog/group-functions.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
-import { checkFlatTotals } from "../protocol/check-totals.js";
 import { toError } from "../protocol/errors.js";
-import { estimateTokens } from "../protocol/text.js";
+import { checkFlatTotals } from "../schema/check-totals.js";
 import { type DescriptionWarning, descriptionWarnings } from "./description-warnings.js";
 
 /** What the inspector works out once for each catalog. */

@@ -1,6 +1,6 @@
+import type { Json } from "../base/json.js";
 import { foldNull, propertiesOf, rulesOf, typesOf, valuesOf } from "../catalog/schema-facts.js";
 import type { JsonSchema } from "../protocol/catalog.js";
-import type { Json } from "../protocol/json.js";
 
 /** One parameter of a function, as a form shows it. */
 export interface Field {

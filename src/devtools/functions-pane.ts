@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
+import { estimateTokens } from "../base/text.js";
 import { docPath } from "../catalog/doc-path.js";
 import { functionPage } from "../catalog/function-page.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { type FunctionDeclaration, groupOf } from "../protocol/catalog.js";
-import { estimateTokens } from "../protocol/text.js";
 import { type CatalogReport, toolTokens } from "./catalog-report.js";
 import { docView } from "./doc-view.js";
 import { count, emptyState, icon, movedIndex } from "./fragments.js";

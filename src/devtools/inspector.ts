@@ -1,8 +1,8 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { estimateTokens } from "../base/text.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { readStored, writeStored } from "../client/page/stored.js";
-import { estimateTokens } from "../protocol/text.js";
 import { approvalBar } from "./approval-bar.js";
 import { type CatalogReport, catalogReport } from "./catalog-report.js";
 import { docView } from "./doc-view.js";

@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { createRef, ref } from "lit/directives/ref.js";
+import { isObject, type Json } from "../base/json.js";
 import { exampleValue } from "../catalog/example/example-value.js";
 import type { AgentClient } from "../client/agent-client.js";
 import type { FunctionDeclaration } from "../protocol/catalog.js";
 import { toError } from "../protocol/errors.js";
-import { isObject, type Json } from "../protocol/json.js";
 import { failed, type Outcome } from "../protocol/outcome.js";
 import { type Field, formFields, formValues, parseJson } from "./form-fields.js";
 import { icon, jsonBlock, statusChip, textBlock } from "./fragments.js";

@@ -1,6 +1,6 @@
 import type { AgentClient } from "../client/agent-client.js";
 import type { Invocation, Message, Snapshot } from "../client/snapshot.js";
-import { type CallStatus, type CallView, hasEnded } from "../protocol/call-view.js";
+import { type CallStatus, type CallView, isFinished } from "../protocol/call-view.js";
 
 /** The oldest rows make way beyond this, so that a long script costs no more than a short one. */
 export const KEPT_ROWS = 300;
@@ -108,7 +108,7 @@ export class Timeline {
     const { status, progress, result, code, error, logs } = change;
     const given = Object.entries({ progress, result, code, error, logs });
     Object.assign(row, Object.fromEntries(given.filter(([, value]) => value !== undefined)));
-    if (!status || !hasEnded(status)) return;
+    if (!status || !isFinished(status)) return;
     row.status = status;
     row.endedAt ??= performance.now();
     if (row.held) row.held.until ??= row.endedAt;
@@ -145,7 +145,7 @@ export class Timeline {
       if (part.type !== "call" || part.call.status === "pending") continue;
       const { call } = part;
       if (turn && !turn.seen.has(call.invocationId))
-        this.#start(call).untimed = hasEnded(call.status);
+        this.#start(call).untimed = isFinished(call.status);
       this.#change(call.invocationId, call);
     }
     this.#change(id, { status: TURN_ENDINGS[status], error: error?.message });

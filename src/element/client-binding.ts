@@ -1,3 +1,4 @@
+import { pause } from "../base/waiting.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { AgentClientOptions } from "../client/options.js";
@@ -6,7 +7,6 @@ import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
 import { TabMemory } from "../client/tab-memory.js";
 import type { Registry } from "../functions/registry.js";
 import type { AgentError } from "../protocol/errors.js";
-import { pause } from "../protocol/waiting.js";
 import { type MovableClient, movableClient } from "./movable-client.js";
 
 /** How long to wait for the page to load, and for an app that brought its own client last time. */

@@ -1,12 +1,12 @@
+import { isObject, type Json } from "../base/json.js";
 import type { Examples, FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
-import { checkDeclaration, checkName } from "../protocol/check-declaration.js";
-import { badDeclaration, mapSubschemas } from "../protocol/check-schema.js";
-import { compilePattern } from "../protocol/compile-pattern.js";
 import { toError } from "../protocol/errors.js";
-import { isObject, type Json } from "../protocol/json.js";
+import { checkDeclaration, checkName } from "../schema/check-declaration.js";
+import { badDeclaration, mapSubschemas } from "../schema/check-schema.js";
+import { compilePattern } from "../schema/compile-pattern.js";
+import { emitJsonSchema, type RawSchema } from "../schema/emit-json-schema.js";
+import { type SimpleSchema, simplifySchema } from "../schema/simplify-schema.js";
 import type { AgentFunction, ParameterDef, ReturnDef, Untyped } from "./agent-function.js";
-import { emitJsonSchema, type RawSchema } from "./emit-json-schema.js";
-import { type SimpleSchema, simplifySchema } from "./simplify-schema.js";
 
 export type AnyFunction = AgentFunction<Untyped, Untyped, Untyped>;
 

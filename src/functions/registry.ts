@@ -1,7 +1,7 @@
+import type { Json } from "../base/json.js";
 import type { AppDeclaration, FunctionDeclaration, GroupDeclaration } from "../protocol/catalog.js";
-import { checkName } from "../protocol/check-declaration.js";
 import { AgentError, CancelledError } from "../protocol/errors.js";
-import type { Json } from "../protocol/json.js";
+import { checkName } from "../schema/check-declaration.js";
 import type { AgentFunction, Untyped, UntypedParams } from "./agent-function.js";
 import { type AnyFunction, type CompiledFunction, compileFunction } from "./compile-function.js";
 import type { CallResult } from "./run-call.js";

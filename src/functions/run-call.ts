@@ -1,8 +1,8 @@
+import type { Json } from "../base/json.js";
+import { childController, unlessAborted } from "../base/waiting.js";
 import { toError } from "../protocol/errors.js";
-import type { Json } from "../protocol/json.js";
 import { LONGEST_TIMER_MS } from "../protocol/limits.js";
 import { cancelled, failed, interrupted, notStarted, type Outcome } from "../protocol/outcome.js";
-import { childController, unlessAborted } from "../protocol/waiting.js";
 import type { HandlerContext } from "./agent-function.js";
 import type { CompiledFunction } from "./compile-function.js";
 import { toJson } from "./to-json.js";

@@ -1,4 +1,4 @@
-import type { Json } from "../protocol/json.js";
+import type { Json } from "../base/json.js";
 
 /**
  * A value as JSON carries it, without losing what `JSON.stringify` would turn into `{}` or refuse.

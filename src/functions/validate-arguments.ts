@@ -1,7 +1,7 @@
-import { at, findProblems } from "../protocol/find-problems.js";
-import { isObject, type Json } from "../protocol/json.js";
+import { isObject, type Json } from "../base/json.js";
+import { at, findProblems } from "../schema/find-problems.js";
+import { reviveDates } from "../schema/revive-dates.js";
 import type { CompiledFunction } from "./compile-function.js";
-import { reviveDates } from "./revive-dates.js";
 
 export type Validation = { params: unknown } | { problems: string[] };
 

@@ -1,9 +1,9 @@
-import type { Json } from "./json.js";
+import type { Json } from "../base/json.js";
 import type { OutcomeStatus } from "./outcome.js";
 
 export type CallStatus = "pending" | "awaiting-approval" | "running" | OutcomeStatus;
 
-export function hasEnded(status: CallStatus): boolean {
+export function isFinished(status: CallStatus): boolean {
   return status !== "pending" && status !== "awaiting-approval" && status !== "running";
 }
 

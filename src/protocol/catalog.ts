@@ -1,4 +1,4 @@
-import type { Json } from "./json.js";
+import type { Json } from "../base/json.js";
 
 export type SchemaType = "string" | "number" | "integer" | "boolean" | "array" | "object" | "null";
 

@@ -1,4 +1,4 @@
-import { isObject } from "./json.js";
+import { isObject } from "../base/json.js";
 
 export type ErrorType =
   | "invalid_request_error"

@@ -1,4 +1,4 @@
-import type { Json } from "./json.js";
+import type { Json } from "../base/json.js";
 
 /** How a call ended. `unknown` means that it was interrupted and may have taken effect. */
 export type OutcomeStatus = "success" | "error" | "cancelled" | "unknown";

@@ -1,6 +1,6 @@
+import type { Json } from "../base/json.js";
 import type { Catalog } from "./catalog.js";
 import type { ErrorBody } from "./errors.js";
-import type { Json } from "./json.js";
 import type { Outcome } from "./outcome.js";
 
 export const ROUTE_PREFIX = "/chat/v1";

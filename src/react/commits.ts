@@ -1,7 +1,7 @@
 import { startTransition, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
+import { pause } from "../base/waiting.js";
 import type { Committed } from "../bindings/agent-scope.js";
-import { pause } from "../protocol/waiting.js";
 
 /** A transition commits late while it suspends, or while an async action is pending. */
 const TRANSITION_MS = 2_000;

@@ -5,7 +5,7 @@ import { declareFunction, type FunctionOptions } from "../bindings/declare-funct
 import { declareNavigation } from "../bindings/declare-navigation.js";
 import { declareControls } from "../bindings/page-controls.js";
 import type { Route } from "../client/page/navigation-function.js";
-import type { ContextSource } from "../client/page/page-offer.js";
+import type { ContextSource } from "../client/page/page-declarations.js";
 import type { PageControl, PageStateOptions } from "../client/page/page-state-function.js";
 import type { AgentFunction, Untyped, UntypedParams } from "../functions/agent-function.js";
 import { useScope } from "./use-scope.js";

@@ -1,4 +1,4 @@
-import type { Json } from "../protocol/json.js";
+import type { Json } from "../base/json.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { ScriptLimits } from "./limits.js";
 

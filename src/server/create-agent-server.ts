@@ -1,5 +1,8 @@
 import { pino } from "pino";
 import { AgentError } from "../protocol/errors.js";
+import { unavailable } from "./base/errors.js";
+import { resolveLimits } from "./base/limits.js";
+import { Engine } from "./engine/engine.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
 import type { HttpServices } from "./http/http-services.js";
@@ -12,10 +15,7 @@ import { mcpSource } from "./mcp/mcp-source.js";
 import { resolveModel } from "./models/resolve-model.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
 import { openStore } from "./store/open-store.js";
-import { Engine } from "./turn/engine.js";
-import { unavailable } from "./turn/errors.js";
-import { resolveLimits } from "./turn/limits.js";
-import { configuredTools } from "./turn/server-tools.js";
+import { configuredTools } from "./tools/server-tools.js";
 import type { Logger } from "./turn/telemetry.js";
 
 /** What any request is taken to cost, so that a flood of cheap ones is limited too. */

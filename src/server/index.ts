@@ -1,18 +1,18 @@
 export { AgentError, CancelledError } from "../protocol/errors.js";
+export type { Limits } from "./base/limits.js";
 export { type AgentServer, createAgentServer } from "./create-agent-server.js";
 export type { Authenticate } from "./http/identity.js";
 export type { JwtOptions } from "./http/jwt.js";
 export type { McpServerOptions } from "./mcp/options.js";
-export type { ModelOption } from "./models/resolve-model.js";
-export type { AgentServerOptions } from "./options.js";
-export type { Limits } from "./turn/limits.js";
 export {
   type Model,
   ModelError,
   type ModelMessage,
   type ModelReply,
   type ModelRequest,
-} from "./turn/model.js";
-export { defineTool, type ServerTool, type ToolContext } from "./turn/server-tools.js";
+} from "./models/model.js";
+export type { ModelOption } from "./models/resolve-model.js";
+export type { AgentServerOptions } from "./options.js";
+export { defineTool, type ServerTool, type ToolContext } from "./tools/server-tools.js";
 export type { Logger } from "./turn/telemetry.js";
 export type { User } from "./turn/turn.js";

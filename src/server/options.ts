@@ -1,11 +1,11 @@
+import { isObject } from "../base/json.js";
 import type { Untyped } from "../functions/agent-function.js";
-import { isObject } from "../protocol/json.js";
+import type { Limits } from "./base/limits.js";
 import type { Authenticate } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
 import type { McpServerOptions } from "./mcp/options.js";
 import type { ModelOption } from "./models/resolve-model.js";
-import type { Limits } from "./turn/limits.js";
-import type { ServerTool } from "./turn/server-tools.js";
+import type { ServerTool } from "./tools/server-tools.js";
 import type { Logger } from "./turn/telemetry.js";
 
 export interface AgentServerOptions {

@@ -1,7 +1,7 @@
+import type { Json } from "../base/json.js";
+import { pause } from "../base/waiting.js";
 import { AgentError } from "../protocol/errors.js";
-import type { Json } from "../protocol/json.js";
 import type { Outcome } from "../protocol/outcome.js";
-import { pause } from "../protocol/waiting.js";
 import type { Model, ModelReply, ModelRequest } from "../server/index.js";
 
 export interface ScriptedCall {

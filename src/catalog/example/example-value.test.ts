@@ -2,7 +2,7 @@ import { validate } from "@cfworker/json-schema";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
-import { FORMATS as ENFORCED_FORMATS } from "../../protocol/formats.js";
+import { FORMATS as ENFORCED_FORMATS } from "../../schema/formats.js";
 import { Allowance } from "./allowance.js";
 import { exampleValue } from "./example-value.js";
 import { PatternSyntax } from "./pattern-syntax.js";

@@ -1,5 +1,5 @@
+import { type Json, nestsDeeperThan } from "../../base/json.js";
 import type { Examples, JsonSchema, SchemaType, Subschema } from "../../protocol/catalog.js";
-import { type Json, nestsDeeperThan } from "../../protocol/json.js";
 import { propertiesOf, typesOf, valuesOf } from "../schema-facts.js";
 import { Allowance, OutOfWork } from "./allowance.js";
 import { greatest, numberCandidates, stringCandidates, VARIANTS } from "./scalar-candidates.js";

@@ -1,6 +1,6 @@
+import { isObject, type Json, type JsonObject } from "../../base/json.js";
 import type { JsonSchema, Subschema } from "../../protocol/catalog.js";
-import { canonical, findProblems } from "../../protocol/find-problems.js";
-import { isObject, type Json, type JsonObject } from "../../protocol/json.js";
+import { canonical, findProblems } from "../../schema/find-problems.js";
 import { type Allowance, Undecided } from "./allowance.js";
 import { PatternSyntax } from "./pattern-syntax.js";
 

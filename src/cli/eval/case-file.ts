@@ -1,6 +1,6 @@
 import { isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
-import type { Json, JsonObject } from "../../protocol/json.js";
+import type { Json, JsonObject } from "../../base/json.js";
 import { readTextFile } from "../read-text-file.js";
 
 export interface ExpectedCall {

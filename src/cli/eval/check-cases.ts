@@ -1,6 +1,6 @@
+import { isObject } from "../../base/json.js";
 import type { FunctionDeclaration, Json, JsonSchema } from "../../index.js";
-import { findProblems } from "../../protocol/find-problems.js";
-import { isObject } from "../../protocol/json.js";
+import { findProblems } from "../../schema/find-problems.js";
 import type { Case } from "./case-file.js";
 import { MATCHERS } from "./judge.js";
 

@@ -1,5 +1,5 @@
+import { isObject } from "../../base/json.js";
 import type { Json } from "../../index.js";
-import { isObject } from "../../protocol/json.js";
 import type { ExpectedCall } from "./case-file.js";
 
 export interface MadeCall {

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { isObject, type Json } from "../../base/json.js";
 import {
   type AgentFunction,
   defineRegistry,
@@ -7,7 +8,6 @@ import {
   type RegistryConfig,
 } from "../../index.js";
 import { toError } from "../../protocol/errors.js";
-import { isObject, type Json } from "../../protocol/json.js";
 import type { CaseFile } from "./case-file.js";
 
 type Source = Pick<CaseFile, "functions" | "results" | "persona">;

@@ -1,4 +1,4 @@
-import { type Deferred, defer, unlessAborted } from "../../protocol/waiting.js";
+import { type Deferred, defer, unlessAborted } from "../../base/waiting.js";
 
 /** A download, a 204 or a cancelled prompt never says that the navigation is off. */
 const LEAVING_MS = 5_000;

@@ -4,7 +4,7 @@ import type {
   Untyped,
   UntypedParams,
 } from "../../functions/agent-function.js";
-import type { ContextSource } from "./page-offer.js";
+import type { ContextSource } from "./page-declarations.js";
 
 /** A filter, a sort order, a form field: something on the page that the agent can read and set. */
 export interface PageControl<Value = Untyped> {

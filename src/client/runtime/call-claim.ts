@@ -1,5 +1,5 @@
+import { randomId } from "../../base/random-id.js";
 import { failed, interrupted, type Outcome } from "../../protocol/outcome.js";
-import { randomId } from "../../protocol/random-id.js";
 import type { WireCall } from "../../protocol/wire.js";
 import { Journal } from "./journal.js";
 import type { TurnDriver } from "./turn-driver.js";

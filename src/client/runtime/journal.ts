@@ -1,6 +1,6 @@
+import { randomId } from "../../base/random-id.js";
+import { pause } from "../../base/waiting.js";
 import type { Outcome } from "../../protocol/outcome.js";
-import { randomId } from "../../protocol/random-id.js";
-import { pause } from "../../protocol/waiting.js";
 
 /** Longer than a turn can wait. */
 const KEEP_MS = 3 * 24 * 3_600_000;

@@ -1,9 +1,9 @@
+import type { Json } from "../../base/json.js";
+import { randomId } from "../../base/random-id.js";
 import type { Registry } from "../../functions/registry.js";
 import type { CallResult } from "../../functions/run-call.js";
-import type { Json } from "../../protocol/json.js";
 import { DEFAULT_HANDLER_MS } from "../../protocol/limits.js";
 import { cancelled } from "../../protocol/outcome.js";
-import { randomId } from "../../protocol/random-id.js";
 import { runCall } from "./index.js";
 
 /** A call on a registry that has no client, and so nobody to ask for approval. */

@@ -1,10 +1,10 @@
+import type { Json } from "../../base/json.js";
+import { childController, pause } from "../../base/waiting.js";
+import { fitOutcome } from "../../functions/fit-outcome.js";
 import type { Review } from "../../functions/run-call.js";
 import type { CallView } from "../../protocol/call-view.js";
-import { fitOutcome } from "../../protocol/fit-outcome.js";
-import type { Json } from "../../protocol/json.js";
 import { DEFAULT_RESULT_BYTES } from "../../protocol/limits.js";
 import { cancelled, interrupted, type Outcome, type ScriptCall } from "../../protocol/outcome.js";
-import { childController, pause } from "../../protocol/waiting.js";
 import type { WireCall } from "../../protocol/wire.js";
 import { runScript } from "../../sandbox/run-script.js";
 import type { Decision } from "../approvals.js";

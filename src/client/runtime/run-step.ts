@@ -1,10 +1,10 @@
+import { pause } from "../../base/waiting.js";
+import { fitOutcome } from "../../functions/fit-outcome.js";
 import { checkCall, type Review, reviewCall } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
 import { toError } from "../../protocol/errors.js";
-import { fitOutcome } from "../../protocol/fit-outcome.js";
 import { DEFAULT_RESULT_BYTES, NAVIGATION_FUNCTION } from "../../protocol/limits.js";
 import { failed, notStarted, type Outcome } from "../../protocol/outcome.js";
-import { pause } from "../../protocol/waiting.js";
 import type { WireCall } from "../../protocol/wire.js";
 import type { Decision } from "../approvals.js";
 import { inBrowser, isHidden } from "../page/page-lifecycle.js";

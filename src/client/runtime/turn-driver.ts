@@ -7,10 +7,10 @@ import type { Services } from "../services.js";
 import { isTransient } from "../transport.js";
 import type { TurnJob } from "../turn-job.js";
 import type { TurnState } from "../turn-state.js";
+import { describePage } from "./describe-page.js";
 import { resultEvent } from "./invoke.js";
 import { Journal } from "./journal.js";
 import { readEvents } from "./read-events.js";
-import { readPage } from "./read-page.js";
 import { runStep } from "./run-step.js";
 
 /** Takes one turn to its end: sends what the outbox holds, reads the stream, has the calls run. */
@@ -128,7 +128,7 @@ export class TurnDriver {
     const { entry, turn, signal } = this;
     const { lifecycle, memory, transport, options } = this.services;
     await lifecycle.staying(signal);
-    const { catalog, locale, ...page } = await readPage(this.services);
+    const { catalog, locale, ...page } = await describePage(this.services);
     const known = memory.catalogKeys.includes(page.catalogKey);
     const others = (): string[] => memory.catalogKeys.filter((key) => key !== page.catalogKey);
     const body: TurnRequest = {

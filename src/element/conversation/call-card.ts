@@ -1,7 +1,7 @@
 import { guard } from "lit/directives/guard.js";
 import { html, nothing, type TemplateResult } from "lit/html.js";
+import { isObject, type Json } from "../../base/json.js";
 import type { CallStatus, CallView } from "../../protocol/call-view.js";
-import { isObject, type Json } from "../../protocol/json.js";
 import { type IconName, icon } from "../icons.js";
 import type { Translate } from "../strings.js";
 import { hasContent, plainName, summarize, valueRows } from "./plain-words.js";

@@ -2,7 +2,7 @@ import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { html, nothing, type TemplateResult } from "lit/html.js";
 import type { Message } from "../../client/snapshot.js";
-import { hasEnded } from "../../protocol/call-view.js";
+import { isFinished } from "../../protocol/call-view.js";
 import type { AgentElement } from "../agent-element.js";
 import type { PanelProps } from "../chat-panel.js";
 import type { ClientBinding } from "../client-binding.js";
@@ -110,7 +110,7 @@ export class ConversationPane {
     const isThinking =
       isLive &&
       !snapshot.offline &&
-      (!last || (last.type === "call" && hasEnded(last.call.status)));
+      (!last || (last.type === "call" && isFinished(last.call.status)));
     const content = parts.map((part) => {
       if (part.type === "text") return markdown(part.text, isLive && part === last, t);
       const id = part.call.invocationId;

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from "lit/html.js";
-import { isObject, type Json } from "../../protocol/json.js";
+import { isObject, type Json } from "../../base/json.js";
 
 /** `addToCart` as "Add to cart", and `order.refund_all` as "Order: refund all". */
 export function plainName(name: string): string {

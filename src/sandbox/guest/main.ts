@@ -1,7 +1,7 @@
 // Runs inside QuickJS before the script, and gives it its globals. Nothing here is a safeguard:
 // the script shares this realm, so the worker enforces every limit.
 import structuredClone from "@ungap/structured-clone";
-import type { Json } from "../../protocol/json.js";
+import type { Json } from "../../base/json.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import { type Failure, type Guest, SCRIPT_FILE } from "../bridge.js";
 import { ERROR_CHARACTERS, VALUE_CHARACTERS } from "../limits.js";

@@ -1,6 +1,6 @@
-import { nestsDeeperThan } from "../../protocol/json.js";
+import { nestsDeeperThan } from "../../base/json.js";
+import { shorten } from "../../base/text.js";
 import { cancelled, failed, type Outcome } from "../../protocol/outcome.js";
-import { shorten } from "../../protocol/text.js";
 import type { Failure } from "../bridge.js";
 import {
   ERROR_CHARACTERS,

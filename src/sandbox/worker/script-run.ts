@@ -1,7 +1,7 @@
+import { type Json, nestsDeeperThan } from "../../base/json.js";
+import { countBytes, cutToBytes } from "../../base/text.js";
 import { toError } from "../../protocol/errors.js";
-import { type Json, nestsDeeperThan } from "../../protocol/json.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
-import { countBytes, cutToBytes } from "../../protocol/text.js";
 import type { Host } from "../bridge.js";
 import {
   ALL_ARGUMENTS_CHARACTERS,

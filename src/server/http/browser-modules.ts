@@ -4,8 +4,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Handler } from "hono";
-import { notFound } from "../turn/errors.js";
-import { sha256 } from "../turn/hash.js";
+import { notFound } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
 
 /** `/pagehand.js`, `/pagehand-zod.js`, the worker, and the chunks that they load. */
 export const MODULE_NAME = "pagehand(?:-[\\w-]+)?\\.js";

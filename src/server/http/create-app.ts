@@ -2,7 +2,7 @@ import { Hono, type MiddlewareHandler } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import { ROUTE_PREFIX } from "../../protocol/wire.js";
-import { notFound } from "../turn/errors.js";
+import { notFound } from "../base/errors.js";
 import { describeFault } from "../turn/telemetry.js";
 import { agUiRoutes } from "./ag-ui/routes.js";
 import { agoRoutes } from "./ago/routes.js";

@@ -1,6 +1,6 @@
 import type { ErrorBody } from "../../protocol/errors.js";
 import { hasEnded } from "../../protocol/wire.js";
-import type { Engine } from "../turn/engine.js";
+import type { Engine } from "../engine/engine.js";
 import { type Call, stepText, type Turn } from "../turn/turn.js";
 
 export type TurnUpdate =

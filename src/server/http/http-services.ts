@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import type { ZodType } from "zod";
-import type { Engine } from "../turn/engine.js";
-import type { Limits } from "../turn/limits.js";
+import type { Limits } from "../base/limits.js";
+import type { Engine } from "../engine/engine.js";
 import type { Store } from "../turn/store.js";
 import type { Logger } from "../turn/telemetry.js";
 import type { Caller } from "../turn/turn.js";

@@ -1,5 +1,5 @@
 import { AgentError } from "../../protocol/errors.js";
-import { sha256 } from "../turn/hash.js";
+import { sha256 } from "../base/hash.js";
 import type { Caller, User } from "../turn/turn.js";
 
 /**

@@ -1,4 +1,4 @@
-import { notFound } from "../turn/errors.js";
+import { notFound } from "../base/errors.js";
 
 /** An id from a request. One that we would never have stored is simply not found. */
 export function checkId(id: string | undefined): string {

@@ -1,5 +1,5 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from "jose";
-import { unavailable } from "../turn/errors.js";
+import { unavailable } from "../base/errors.js";
 import type { Logger } from "../turn/telemetry.js";
 import { type Authenticate, unauthenticated } from "./identity.js";
 

@@ -1,9 +1,9 @@
 import type { ZodType } from "zod";
+import { shorten } from "../../base/text.js";
+import { defer } from "../../base/waiting.js";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
-import { shorten } from "../../protocol/text.js";
-import { defer } from "../../protocol/waiting.js";
-import type { Limits } from "../turn/limits.js";
-import type { Meter } from "../turn/throttle.js";
+import type { Limits } from "../base/limits.js";
+import type { Meter } from "../quotas/throttle.js";
 
 /** The slowest upload that is waited for. */
 const BYTES_PER_MS = 10;

@@ -12,9 +12,9 @@ import {
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
+import { pause, unlessAborted } from "../../base/waiting.js";
 import { toError } from "../../protocol/errors.js";
 import { LONGEST_TIMER_MS } from "../../protocol/limits.js";
-import { pause, unlessAborted } from "../../protocol/waiting.js";
 import type { User } from "../turn/turn.js";
 import { httpTransport } from "./http-transport.js";
 import { McpFailure } from "./mcp-failure.js";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { unlessAborted } from "../../protocol/waiting.js";
-import type { ToolSource } from "../turn/server-tools.js";
+import { unlessAborted } from "../../base/waiting.js";
+import type { ToolSource } from "../tools/server-tools.js";
 import type { Logger } from "../turn/telemetry.js";
 import type { User } from "../turn/turn.js";
 import { checkMcpOptions, isPerUser, type McpServerOptions } from "./options.js";

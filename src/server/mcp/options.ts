@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checkName } from "../../protocol/check-declaration.js";
+import { checkName } from "../../schema/check-declaration.js";
 import type { User } from "../turn/turn.js";
 
 type HeaderValues = Record<string, string>;

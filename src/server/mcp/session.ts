@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { unlessAborted } from "../../base/waiting.js";
 import { toError } from "../../protocol/errors.js";
-import { unlessAborted } from "../../protocol/waiting.js";
-import { sha256 } from "../turn/hash.js";
-import type { ToolList } from "../turn/server-tools.js";
+import { sha256 } from "../base/hash.js";
+import type { ToolList } from "../tools/server-tools.js";
 import type { User } from "../turn/turn.js";
 import type { Connection, ToolCall } from "./connection.js";
 import { McpFailure } from "./mcp-failure.js";

@@ -1,12 +1,12 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
+import { shorten } from "../../base/text.js";
 import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
-import { simplifySchema } from "../../functions/simplify-schema.js";
 import { toError } from "../../protocol/errors.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
-import { shorten } from "../../protocol/text.js";
-import { sha256 } from "../turn/hash.js";
-import type { ServerTool, ToolList } from "../turn/server-tools.js";
+import { simplifySchema } from "../../schema/simplify-schema.js";
+import { sha256 } from "../base/hash.js";
+import type { ServerTool, ToolList } from "../tools/server-tools.js";
 import type { Logger } from "../turn/telemetry.js";
 import type { User } from "../turn/turn.js";
 import type { ToolCall } from "./connection.js";

@@ -1,4 +1,4 @@
-import type { ModelTool } from "../turn/model.js";
+import type { ModelTool } from "./model.js";
 
 /** Converts a list of tools once, however many requests carry that same array. */
 export function cacheTools<T>(

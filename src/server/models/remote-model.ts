@@ -1,5 +1,5 @@
-import { unlessAborted } from "../../protocol/waiting.js";
-import type { Model, ModelReply, ModelRequest } from "../turn/model.js";
+import { unlessAborted } from "../../base/waiting.js";
+import type { Model, ModelReply, ModelRequest } from "./model.js";
 import { toModelError } from "./to-model-error.js";
 
 /** Makes one request, and rejects with whatever its library throws. */

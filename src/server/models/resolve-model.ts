@@ -1,9 +1,9 @@
-import { isObject, type JsonObject } from "../../protocol/json.js";
-import type { Model } from "../turn/model.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import { type AiSdkModel, connectAiSdk } from "./ai-sdk/connect-ai-sdk.js";
 import { genericDialect } from "./ai-sdk/dialect.js";
 import { connectCompatible } from "./compatible/connect-compatible.js";
 import { createLocalModel } from "./local/local-model.js";
+import type { Model } from "./model.js";
 import { createRemoteModel } from "./remote-model.js";
 import { anthropic } from "./vendors/anthropic.js";
 import { google } from "./vendors/google.js";

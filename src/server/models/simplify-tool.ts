@@ -1,8 +1,8 @@
+import type { Json } from "../../base/json.js";
 import { propertiesOf, valuesOf } from "../../catalog/schema-facts.js";
 import type { JsonSchema, SchemaType, Subschema } from "../../protocol/catalog.js";
-import type { Json } from "../../protocol/json.js";
-import type { ModelTool } from "../turn/model.js";
 import { mergeAllOf, mergeUnion } from "./merge-schemas.js";
+import type { ModelTool } from "./model.js";
 
 /** The keywords that a provider may refuse or ignore. Each is either sent or put into words. */
 export const CONSTRAINTS = [

@@ -1,5 +1,5 @@
-import { isObject } from "../../protocol/json.js";
-import { ModelError, type ModelErrorCode } from "../turn/model.js";
+import { isObject } from "../../base/json.js";
+import { ModelError, type ModelErrorCode } from "./model.js";
 
 interface Failure {
   status: number | undefined;

@@ -1,4 +1,4 @@
-import type { UserMessage } from "../turn/model.js";
+import type { UserMessage } from "./model.js";
 
 export function userText({ context, text }: UserMessage): string {
   return context && text ? `${context}\n\n${text}` : context || text;

@@ -5,7 +5,7 @@ import { precompileList } from "./precompile.js";
 
 export type CounterQueries = Pick<Store, "count" | "readCounters">;
 
-export function counterQueries({ db, casually }: Database): CounterQueries {
+export function counterQueries({ db, withoutDiskWait }: Database): CounterQueries {
   // A later expiry starts a new period. An earlier one comes from a server whose clock lags.
   const isNewPeriod = sql`excluded.expires_at > pagehand_counters.expires_at`;
   const add = precompileList(db, (counters: Counter[]) =>
@@ -42,7 +42,7 @@ export function counterQueries({ db, casually }: Database): CounterQueries {
     count(counters) {
       // In one order on every server, so that two statements can't deadlock.
       const ordered = counters.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-      return casually((held) => add(ordered, held)).then(toTotals);
+      return withoutDiskWait((held) => add(ordered, held)).then(toTotals);
     },
 
     readCounters: (keys, time) => read(keys.map((key) => ({ key, time }))).then(toTotals),

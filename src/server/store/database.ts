@@ -11,7 +11,7 @@ export interface Database {
   /** Runs `work` in a transaction that no other server's migration overlaps. */
   exclusively(work: (db: Kysely<Tables>) => Promise<void>): Promise<void>;
   /** Runs writes that a power cut may undo, such as counts, without waiting for the disk. */
-  casually<Result>(work: (db: Kysely<Tables>) => Promise<Result>): Promise<Result>;
+  withoutDiskWait<Result>(work: (db: Kysely<Tables>) => Promise<Result>): Promise<Result>;
   /** Called once the schema is known to be ours to change. */
   prepare(onChange: (turnId: string) => void): Promise<void>;
   /** Tells the other servers, without waiting and without any promise that they hear it. */

@@ -1,5 +1,5 @@
 import { toError } from "../../protocol/errors.js";
-import { unavailable } from "../turn/errors.js";
+import { unavailable } from "../base/errors.js";
 import type { Store } from "../turn/store.js";
 import type { Logger } from "../turn/telemetry.js";
 import { counterQueries } from "./counter-queries.js";

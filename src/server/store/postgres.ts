@@ -1,8 +1,8 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import pg from "pg";
+import { randomId } from "../../base/random-id.js";
+import { pause, unlessAborted } from "../../base/waiting.js";
 import { LONGEST_TIMER_MS } from "../../protocol/limits.js";
-import { randomId } from "../../protocol/random-id.js";
-import { pause, unlessAborted } from "../../protocol/waiting.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
 
@@ -87,7 +87,7 @@ export function openPostgres(connectionString: string): Database {
         await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
         await work(transaction);
       }),
-    casually: (work) => work(db),
+    withoutDiskWait: (work) => work(db),
     async prepare(onChange) {
       listening ??= listen(onChange);
     },

@@ -11,7 +11,7 @@ import {
 } from "kysely";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
-import { pause } from "../../protocol/waiting.js";
+import { pause } from "../../base/waiting.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
 
@@ -69,7 +69,7 @@ export function openSqlite(path: string): Database {
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     hasSchema: sql`select count(*) as found from sqlite_master where name = 'pagehand_schema'`,
     exclusively: (work) => db.transaction().execute(work),
-    casually: (work) =>
+    withoutDiskWait: (work) =>
       db.connection().execute((held) => {
         connection.exec("pragma synchronous = normal");
         return work(held).finally(() => connection.exec("pragma synchronous = full"));

@@ -1,5 +1,5 @@
 import { type QueryResult, type RawBuilder, sql } from "kysely";
-import { shorten } from "../../protocol/text.js";
+import { shorten } from "../../base/text.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import type { Turn } from "../turn/turn.js";
 import type { Database } from "./database.js";
@@ -46,7 +46,7 @@ function toStoredTurn({
   return { turn, draft: attempt === turn.attempt ? text : "", overdue: Boolean(row.overdue) };
 }
 
-export function turnQueries({ db, now, notify, casually }: Database): TurnQueries {
+export function turnQueries({ db, now, notify, withoutDiskWait }: Database): TurnQueries {
   const turns = db.selectFrom("pagehand_turns");
   const dueAt = (ms: number | null): RawBuilder<number | null> => sql`${now} + ${ms}`;
 
@@ -142,7 +142,7 @@ export function turnQueries({ db, now, notify, casually }: Database): TurnQuerie
 
     async checkpoint(checkpoints, dueInMs) {
       const lost: string[] = [];
-      await casually((held) =>
+      await withoutDiskWait((held) =>
         held.transaction().execute(async (transaction) => {
           // In one order on every server, so that two batches can't deadlock.
           for (const { turnId, lease, attempt, draft } of checkpoints.toSorted((a, b) =>

@@ -1,7 +1,7 @@
 import { context, type Span, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import { toError } from "../../protocol/errors.js";
 import { hasEnded } from "../../protocol/wire.js";
-import type { ModelError, ModelReply } from "./model.js";
+import type { ModelError, ModelReply } from "../models/model.js";
 import type { Turn } from "./turn.js";
 
 /** A pino logger, or anything like it. No message text, argument, result or secret is passed to it. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hasEnded } from "../../protocol/wire.js";
-import { isDueOnServer } from "./server-calls.js";
+import { isDueOnServer } from "../loop/server-calls.js";
 import {
   answer,
   end,

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ErrorBody } from "../../protocol/errors.js";
 import { interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
 import { hasEnded, type Warning } from "../../protocol/wire.js";
-import type { Usage } from "./model.js";
+import type { Usage } from "../models/model.js";
 import {
   type Call,
   isReady,

@@ -1,7 +1,7 @@
+import type { JsonObject } from "../../base/json.js";
 import type { ErrorBody } from "../../protocol/errors.js";
-import type { JsonObject } from "../../protocol/json.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
-import type { AssistantMessage, Usage } from "./model.js";
+import type { AssistantMessage, Usage } from "../models/model.js";
 
 /** A signed-in user. It is stored with an unfinished turn, so it must survive JSON. */
 export interface User {

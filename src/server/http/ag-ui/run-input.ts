@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { simplifySchema } from "../../../functions/simplify-schema.js";
-import { checkName, type DeclarationDraft } from "../../../protocol/check-declaration.js";
-import { badDeclaration } from "../../../protocol/check-schema.js";
-import { checkFlatTotals } from "../../../protocol/check-totals.js";
+import { countCharacters } from "../../../base/text.js";
 import { DECLARATION_LIMITS } from "../../../protocol/limits.js";
 import { failed, type Outcome } from "../../../protocol/outcome.js";
-import { countCharacters } from "../../../protocol/text.js";
-import type { PageInput } from "../../turn/read-page.js";
+import { checkName, type DeclarationDraft } from "../../../schema/check-declaration.js";
+import { badDeclaration } from "../../../schema/check-schema.js";
+import { checkFlatTotals } from "../../../schema/check-totals.js";
+import { simplifySchema } from "../../../schema/simplify-schema.js";
+import type { PageInput } from "../../engine/accept-page.js";
 
 /** Loose, since a snapshot must give the client its messages back as it sent them. */
 const message = z.looseObject({

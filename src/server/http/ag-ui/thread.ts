@@ -1,9 +1,9 @@
+import { countCharacters } from "../../../base/text.js";
 import { AgentError, invalidRequest } from "../../../protocol/errors.js";
-import { countCharacters } from "../../../protocol/text.js";
-import type { Engine } from "../../turn/engine.js";
-import { sha256 } from "../../turn/hash.js";
-import type { PageInput } from "../../turn/read-page.js";
-import type { StartInput } from "../../turn/start-turn.js";
+import { sha256 } from "../../base/hash.js";
+import type { PageInput } from "../../engine/accept-page.js";
+import type { Engine } from "../../engine/engine.js";
+import type { StartInput } from "../../engine/start-turn.js";
 import { type Caller, openCalls, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import type { HttpServices } from "../http-services.js";
 import { type Message, type RunInput, textOf, toOutcome, toPage } from "./run-input.js";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { checkName } from "../../../protocol/check-declaration.js";
-import { isObject, type Json } from "../../../protocol/json.js";
+import { isObject, type Json } from "../../../base/json.js";
 import { declined, failed, type Outcome } from "../../../protocol/outcome.js";
-import type { PageInput } from "../../turn/read-page.js";
+import { checkName } from "../../../schema/check-declaration.js";
+import type { PageInput } from "../../engine/accept-page.js";
 
 /** It came out of `JSON.parse`, and its depth has been checked. */
 const json = z.custom<Json>().optional();

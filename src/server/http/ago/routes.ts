@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { invalidRequest } from "../../../protocol/errors.js";
 import { type Conversation, hasEnded } from "../../../protocol/wire.js";
-import { conflict, notFound } from "../../turn/errors.js";
+import { conflict, notFound } from "../../base/errors.js";
 import { type Caller, isReady, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import { dataFrame, eventStream } from "../event-stream.js";
 import { followTurn } from "../follow-turn.js";

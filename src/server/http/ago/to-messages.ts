@@ -1,5 +1,5 @@
+import type { JsonObject } from "../../../base/json.js";
 import type { ErrorBody } from "../../../protocol/errors.js";
-import type { JsonObject } from "../../../protocol/json.js";
 import type { OutcomeStatus } from "../../../protocol/outcome.js";
 import type { TurnStatus } from "../../../protocol/wire.js";
 import { type Call, type Step, stepText, type Turn } from "../../turn/turn.js";

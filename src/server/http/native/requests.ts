@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Json } from "../../../protocol/json.js";
+import type { Json } from "../../../base/json.js";
 
 /** It came out of `JSON.parse`, and its depth has been checked. */
 const json = z.custom<Json>();

@@ -1,12 +1,12 @@
 import { type Context, Hono } from "hono";
 import type { z } from "zod";
 import { OWNER_HEADER, type TurnEvent, VISITOR_HEADER } from "../../../protocol/wire.js";
-import { conflict } from "../../turn/errors.js";
-import { sha256 } from "../../turn/hash.js";
-import type { PageInput } from "../../turn/read-page.js";
-import type { StartInput } from "../../turn/start-turn.js";
+import { conflict } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
+import type { PageInput } from "../../engine/accept-page.js";
+import type { StartInput } from "../../engine/start-turn.js";
+import type { WatchOptions } from "../../runner/watch-turn.js";
 import { type Caller, openCalls, type Turn } from "../../turn/turn.js";
-import type { WatchOptions } from "../../turn/watch-turn.js";
 import { dataFrame, eventStream } from "../event-stream.js";
 import type { HttpServices } from "../http-services.js";
 import { checkId } from "../ids.js";

@@ -1,5 +1,5 @@
+import type { JsonObject } from "../../../base/json.js";
 import type { JsonSchema } from "../../../protocol/catalog.js";
-import type { JsonObject } from "../../../protocol/json.js";
 import { cacheTools } from "../cache-tools.js";
 import type { Send } from "../remote-model.js";
 import type { Dialect } from "./dialect.js";

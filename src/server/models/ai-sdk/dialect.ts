@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../../protocol/json.js";
-import type { ModelTool, ProviderData } from "../../turn/model.js";
+import type { JsonObject } from "../../../base/json.js";
+import type { ModelTool, ProviderData } from "../model.js";
 import { PORTABLE_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import type { PromptMessage } from "./to-prompt.js";
 

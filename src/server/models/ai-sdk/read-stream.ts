@@ -6,7 +6,7 @@ import {
   type RawCallPart,
   type ReasoningPart,
   type TextPart,
-} from "../../turn/model.js";
+} from "../model.js";
 
 /** The stream parts that we read, which are the same in v3 and v4. Others are passed over. */
 export type StreamPart = { providerMetadata?: ProviderData; providerExecuted?: boolean } & (

@@ -1,10 +1,5 @@
-import type { JsonObject } from "../../../protocol/json.js";
-import type {
-  AssistantMessage,
-  ModelMessage,
-  ModelRequest,
-  ProviderData,
-} from "../../turn/model.js";
+import type { JsonObject } from "../../../base/json.js";
+import type { AssistantMessage, ModelMessage, ModelRequest, ProviderData } from "../model.js";
 import { userText } from "../user-text.js";
 import type { Dialect } from "./dialect.js";
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../../protocol/json.js";
+import type { Json, JsonObject } from "../../../base/json.js";
 
 export interface CallFragment {
   index?: number | null;

@@ -1,5 +1,5 @@
 import type { APIError } from "openai";
-import type { JsonObject } from "../../../protocol/json.js";
+import type { JsonObject } from "../../../base/json.js";
 import { cacheTools } from "../cache-tools.js";
 import type { Send } from "../remote-model.js";
 import { PORTABLE_SCHEMA, simplifyTool } from "../simplify-tool.js";

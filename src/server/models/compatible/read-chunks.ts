@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
-import type { JsonObject } from "../../../protocol/json.js";
-import { ModelError, type ModelReply, type ModelRequest } from "../../turn/model.js";
+import type { JsonObject } from "../../../base/json.js";
+import { ModelError, type ModelReply, type ModelRequest } from "../model.js";
 import { addCallFragment, type CallFragment, type StreamedCall } from "./add-call-fragment.js";
 import { providerKey } from "./to-messages.js";
 

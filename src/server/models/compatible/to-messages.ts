@@ -1,5 +1,5 @@
-import { isObject, type Json, type JsonObject } from "../../../protocol/json.js";
-import type { AssistantMessage, ModelRequest } from "../../turn/model.js";
+import { isObject, type Json, type JsonObject } from "../../../base/json.js";
+import type { AssistantMessage, ModelRequest } from "../model.js";
 import { userText } from "../user-text.js";
 
 /** Google's documented stand-in for a signature that can't be given. */

@@ -1,4 +1,4 @@
-import type { ModelTool } from "../../turn/model.js";
+import type { ModelTool } from "../model.js";
 import { type Field, type Shape, shapeOfParameters } from "./shape.js";
 
 const JSON_RULES = String.raw`

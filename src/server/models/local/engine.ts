@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import type { ModelReply, ModelRequest } from "../../turn/model.js";
+import type { ModelReply, ModelRequest } from "../model.js";
 import type { LlamaModule } from "./llama.js";
 import { PromptCache } from "./prompt-cache.js";
 import { chatWithSmolLm } from "./smollm-chat.js";

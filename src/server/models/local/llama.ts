@@ -1,6 +1,6 @@
 // The part of node-llama-cpp 3 that is used here. It is an optional peer, so its types may be absent.
 
-import type { Json, JsonObject } from "../../../protocol/json.js";
+import type { Json, JsonObject } from "../../../base/json.js";
 
 export interface LlamaModule {
   getLlama(options: { build: "never"; logLevel: "error"; progressLogs: false }): Promise<Llama>;

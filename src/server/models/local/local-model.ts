@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { inspect } from "node:util";
-import { type Model, ModelError, type ModelReply, type ModelRequest } from "../../turn/model.js";
+import { type Model, ModelError, type ModelReply, type ModelRequest } from "../model.js";
 import type { Engine } from "./engine.js";
 import { getModelFile } from "./model-file.js";
 import { announce } from "./progress.js";

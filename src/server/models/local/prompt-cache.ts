@@ -1,4 +1,4 @@
-import { ModelError } from "../../turn/model.js";
+import { ModelError } from "../model.js";
 import type { Llama, Sequence } from "./llama.js";
 
 /** Tokens read between two looks at the abort signal. */

@@ -1,5 +1,5 @@
+import type { Json } from "../../../base/json.js";
 import type { JsonSchema, SchemaType, Subschema } from "../../../protocol/catalog.js";
-import type { Json } from "../../../protocol/json.js";
 
 /**
  * What a grammar can enforce of a schema: structure, types and enums. Bounds, patterns and formats

@@ -1,7 +1,7 @@
 // SmolLM3 picks functions well, but makes up an id or a number sooner than do without one.
 
-import { isObject, type Json, type JsonObject } from "../../../protocol/json.js";
-import type { CallPart, ModelMessage, Prompt } from "../../turn/model.js";
+import { isObject, type Json, type JsonObject } from "../../../base/json.js";
+import type { CallPart, ModelMessage, Prompt } from "../model.js";
 import { callGrammar } from "./call-grammar.js";
 import type { Completion } from "./smollm-completion.js";
 import { CALL_END } from "./smollm-prompt.js";

@@ -1,4 +1,4 @@
-import type { ModelReply, ModelRequest, Prompt } from "../../turn/model.js";
+import type { ModelReply, ModelRequest, Prompt } from "../model.js";
 import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
 import { Completion, type SmolLm } from "./smollm-completion.js";
 import { postponedTool, withRefusal, writeLookUp } from "./smollm-look-up.js";

@@ -1,4 +1,4 @@
-import type { ModelRequest, Prompt, Usage } from "../../turn/model.js";
+import type { ModelRequest, Prompt, Usage } from "../model.js";
 import type { Weights } from "./llama.js";
 import type { PromptCache } from "./prompt-cache.js";
 import { type ChatMessage, NO_THOUGHTS, smolLmPrompt } from "./smollm-prompt.js";

@@ -1,8 +1,8 @@
 // A call with an invented id is postponed: first the model looks the id up, then it calls again.
 
-import type { Json } from "../../../protocol/json.js";
+import type { Json } from "../../../base/json.js";
 import { failed } from "../../../protocol/outcome.js";
-import type { ModelMessage, ModelTool, Prompt } from "../../turn/model.js";
+import type { ModelMessage, ModelTool, Prompt } from "../model.js";
 import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
 import type { Completion } from "./smollm-completion.js";
 import { CALL_START } from "./smollm-prompt.js";

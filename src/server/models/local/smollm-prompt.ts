@@ -1,6 +1,6 @@
 import { Template } from "@huggingface/jinja";
-import type { Json } from "../../../protocol/json.js";
-import type { AssistantMessage, ModelMessage, Prompt } from "../../turn/model.js";
+import type { Json } from "../../../base/json.js";
+import type { AssistantMessage, ModelMessage, Prompt } from "../model.js";
 
 export interface ChatMessage {
   role: "system" | "user" | "assistant";

@@ -1,4 +1,4 @@
-import type { ModelReply, ModelRequest } from "../../turn/model.js";
+import type { ModelReply, ModelRequest } from "../model.js";
 import type { Chat, ChatFunctions, Weights } from "./llama.js";
 import type { PromptCache } from "./prompt-cache.js";
 import { shapeOfParameters } from "./shape.js";

@@ -1,5 +1,5 @@
-import type { Json } from "../../../protocol/json.js";
-import type { ModelMessage } from "../../turn/model.js";
+import type { Json } from "../../../base/json.js";
+import type { ModelMessage } from "../model.js";
 import type { ChatCall, ChatItem } from "./llama.js";
 
 /** node-llama-cpp keeps all the steps of a turn in one item, with each result inside its call. */

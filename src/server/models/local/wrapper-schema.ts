@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "../../../protocol/json.js";
+import { isObject, type Json, type JsonObject } from "../../../base/json.js";
 import type { Shape } from "./shape.js";
 
 const ANY: JsonObject = {

@@ -1,6 +1,6 @@
-import { isObject } from "../../../protocol/json.js";
-import type { ProviderData } from "../../turn/model.js";
+import { isObject } from "../../../base/json.js";
 import type { PromptMessage } from "../ai-sdk/to-prompt.js";
+import type { ProviderData } from "../model.js";
 import { FULL_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import { readVariable, type Vendor, withVersion } from "./vendor.js";
 

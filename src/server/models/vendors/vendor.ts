@@ -1,7 +1,7 @@
-import type { JsonObject } from "../../../protocol/json.js";
-import { ModelError } from "../../turn/model.js";
+import type { JsonObject } from "../../../base/json.js";
 import { type AiSdkModel, connectAiSdk } from "../ai-sdk/connect-ai-sdk.js";
 import type { Dialect } from "../ai-sdk/dialect.js";
+import { ModelError } from "../model.js";
 import type { Send } from "../remote-model.js";
 
 export interface Vendor {

@@ -1,0 +1,131 @@
+import { pause } from "../../base/waiting.js";
+import type { CompiledFunction } from "../../functions/compile-function.js";
+import type { Registry, RegistryHost } from "../../functions/registry.js";
+import { type Catalog, groupOf, type Scenario } from "../../protocol/catalog.js";
+import { toError } from "../../protocol/errors.js";
+
+/** How long registrations must rest before the page counts as set up. */
+const QUIET_MS = 100;
+
+export interface ContextSource {
+  description?: string;
+  /** A function, which may be async, is read at each step. */
+  data?: unknown;
+}
+
+export interface OfferHooks {
+  scripts: boolean | undefined;
+  run: RegistryHost["run"];
+  onChange(): void;
+  warn(code: string, message: string): void;
+}
+
+/** What the page offers the agent: the functions of all its registries, scenarios and context. */
+export class PageDeclarations {
+  /** When a function was last registered, on the `performance` clock. */
+  registeredAt = Number.NEGATIVE_INFINITY;
+  /** Names the current catalog to the server. It is worked out when a request first needs it. */
+  catalogKey: string | undefined;
+  readonly context = new Map<string, ContextSource>();
+  readonly #hooks: OfferHooks;
+  #attached: { registry: Registry; detach(): void }[] = [];
+  readonly #scenarios = new Map<Promise<unknown>, Scenario[]>();
+  #catalog: Catalog | undefined;
+
+  constructor(hooks: OfferHooks) {
+    this.#hooks = hooks;
+  }
+
+  get registries(): Registry[] {
+    return this.#attached.map(({ registry }) => registry);
+  }
+
+  get scenariosLoaded(): Promise<unknown> {
+    return Promise.all(this.#scenarios.keys());
+  }
+
+  addRegistry(registry: Registry): () => void {
+    const onChange = (added: boolean): void => this.#changed(added);
+    const entry = { registry, detach: registry.attach({ onChange, run: this.#hooks.run }) };
+    // Newest first: of two functions with one name, the later registry's counts.
+    this.#attached.unshift(entry);
+    onChange(true);
+    return () => {
+      entry.detach();
+      this.#attached = this.#attached.filter((other) => other !== entry);
+      onChange(false);
+    };
+  }
+
+  detachAll(): void {
+    for (const { detach } of this.#attached) detach();
+  }
+
+  addScenarios(loading: Promise<Scenario[]>): () => void {
+    const loaded = loading.then(
+      (scenarios) => {
+        if (this.#scenarios.has(loaded)) this.#scenarios.set(loaded, scenarios);
+        this.#changed(false);
+      },
+      (error) => this.#hooks.warn("scenarios_failed", toError(error).message),
+    );
+    this.#scenarios.set(loaded, []);
+    return () => {
+      this.#scenarios.delete(loaded);
+      this.#changed(false);
+    };
+  }
+
+  setContext(key: string, { ...source }: ContextSource): () => void {
+    this.context.set(key, source);
+    return () => {
+      if (this.context.get(key) === source) this.context.delete(key);
+    };
+  }
+
+  removeContext(key: string): boolean {
+    return this.context.delete(key);
+  }
+
+  find(name: string): CompiledFunction | undefined {
+    return this.registries.find((registry) => registry.find(name))?.find(name);
+  }
+
+  get catalog(): Catalog {
+    if (this.#catalog) return this.#catalog;
+    const registries = this.registries.reverse();
+    const functions = lastByName(registries.flatMap((registry) => registry.listFunctions()));
+    const used = new Set(functions.map(({ name }) => groupOf(name)));
+    const groups = lastByName(registries.flatMap((registry) => registry.listGroups())).filter(
+      ({ name }) => used.has(name),
+    );
+    this.#catalog = {
+      apps: lastByName(registries.map(({ app }) => app)).filter((app) => app.name || app.persona),
+      groups,
+      functions,
+      scenarios: [...this.#scenarios.values()].flat(),
+      scripts: this.#hooks.scripts ?? groups.length > 0,
+    };
+    return this.#catalog;
+  }
+
+  /** Waits until something has been registered after `since` and all is quiet, for `mostMs` at most. */
+  async settle(since: number, mostMs: number, signal: AbortSignal): Promise<void> {
+    const start = performance.now();
+    for (let now = start; now - start < mostMs && !signal.aborted; now = performance.now()) {
+      if (this.registeredAt >= since && now - this.registeredAt >= QUIET_MS) return;
+      await pause(25, signal);
+    }
+  }
+
+  #changed(added: boolean): void {
+    if (added) this.registeredAt = performance.now();
+    this.#catalog = undefined;
+    this.catalogKey = undefined;
+    this.#hooks.onChange();
+  }
+}
+
+function lastByName<Item extends { name: string }>(items: Item[]): Item[] {
+  return [...new Map(items.map((item) => [item.name, item])).values()];
+}

@@ -1,0 +1,92 @@
+import { LRUCache } from "lru-cache";
+import type { Catalog } from "../../protocol/catalog.js";
+import { sha256 } from "../base/hash.js";
+import type { EngineOptions } from "../engine/services.js";
+import type { Meter } from "../quotas/throttle.js";
+import { JoinedCatalog } from "../tools/joined-catalog.js";
+import type { ToolList } from "../tools/server-tools.js";
+import { createToolset, type Toolset } from "./toolset.js";
+
+/** The hash that stands for no catalog at all. */
+export const NO_CATALOG = "";
+
+const EMPTY: Catalog = { apps: [], groups: [], functions: [], scenarios: [], scripts: false };
+
+/** Characters of JSON. What is derived from a catalog takes several times its size. */
+const CACHE_SIZE = 24_000_000;
+
+interface Entry {
+  offer: JoinedCatalog;
+  size: number;
+  toolset?: Toolset;
+}
+
+/** Reads stored catalogs by their hashes, and caches what is derived from them. */
+export class Catalogs {
+  readonly #options: EngineOptions;
+  readonly #cache = new LRUCache<string, Entry>({
+    max: 500,
+    maxSize: CACHE_SIZE,
+    sizeCalculation: ({ size }) => size,
+  });
+  #serverTools: { lists: ToolList[]; json: string; hash: string } | undefined;
+
+  constructor(options: EngineOptions) {
+    this.#options = options;
+  }
+
+  /** Stores the server's tools as they are now, so that any server can finish the turn with the same. */
+  async saveServerTools(owner: string, lists: ToolList[]): Promise<string> {
+    if (lists.every(({ functions }) => functions.length === 0)) return NO_CATALOG;
+    let known = this.#serverTools;
+    if (!known || lists.some((list, index) => list !== known?.lists[index])) {
+      const json = JSON.stringify({
+        ...EMPTY,
+        groups: lists.flatMap(({ groups }) => groups),
+        functions: lists.flatMap(({ functions }) =>
+          functions.map((fn) => ({ ...fn.declaration, server: true })),
+        ),
+      });
+      known = { lists, json, hash: sha256(json) };
+      this.#serverTools = known;
+    }
+    // A page's key has no colon, so no page can name this catalog as its own.
+    const { hash, json } = known;
+    const key = `server:${hash}`;
+    const { store, limits } = this.#options;
+    if (!(await store.findCatalog(owner, key)))
+      await store.saveCatalog({ owner, key, hash, json }, limits.catalogsPerOwner);
+    return hash;
+  }
+
+  async offer(page: string, server: string): Promise<JoinedCatalog> {
+    return (await this.#entry(page, server)).offer;
+  }
+
+  async toolset(page: string, server: string, meter?: Meter): Promise<Toolset> {
+    const entry = await this.#entry(page, server);
+    const create = (): Toolset => createToolset(entry.offer, this.#options);
+    entry.toolset ??= meter ? meter.measure(create) : create();
+    return entry.toolset;
+  }
+
+  async #entry(page: string, server: string): Promise<Entry> {
+    const key = `${page} ${server}`;
+    const cached = this.#cache.get(key);
+    if (cached) return cached;
+
+    const texts = await Promise.all(
+      [page, server].map((hash) =>
+        hash === NO_CATALOG ? JSON.stringify(EMPTY) : this.#options.store.readCatalog(hash),
+      ),
+    );
+    // One is missing only if its owner pushed it out with many others during the turn.
+    const [pageCatalog, serverCatalog] = texts.map((text) => (text ? JSON.parse(text) : EMPTY));
+    const entry = this.#cache.get(key) ?? {
+      offer: new JoinedCatalog(pageCatalog, serverCatalog),
+      size: texts.reduce((sum, text = "") => sum + text.length, 1),
+    };
+    if (!texts.includes(undefined)) this.#cache.set(key, entry);
+    return entry;
+  }
+}

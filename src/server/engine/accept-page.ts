@@ -1,0 +1,103 @@
+import { countCharacters, shorten } from "../../base/text.js";
+import { type Catalog, groupOf } from "../../protocol/catalog.js";
+import { invalidRequest } from "../../protocol/errors.js";
+import { DECLARATION_LIMITS } from "../../protocol/limits.js";
+import {
+  checkDeclaration,
+  checkName,
+  type DeclarationDraft,
+} from "../../schema/check-declaration.js";
+import { checkFlatTotals } from "../../schema/check-totals.js";
+import { conflict } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
+import type { Limits } from "../base/limits.js";
+import { NO_CATALOG } from "../context/catalogs.js";
+import { accountOf } from "../quotas/quotas.js";
+import type { Caller, Page } from "../turn/turn.js";
+import type { Services } from "./services.js";
+
+/** A catalog of the right shape, whose declarations have yet to be checked. */
+export interface CatalogDraft extends Partial<Omit<Catalog, "functions">> {
+  functions: DeclarationDraft[];
+}
+
+/** The page as a protocol reports it. Its catalog comes whole, or by a key that it was sent under before. */
+export interface PageInput extends Omit<Page, "catalog" | "journal"> {
+  journal?: string;
+  catalogKey?: string;
+  catalog?: CatalogDraft;
+}
+
+/** Checks what a page says of itself, and stores its catalog if that is new. */
+export async function acceptPage(
+  caller: Caller,
+  input: PageInput,
+  services: Services,
+): Promise<Page> {
+  const { journal = "", context, reviews } = input;
+  const size = countCharacters(JSON.stringify(context));
+  const limit = services.limits.contextCharacters;
+  if (size > limit) {
+    const message = `The page's context has ${size} characters, and the limit is ${limit}. Put large data behind a function.`;
+    throw invalidRequest("context_too_large", message, 413);
+  }
+  return { journal, context, reviews, catalog: await catalogHash(caller, input, services) };
+}
+
+async function catalogHash(
+  caller: Caller,
+  { catalog, catalogKey }: PageInput,
+  services: Services,
+): Promise<string> {
+  const { store, quotas, throttle, limits } = services;
+  if (!catalog) {
+    const hash =
+      catalogKey === undefined ? NO_CATALOG : await store.findCatalog(caller.owner, catalogKey);
+    if (hash === undefined)
+      throw conflict("catalog_missing", "Send the catalog along with its key.");
+    return hash;
+  }
+  const account = accountOf(caller);
+  const json = throttle.meter(account).measure(() => JSON.stringify(checkCatalog(catalog, limits)));
+  const hash = sha256(json);
+  const key = catalogKey ?? hash;
+  if ((await store.findCatalog(caller.owner, key)) !== hash) {
+    await quotas.admitCatalog(caller);
+    if (await store.saveCatalog({ owner: caller.owner, key, hash, json }, limits.catalogsPerOwner))
+      await quotas.chargeStored(account, json);
+  }
+  return hash;
+}
+
+function checkCatalog(draft: CatalogDraft, limits: Limits): Catalog {
+  const { apps = [], groups = [], scenarios = [], scripts = false } = draft;
+  const bytes = Buffer.byteLength(JSON.stringify(draft));
+  const count = Math.max(draft.functions.length, groups.length, scenarios.length);
+  if (count > limits.catalogFunctions || bytes > limits.catalogBytes) {
+    const message = `The page offers ${count} functions in ${bytes} bytes, and the limits are ${limits.catalogFunctions} and ${limits.catalogBytes}. Register fewer, or raise limits.catalogFunctions and limits.catalogBytes.`;
+    throw invalidRequest("catalog_too_large", message, 413);
+  }
+  const personas = countCharacters(apps.map(({ persona = "" }) => persona).join(""));
+  if (personas > limits.messageCharacters) {
+    const message = `The persona has ${personas} characters, and the limit is ${limits.messageCharacters}. Move details into scenarios.`;
+    throw invalidRequest("persona_too_long", message, 413);
+  }
+
+  const functions = [
+    ...new Map(draft.functions.map((fn) => [fn.name, checkDeclaration(fn)])).values(),
+  ];
+  checkFlatTotals(functions);
+  const descriptions = new Map(groups.map(({ name, description }) => [name, description]));
+  for (const name of descriptions.keys()) checkName("group", name);
+  const used = new Set(functions.flatMap(({ name }) => groupOf(name) ?? []));
+  return {
+    apps,
+    groups: Array.from(used, (name) => ({
+      name,
+      description: shorten(descriptions.get(name) ?? "", DECLARATION_LIMITS.description),
+    })),
+    functions,
+    scenarios,
+    scripts,
+  };
+}

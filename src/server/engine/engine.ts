@@ -1,0 +1,181 @@
+import { setMaxListeners } from "node:events";
+import type { JsonObject } from "../../base/json.js";
+import { childController } from "../../base/waiting.js";
+import { fitOutcome } from "../../functions/fit-outcome.js";
+import type { Outcome } from "../../protocol/outcome.js";
+import { hasEnded } from "../../protocol/wire.js";
+import { notFound } from "../base/errors.js";
+import { Catalogs } from "../context/catalogs.js";
+import { accountOf, Quotas } from "../quotas/quotas.js";
+import { type Meter, Throttle } from "../quotas/throttle.js";
+import { Runner } from "../runner/runner.js";
+import { Sweeper } from "../runner/sweeper.js";
+import { type WatchEvent, type WatchOptions, watchTurn } from "../runner/watch-turn.js";
+import type { StoredTurn } from "../turn/store.js";
+import { answer, end, resume, updatePage } from "../turn/transitions.js";
+import { type Caller, openCalls, type Turn } from "../turn/turn.js";
+import { type Change, TurnWriter } from "../turn/turn-writer.js";
+import { acceptPage, type PageInput } from "./accept-page.js";
+import type { EngineOptions, Services } from "./services.js";
+import { type StartInput, startTurn } from "./start-turn.js";
+
+/** What a page has to tell about a turn that has begun. */
+export interface Report {
+  /** By call id. */
+  results?: Record<string, Outcome>;
+  approved?: string[];
+  page?: PageInput;
+}
+
+/**
+ * The operations that every protocol is made of. Each may be repeated, by any server, and each
+ * answers 404 for what belongs to someone else.
+ */
+export class Engine {
+  readonly #services: Services;
+  readonly #runs: Runner;
+  readonly #sweeper: Sweeper;
+  readonly #closing = new AbortController();
+
+  constructor(options: EngineOptions) {
+    const [log, catalogs, quotas] = [
+      new TurnWriter(options),
+      new Catalogs(options),
+      new Quotas(options),
+    ];
+    this.#services = { ...options, log, catalogs, quotas, throttle: new Throttle(options.limits) };
+    this.#runs = new Runner(this.#services);
+    this.#sweeper = new Sweeper(this.#services, this.#runs);
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** For the work that a protocol does on the event loop for a caller. */
+  meter(caller: Caller): Meter {
+    return this.#services.throttle.meter(accountOf(caller));
+  }
+
+  /** `leased` is false if the turn already existed. */
+  async start(caller: Caller, input: StartInput): Promise<Change> {
+    return this.#launch(await startTurn(caller, input, this.#services));
+  }
+
+  async getTurn(caller: Caller, turnId: string): Promise<Turn> {
+    return (await this.#own(caller, turnId)).turn;
+  }
+
+  /** Records results, approvals and the page's state, and leaves the turn waiting. */
+  async record(caller: Caller, turnId: string, report: Report): Promise<Turn> {
+    return (await this.#report(caller, turnId, report, (turn) => turn)).turn;
+  }
+
+  /** Records them and goes on, if the turn now has all that it waited for. `leased` says if it did. */
+  async advance(caller: Caller, turnId: string, report: Report): Promise<Change> {
+    return this.#launch(await this.#report(caller, turnId, report, resume));
+  }
+
+  /** Keeps the results that come with it and the text so far. */
+  async stop(caller: Caller, turnId: string, results?: Report["results"]): Promise<Turn> {
+    const stopped = await this.#report(caller, turnId, { results }, (turn, stored) => {
+      const draft = turn.attempt === stored.turn.attempt ? stored.draft : "";
+      return end(turn, "CANCELED", { draft: this.#runs.draftOf({ turn, draft }) });
+    });
+    return stopped.turn;
+  }
+
+  /** Stores something of a protocol's own with a turn, such as feedback. */
+  async annotate(caller: Caller, turnId: string, extra: JsonObject): Promise<void> {
+    await this.#report(caller, turnId, {}, (turn) => ({
+      ...turn,
+      extra: { ...turn.extra, ...extra },
+    }));
+  }
+
+  /** Takes a turn that one of the other operations returned, and so has checked the owner of. */
+  async *watch(
+    { id, account }: Turn,
+    { until, signal }: WatchOptions,
+  ): AsyncGenerator<WatchEvent, void> {
+    const watching = childController(this.#closing.signal);
+    if (!watching.signal.aborted) this.#services.throttle.addStream(account, watching);
+    signal.addEventListener("abort", () => watching.abort(), { signal: watching.signal });
+    if (signal.aborted) watching.abort();
+    try {
+      yield* watchTurn(id, { until, signal: watching.signal }, this.#services.log, this.#runs);
+    } finally {
+      // Without a reason, each abort would build an exception with a stack.
+      watching.abort(null);
+      watching.release();
+    }
+  }
+
+  async listTurns(caller: Caller, conversationId: string, from = 0): Promise<Turn[]> {
+    await this.#checkOwner(caller, conversationId);
+    return this.#services.store.listTurns(conversationId, from);
+  }
+
+  async deleteConversation(caller: Caller, conversationId: string): Promise<void> {
+    await this.#checkOwner(caller, conversationId);
+    this.#announceDeleted(await this.#services.store.deleteConversation(conversationId));
+  }
+
+  async deleteOwner(owner: string): Promise<void> {
+    this.#announceDeleted(await this.#services.store.deleteOwner(owner));
+  }
+
+  /** Finishes or hands over the running steps, and then ends every stream. */
+  async close(): Promise<void> {
+    await this.#sweeper.close();
+    await this.#runs.close();
+    // The streams of the steps that just finished get to send their last event.
+    await new Promise(setImmediate);
+    this.#closing.abort();
+  }
+
+  #launch(change: Change): Change {
+    if (change.leased) this.#runs.start(change.turn);
+    return change;
+  }
+
+  #announceDeleted(turnIds: string[]): void {
+    for (const id of turnIds) this.#services.log.publish(id, { type: "hint" });
+  }
+
+  async #checkOwner({ owner }: Caller, conversationId: string): Promise<void> {
+    if (!(await this.#services.store.getConversation(owner, conversationId)))
+      throw notFound("conversation");
+  }
+
+  async #own({ owner }: Caller, turnId: string): Promise<StoredTurn> {
+    const stored = await this.#services.log.read(turnId);
+    if (stored?.turn.owner !== owner) throw notFound("conversation");
+    return stored;
+  }
+
+  async #report(
+    caller: Caller,
+    turnId: string,
+    { results = {}, approved = [], page: pageInput }: Report,
+    then: (turn: Turn, stored: StoredTurn) => Turn,
+  ): Promise<Change> {
+    const { log, quotas, limits } = this.#services;
+    const stored = await this.#own(caller, turnId);
+    const page =
+      pageInput &&
+      !hasEnded(stored.turn.status) &&
+      (await acceptPage(caller, pageInput, this.#services));
+    const outcomes = this.meter(caller).measure(() => {
+      const awaited = openCalls(stored.turn).map(({ id }) => id);
+      return new Map(
+        Object.entries(results)
+          .filter(([id]) => awaited.includes(id))
+          .map(([id, outcome]) => [id, fitOutcome(outcome, limits.resultBytes)]),
+      );
+    });
+    const change = await log.change(stored.turn, (turn) => {
+      const answered = answer(turn, outcomes, approved);
+      return then(page ? updatePage(answered, page) : answered, stored);
+    });
+    await quotas.chargeStored(stored.turn.account, JSON.stringify([...outcomes.values()]));
+    return change;
+  }
+}

@@ -1,0 +1,121 @@
+import type { JsonObject } from "../../base/json.js";
+import { countCharacters } from "../../base/text.js";
+import { invalidRequest } from "../../protocol/errors.js";
+import type { Locale } from "../../protocol/wire.js";
+import { conflict, notFound } from "../base/errors.js";
+import { contextHash } from "../base/hash.js";
+import { preface } from "../context/prompt.js";
+import { accountOf } from "../quotas/quotas.js";
+import { listTools } from "../tools/server-tools.js";
+import { startTrace } from "../turn/telemetry.js";
+import { end } from "../turn/transitions.js";
+import type { Caller, Turn } from "../turn/turn.js";
+import type { Change } from "../turn/turn-writer.js";
+import { acceptPage, type PageInput } from "./accept-page.js";
+import type { Services } from "./services.js";
+
+export interface StartInput {
+  conversationId: string;
+  turnId: string;
+  text: string;
+  /** Makes the conversation if it doesn't exist. */
+  opens?: boolean;
+  page: PageInput;
+  locale?: Locale;
+  /** Stores the turn as already stopped, for a stop that overtook its message. */
+  stopped?: boolean;
+  extra?: JsonObject;
+}
+
+/** Adds a turn to a conversation, or returns the one that has this id. It stops a waiting turn. */
+export async function startTurn(
+  caller: Caller,
+  input: StartInput,
+  services: Services,
+): Promise<Change> {
+  const { store, log, quotas } = services;
+  let draft: Omit<Turn, "position" | "window"> | undefined;
+  for (;;) {
+    const latest = (await store.latestTurn(input.conversationId))?.turn;
+    if (latest ? latest.owner !== caller.owner : !input.opens) throw notFound("conversation");
+    // Read second: if this turn arrives between the two reads, it is found here and not stopped below.
+    const existing = (await store.getTurn(input.turnId))?.turn;
+    if (existing && existing.conversationId !== input.conversationId) throw notFound("turn");
+    if (existing) {
+      if (existing.owner !== caller.owner) throw notFound("conversation");
+      return { turn: existing, leased: false };
+    }
+    if (latest?.status === "RUNNING") {
+      throw conflict("turn_running", "The assistant is still answering the last message.");
+    }
+
+    draft ??= await draftTurn(caller, input, services);
+    if (latest?.status === "WAITING") {
+      const { turn } = await log.change(latest, (current) =>
+        current.status === "WAITING" ? end(current, "CANCELED") : current,
+      );
+      if (turn.status === "RUNNING") continue;
+    }
+    const { first = 0, epoch = 0 } = latest?.window ?? {};
+    const fresh = {
+      ...draft,
+      position: latest ? latest.position + 1 : 0,
+      window: { first, epoch },
+    };
+    const turn = input.stopped ? end(fresh, "CANCELED") : fresh;
+    if (!(await log.insert(turn))) continue;
+    await quotas.chargeStored(turn.account, JSON.stringify([turn.text, turn.preface, turn.extra]));
+    return { turn, leased: !input.stopped };
+  }
+}
+
+async function draftTurn(
+  caller: Caller,
+  input: StartInput,
+  services: Services,
+): Promise<Omit<Turn, "position" | "window">> {
+  const { catalogs, quotas, throttle, limits } = services;
+  const { turnId: id, conversationId, text } = input;
+  if (!text.trim()) throw invalidRequest("empty_message", "The message is empty.");
+  const length = countCharacters(text);
+  if (length > limits.messageCharacters) {
+    const message = `The message has ${length} characters, and the limit is ${limits.messageCharacters}. Please shorten it.`;
+    throw invalidRequest("message_too_long", message, 413);
+  }
+
+  const page = await acceptPage(caller, input.page, services);
+  await quotas.admitTurn(caller);
+  const server = await catalogs.saveServerTools(
+    caller.owner,
+    await listTools(services.toolSources, caller.user),
+  );
+  const account = accountOf(caller);
+  const meter = throttle.meter(account);
+  const offer = await catalogs.offer(page.catalog, server);
+  // Requests that were let in together mustn't each build an index once the share is spent.
+  meter.admit(0);
+  const toolset = await catalogs.toolset(page.catalog, server, meter);
+  return {
+    id,
+    conversationId,
+    owner: caller.owner,
+    user: caller.user,
+    account,
+    createdAt: Date.now(),
+    revision: 0,
+    status: "RUNNING",
+    lease: 0,
+    attempt: 0,
+    takeovers: 0,
+    text,
+    preface: meter.measure(() => preface(text, page, input.locale, offer, toolset)),
+    setup: { page: page.catalog, server },
+    page,
+    told: { catalog: page.catalog, context: contextHash(page.context) },
+    steps: [],
+    usage: { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 },
+    warnings: offer.warnings,
+    extra: input.extra,
+    trace: startTrace({ id, conversationId }),
+  };
+}

@@ -1,0 +1,87 @@
+import { pause } from "../../base/waiting.js";
+import type { AgentError } from "../../protocol/errors.js";
+import type { Transition } from "../turn/transitions.js";
+import type { Turn } from "../turn/turn.js";
+import type { TurnWriter } from "../turn/turn-writer.js";
+
+/** How often a write is tried while the database is away, so that a blip costs no step or result. */
+const WRITE_TRIES = 20;
+
+const ENDED = new DOMException(
+  "The turn was stopped, or is no longer this server's.",
+  "AbortError",
+);
+
+/** This server's hold on a running turn. It ends, and its signal aborts, once the lease is lost. */
+export class LeasedTurn {
+  turn: Turn;
+  /** The text of the current attempt so far. */
+  draft = "";
+  readonly lease: number;
+  readonly #log: TurnWriter;
+  readonly #controller = new AbortController();
+  readonly #unsubscribe: () => void;
+
+  constructor(turn: Turn, log: TurnWriter) {
+    this.turn = turn;
+    this.lease = turn.lease;
+    this.#log = log;
+    this.#unsubscribe = log.subscribe(turn.id, (news) => {
+      if (news.type === "turn") this.#see(news.turn);
+      else if (news.type === "hint") this.refresh();
+    });
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  appendText(delta: string): void {
+    this.draft += delta;
+    this.#log.publish(this.turn.id, { type: "text" });
+  }
+
+  /** Makes a transition under the lease, and throws if that is lost. */
+  async write(transition: Transition): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      this.signal.throwIfAborted();
+      try {
+        let held = false;
+        const { turn } = await this.#log.change(this.turn, (current) => {
+          held = this.#holds(current);
+          return held ? transition(current) : current;
+        });
+        this.#see(turn);
+        if (!held) this.signal.throwIfAborted();
+        return;
+      } catch (error) {
+        if ((error as AgentError).statusCode !== 503 || tries === WRITE_TRIES) throw error;
+        await pause(500, this.signal);
+      }
+    }
+  }
+
+  /** Reads the turn again, since it may have been stopped or deleted through another server. */
+  refresh(): void {
+    this.#log.read(this.turn.id).then(
+      (stored) => (stored ? this.#see(stored.turn) : this.end()),
+      () => {},
+    );
+  }
+
+  end(): void {
+    this.#unsubscribe();
+    this.#controller.abort(ENDED);
+  }
+
+  #holds(turn: Turn): boolean {
+    return turn.status === "RUNNING" && turn.lease === this.lease;
+  }
+
+  #see(turn: Turn): void {
+    if (turn.revision <= this.turn.revision) return;
+    if (turn.attempt !== this.turn.attempt) this.draft = "";
+    this.turn = turn;
+    if (!this.#holds(turn)) this.end();
+  }
+}

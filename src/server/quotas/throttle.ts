@@ -1,0 +1,67 @@
+import { LRUCache } from "lru-cache";
+import { tooMany } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
+
+const MINUTE = 60_000;
+
+/** One account's use of this server's event loop in the current minute. */
+export interface Meter {
+  /** Adds to it, and throws a 429 if the minute's share is spent. */
+  admit(ms: number): void;
+  /** Runs synchronous work, and adds the time that it took. */
+  measure<Result>(work: () => Result): Result;
+}
+
+/**
+ * Shares out what belongs to one process: its event loop and its open streams. Time is measured
+ * rather than guessed from sizes, so it covers whichever input turns out to be the costly one.
+ */
+export class Throttle {
+  readonly #limits: Limits;
+  readonly #busy = new LRUCache<string, { ms: number }>({ max: 10_000, ttl: MINUTE });
+  readonly #streams = new Map<string, Set<AbortController>>();
+
+  constructor(limits: Limits) {
+    this.#limits = limits;
+  }
+
+  meter(account: string): Meter {
+    const limit = this.#limits.busyMsPerMinute;
+    const add = (ms: number): number => {
+      const used = this.#busy.get(account) ?? { ms: 0 };
+      if (!this.#busy.has(account)) this.#busy.set(account, used);
+      used.ms += ms;
+      return used.ms;
+    };
+    return {
+      admit: (ms) => {
+        if (!limit || add(ms) <= limit) return;
+        const message = "You're asking too much of the assistant at once. Please wait a moment.";
+        throw tooMany("rate_limited", message, this.#busy.getRemainingTTL(account));
+      },
+      measure(work) {
+        const start = performance.now();
+        try {
+          return work();
+        } finally {
+          if (limit) add(performance.now() - start);
+        }
+      },
+    };
+  }
+
+  /**
+   * Counts a stream until it aborts. Past the limit the oldest is ended, not the newest refused:
+   * a dead connection looks open for a while, and a live client reconnects.
+   */
+  addStream(account: string, stream: AbortController): void {
+    const limit = this.#limits.streamsPerUser;
+    if (!limit) return;
+    const open = this.#streams.get(account) ?? new Set();
+    this.#streams.set(account, open.add(stream));
+    stream.signal.addEventListener("abort", () => {
+      if (open.delete(stream) && open.size === 0) this.#streams.delete(account);
+    });
+    if (open.size > limit) open.values().next().value?.abort();
+  }
+}

@@ -1,0 +1,95 @@
+import { hasEnded } from "../../protocol/wire.js";
+import type { Turn } from "../turn/turn.js";
+import type { TurnWriter } from "../turn/turn-writer.js";
+import type { Runner } from "./runner.js";
+
+/** Notifications are only hints, so a turn that runs elsewhere is also read this often. */
+const POLL_MS = 1_000;
+
+/** Text leaves at most 25 times a second. That reads as smooth, and a write for each token is most of a turn's CPU. */
+const TEXT_MS = 40;
+
+export type WatchEvent =
+  { type: "turn"; turn: Turn } | { type: "text"; attempt: number; offset: number; text: string };
+
+export interface WatchOptions {
+  /** `waiting` also ends the stream when the turn waits for its page. */
+  until: "waiting" | "ended";
+  signal: AbortSignal;
+}
+
+/**
+ * The turn as it is now, then its changes. Each round reports only the latest state and all the new
+ * text, so a slow reader makes nothing pile up. It ends early if the turn is deleted.
+ */
+export async function* watchTurn(
+  turnId: string,
+  { until, signal }: WatchOptions,
+  log: TurnWriter,
+  runs: Runner,
+): AsyncGenerator<WatchEvent, void> {
+  const running = runs.current(turnId);
+  let latest = running && { turn: running, draft: "" };
+  let stale = !running;
+  let news = false;
+  let wake = (): void => {};
+  let textSentAt = 0;
+  let delayed: NodeJS.Timeout | undefined;
+  const notice = (): void => {
+    clearTimeout(delayed);
+    delayed = undefined;
+    news = true;
+    wake();
+  };
+  const see = (next: { turn: Turn; draft: string }): void => {
+    if (next.turn.revision >= (latest?.turn.revision ?? 0)) latest = next;
+  };
+  const unsubscribe = log.subscribe(turnId, (item) => {
+    if (item.type === "turn") see({ turn: item.turn, draft: "" });
+    stale ||= item.type === "hint";
+    if (item.type !== "text") notice();
+    else delayed ??= setTimeout(notice, Math.max(0, textSentAt + TEXT_MS - Date.now()));
+  });
+  const poll = setInterval(() => {
+    if (latest && runs.has(latest.turn)) return;
+    stale = true;
+    notice();
+  }, POLL_MS);
+  signal.addEventListener("abort", notice);
+
+  try {
+    for (let revision = -1, attempt = -1, offset = 0; !signal.aborted; ) {
+      news = false;
+      if (stale) {
+        stale = false;
+        const stored = await log.read(turnId);
+        if (!stored) return;
+        see(stored);
+      }
+      const current = latest as NonNullable<typeof latest>;
+      const { turn } = current;
+      if (turn.revision > revision) {
+        if (turn.attempt !== attempt) offset = 0;
+        ({ revision, attempt } = turn);
+        yield { type: "turn", turn };
+        if (hasEnded(turn.status) || (turn.status === "WAITING" && until === "waiting")) return;
+      }
+      const draft = runs.draftOf(current);
+      if (draft.length > offset) {
+        textSentAt = Date.now();
+        yield { type: "text", attempt, offset, text: draft.slice(offset) };
+        offset = draft.length;
+      }
+      if (!news) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+    }
+  } finally {
+    unsubscribe();
+    clearInterval(poll);
+    clearTimeout(delayed);
+    signal.removeEventListener("abort", notice);
+  }
+}

@@ -1,0 +1,60 @@
+import { shorten } from "../../base/text.js";
+import { readDoc } from "../../catalog/read-doc.js";
+import { failed, type Outcome } from "../../protocol/outcome.js";
+import { describeHit } from "../context/prompt.js";
+import type { ModelTool } from "../models/model.js";
+import type { JoinedCatalog } from "./joined-catalog.js";
+
+export const CALL_FUNCTION: ModelTool = {
+  name: "call_function",
+  description: "Calls one of the app's functions that is not among your tools.",
+  parameters: {
+    type: "object",
+    properties: {
+      name: { type: "string", description: "Its full name, such as order.create" },
+      arguments: { type: "object", additionalProperties: true },
+    },
+    required: ["name"],
+  },
+};
+
+export const SEARCH_DOCS: ModelTool = {
+  name: "search_docs",
+  description: "Searches the documentation of the app's functions and workflows by keywords.",
+  parameters: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
+};
+
+export const READ_DOCS: ModelTool = {
+  name: "read_docs",
+  description: "Reads a page of that documentation. /functions/INDEX.md lists every function.",
+  parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
+};
+
+export const SCRIPT: ModelTool = {
+  name: "script",
+  description:
+    "Runs JavaScript that calls the app's functions, as in `await rtcAgent.group.name({ ... })` or " +
+    '`await rtcAgent.callFunction("group.name", { ... })`. You get its `return` value and console output. ' +
+    "It has no DOM, network or imports. Use it for loops, many calls, or filtering a large result; " +
+    "for one or two calls, call the functions directly.",
+  parameters: { type: "object", properties: { code: { type: "string" } }, required: ["code"] },
+};
+
+export const BUILT_IN_NAMES = [CALL_FUNCTION, SEARCH_DOCS, READ_DOCS, SCRIPT].map(
+  ({ name }) => name,
+);
+
+export function searchDocs(offer: JoinedCatalog, query: string): Outcome {
+  const hits = offer.search(query, 10);
+  if (hits.length > 0) return { status: "success", result: hits.map(describeHit) };
+  return { status: "success", result: "No match. Try other words, or read /functions/INDEX.md." };
+}
+
+export function readDocs(offer: JoinedCatalog, path: string): Outcome {
+  const page = readDoc(offer.catalog, path);
+  if (page !== undefined) return { status: "success", result: page };
+  return failed(
+    "no_such_page",
+    `There is no page "${shorten(path, 200)}". Start from /AGENT.md or /functions/INDEX.md.`,
+  );
+}

@@ -1,0 +1,52 @@
+import { directFunctions } from "../../catalog/direct-functions.js";
+import type { Catalog, FunctionDeclaration } from "../../protocol/catalog.js";
+import type { Warning } from "../../protocol/wire.js";
+import {
+  createSearchIndex,
+  type SearchHit,
+  type SearchIndex,
+} from "../context/search/search-index.js";
+import { BUILT_IN_NAMES } from "./built-in-tools.js";
+
+const SHORTLISTED = 5;
+
+/** A page's catalog joined with the server's tools: all that the model can reach at one moment. */
+export class JoinedCatalog {
+  readonly catalog: Catalog;
+  readonly functions: ReadonlyMap<string, FunctionDeclaration>;
+  /** One for each of the page's functions that was left out because a server tool has its name. */
+  readonly warnings: Warning[];
+  #index: SearchIndex | undefined;
+
+  constructor(page: Catalog, server: Catalog) {
+    const taken = new Set([...BUILT_IN_NAMES, ...server.functions.map(({ name }) => name)]);
+    const pageGroups = new Set(page.groups.map(({ name }) => name));
+    this.catalog = {
+      ...page,
+      groups: [...page.groups, ...server.groups.filter(({ name }) => !pageGroups.has(name))],
+      functions: [...page.functions.filter(({ name }) => !taken.has(name)), ...server.functions],
+    };
+    this.functions = new Map(this.catalog.functions.map((fn) => [fn.name, fn]));
+    this.warnings = page.functions
+      .filter(({ name }) => taken.has(name))
+      .map(({ name }) => ({
+        code: "name_collision",
+        message: `The function "${name}" was left out, since a server tool has that name. Rename it.`,
+      }));
+  }
+
+  /** All the functions if they are few enough to be tools, and else the flat ones and the best matches. */
+  shortlist(query: string): FunctionDeclaration[] {
+    const direct = directFunctions(this.catalog.functions);
+    if (direct.length === this.functions.size) return direct;
+    const matches = this.search(query, SHORTLISTED + direct.length).flatMap((hit) =>
+      "function" in hit && !direct.includes(hit.function) ? hit.function : [],
+    );
+    return [...direct, ...matches.slice(0, SHORTLISTED)];
+  }
+
+  search(query: string, limit: number): SearchHit[] {
+    this.#index ??= createSearchIndex(this.catalog);
+    return this.#index.search(query, limit);
+  }
+}

@@ -1,0 +1,60 @@
+import type {
+  AgentFunction,
+  HandlerContext,
+  Untyped,
+  UntypedParams,
+} from "../../functions/agent-function.js";
+import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
+import type { GroupDeclaration } from "../../protocol/catalog.js";
+import { badDeclaration } from "../../schema/check-schema.js";
+import type { User } from "../turn/turn.js";
+import { BUILT_IN_NAMES } from "./built-in-tools.js";
+
+export interface ToolContext extends HandlerContext {
+  /** Undefined for an anonymous visitor. */
+  user: User | undefined;
+}
+
+export type ServerTool<Params = UntypedParams, Result = Untyped> = AgentFunction<
+  Params,
+  Result,
+  ToolContext
+>;
+
+/** Gives a tool that is written inside a list its inferred types. */
+export function defineTool<Params = UntypedParams, Result = Untyped>(
+  tool: ServerTool<Params, Result>,
+): ServerTool<Params, Result> {
+  return tool;
+}
+
+export interface ToolList {
+  groups: GroupDeclaration[];
+  functions: CompiledFunction[];
+}
+
+/** Somewhere that server tools come from. */
+export interface ToolSource {
+  /**
+   * Asked at the start of each turn and before each step's calls, so it should be cached. It never
+   * rejects: a source that is down lists nothing. The same list again should be the same object.
+   */
+  list(user: User | undefined): Promise<ToolList>;
+  close?(): Promise<void>;
+}
+
+/** The tools in the server's options. Throws at once for a bad one. */
+export function configuredTools(tools: readonly ServerTool<Untyped>[]): ToolSource {
+  const names = new Set(BUILT_IN_NAMES);
+  const functions = tools.map((tool) => {
+    if (names.has(tool.name)) throw badDeclaration(tool.name, "another server tool has this name.");
+    names.add(tool.name);
+    return compileFunction(tool);
+  });
+  const list = { groups: [], functions };
+  return { list: async () => list };
+}
+
+export function listTools(sources: ToolSource[], user: User | undefined): Promise<ToolList[]> {
+  return Promise.all(sources.map((source) => source.list(user)));
+}

@@ -1,0 +1,74 @@
+import { notFound } from "../base/errors.js";
+import type { EngineOptions } from "../engine/services.js";
+import type { StoredTurn } from "./store.js";
+import { reportChange } from "./telemetry.js";
+import type { Transition } from "./transitions.js";
+import type { Turn } from "./turn.js";
+
+/** `text`: a step on this server wrote more. `hint`: the stored turn may have changed. */
+export type News = { type: "turn"; turn: Turn } | { type: "text" } | { type: "hint" };
+
+export interface Change {
+  turn: Turn;
+  /** This change gave the turn a new lease, so its maker must now run it. */
+  leased: boolean;
+}
+
+/** Makes each transition one conditional write, and tells this process's listeners of it. */
+export class TurnWriter {
+  readonly #options: EngineOptions;
+  readonly #listeners = new Map<string, Set<(news: News) => void>>();
+
+  constructor(options: EngineOptions) {
+    this.#options = options;
+    options.store.onChange((turnId) => this.publish(turnId, { type: "hint" }));
+  }
+
+  read(turnId: string): Promise<StoredTurn | undefined> {
+    return this.#options.store.getTurn(turnId);
+  }
+
+  /** False if another request got there first. */
+  async insert(turn: Turn): Promise<boolean> {
+    const inserted = await this.#options.store.insertTurn(turn, this.#dueIn(turn));
+    if (inserted) reportChange(undefined, turn, this.#options.logger);
+    return inserted;
+  }
+
+  /** Applies the transition to `known`, or to the latest revision if another write came between. */
+  async change(known: Turn, transition: Transition): Promise<Change> {
+    for (let current = known; ; ) {
+      const changed = transition(current);
+      if (changed === current) return { turn: current, leased: false };
+      const turn = { ...changed, revision: current.revision + 1 };
+      const leased = turn.status === "RUNNING" && turn.lease !== current.lease;
+      const dueIn = leased || turn.status !== current.status ? this.#dueIn(turn) : undefined;
+      if (await this.#options.store.updateTurn(turn, dueIn)) {
+        reportChange(current, turn, this.#options.logger);
+        this.publish(turn.id, { type: "turn", turn });
+        return { turn, leased };
+      }
+      const latest = await this.read(known.id);
+      if (!latest) throw notFound("conversation");
+      current = latest.turn;
+    }
+  }
+
+  subscribe(turnId: string, listener: (news: News) => void): () => void {
+    const listeners = this.#listeners.get(turnId) ?? new Set();
+    this.#listeners.set(turnId, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(turnId);
+    };
+  }
+
+  publish(turnId: string, news: News): void {
+    for (const listener of this.#listeners.get(turnId) ?? []) listener(news);
+  }
+
+  #dueIn({ status }: Turn): number | null {
+    const { leaseMs, waitingMs } = this.#options.limits;
+    if (status === "RUNNING") return leaseMs;
+    return status === "WAITING" ? waitingMs : null;
+  }
+}
