@@ -17,7 +17,5 @@ export default defineConfig({
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000, interval: 20 } },
     maxWorkers: 2,
-    // A browser test can lose a race on a busy runner. Locally, every failure shows.
-    retry: process.env.CI ? 2 : 0,
   },
 });
