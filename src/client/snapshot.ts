@@ -10,7 +10,16 @@ export interface Snapshot {
   status: "idle" | "loading" | "working" | "awaiting-approval";
   /** True while the server can't be reached. The client keeps trying. */
   offline: boolean;
-  /** The calls that wait for a person, oldest first. */
+  /** Why the answer is taking a while: the model is `slow` to go on, or the server is `busy`. */
+  notice?: "slow" | "busy";
+  /**
+   * Set while the turn in progress is another tab's. `closed` means that this tab has gone, and
+   * that `continueHere()` takes the turn over.
+   */
+  elsewhere?: "working" | "closed";
+  /** This tab's unfinished turns in conversations other than the open one. */
+  background?: readonly { conversationId: string; status: "working" | "awaiting-approval" }[];
+  /** The calls that wait for a person, oldest first, except those of other conversations. */
   approvals: readonly Approval[];
   /** Why the last turn failed or the history didn't load. The next message clears it. */
   error: AgentError | undefined;
@@ -41,6 +50,10 @@ export interface Message {
   parts: readonly MessagePart[];
   /** ISO 8601. */
   createdAt: string;
+  /** On a user's message: the server doesn't have it yet, or has refused it. */
+  unsent?: boolean;
+  /** On an answer: it was cut off at the model's output limit. */
+  truncated?: boolean;
   /** Set when the status is `ERROR`. */
   error?: AgentError;
 }
@@ -59,6 +72,8 @@ export interface Approval extends Invocation {
   /** What the function's `confirm` asks. */
   question?: string;
   description?: string;
+  /** The person approved this call before, but what they were shown has changed since. */
+  changed?: boolean;
   /** The script that makes the call. One answer can cover the rest of its calls to this function. */
   scriptId?: string;
 }

@@ -20,6 +20,10 @@ export interface CallView {
   result?: Json;
   code?: string;
   error?: string;
+  /** Set when a call that didn't succeed had begun, so that some of it may have taken effect. */
+  started?: boolean;
+  /** Set on a script's own call if its function changes nothing. */
+  readOnly?: boolean;
   /** A script's own calls, in order. */
   calls?: readonly CallView[];
   /** How many of its calls are left out of `calls`, to keep a long script cheap to show. */

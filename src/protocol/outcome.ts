@@ -10,6 +10,10 @@ export interface Outcome {
   /** Names the cause when the status isn't `success`, such as `invalid_arguments` or `declined`. */
   code?: string;
   error?: string;
+  /** Set when a call that didn't succeed had begun, so that some of it may have taken effect. */
+  started?: boolean;
+  /** The last progress that such a call reported. */
+  progress?: number;
   /** Says that `result` was cut to size. */
   note?: string;
   script?: ScriptReport;
@@ -28,7 +32,20 @@ export interface ScriptCall {
   functionName: string;
   arguments: Json;
   status: OutcomeStatus;
+  code?: string;
   error?: string;
+  /** As in an `Outcome`. */
+  started?: boolean;
+  /** Its function changes nothing. */
+  readOnly?: boolean;
+}
+
+/** What a finished call did to the world, as far as anyone can know. */
+export type Effect = "done" | "not-done" | "possibly-done";
+
+export function effectOf(call: { status: string; code?: string; started?: boolean }): Effect {
+  if (call.status === "success" || call.code === "unserializable_result") return "done";
+  return call.status === "unknown" || call.started ? "possibly-done" : "not-done";
 }
 
 export function failed(code: string, error: string): Outcome {

@@ -1,7 +1,7 @@
 import type { Json } from "../base/json.js";
 import type { Catalog } from "./catalog.js";
 import type { ErrorBody } from "./errors.js";
-import type { Outcome } from "./outcome.js";
+import type { Outcome, ScriptReport } from "./outcome.js";
 
 export const ROUTE_PREFIX = "/chat/v1";
 
@@ -44,11 +44,47 @@ export interface TurnRequest {
   message?: { text: string; opens?: boolean };
   /** By call id. */
   results?: Record<string, Outcome>;
-  /** The server tools' calls that a person approved. */
+  /** What a person said to the server tools' calls that wait for one, by call id. */
+  answers?: Record<string, WireAnswer>;
+  /** The short form of `answers`: these calls are approved, as they were first asked about. */
   approved?: string[];
+  /** Continues a failed turn. It is the turn's `revision` at the failure that the user saw. */
+  retry?: number;
+  /** For `/progress`. */
+  progress?: ProgressReport;
+  /** For `/stop`: the page can't go on, so the turn ends as `ERROR` with this, not as `CANCELED`. */
+  failure?: ErrorBody;
   page?: PageState;
   /** How many steps the page already has in full. */
   from?: number;
+}
+
+/** An answer counts only for the round in which its question was asked. */
+export interface WireAnswer {
+  round: number;
+  /** For an approval, `{ approved: true }`. A refusal is sent as the call's result. */
+  value: Json;
+}
+
+/**
+ * How far the page is with a step that is slow or waits for a person, so that whoever ends the
+ * turn from elsewhere can say what ran and what didn't.
+ */
+export interface ProgressReport {
+  /** The server keeps the report with the highest number. */
+  sequence: number;
+  /** The step's unfinished page calls, by call id. A call that is left out may have started. */
+  calls: Record<string, CallProgress>;
+}
+
+export interface CallProgress {
+  /**
+   * `queued` and `awaiting-approval` are promises: the page starts nothing more of this call until
+   * the server has accepted a later report that calls it `running`.
+   */
+  state: "queued" | "awaiting-approval" | "running";
+  /** Present once a script has begun: the calls that it has made so far. */
+  script?: ScriptReport;
 }
 
 export type TurnStatus = "RUNNING" | "WAITING" | "DONE" | "CANCELED" | "ERROR";
@@ -69,8 +105,13 @@ export interface WireCall {
   journal?: string;
   /** For `script`, the code as plain JavaScript. */
   code?: string;
-  /** For a held server tool. If not `required`, the page's policy decides whether to ask. */
-  approval?: { required: boolean; question?: string; description: string };
+  /**
+   * For a held server tool. If not `required`, the page's policy decides whether to ask. `round`
+   * starts at 0, and goes up when the question has changed and must be asked again.
+   */
+  approval?: { required: boolean; question?: string; description: string; round?: number };
+  /** For an unfinished page call: what its page last reported. */
+  progress?: CallProgress;
   outcome?: Outcome;
 }
 
@@ -102,6 +143,8 @@ export interface WireTurn {
   steps: WireStep[];
   warnings: Warning[];
   error?: ErrorBody;
+  /** The `sequence` of the last progress report that the server accepted. */
+  reported?: number;
   /** The size that the server cuts a result to. */
   resultBytes: number;
 }
