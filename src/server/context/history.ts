@@ -1,7 +1,8 @@
 import { fitOutcome } from "../../functions/fit-outcome.js";
-import type { Outcome, ScriptReport } from "../../protocol/outcome.js";
+import type { Outcome } from "../../protocol/outcome.js";
 import type { CallPart, ModelMessage } from "../models/model.js";
 import { type HistoryWindow, type Step, stepText, type Turn } from "../turn/turn.js";
+import { resultText } from "./result-text.js";
 
 /** Shortening goes this far below the budget, so that the requests after it extend one another again. */
 const HEADROOM = 0.7;
@@ -57,27 +58,11 @@ function resultsOf(step: Step, bytes: number | undefined): ModelMessage {
   const parts = step.parts.filter((part): part is CallPart => part.type === "call");
   const results = parts.map(({ id, name }, index) => {
     const stored = step.calls[index]?.outcome as Outcome;
-    const { script, ...outcome } = bytes ? fitOutcome(stored, bytes) : stored;
-    const failedScript = outcome.status !== "success" ? script : undefined;
-    // A script that caught a failure, or never awaited it, mustn't pass for one in which all went well.
-    const failures = failedScript
-      ? []
-      : (script?.calls.filter(({ status }) => status !== "success") ?? []);
-    const content = JSON.stringify({
-      ...outcome,
-      logs: script?.logs.length ? script.logs : undefined,
-      callsMade: failedScript?.calls,
-      callsThatFailed: failures.length > 0 ? failures : undefined,
-      moreCallsMade: failedScript || hasOmittedFailure(script) ? script?.omitted : undefined,
-      pageUpdate: index === parts.length - 1 ? step.note : undefined,
-    });
+    const outcome = bytes ? fitOutcome(stored, bytes) : stored;
+    const content = resultText(outcome, index === parts.length - 1 ? step.note : undefined);
     return { callId: id, name, content, isError: outcome.status !== "success" };
   });
   return { role: "tool", results };
-}
-
-function hasOmittedFailure(script: ScriptReport | undefined): boolean {
-  return Object.keys(script?.omitted ?? {}).some((key) => !key.endsWith(" success"));
 }
 
 /** A high guess, as `estimateTokens` makes, without encoding the text. */

@@ -7,6 +7,7 @@ import { type Catalog, groupOf } from "../../protocol/catalog.js";
 import type { Locale } from "../../protocol/wire.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import type { Page } from "../turn/turn.js";
+import { describeContext } from "./page-context.js";
 import type { SearchHit } from "./search/search-index.js";
 import type { Toolset } from "./toolset.js";
 
@@ -84,21 +85,25 @@ export function preface(
     ? `${locale.time} (${locale.timeZone}). Browser language: ${locale.language}`
     : new Date().toUTCString();
   const lines = [`Now: ${now}`, ...describeContext(page.context)];
-
-  if (toolset.isSearched || offer.catalog.scenarios.length > 0) {
-    const hits = offer.search(text, 10 + toolset.direct.size);
-    const isNews = (hit: SearchHit): boolean =>
-      "scenario" in hit || (toolset.isSearched && groupOf(hit.function.name) !== undefined);
-    const matches = hits
-      .filter(isNews)
-      .slice(0, 10)
-      .map((hit) => {
-        const { path, signature, workflow } = describeHit(hit);
-        return signature ?? `// Workflow, in ${path}: ${workflow}`;
-      });
-    if (matches.length > 0) lines.push("", MATCHES, ...matches.map(String));
-  }
+  const matches = searchMatches(text, offer, toolset);
+  if (matches.length > 0) lines.push("", ...matches);
   return `<page>\n${lines.join("\n").replace(/<(?=\s*\/?\s*page\b)/gi, "\\u003c")}\n</page>`;
+}
+
+/** The lines that offer a message's best search matches to the model, if there are any. */
+export function searchMatches(text: string, offer: JoinedCatalog, toolset: Toolset): string[] {
+  if (!toolset.isSearched && offer.catalog.scenarios.length === 0) return [];
+  const hits = offer.search(text, 10 + toolset.direct.size);
+  const isNews = (hit: SearchHit): boolean =>
+    "scenario" in hit || (toolset.isSearched && groupOf(hit.function.name) !== undefined);
+  const matches = hits
+    .filter(isNews)
+    .slice(0, 10)
+    .map((hit) => {
+      const { path, signature, workflow } = describeHit(hit);
+      return signature ?? `// Workflow, in ${path}: ${workflow}`;
+    });
+  return matches.length > 0 ? [MATCHES, ...matches.map(String)] : [];
 }
 
 /** A `preface` for a model that gets its search matches as tools. */
@@ -107,12 +112,8 @@ export function withoutMatches(text: string): string {
   return at < 0 ? text : `${text.slice(0, at)}\n</page>`;
 }
 
-/** Tells the model how the page has changed in mid-turn. `context` is given only if that changed. */
-export function pageUpdate(
-  before: JoinedCatalog,
-  after: JoinedCatalog,
-  context: Page["context"] | undefined,
-): string {
+/** The lines that tell the model how the page's functions have changed in mid-turn. */
+export function functionChanges(before: JoinedCatalog, after: JoinedCatalog): string[] {
   const lines: string[] = [];
   if (before !== after) {
     const added = after.catalog.functions.filter(
@@ -135,19 +136,5 @@ export function pageUpdate(
       );
     }
   }
-  if (context) {
-    const entries = describeContext(context);
-    lines.push(
-      entries.length > 0 ? "The page's context is now:" : "The page has no context now.",
-      ...entries,
-    );
-  }
-  return lines.join("\n");
-}
-
-function describeContext(context: Page["context"]): string[] {
-  return Object.entries(context).map(([key, { description, data = null }]) => {
-    const label = description ? `${key} (${description})` : key;
-    return `${label.replace(/\s+/g, " ")}: ${JSON.stringify(data)}`;
-  });
+  return lines;
 }

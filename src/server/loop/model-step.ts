@@ -1,24 +1,14 @@
-import { estimateTokens } from "../../base/text.js";
-import { childController, pause, unlessAborted } from "../../base/waiting.js";
-import { AgentError } from "../../protocol/errors.js";
 import { contextHash, sha256 } from "../base/hash.js";
 import { countTokens, shortenWindow, toMessages } from "../context/history.js";
-import { pageUpdate } from "../context/prompt.js";
+import { pageUpdate } from "../context/preface.js";
 import { simplifiedPrompt } from "../context/simplified-prompt.js";
 import type { Toolset } from "../context/toolset.js";
 import type { Services } from "../engine/services.js";
-import {
-  ModelError,
-  type ModelErrorCode,
-  type ModelReply,
-  type ModelRequest,
-  type Prompt,
-  type Usage,
-} from "../models/model.js";
+import type { ModelError, ModelReply, Prompt, Usage } from "../models/model.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { resolveCalls } from "../tools/resolve-calls.js";
-import { traceModel } from "../turn/telemetry.js";
-import { prepareStep, recordStep, retryStep } from "../turn/transitions.js";
+import { prepareStep, recordStep } from "../turn/transitions.js";
+import { askModel, forUsers, turnFailure } from "./ask-model.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { holdServerCalls } from "./server-calls.js";
 
@@ -26,23 +16,6 @@ import { holdServerCalls } from "./server-calls.js";
 const DEFAULT_CONTEXT_WINDOW = 128_000;
 
 const MOST_OVERFLOWS = 6;
-
-/** Nobody waits longer than this for a chat's answer. */
-const LONGEST_RETRY_MS = 60_000;
-
-/** All that a user learns of a failure. What the vendor said stays in the log. */
-const FOR_USERS: Record<Exclude<ModelErrorCode, "not_configured">, string> = {
-  rate_limited: "The model is too busy right now. Please try again in a moment.",
-  unavailable: "The model can't be reached right now. Please try again in a moment.",
-  context_overflow: "This is too long for the model. Try a shorter message.",
-  unauthorized:
-    "The model's provider refused this server's API key. The app's owner needs to check it.",
-  rejected: "The model's provider refused the request. The server's log has its status and code.",
-};
-
-export function turnFailure(code: string, message: string): AgentError {
-  return new AgentError({ type: "model_error", code, message });
-}
 
 /** Asks the model once, with retries, and records its answer and its calls. */
 export async function runModelStep(run: LeasedTurn, services: Services): Promise<void> {
@@ -65,7 +38,7 @@ export async function runModelStep(run: LeasedTurn, services: Services): Promise
     await run.write((turn) => prepareStep(turn, { told: now, window: turn.window }, note));
   }
 
-  const { reply, usage, prefix } = await askModel(run, toolset, offer, services);
+  const { reply, usage, prefix } = await askWithHistory(run, toolset, offer, services);
   if (reply.finish === "filtered")
     throw turnFailure("model_filtered", "The model's provider withheld the answer.");
   const resolved = services.throttle
@@ -85,13 +58,13 @@ export async function runModelStep(run: LeasedTurn, services: Services): Promise
   await run.write((turn) => recordStep(turn, steps.length, step, usage, warnings));
 }
 
-async function askModel(
+async function askWithHistory(
   run: LeasedTurn,
   { system, tools, hash, tokens }: Toolset,
   offer: JoinedCatalog,
   services: Services,
 ): Promise<{ reply: ModelReply; usage: Usage; prefix: string }> {
-  const { model, limits, store, logger } = services;
+  const { model, limits, store } = services;
   const contextWindow = services.contextWindow ?? model.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
   const maxOutputTokens = Math.min(limits.outputTokens, Math.ceil(contextWindow / 4));
   let budget = Math.max(contextWindow - maxOutputTokens - tokens, contextWindow / 8);
@@ -101,7 +74,7 @@ async function askModel(
       ? await store.listTurns(conversationId, inherited.first, position)
       : [];
 
-  for (let retries = 0, overflows = 0, overflow: ModelError | undefined; ; ) {
+  for (let overflows = 0, overflow: ModelError | undefined; ; ) {
     const { turn } = run;
     const earlier = loaded.filter((other) => other.position >= turn.window.first);
     const prefix = sha256(`${model.id} ${hash} ${turn.window.epoch}`).slice(0, 16);
@@ -115,76 +88,13 @@ async function askModel(
     }
     if (overflow) throw forUsers(overflow);
 
-    try {
-      const simplified = (): Prompt => simplifiedPrompt(offer, turn.text, messages, services);
-      const request = { system, tools, simplified, messages, maxOutputTokens };
-      return { ...(await generate(request, tokens + size, run, services)), prefix };
-    } catch (thrown) {
-      run.signal.throwIfAborted();
-      if (!(thrown instanceof ModelError)) throw thrown;
-      const { code, message, retryAfterMs } = thrown;
-      logger.warn(
-        { turnId: turn.id, model: model.id, code, reason: message },
-        "model request failed",
-      );
-
-      const waitMs = retryAfterMs ?? 500 * 2 ** retries * (0.75 + Math.random() / 2);
-      const isTransient = code === "rate_limited" || code === "unavailable";
-      if (code === "context_overflow" && overflows++ < MOST_OVERFLOWS) {
-        overflow = thrown;
-        budget = size * 0.75;
-      } else if (isTransient && retries++ < limits.modelRetries && waitMs <= LONGEST_RETRY_MS) {
-        await pause(waitMs, run.signal);
-      } else throw forUsers(thrown);
-      await run.write((latest) => retryStep(latest, turn.attempt));
-    }
-  }
-}
-
-function forUsers({ code, message }: ModelError): AgentError {
-  const name = code === "context_overflow" ? code : `model_${code}`;
-  return turnFailure(name, code === "not_configured" ? message : FOR_USERS[code]);
-}
-
-/** One request. Its tokens are charged even if it is cut short, or a stop would make them free. */
-async function generate(
-  request: Omit<ModelRequest, "signal" | "onText" | "onActivity">,
-  inputTokens: number,
-  run: LeasedTurn,
-  { model, limits, quotas }: Services,
-): Promise<{ reply: ModelReply; usage: Usage }> {
-  const controller = childController(run.signal);
-  const { signal } = controller;
-  const silence = setTimeout(
-    () =>
-      controller.abort(
-        new ModelError("unavailable", `Nothing came for ${limits.modelSilenceMs} ms.`),
-      ),
-    limits.modelSilenceMs,
-  );
-  const onActivity = (): void => void silence.refresh();
-  const onText = (delta: string): void => {
-    if (signal.aborted) return;
-    onActivity();
-    run.appendText(delta);
-  };
-
-  try {
-    const reply = await traceModel(model.id, () =>
-      unlessAborted(model.generate({ ...request, signal, onText, onActivity }), signal),
-    );
-    const usage = reply.usage ?? {
-      inputTokens,
-      outputTokens: estimateTokens(JSON.stringify(reply.parts)),
-    };
-    await quotas.charge(run.turn, usage);
-    return { reply, usage };
-  } catch (error) {
-    if (signal.aborted || run.draft)
-      await quotas.charge(run.turn, { inputTokens, outputTokens: estimateTokens(run.draft) });
-    throw error;
-  } finally {
-    clearTimeout(silence);
-    controller.release();
+    const simplified = (): Prompt => simplifiedPrompt(offer, turn.text, messages, services);
+    const request = { system, tools, simplified, messages, maxOutputTokens };
+    const question = { request, inputTokens: tokens + size, isStreamed: true };
+    const answer = await askModel(question, run, services);
+    if (!("overflow" in answer)) return { ...answer, prefix };
+    if (overflows++ >= MOST_OVERFLOWS) throw forUsers(answer.overflow);
+    overflow = answer.overflow;
+    budget = size * 0.75;
   }
 }
