@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Libsql from "libsql";
 import { call, scriptedModel } from "pagehand/testing";
 import { describe, expect, test } from "vitest";
-import { byHeader, pingModel, signedInAs, startAgent, temporaryFolder } from "./agents.js";
+import { byHeader, signedInAs, startAgent, temporaryFolder } from "./agents.js";
 import { answering, answerOf, connect, followUp, opening, PING, pageWith } from "./api.js";
 import { countRows, describeStores } from "./stores.js";
 
@@ -109,21 +109,6 @@ describeStores((create) => {
     expect((await connect(agent).turn(opening())).status).toBe(503);
     await agent.close();
     expect(await contents()).toEqual(before);
-  });
-
-  test("opens a database of schema 1, and finishes the turn that waits in it", async () => {
-    const { database, query } = await create();
-    await query(readFileSync(new URL("schema-1.sql", import.meta.url), "utf8"));
-    const model = pingModel();
-    const user = connect(startAgent({ database, model, authenticate: () => "ann" }));
-    const [{ id: conversationId, title }] = await user.list();
-    const { turns } = await user.read({ conversationId });
-    expect([title, ...turns.map(({ status }) => status)]).toEqual(["Hello", "DONE", "WAITING"]);
-
-    const { turn } = await user.turn(answering({ ids: { conversationId, turnId: turns[1].id } }));
-    expect(answerOf(turn)).toBe("Got pong.");
-    const [{ messages, tools }] = model.requests;
-    expect([messages[0].text, tools[0].name]).toEqual(["Hello", "ping"]);
   });
 });
 

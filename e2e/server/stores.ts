@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe } from "vitest";
 import { queryPostgres, startPostgres } from "../support/postgres.js";
 import { temporaryFolder } from "./agents.js";
 
-function sqliteFile() {
+export function sqliteFile() {
   const database = join(temporaryFolder(), "pagehand.db");
   async function query(text) {
     const connection = new Libsql(database);
