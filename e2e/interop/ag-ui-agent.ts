@@ -8,9 +8,9 @@ export const weather = {
 };
 
 /** AG-UI's own client. It checks the shape and the order of every event. */
-export function connectAgUi(server, { user, ...config } = {}) {
+export function connectAgUi(server, { user, Agent = HttpAgent, ...config } = {}) {
   const headers = user ? { authorization: `Bearer ${user}` } : {};
-  const agent = new HttpAgent({ url: `${server.url}/ag-ui`, headers, ...config });
+  const agent = new Agent({ url: `${server.url}/ag-ui`, headers, ...config });
   const events = [];
   agent.subscribe({ onEvent: ({ event }) => void events.push(event) });
   const run = (parameters) => agent.runAgent({ tools: [weather], ...parameters });

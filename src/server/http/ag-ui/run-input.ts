@@ -27,6 +27,8 @@ const tool = z.object({
 export const runInput = z.object({
   threadId: z.string().min(1).max(200),
   runId: z.string().max(200),
+  /** Absent from clients older than AG-UI 1.0. */
+  protocolVersion: z.string().nullish(),
   messages: z.array(message),
   tools: z.array(tool).default([]),
   context: z.array(z.object({ description: z.string(), value: z.string() })).default([]),

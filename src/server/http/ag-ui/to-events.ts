@@ -4,9 +4,11 @@ import type { TurnUpdate } from "../follow-turn.js";
 import type { RunInput } from "./run-input.js";
 import { messageId, type Transcript, toResult } from "./transcript.js";
 
+const PROTOCOL_VERSION = "1.0";
+
 /** The events of one run. A snapshot is AG-UI's only way to take text back. */
 export async function* toEvents(
-  { threadId, runId }: RunInput,
+  { threadId, runId, protocolVersion }: RunInput,
   turn: Turn,
   transcript: Transcript,
   updates: AsyncIterable<TurnUpdate>,
@@ -14,6 +16,7 @@ export async function* toEvents(
   const announced = new Set(
     transcript.messages.flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []),
   );
+  /** The id of the text message that has been started and not yet ended. */
   let writing: string | undefined;
 
   function* announce(
@@ -36,10 +39,11 @@ export async function* toEvents(
       ended.status === "CANCELED"
         ? { type: "cancelled" }
         : { type: "success", pendingToolCallIds: open.map(({ id }) => id) };
-    yield { type: "RUN_FINISHED", threadId, runId, outcome };
+    // Clients older than 1.0 fail the whole run on either of these outcomes.
+    yield { type: "RUN_FINISHED", threadId, runId, ...(protocolVersion && { outcome }) };
   }
 
-  yield { type: "RUN_STARTED", threadId, runId };
+  yield { type: "RUN_STARTED", threadId, runId, protocolVersion: PROTOCOL_VERSION };
   if (transcript.hasFragment) yield { type: "MESSAGES_SNAPSHOT", messages: transcript.messages };
 
   for await (const update of updates) {
