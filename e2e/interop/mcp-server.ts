@@ -81,6 +81,8 @@ export function startAgent(mcpServers, options = {}) {
     logger,
     mcpServers: Object.fromEntries(patient),
     ...options,
+    // Tests poll by taking turns, which on a slow machine would run into the rate limit.
+    limits: { turnsPerMinute: 0, ...options.limits },
   });
   onTestFinished(() => agent.close());
 

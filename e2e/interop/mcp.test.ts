@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import { createAgentServer } from "pagehand/server";
 import { describe, expect, test } from "vitest";
 import { defer } from "../../src/base/waiting.js";
@@ -33,6 +34,44 @@ describe("an MCP server's tools", () => {
       { status: "error", error: expect.stringContaining("Out of ink") },
     ]);
     expect(mcp.calls).toEqual(["double", "chart", "fails", "throws"]);
+  });
+
+  test("give both their text and their structured content, unless one repeats the other", async () => {
+    const order = { id: 7, items: ["mug"] };
+    const results = [
+      { ...text("Only 2 of 5 were in stock."), structuredContent: order },
+      { ...text(JSON.stringify(order, null, 2)), structuredContent: order },
+      { ...text("Sent"), structuredContent: { result: "Sent" } },
+      { ...text("Declined"), structuredContent: { retry: false }, isError: true },
+    ];
+    const mcp = await serveMcp(results.map((result, n) => tool(`t${n}`, { run: () => result })));
+    const { ask } = startAgent({ shop: { url: mcp.url } });
+    const outcomes = await ask("shop.t0", "shop.t1", "shop.t2", "shop.t3");
+    expect(outcomes.map(({ result, error }) => result ?? error)).toEqual([
+      { text: "Only 2 of 5 were in stock.", structuredContent: order },
+      order,
+      { result: "Sent" },
+      'Declined\n{"retry":false}',
+    ]);
+  });
+
+  test.each([
+    [-32000, 200],
+    [-32001, 200],
+    [-32000, 500],
+  ])("that answer error %i with HTTP %i fail with its message", async (code, status) => {
+    const mcp = await serveMcp([tool("pay")]);
+    const { ask, offered } = startAgent({ shop: { url: mcp.url } });
+    await offered();
+    mcp.intercept = async (request, response) => {
+      if (request.method !== "POST") return;
+      const { id } = await json(request);
+      const reply = { jsonrpc: "2.0", id, error: { code, message: "Card declined" } };
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(reply));
+    };
+    expect(await ask("shop.pay")).toMatchObject([
+      { status: "error", error: expect.stringContaining("Card declined") },
+    ]);
   });
 
   test("are searched, not listed, when there are many", async () => {

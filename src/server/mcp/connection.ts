@@ -1,27 +1,23 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import {
-  StreamableHTTPClientTransport,
-  StreamableHTTPError,
-} from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import {
-  type CallToolResult,
-  CallToolResultSchema,
-  ErrorCode,
-  McpError,
-  ToolListChangedNotificationSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, Client, type Tool } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { z } from "zod";
-import { pause, unlessAborted } from "../../base/waiting.js";
-import { toError } from "../../protocol/errors.js";
+import { unlessAborted } from "../../base/waiting.js";
 import { LONGEST_TIMER_MS } from "../../protocol/limits.js";
 import type { User } from "../turn/turn.js";
-import { httpTransport } from "./http-transport.js";
+import { causeOf, classifyFailure } from "./classify-failure.js";
+import { HttpTransport } from "./http-transport.js";
 import { McpFailure } from "./mcp-failure.js";
 import type { McpServerOptions } from "./options.js";
 
+/** How long connecting may take, and how long listing the tools may. */
 const SETUP_MS = 30_000;
+
+/** A program that is silent for this long about its protocol versions is taken for an older one. */
+const STDIO_PROBE_MS = 10_000;
+
+/** How long closing waits for the server to end the session. */
 const GOODBYE_MS = 1_000;
+
 const MOST_PAGES = 200;
 
 /** Not the SDK's own shape, which refuses the whole list for one bad tool. */
@@ -30,6 +26,8 @@ const toolPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().
 export interface ToolCall {
   name: string;
   arguments: Record<string, unknown>;
+  /** As the server listed it. It says which arguments must also be sent as HTTP headers. */
+  inputSchema: Record<string, unknown>;
   signal: AbortSignal;
   onProgress(progress: number): void;
 }
@@ -38,19 +36,27 @@ export interface ToolCall {
 export class Connection {
   /** False once it has closed or been retired. */
   isUsable = true;
-  readonly #client = new Client({ name: "pagehand", version: "1" });
-  readonly #transport: StdioClientTransport | StreamableHTTPClientTransport;
+  readonly #client: Client;
+  readonly #transport: StdioClientTransport | HttpTransport;
   readonly #opened: Promise<void>;
   readonly #requests = new Set<Promise<unknown>>();
 
   constructor(options: McpServerOptions, user: User | undefined, onToolsChanged: () => void) {
     if ("url" in options) {
-      this.#transport = httpTransport(options, user);
+      this.#transport = new HttpTransport(options, user);
     } else {
       const { command, args = [], env, cwd } = options;
       this.#transport = new StdioClientTransport({ command, args: [...args], env, cwd });
     }
-    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
+    const probe = "url" in options ? {} : { timeoutMs: STDIO_PROBE_MS };
+    this.#client = new Client(
+      { name: "pagehand", version: "1" },
+      {
+        // Asks for the newest protocol, and falls back to the handshake of the older ones.
+        versionNegotiation: { mode: "auto", probe },
+        listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: onToolsChanged } },
+      },
+    );
     this.#client.onclose = () => {
       this.isUsable = false;
     };
@@ -81,9 +87,12 @@ export class Connection {
   }
 
   /** Has no timeout of its own: `signal` carries the limit on handlers. */
-  callTool({ signal, onProgress, ...params }: ToolCall): Promise<CallToolResult> {
+  callTool({ signal, onProgress, inputSchema, ...params }: ToolCall): Promise<CallToolResult> {
+    // Without an output schema, so that the SDK compiles none of the server's patterns.
+    const toolDefinition = { name: params.name, inputSchema } as Tool;
     return this.#request(() =>
-      this.#client.request({ method: "tools/call", params }, CallToolResultSchema, {
+      this.#client.callTool(params, {
+        toolDefinition,
         signal,
         timeout: LONGEST_TIMER_MS,
         onprogress: ({ progress }) => onProgress(progress),
@@ -100,43 +109,21 @@ export class Connection {
 
   async close(): Promise<void> {
     this.isUsable = false;
-    if (this.#transport instanceof StreamableHTTPClientTransport) {
-      const said = new AbortController();
-      const abort = (): void => said.abort();
-      this.#transport.terminateSession().then(abort, abort);
-      await pause(GOODBYE_MS, said.signal);
+    if (this.#transport instanceof HttpTransport) {
+      const goodbye = this.#transport.terminateSession();
+      await unlessAborted(goodbye, AbortSignal.timeout(GOODBYE_MS)).catch(() => {});
     }
     await this.#client.close();
+    // While the protocol is being negotiated, the client doesn't hold the transport yet.
+    await this.#transport.close();
   }
 
   async #request<Result>(send: () => Promise<Result>): Promise<Result> {
     const request = this.#opened.then(
-      () => send().catch((error) => Promise.reject(classify(error))),
+      () => send().catch((error) => Promise.reject(classifyFailure(error))),
       (error) => Promise.reject(new McpFailure("unreached", causeOf(error))),
     );
     this.#requests.add(request);
     return request.finally(() => this.#requests.delete(request));
   }
-}
-
-function classify(error: unknown): McpFailure {
-  const cause = causeOf(error);
-  if (error instanceof McpError) {
-    const broke = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout].includes(error.code);
-    return broke ? new McpFailure("broken", cause) : new McpFailure("answered", error.message);
-  }
-  const status = error instanceof StreamableHTTPError ? (error.code ?? 0) : 0;
-  // The standard's answer to a session that the server has forgotten is 404, and many say 400.
-  if (status === 400 || status === 404) return new McpFailure("expired", cause);
-  const refused = (status > 400 && status < 500) || cause === "ECONNREFUSED";
-  return new McpFailure(refused ? "unreached" : "broken", cause);
-}
-
-/** A code and never a message, which may hold a response's body or an address with a key in it. */
-function causeOf(thrown: unknown): string {
-  if (thrown instanceof StreamableHTTPError) return `HTTP ${thrown.code}`;
-  if (thrown instanceof McpError) return ErrorCode[thrown.code] ?? `MCP error ${thrown.code}`;
-  const error: NodeJS.ErrnoException = toError(thrown);
-  const code = (error.cause as NodeJS.ErrnoException | undefined)?.code ?? error.code;
-  return typeof code === "string" ? code : error.name;
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { unlessAborted } from "../../base/waiting.js";
+import { withoutRepeats } from "../base/without-repeats.js";
 import type { ToolSource } from "../tools/server-tools.js";
 import type { Logger } from "../turn/telemetry.js";
 import type { User } from "../turn/turn.js";
@@ -7,7 +8,10 @@ import { checkMcpOptions, isPerUser, type McpServerOptions } from "./options.js"
 import { NO_TOOLS, Session } from "./session.js";
 import type { McpServer } from "./to-tool-list.js";
 
+/** How long a user's own session stays open without use. */
 const IDLE_MS = 10 * 60_000;
+const DEFAULT_SESSIONS = 100;
+const DEFAULT_WAIT_MS = 3_000;
 
 /** An MCP server's tools. Throws at once for a bad option, and connects when first asked. */
 export function mcpSource(name: string, options: McpServerOptions, logger: Logger): ToolSource {
@@ -16,16 +20,16 @@ export function mcpSource(name: string, options: McpServerOptions, logger: Logge
   const server: McpServer = {
     name,
     options,
-    logger,
+    logger: withoutRepeats(logger),
     call: (user, call) => sessionOf(user).call(call),
   };
   const open = new Set<Session>();
   const sessions = new LRUCache<string, Session>({
-    max: ("url" in options && options.maxSessions) || 100,
+    max: ("url" in options && options.maxSessions) || DEFAULT_SESSIONS,
     ...(perUser && { ttl: IDLE_MS, ttlAutopurge: true, updateAgeOnGet: true }),
     dispose: (session) => void session.retire().then(() => open.delete(session)),
   });
-  /** It has kept a turn waiting in vain, so no other waits for it until it has answered. */
+  /** Set once a turn has waited for the tools in vain. No other turn waits until they have come. */
   let isSlow = false;
   let isClosed = false;
 
@@ -53,10 +57,15 @@ export function mcpSource(name: string, options: McpServerOptions, logger: Logge
         if (session.tools && session.tools !== NO_TOOLS) isSlow = false;
       });
       if (isSlow) return NO_TOOLS;
-      await unlessAborted(loading, AbortSignal.timeout(options.waitMs ?? 3_000)).catch(() => {
-        isSlow = true;
-        logger.warn({ server: name }, "an MCP server is slow; turns go on without its tools");
-      });
+      await unlessAborted(loading, AbortSignal.timeout(options.waitMs ?? DEFAULT_WAIT_MS)).catch(
+        () => {
+          isSlow = true;
+          server.logger.warn(
+            { server: name },
+            "an MCP server is slow; turns go on without its tools",
+          );
+        },
+      );
       return session.tools ?? NO_TOOLS;
     },
     async close() {

@@ -1,4 +1,4 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/client";
 import { unlessAborted } from "../../base/waiting.js";
 import { toError } from "../../protocol/errors.js";
 import { sha256 } from "../base/hash.js";
@@ -12,9 +12,16 @@ import { type McpServer, toToolList } from "./to-tool-list.js";
 export const NO_TOOLS: ToolList = { groups: [], functions: [] };
 
 const LOAD_MS = 30_000;
+
+/** How long a list of tools is used before it is read again. */
 const FRESH_MS = 60_000;
+
+/** The pause after a failed reading doubles from the first of these to the last. */
 const FIRST_RETRY_MS = 1_000;
 const LAST_RETRY_MS = 30_000;
+
+const UNAVAILABLE =
+  "an MCP server is unavailable, so turns go on without its tools; check that it runs, and its entry in mcpServers";
 
 /** A server as one user sees it, or as all do: its tools, and a connection that is remade on demand. */
 export class Session {
@@ -26,8 +33,10 @@ export class Session {
   readonly #connections = new Set<Connection>();
   readonly #calls = new Set<Promise<unknown>>();
   #connection: Connection | undefined;
+  /** Of the tools as last listed. While it stays the same, so does the object in `tools`. */
   #hash = "";
   #loading: Promise<void> | undefined;
+  /** When the tools should next be read. */
   #dueAt = 0;
   #retryMs = FIRST_RETRY_MS;
   #ended = false;
@@ -39,7 +48,7 @@ export class Session {
 
   /** Reads the tools again if that is due. Returns the reading under way, which never rejects. */
   refresh(): Promise<void> | undefined {
-    if (Date.now() >= this.#dueAt) {
+    if (performance.now() >= this.#dueAt) {
       this.#loading ??= this.#load().finally(() => {
         this.#loading = undefined;
       });
@@ -74,11 +83,12 @@ export class Session {
   async #load(): Promise<void> {
     const { name, logger } = this.#server;
     // Set first, so that a change announced during the reading makes another one due.
-    this.#dueAt = Date.now() + FRESH_MS;
+    this.#dueAt = performance.now() + FRESH_MS;
     try {
       const listed = await unlessAborted(this.#list(), AbortSignal.timeout(LOAD_MS));
       if (!listed) {
-        [this.tools, this.#hash] = [NO_TOOLS, ""];
+        this.tools = NO_TOOLS;
+        this.#hash = "";
         return;
       }
       const hash = sha256(JSON.stringify(listed));
@@ -87,9 +97,9 @@ export class Session {
       this.#retryMs = FIRST_RETRY_MS;
     } catch (error) {
       const cause = error instanceof McpFailure ? error.cause : toError(error).name;
-      if (!this.#ended) logger.warn({ server: name, cause }, "an MCP server is unavailable");
+      if (!this.#ended) logger.warn({ server: name, cause }, UNAVAILABLE);
       this.tools = undefined;
-      this.#dueAt = Date.now() + this.#retryMs;
+      this.#dueAt = performance.now() + this.#retryMs;
       this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
       this.#drop(this.#connection);
     }
@@ -102,7 +112,7 @@ export class Session {
     return this.#send((connection) => connection.listTools());
   }
 
-  /** Sends again only what a server turned away unread, since it had forgotten the session. */
+  /** Sends a request a second time only if the server had forgotten the session, and so never ran it. */
   async #send<Result>(request: (connection: Connection) => Promise<Result>): Promise<Result> {
     const { Connection } = await import("./connection.js");
     for (let tries = 1; ; tries++) {

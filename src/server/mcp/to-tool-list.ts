@@ -1,4 +1,4 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { shorten } from "../../base/text.js";
 import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
@@ -11,6 +11,7 @@ import type { Logger } from "../turn/telemetry.js";
 import type { User } from "../turn/turn.js";
 import type { ToolCall } from "./connection.js";
 import type { McpServerOptions } from "./options.js";
+import { toValue } from "./to-value.js";
 
 const MOST_TOOLS = 2_000;
 
@@ -61,7 +62,10 @@ export function toToolList(listed: unknown[], server: McpServer): ToolList {
   return { groups: functions.length > 0 ? [{ name: group, description }] : [], functions };
 }
 
-/** A legal name is kept. Others that would meet get a hash, which doesn't depend on their order. */
+/**
+ * Maps the server's names to ones that a function may have. Where two would become the same, each
+ * that had to change also gets a hash of its old name, so the result doesn't depend on their order.
+ */
 function legalNames(names: string[]): Map<string, string> {
   const clean = (name: string): string => name.replace(/[^\w-]/g, "_").slice(0, 50);
   const counts = new Map<string, number>();
@@ -77,30 +81,18 @@ function legalNames(names: string[]): Map<string, string> {
 
 function toTool(name: string, tool: z.infer<typeof listedTool>, server: McpServer): ServerTool {
   const { requiresApproval, trustReadOnlyHint } = server.options;
+  const { inputSchema } = tool;
   const readOnlyHint = tool.annotations?.readOnlyHint === true;
   return {
     name,
     description: tool.description || tool.title || name,
-    parameters: { type: "object", ...simplifySchema(tool.inputSchema).schema },
+    parameters: { type: "object", ...simplifySchema(inputSchema).schema },
     readOnly: trustReadOnlyHint && readOnlyHint,
     requiresApproval:
       typeof requiresApproval === "function"
         ? requiresApproval({ name, readOnlyHint })
         : requiresApproval,
     handler: async (args, onProgress, { user, signal }) =>
-      toValue(await server.call(user, { name, arguments: args, signal, onProgress })),
+      toValue(await server.call(user, { name, arguments: args, inputSchema, signal, onProgress })),
   };
-}
-
-function toValue({ content, structuredContent, isError }: CallToolResult): unknown {
-  const text = content.map(toText).join("\n");
-  if (isError) throw new Error(text || JSON.stringify(structuredContent) || "The tool failed.");
-  return structuredContent ?? text;
-}
-
-function toText(block: CallToolResult["content"][number]): string {
-  if (block.type === "text") return block.text;
-  if (block.type === "resource_link") return `${block.name}: ${block.uri}`;
-  if (block.type === "resource" && "text" in block.resource) return block.resource.text;
-  return `(${block.type} left out: only text is passed on)`;
 }
