@@ -1,7 +1,7 @@
 import { randomId } from "../../base/random-id.js";
 import { failed, interrupted, type Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
-import { Journal } from "./journal.js";
+import { Journal } from "../calls/journal.js";
 import type { TurnDriver } from "./turn-driver.js";
 
 /** The outcome of a call that an earlier page or another tab finished or may have started. */

@@ -1,6 +1,7 @@
 import { AgentError } from "../../protocol/errors.js";
 import type { TurnEvent, TurnRequest, WireTurn } from "../../protocol/wire.js";
 import { backOff, sendDeadline } from "../backoff.js";
+import { Journal } from "../calls/journal.js";
 import type { FunctionResult } from "../events.js";
 import type { OutboxEntry } from "../outbox.js";
 import type { Services } from "../services.js";
@@ -9,7 +10,6 @@ import type { TurnJob } from "../turn-job.js";
 import type { TurnState } from "../turn-state.js";
 import { describePage } from "./describe-page.js";
 import { resultEvent } from "./invoke.js";
-import { Journal } from "./journal.js";
 import { readEvents } from "./read-events.js";
 import { runStep } from "./run-step.js";
 

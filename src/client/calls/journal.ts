@@ -20,6 +20,8 @@ interface TurnJournal {
   id: string;
   createdAt: number;
   calls: Record<string, JournalRecord>;
+  /** No further call may be claimed. */
+  sealed?: boolean;
 }
 
 /** Reads and changes a turn's journal in one atomic step. */
@@ -85,13 +87,27 @@ export class Journal {
   }
 
   /**
+   * Refuses all later claims, in every tab, so the calls that have no record now will never start.
+   * Resolves with the records, or undefined if the journal has been erased or can't be written.
+   */
+  seal(): Promise<TurnJournal["calls"] | undefined> {
+    return this.#transact((journal, save) => {
+      if (journal?.id !== this.id) return undefined;
+      journal.sealed = true;
+      save(journal);
+      return journal.calls;
+    }).catch(() => undefined);
+  }
+
+  /**
    * Resolves with whether this claim is the one. It may replace a `released` one, whose page
    * went away before it started the handler. Rejects if the journal can't be written.
    */
   claim(callId: string, token: string, released: string[]): Promise<boolean> {
     return this.#transact((journal, save) => {
-      const earlier = journal?.calls[callId];
-      if (journal?.id !== this.id || (earlier && !released.includes(earlier.token))) return false;
+      if (journal?.id !== this.id || journal.sealed) return false;
+      const earlier = journal.calls[callId];
+      if (earlier && !released.includes(earlier.token)) return false;
       journal.calls[callId] = { token };
       save(journal);
       return true;
