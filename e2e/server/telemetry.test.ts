@@ -132,3 +132,27 @@ test("an unexpected error is logged by where it was thrown, without the text tha
   });
   expect(JSON.stringify(logger.lines)).not.toContain("PRIVATE");
 });
+
+test.each([
+  ["anthropic:claude-x", "anthropic", "claude-x"],
+  ["google:gemini-x", "gcp.gemini", "gemini-x"],
+  ["google.vertex.chat:gemini-x", "gcp.vertex_ai", "gemini-x"],
+  ["openai.responses:gpt-x", "openai", "gpt-x"],
+  ["amazon-bedrock:anthropic.claude-x-v1:0", "aws.bedrock", "anthropic.claude-x-v1:0"],
+  ["compatible:qwen3:8b", "openai", "qwen3:8b"],
+  ["mine", "custom", "mine"],
+])("a request to %s is traced as the GenAI conventions ask", async (id, provider, name) => {
+  const usage = { inputTokens: 100, cachedInputTokens: 40, outputTokens: 7 };
+  const generate = async () => ({ finish: "stop", parts: [{ type: "text", text: "Hi." }], usage });
+  const start = opening();
+  await connect(startAgent({ model: { id, generate } })).turn(start);
+  const span = exporter.getFinishedSpans().find((each) => each.name === `chat ${name}`);
+  expect(span.attributes).toMatchObject({
+    "gen_ai.operation.name": "chat",
+    "gen_ai.provider.name": provider,
+    "gen_ai.request.model": name,
+    "gen_ai.conversation.id": start.conversationId,
+    "gen_ai.usage.input_tokens": 100,
+    "gen_ai.usage.cache_read.input_tokens": 40,
+  });
+});

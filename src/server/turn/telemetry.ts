@@ -1,7 +1,16 @@
-import { context, type Span, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
+import {
+  type Attributes,
+  context,
+  createContextKey,
+  type Span,
+  SpanKind,
+  SpanStatusCode,
+  trace,
+} from "@opentelemetry/api";
 import { toError } from "../../protocol/errors.js";
 import { hasEnded } from "../../protocol/wire.js";
-import type { ModelError, ModelReply } from "../models/model.js";
+import type { ModelError, ModelReply, Usage } from "../models/model.js";
+import { modelAttributes } from "./model-attributes.js";
 import type { Turn } from "./turn.js";
 
 /** A pino logger, or anything like it. No message text, argument, result or secret is passed to it. */
@@ -17,6 +26,9 @@ export function describeFault(thrown: unknown): object {
     stack: start < 0 ? undefined : stack.slice(start + message.length).trim(),
   };
 }
+
+/** Carries the conversation's id from `traceRun` to the spans of the model's requests. */
+const CONVERSATION_ID = createContextKey("pagehand conversation id");
 
 const tracer = (): ReturnType<typeof trace.getTracer> => trace.getTracer("pagehand");
 
@@ -41,24 +53,28 @@ function within(turn: Turn): ReturnType<typeof context.active> {
 }
 
 export function traceRun(turn: Turn, run: () => Promise<void>): Promise<void> {
-  return context.with(within(turn), run);
+  return context.with(within(turn).setValue(CONVERSATION_ID, turn.conversationId), run);
 }
 
 export function traceModel(
   modelId: string,
   generate: () => Promise<ModelReply>,
 ): Promise<ModelReply> {
-  const attributes = { "gen_ai.operation.name": "chat", "gen_ai.request.model": modelId };
+  const attributes = {
+    ...modelAttributes(modelId),
+    "gen_ai.operation.name": "chat",
+    "gen_ai.request.stream": true,
+    "gen_ai.conversation.id": context.active().getValue(CONVERSATION_ID) as string | undefined,
+  };
   return tracer().startActiveSpan(
-    `chat ${modelId}`,
+    `chat ${attributes["gen_ai.request.model"]}`,
     { kind: SpanKind.CLIENT, attributes },
     async (span) => {
       try {
         const reply = await generate();
         span.setAttributes({
           "gen_ai.response.finish_reasons": [reply.finish],
-          "gen_ai.usage.input_tokens": reply.usage?.inputTokens,
-          "gen_ai.usage.output_tokens": reply.usage?.outputTokens,
+          ...usageAttributes(reply.usage),
         });
         return reply;
       } catch (error) {
@@ -69,6 +85,14 @@ export function traceModel(
       }
     },
   );
+}
+
+function usageAttributes(usage: Usage | undefined): Attributes {
+  return {
+    "gen_ai.usage.input_tokens": usage?.inputTokens,
+    "gen_ai.usage.cache_read.input_tokens": usage?.cachedInputTokens,
+    "gen_ai.usage.output_tokens": usage?.outputTokens,
+  };
 }
 
 function markFailed(span: Span, code: string): void {
@@ -90,8 +114,7 @@ export function reportChange(before: Turn | undefined, turn: Turn, logger: Logge
   const attributes = {
     ...turnAttributes(id, conversationId),
     "gen_ai.operation.name": "invoke_agent",
-    "gen_ai.usage.input_tokens": usage.inputTokens,
-    "gen_ai.usage.output_tokens": usage.outputTokens,
+    ...usageAttributes(usage),
     "pagehand.turn.status": status,
   };
   const span = tracer().startSpan(
@@ -116,6 +139,8 @@ function traceCalls(before: Turn | undefined, turn: Turn): void {
         "gen_ai.operation.name": "execute_tool",
         "gen_ai.tool.name": tool,
         "gen_ai.tool.call.id": id,
+        // The conventions' words for a tool that the client runs, and one that the agent runs.
+        "gen_ai.tool.type": runsOn === "page" ? "function" : "extension",
         "pagehand.call.runs_on": runsOn,
         "pagehand.call.status": outcome.status,
       };
