@@ -53,3 +53,10 @@ export function temporaryFolder() {
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+/** A logger that keeps its warnings and errors in `lines`. */
+export function problemLogger() {
+  const lines = [];
+  const keep = (fields, message) => lines.push({ message, ...fields });
+  return { lines, info() {}, warn: keep, error: keep };
+}

@@ -16,7 +16,7 @@ export interface Limits {
   contextCharacters: number;
   catalogFunctions: number;
   catalogBytes: number;
-  /** Past it, a user's least recently used catalog is dropped. Its page would send it again. */
+  /** Past it, a user's least recently used catalog is dropped, unless a turn still needs it. */
   catalogsPerOwner: number;
   bodyBytes: number;
   bodyLevels: number;
@@ -24,11 +24,11 @@ export interface Limits {
   bodyValues: number;
   /** How long a request's body may take to arrive, plus a second for each 10 kB that has. */
   bodyMs: number;
-  /** For each user. 0 turns it off, and with it those down to `streamsPerUser` unless they are set. */
+  /** For each user. 0 turns it off, and with it the other rates, budgets and shares unless they are set. */
   turnsPerMinute: number;
-  /** By default four times `turnsPerMinute`. */
+  /** For the anonymous visitors of each address. By default four times `turnsPerMinute`. */
   turnsPerMinutePerAddress: number;
-  /** Catalog uploads for each user and for each address. */
+  /** Catalog uploads for each user, and for the anonymous visitors of each address. */
   catalogsPerMinute: number;
   /** For the whole server, in a UTC day. */
   tokensPerDay: number;
@@ -37,10 +37,18 @@ export interface Limits {
   /** Messages, large results and new catalogs. Counted as the tokens are. */
   storedBytesPerDay: number;
   storedBytesPerDayPerUser: number;
+  /** How much of the server's daily budgets all visitors may spend. 100 where nobody can sign in. */
+  visitorPercent: number;
   /** A user's share of one server's event loop: parsing, checking, indexing, and 1 ms a request. */
   busyMsPerMinute: number;
   /** On one server. Past it, the user's oldest stream is ended. */
   streamsPerUser: number;
+  /** On one server. How many of a user's requests are worked on at once. The rest wait. */
+  requestsPerUser: number;
+  /** On one server. The size of the turns that a user's open responses may hold in memory. */
+  responseBytesPerUser: number;
+  /** How long a client may leave a response unread before it is cut off. */
+  readerMs: number;
   /** How long a server tool may run since its start or its last progress. */
   handlerMs: number;
   /** How long a turn may wait for its page. */
@@ -60,8 +68,9 @@ export interface Limits {
 
 const MAY_BE_ZERO = /Per(Minute|Day|User)|^(modelRetries|takeovers|shutdownMs)$/;
 
-export function resolveLimits(given: Partial<Limits> = {}): Limits {
+export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false } = {}): Limits {
   const turnsPerMinute = given.turnsPerMinute ?? 30;
+  // A factor for the defaults that `turnsPerMinute: 0` turns off.
   const rated = turnsPerMinute === 0 ? 0 : 1;
   const limits: Limits = {
     steps: 25,
@@ -84,8 +93,12 @@ export function resolveLimits(given: Partial<Limits> = {}): Limits {
     tokensPerDayPerUser: rated * 4_000_000,
     storedBytesPerDay: rated * 2 ** 30,
     storedBytesPerDayPerUser: rated * 64 * 2 ** 20,
+    visitorPercent: hasSignIn ? 50 : 100,
     busyMsPerMinute: rated * 6_000,
     streamsPerUser: rated * 200,
+    requestsPerUser: rated * 4,
+    responseBytesPerUser: rated * 32 * 2 ** 20,
+    readerMs: 30_000,
     handlerMs: DEFAULT_HANDLER_MS,
     waitingMs: 24 * 3_600_000,
     modelRetries: 3,

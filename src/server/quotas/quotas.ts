@@ -1,131 +1,191 @@
 import { tooMany } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
-import type { EngineOptions } from "../engine/services.js";
+import type { Limits } from "../base/limits.js";
+import { withoutRepeats } from "../base/without-repeats.js";
 import type { Usage } from "../models/model.js";
+import type { Store } from "../turn/store.js";
+import type { Logger } from "../turn/telemetry.js";
 import type { Caller, Turn } from "../turn/turn.js";
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 
+/** Anything smaller is held down by the rate limits, and isn't worth a write to count. */
 const UNCOUNTED_BYTES = 2_000;
 
+/** Providers charge about this fraction of the price for input that they have cached. */
+const CACHED_TOKEN_WEIGHT = 0.1;
+
+const VISITOR_PREFIX = "visitor-";
+
+const SERVER_BUDGET_SPENT =
+  "The assistant has reached its limit for today. Please come back tomorrow.";
+const OWN_BUDGET_SPENT = "You've reached your limit for today. Please come back tomorrow.";
+const TOO_QUICK = "You're sending messages too quickly. Please wait a moment.";
+const BUSY = "The assistant is busy. Please wait a moment.";
+
+/** A limit on what may be counted in each minute, or in each UTC day. */
 interface Quota {
-  /** Ends in whom it counts for, so that deleting an owner finds their counters. */
-  key: string;
+  /** The option that sets it. */
+  setting: keyof Limits;
+  counts: "turns" | "catalogs" | "tokens" | "storedBytes";
+  /** Whom it counts for: an owner, an account, or a name for a group such as `all`. */
+  subject: string;
+  /** 0 turns it off. */
   limit: number;
-  period: number;
-  code: string;
+  period: typeof MINUTE | typeof DAY;
+  /** For the person who runs into it. */
   message: string;
 }
 
-/** Whose budgets a caller spends. A visitor can make a new secret at will, but not an address. */
-export function accountOf(caller: Caller): string {
-  return caller.user || !caller.address ? caller.owner : addressKey(caller);
+interface QuotasOptions {
+  store: Pick<Store, "count" | "readCounters">;
+  limits: Limits;
+  logger: Logger;
 }
 
-function addressKey({ address = "unknown" }: Caller): string {
+/** Whose budgets a caller spends. A visitor can make a new secret at will, but not a new address. */
+export function accountOf(caller: Caller): string {
+  if (caller.user) return caller.owner;
+  return VISITOR_PREFIX + (caller.address ? hashAddress(caller) : caller.owner);
+}
+
+/** Visitors whose address the host doesn't give are counted together. */
+function hashAddress({ address = "unknown" }: Caller): string {
   return sha256(`address:${address}`).slice(0, 32);
 }
 
 /** Rate limits and daily budgets, counted in the database so that they hold across servers. */
 export class Quotas {
-  readonly #options: EngineOptions;
+  readonly #store: QuotasOptions["store"];
+  readonly #limits: Limits;
+  readonly #logger: Logger;
 
-  constructor(options: EngineOptions) {
-    this.#options = options;
+  constructor({ store, limits, logger }: QuotasOptions) {
+    this.#store = store;
+    this.#limits = limits;
+    this.#logger = withoutRepeats(logger);
   }
 
+  /** Counts a turn, and throws a 429 if the caller may not start one now. */
   async admitTurn(caller: Caller): Promise<void> {
-    const { turnsPerMinute, turnsPerMinutePerAddress } = this.#options.limits;
-    const message = "You're sending messages too quickly. Please wait a moment.";
-    await this.checkBudgets(accountOf(caller));
-    await this.#admit("turns", caller, turnsPerMinute, turnsPerMinutePerAddress, message);
+    await this.#admit(
+      caller,
+      this.#rate("turns", "turnsPerMinute", caller.owner, TOO_QUICK),
+      this.#rate("turns", "turnsPerMinutePerAddress", hashAddress(caller), BUSY),
+    );
   }
 
+  /** The same for the upload of a catalog. */
   async admitCatalog(caller: Caller): Promise<void> {
-    const limit = this.#options.limits.catalogsPerMinute;
-    const message = "This page changes its functions too often. Please wait a moment.";
-    await this.checkBudgets(accountOf(caller));
-    await this.#admit("catalogs", caller, limit, limit, message);
+    await this.#admit(
+      caller,
+      this.#rate("catalogs", "catalogsPerMinute", caller.owner, BUSY),
+      this.#rate("catalogs", "catalogsPerMinute", hashAddress(caller), BUSY),
+    );
   }
 
   /** Throws a 429 if the account's or the server's tokens or storage are spent for today. */
   async checkBudgets(account: string): Promise<void> {
     const budgets = [...this.#budgets("tokens", account), ...this.#budgets("storedBytes", account)];
     if (budgets.length === 0) return;
-    const keys = budgets.map(({ key }) => key);
-    const totals = await this.#options.store.readCounters(keys, Date.now());
-    refuse(budgets.find(({ key, limit }) => (totals.get(key) ?? 0) >= limit));
+    const now = Date.now();
+    const keys = budgets.map((budget) => keyOf(budget, now));
+    const totals = await this.#store.readCounters(keys, now);
+    const spent = budgets.find((budget) => (totals.get(keyOf(budget, now)) ?? 0) >= budget.limit);
+    if (spent) throw this.#refusal(spent, now);
   }
 
   /** Never rejects: an answer that was paid for isn't thrown away over its bookkeeping. */
-  async charge({ account }: Turn, { inputTokens, outputTokens }: Usage): Promise<void> {
-    const tokens = Math.ceil(inputTokens + outputTokens);
-    await this.#count(this.#budgets("tokens", account), tokens).catch(() => {});
+  async charge({ account }: Turn, usage: Usage): Promise<void> {
+    const cached = Math.min(usage.cachedInputTokens ?? 0, usage.inputTokens);
+    const input = usage.inputTokens - cached + cached * CACHED_TOKEN_WEIGHT;
+    const tokens = Math.ceil(input + usage.outputTokens);
+    await this.#count(this.#budgets("tokens", account), tokens, Date.now()).catch(() => {});
   }
 
-  /** Never rejects either. What is small is held down by the rate limits, and costs no write here. */
+  /** Counts what has been stored for an account. It never rejects either. */
   async chargeStored(account: string, json: string): Promise<void> {
     const bytes = Buffer.byteLength(json);
     if (bytes < UNCOUNTED_BYTES) return;
-    await this.#count(this.#budgets("storedBytes", account), bytes).catch(() => {});
+    await this.#count(this.#budgets("storedBytes", account), bytes, Date.now()).catch(() => {});
   }
 
-  #budgets(what: "tokens" | "storedBytes", account: string): Quota[] {
-    const { limits } = this.#options;
-    const common = { period: DAY, code: "daily_budget" };
-    return [
-      {
-        ...common,
-        key: `${what}:all`,
-        limit: limits[`${what}PerDay`],
-        message: "The assistant has reached its limit for today. Please come back tomorrow.",
-      },
-      {
-        ...common,
-        key: `${what}:${account}`,
-        limit: limits[`${what}PerDayPerUser`],
-        message: "You've reached your limit for today. Please come back tomorrow.",
-      },
-    ].filter(({ limit }) => limit > 0);
+  #rate(counts: Quota["counts"], setting: keyof Limits, subject: string, message: string): Quota {
+    return { setting, counts, subject, limit: this.#limits[setting], period: MINUTE, message };
   }
 
-  async #admit(
-    what: string,
-    caller: Caller,
-    perUser: number,
-    perAddress: number,
-    message: string,
-  ): Promise<void> {
-    // Where the host gives no address, anonymous visitors share one count and signed-in users skip it.
-    const rates = [
-      { key: `${what}:${caller.owner}`, limit: perUser },
-      {
-        key: `${what}:${addressKey(caller)}`,
-        limit: caller.address || !caller.user ? perAddress : 0,
-      },
-    ];
-    const quotas = rates
-      .filter(({ limit }) => limit > 0)
-      .map((rate) => ({ ...rate, period: MINUTE, code: "rate_limited", message }));
-    const totals = await this.#count(quotas, 1);
-    const over = quotas.find(({ key, limit }) => (totals.get(key) ?? 0) > limit);
-    // A user who keeps being refused mustn't spend their neighbours' share.
-    if (over) await this.#count(quotas.slice(quotas.indexOf(over) + 1), -1);
-    refuse(over);
+  /** The server's budget, the account's own and, for a visitor, the share that all visitors have. */
+  #budgets(counts: "tokens" | "storedBytes", account: string): Quota[] {
+    const limits = this.#limits;
+    const server: Quota = {
+      setting: `${counts}PerDay`,
+      counts,
+      subject: "all",
+      limit: limits[`${counts}PerDay`],
+      period: DAY,
+      message: SERVER_BUDGET_SPENT,
+    };
+    const own: Quota = {
+      ...server,
+      setting: `${counts}PerDayPerUser`,
+      subject: account,
+      limit: limits[`${counts}PerDayPerUser`],
+      message: OWN_BUDGET_SPENT,
+    };
+    const budgets = [server, own];
+    if (account.startsWith(VISITOR_PREFIX) && limits.visitorPercent < 100) {
+      const limit = Math.ceil((server.limit * limits.visitorPercent) / 100);
+      budgets.push({ ...server, setting: "visitorPercent", subject: "visitors", limit });
+    }
+    return budgets.filter(isOn);
   }
 
-  async #count(quotas: Quota[], amount: number): Promise<Map<string, number>> {
+  async #admit(caller: Caller, own: Quota, ofAddress: Quota): Promise<void> {
+    await this.checkBudgets(accountOf(caller));
+    // Signed-in users aren't counted by address, since a whole office or school may share one.
+    const rates = (caller.user ? [own] : [own, ofAddress]).filter(isOn);
     const now = Date.now();
-    const counters = quotas.map(({ key, period }) => ({
-      key,
-      amount,
-      expiresAt: now - (now % period) + period,
-    }));
-    return counters.length > 0 ? this.#options.store.count(counters) : new Map();
+    const totals = await this.#count(rates, 1, now);
+    const exceeded = rates.find((rate) => (totals.get(keyOf(rate, now)) ?? 0) > rate.limit);
+    if (!exceeded) return;
+    // A visitor who keeps being refused mustn't spend their neighbours' share.
+    if (exceeded === own && rates.includes(ofAddress)) await this.#count([ofAddress], -1, now);
+    throw this.#refusal(exceeded, now);
+  }
+
+  /** Adds to each quota's counter, and returns the totals by key. */
+  async #count(quotas: Quota[], amount: number, now: number): Promise<Map<string, number>> {
+    if (quotas.length === 0) return new Map();
+    return this.#store.count(
+      quotas.map((quota) => ({ key: keyOf(quota, now), amount, expiresAt: endOf(quota, now) })),
+    );
+  }
+
+  #refusal(quota: Quota, now: number): Error {
+    const { setting, counts, period, message } = quota;
+    const until = period === DAY ? "midnight UTC" : "the next minute";
+    this.#logger.warn(
+      { limit: setting, value: this.#limits[setting], counts },
+      `a limit was reached, and refuses requests until ${until}; if that use is wanted, raise limits.${setting}`,
+    );
+    const code = period === DAY ? "daily_budget" : "rate_limited";
+    return tooMany(code, message, endOf(quota, now) - now);
   }
 }
 
-function refuse(quota: Quota | undefined): void {
-  if (quota) throw tooMany(quota.code, quota.message, quota.period - (Date.now() % quota.period));
+function isOn({ limit }: Quota): boolean {
+  return limit > 0;
+}
+
+function endOf({ period }: Quota, now: number): number {
+  return now - (now % period) + period;
+}
+
+/**
+ * Each period has a counter of its own, so what a server counts while its clock is wrong touches no
+ * other period. The key ends in its subject, which is how deleting a user finds their counters.
+ */
+function keyOf(quota: Quota, now: number): string {
+  return `${quota.counts}:${endOf(quota, now)}:${quota.subject}`;
 }

@@ -6,8 +6,6 @@ import { precompileList } from "./precompile.js";
 export type CounterQueries = Pick<Store, "count" | "readCounters">;
 
 export function counterQueries({ db, withoutDiskWait }: Database): CounterQueries {
-  // A later expiry starts a new period. An earlier one comes from a server whose clock lags.
-  const isNewPeriod = sql`excluded.expires_at > pagehand_counters.expires_at`;
   const add = precompileList(db, (counters: Counter[]) =>
     db
       .insertInto("pagehand_counters")
@@ -19,10 +17,9 @@ export function counterQueries({ db, withoutDiskWait }: Database): CounterQuerie
         })),
       )
       .onConflict((conflict) =>
-        conflict.column("key").doUpdateSet({
-          value: sql`excluded.value + case when ${isNewPeriod} then 0 else pagehand_counters.value end`,
-          expires_at: sql`case when ${isNewPeriod} then excluded.expires_at else pagehand_counters.expires_at end`,
-        }),
+        conflict
+          .column("key")
+          .doUpdateSet({ value: sql`pagehand_counters.value + excluded.value` }),
       )
       .returning(["key", "value"]),
   );
