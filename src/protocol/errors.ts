@@ -1,16 +1,19 @@
 import { isObject } from "../base/json.js";
 
-export type ErrorType =
-  | "invalid_request_error"
-  | "authentication_error"
-  | "permission_error"
-  | "not_found_error"
-  | "conflict_error"
-  | "rate_limit_error"
-  | "model_error"
-  | "function_error"
-  | "network_error"
-  | "api_error";
+export const ERROR_TYPES = [
+  "invalid_request_error",
+  "authentication_error",
+  "permission_error",
+  "not_found_error",
+  "conflict_error",
+  "rate_limit_error",
+  "model_error",
+  "function_error",
+  "network_error",
+  "api_error",
+] as const;
+
+export type ErrorType = (typeof ERROR_TYPES)[number];
 
 /** An error as it travels and is stored. Its message is fit to show to a user. */
 export interface ErrorBody {

@@ -48,15 +48,30 @@ export interface TurnRequest {
   answers?: Record<string, WireAnswer>;
   /** The short form of `answers`: these calls are approved, as they were first asked about. */
   approved?: string[];
-  /** Continues a failed turn. It is the turn's `revision` at the failure that the user saw. */
+  /**
+   * Continues a failed turn. It is the turn's `revision` at the failure that the user saw. With
+   * `/stop`, it names a retry that may still be on its way, and that then restarts nothing.
+   */
   retry?: number;
   /** For `/progress`. */
   progress?: ProgressReport;
   /** For `/stop`: the page can't go on, so the turn ends as `ERROR` with this, not as `CANCELED`. */
   failure?: ErrorBody;
+  /** For `/stop`. */
+  sealed?: SealedJournal;
   page?: PageState;
   /** How many steps the page already has in full. */
   from?: number;
+}
+
+/**
+ * The browser has closed this journal to new claims. A page call that bears its stamp and isn't
+ * listed never started.
+ */
+export interface SealedJournal {
+  journal: string;
+  /** Call ids. */
+  started: string[];
 }
 
 /** An answer counts only for the round in which its question was asked. */

@@ -2,6 +2,7 @@ import { pino } from "pino";
 import { AgentError } from "../protocol/errors.js";
 import { unavailable } from "./base/errors.js";
 import { resolveLimits } from "./base/limits.js";
+import { outsideRequests } from "./base/outside-requests.js";
 import { Engine } from "./engine/engine.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
@@ -99,7 +100,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   });
 
   // So that a server that is slow to start is there for the first message.
-  for (const source of toolSources) void source.list(undefined);
+  for (const source of toolSources) void outsideRequests(() => source.list(undefined));
 
   const fetch: AgentServer["fetch"] = async (request, connection) => app.fetch(request, connection);
   return {

@@ -1,9 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
 import { childController } from "../../base/waiting.js";
-import { fitOutcome } from "../../functions/fit-outcome.js";
-import type { Outcome } from "../../protocol/outcome.js";
-import { hasEnded } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
 import { Catalogs } from "../context/catalogs.js";
 import { accountOf, Quotas } from "../quotas/quotas.js";
@@ -12,20 +9,13 @@ import { Runner } from "../runner/runner.js";
 import { Sweeper } from "../runner/sweeper.js";
 import { type WatchEvent, type WatchOptions, watchTurn } from "../runner/watch-turn.js";
 import type { StoredTurn } from "../turn/store.js";
-import { answer, end, resume, updatePage } from "../turn/transitions.js";
-import { type Caller, openCalls, type Turn } from "../turn/turn.js";
+import { isRetryable, resume, type Stop, stop } from "../turn/transitions.js";
+import type { Caller, Turn } from "../turn/turn.js";
 import { type Change, TurnWriter } from "../turn/turn-writer.js";
-import { acceptPage, type PageInput } from "./accept-page.js";
+import { type Report, recordReport } from "./record-report.js";
+import { type RetryInput, retryTurn } from "./retry-turn.js";
 import type { EngineOptions, Services } from "./services.js";
 import { type StartInput, startTurn } from "./start-turn.js";
-
-/** What a page has to tell about a turn that has begun. */
-export interface Report {
-  /** By call id. */
-  results?: Record<string, Outcome>;
-  approved?: string[];
-  page?: PageInput;
-}
 
 /**
  * The operations that every protocol is made of. Each may be repeated, by any server, and each
@@ -63,28 +53,43 @@ export class Engine {
     return (await this.#own(caller, turnId)).turn;
   }
 
-  /** Records results, approvals and the page's state, and leaves the turn waiting. */
+  /** Records results, answers, progress and the page's state, and leaves the turn waiting. */
   async record(caller: Caller, turnId: string, report: Report): Promise<Turn> {
-    return (await this.#report(caller, turnId, report, (turn) => turn)).turn;
+    const known = await this.getTurn(caller, turnId);
+    return (await recordReport(caller, known, report, (turn) => turn, this.#services)).turn;
   }
 
   /** Records them and goes on, if the turn now has all that it waited for. `leased` says if it did. */
   async advance(caller: Caller, turnId: string, report: Report): Promise<Change> {
-    return this.#launch(await this.#report(caller, turnId, report, resume));
+    const known = await this.getTurn(caller, turnId);
+    return this.#launch(await recordReport(caller, known, report, resume, this.#services));
   }
 
-  /** Keeps the results that come with it and the text so far. */
-  async stop(caller: Caller, turnId: string, results?: Report["results"]): Promise<Turn> {
-    const stopped = await this.#report(caller, turnId, { results }, (turn, stored) => {
-      const draft = turn.attempt === stored.turn.attempt ? stored.draft : "";
-      return end(turn, "CANCELED", { draft: this.#runs.draftOf({ turn, draft }) });
-    });
-    return stopped.turn;
+  /** Continues a failed turn. `leased` is false unless it stood at the failure that `input` names. */
+  async retry(caller: Caller, turnId: string, input: RetryInput): Promise<Change> {
+    const turn = await this.getTurn(caller, turnId);
+    if (!isRetryable(turn, input.revision)) return { turn, leased: false };
+    return this.#launch(await retryTurn(caller, turn, input, this.#services));
+  }
+
+  /** Keeps the text so far and what comes with it. With a `failure`, the turn ends as `ERROR`. */
+  async stop(
+    caller: Caller,
+    turnId: string,
+    { results, progress, ...how }: Pick<Report, "results" | "progress"> & Stop = {},
+  ): Promise<Turn> {
+    const stored = await this.#own(caller, turnId);
+    const stopWithDraft = (turn: Turn): Turn => {
+      const saved = turn.attempt === stored.turn.attempt ? stored.draft : "";
+      return stop(turn, how, this.#runs.draftOf({ turn, draft: saved }));
+    };
+    const report = { results, progress };
+    return (await recordReport(caller, stored.turn, report, stopWithDraft, this.#services)).turn;
   }
 
   /** Stores something of a protocol's own with a turn, such as feedback. */
   async annotate(caller: Caller, turnId: string, extra: JsonObject): Promise<void> {
-    await this.#report(caller, turnId, {}, (turn) => ({
+    await this.#services.log.change(await this.getTurn(caller, turnId), (turn) => ({
       ...turn,
       extra: { ...turn.extra, ...extra },
     }));
@@ -149,33 +154,5 @@ export class Engine {
     const stored = await this.#services.log.read(turnId);
     if (stored?.turn.owner !== owner) throw notFound("conversation");
     return stored;
-  }
-
-  async #report(
-    caller: Caller,
-    turnId: string,
-    { results = {}, approved = [], page: pageInput }: Report,
-    then: (turn: Turn, stored: StoredTurn) => Turn,
-  ): Promise<Change> {
-    const { log, quotas, limits } = this.#services;
-    const stored = await this.#own(caller, turnId);
-    const page =
-      pageInput &&
-      !hasEnded(stored.turn.status) &&
-      (await acceptPage(caller, pageInput, this.#services));
-    const outcomes = this.meter(caller).measure(() => {
-      const awaited = openCalls(stored.turn).map(({ id }) => id);
-      return new Map(
-        Object.entries(results)
-          .filter(([id]) => awaited.includes(id))
-          .map(([id, outcome]) => [id, fitOutcome(outcome, limits.resultBytes)]),
-      );
-    });
-    const change = await log.change(stored.turn, (turn) => {
-      const answered = answer(turn, outcomes, approved);
-      return then(page ? updatePage(answered, page) : answered, stored);
-    });
-    await quotas.chargeStored(stored.turn.account, JSON.stringify([...outcomes.values()]));
-    return change;
   }
 }

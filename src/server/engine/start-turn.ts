@@ -3,15 +3,13 @@ import { countCharacters } from "../../base/text.js";
 import { invalidRequest } from "../../protocol/errors.js";
 import type { Locale } from "../../protocol/wire.js";
 import { conflict, notFound } from "../base/errors.js";
-import { contextHash } from "../base/hash.js";
-import { preface } from "../context/prompt.js";
 import { accountOf } from "../quotas/quotas.js";
-import { listTools } from "../tools/server-tools.js";
 import { startTrace } from "../turn/telemetry.js";
-import { end } from "../turn/transitions.js";
+import { end, type Stop, stop } from "../turn/transitions.js";
 import type { Caller, Turn } from "../turn/turn.js";
 import type { Change } from "../turn/turn-writer.js";
 import { acceptPage, type PageInput } from "./accept-page.js";
+import { openTurn } from "./open-turn.js";
 import type { Services } from "./services.js";
 
 export interface StartInput {
@@ -23,7 +21,7 @@ export interface StartInput {
   page: PageInput;
   locale?: Locale;
   /** Stores the turn as already stopped, for a stop that overtook its message. */
-  stopped?: boolean;
+  stopped?: Stop;
   extra?: JsonObject;
 }
 
@@ -62,7 +60,7 @@ export async function startTurn(
       position: latest ? latest.position + 1 : 0,
       window: { first, epoch },
     };
-    const turn = input.stopped ? end(fresh, "CANCELED") : fresh;
+    const turn = input.stopped ? stop(fresh, input.stopped) : fresh;
     if (!(await log.insert(turn))) continue;
     await quotas.chargeStored(turn.account, JSON.stringify([turn.text, turn.preface, turn.extra]));
     return { turn, leased: !input.stopped };
@@ -74,7 +72,7 @@ async function draftTurn(
   input: StartInput,
   services: Services,
 ): Promise<Omit<Turn, "position" | "window">> {
-  const { catalogs, quotas, throttle, limits } = services;
+  const { quotas, limits } = services;
   const { turnId: id, conversationId, text } = input;
   if (!text.trim()) throw invalidRequest("empty_message", "The message is empty.");
   const length = countCharacters(text);
@@ -85,22 +83,13 @@ async function draftTurn(
 
   const page = await acceptPage(caller, input.page, services);
   await quotas.admitTurn(caller);
-  const server = await catalogs.saveServerTools(
-    caller.owner,
-    await listTools(services.toolSources, caller.user),
-  );
-  const account = accountOf(caller);
-  const meter = throttle.meter(account);
-  const offer = await catalogs.offer(page.catalog, server);
-  // Requests that were let in together mustn't each build an index once the share is spent.
-  meter.admit(0);
-  const toolset = await catalogs.toolset(page.catalog, server, meter);
+  const opening = await openTurn({ caller, text, page, locale: input.locale }, services);
   return {
     id,
     conversationId,
     owner: caller.owner,
     user: caller.user,
-    account,
+    account: accountOf(caller),
     createdAt: Date.now(),
     revision: 0,
     status: "RUNNING",
@@ -108,13 +97,10 @@ async function draftTurn(
     attempt: 0,
     takeovers: 0,
     text,
-    preface: meter.measure(() => preface(text, page, input.locale, offer, toolset)),
-    setup: { page: page.catalog, server },
+    ...opening,
     page,
-    told: { catalog: page.catalog, context: contextHash(page.context) },
     steps: [],
     usage: { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 },
-    warnings: offer.warnings,
     extra: input.extra,
     trace: startTrace({ id, conversationId }),
   };

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { pause } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
 import type { Transition } from "../turn/transitions.js";
@@ -21,6 +22,8 @@ export class LeasedTurn {
   readonly #log: TurnWriter;
   readonly #controller = new AbortController();
   readonly #unsubscribe: () => void;
+  /** Abort listeners are a tool's or a model's code, and whoever ends the turn may be another user. */
+  readonly #inOwnContext = AsyncLocalStorage.snapshot();
 
   constructor(turn: Turn, log: TurnWriter) {
     this.turn = turn;
@@ -71,7 +74,7 @@ export class LeasedTurn {
 
   end(): void {
     this.#unsubscribe();
-    this.#controller.abort(ENDED);
+    this.#inOwnContext(() => this.#controller.abort(ENDED));
   }
 
   #holds(turn: Turn): boolean {

@@ -1,9 +1,10 @@
-import { unlessAborted } from "../../base/waiting.js";
+import { childController, unlessAborted } from "../../base/waiting.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import {
   type CallSite,
   checkCall,
   fromThrow,
+  type Review,
   reviewCall,
   runCall,
 } from "../../functions/run-call.js";
@@ -11,15 +12,21 @@ import { runInOrder } from "../../functions/run-in-order.js";
 import { cancelled, failed, interrupted, type Outcome } from "../../protocol/outcome.js";
 import type { Services } from "../engine/services.js";
 import { listTools, type ToolContext } from "../tools/server-tools.js";
-import { finishServerCall, startServerCall } from "../turn/transitions.js";
+import { askAgain, finishServerCall, startServerCall } from "../turn/call-transitions.js";
 import { type Call, openCalls, waitsForPage } from "../turn/turn.js";
 import type { LeasedTurn } from "./leased-turn.js";
+
+const CHANGED = failed(
+  "function_changed",
+  "Not run: it changed since its approval. Call it again.",
+);
+const CHECKS_TIMED_OUT = failed("timeout", "Not run: the checks before it took too long.");
 
 export function isDueOnServer(call: Call): boolean {
   return call.state !== "finished" && !waitsForPage(call);
 }
 
-/** Where the pipeline finds this user's tools. A call that was held gets there only if approved. */
+/** Where the pipeline finds this user's tools. It refuses a call that needs approval. */
 async function callSite(run: LeasedTurn, services: Services): Promise<(call: Call) => CallSite> {
   const { user, conversationId } = run.turn;
   const lists = await listTools(services.toolSources, user);
@@ -38,9 +45,9 @@ async function callSite(run: LeasedTurn, services: Services): Promise<(call: Cal
       handlerMs: services.limits.handlerMs,
       find: (name) => tools.get(name),
       names: () => [...tools.keys()],
-      // The tool may have changed since its call was recorded, or been unlisted then.
+      // A call that wasn't held: its tool has changed since, or was unlisted then.
       approve: async ({ required }) =>
-        required && !call.approval?.required
+        required
           ? failed("function_changed", `"${call.name}" now needs approval. Call it again.`)
           : undefined,
       onHookError: (error) =>
@@ -74,7 +81,8 @@ export async function holdServerCalls(
     }
     const checked = await checkCall(call.name, call.arguments, site);
     if ("outcome" in checked) return refuse(call, checked.outcome);
-    return { ...call, state: "awaiting-approval", approval: await reviewCall(checked, site) };
+    const approval = { ...(await reviewCall(checked, site)), round: 0 };
+    return { ...call, state: "awaiting-approval", approval };
   }
 
   function refuse(call: Call, outcome: Outcome): Call {
@@ -101,14 +109,56 @@ export async function runServerCalls(run: LeasedTurn, services: Services): Promi
     siteFor(call).find(call.name)?.declaration.readOnly === true;
 
   await runInOrder(openCalls(run.turn).filter(isDueOnServer), isReadOnly, async (call) => {
-    let outcome = interrupted();
-    if (call.state === "pending" || isReadOnly(call)) {
-      await run.write((turn) => startServerCall(turn, call.id));
-      outcome = fitOutcome(
-        (await runCall(call.name, call.arguments, siteFor(call))).outcome,
-        services.limits.resultBytes,
-      );
-    }
-    await run.write((turn) => finishServerCall(turn, call.id, outcome));
+    if (call.state === "pending" || isReadOnly(call)) await runServerCall(call, run, services);
+    else await run.write((turn) => finishServerCall(turn, call.id, interrupted()));
   });
+}
+
+async function runServerCall(call: Call, run: LeasedTurn, services: Services): Promise<void> {
+  const { handlerMs, resultBytes } = services.limits;
+  // Looked up for each call, since a request may have changed the user during the one before.
+  const site = (await callSite(run, services))(call);
+  run.signal.throwIfAborted();
+  let changed: Review | undefined;
+  let marking: Promise<void> | undefined;
+  // The pipeline times only the handler, and a validator or `confirm` may hang too.
+  const controller = childController(run.signal);
+  const checking = setTimeout(() => controller.abort(), handlerMs);
+
+  const { outcome } = await runCall(call.name, call.arguments, {
+    ...site,
+    context: { ...site.context, signal: controller.signal },
+    async approve(review) {
+      if (!call.approval) return site.approve(review);
+      if (isSameReview(review, call.approval)) return undefined;
+      changed = review;
+      return CHANGED;
+    },
+    async begin() {
+      clearTimeout(checking);
+      marking = run.write((turn) => startServerCall(turn, call.id));
+      await marking;
+      return undefined;
+    },
+  });
+  clearTimeout(checking);
+  controller.release();
+  // The pipeline turns what `begin` throws into an outcome, but a failed write isn't the tool's fault.
+  await marking;
+
+  const review = changed;
+  if (review && call.state === "pending") {
+    await run.write((turn) => askAgain(turn, call.id, review));
+    return;
+  }
+  const final = controller.signal.aborted ? CHECKS_TIMED_OUT : fitOutcome(outcome, resultBytes);
+  await run.write((turn) => finishServerCall(turn, call.id, final));
+}
+
+function isSameReview(now: Review, approved: Review): boolean {
+  return (
+    now.question === approved.question &&
+    now.description === approved.description &&
+    (approved.required || !now.required)
+  );
 }

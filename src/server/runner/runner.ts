@@ -1,4 +1,5 @@
 import { pause } from "../../base/waiting.js";
+import { outsideRequests } from "../base/outside-requests.js";
 import type { Services } from "../engine/services.js";
 import { runAgentLoop } from "../loop/agent-loop.js";
 import { LeasedTurn } from "../loop/leased-turn.js";
@@ -43,7 +44,7 @@ export class Runner {
     this.#entries.set(turn.id, { run, done, saved: { length: 0, at: Date.now() } });
     this.#timer ??= setInterval(
       () => {
-        this.#saving ??= this.#checkpoint().finally(() => {
+        this.#saving ??= outsideRequests(() => this.#checkpoint()).finally(() => {
           this.#saving = undefined;
         });
       },

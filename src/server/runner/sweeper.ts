@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { unlessAborted } from "../../base/waiting.js";
 import type { ErrorBody } from "../../protocol/errors.js";
+import { outsideRequests } from "../base/outside-requests.js";
 import type { Services } from "../engine/services.js";
 import { end, takeOver } from "../turn/transitions.js";
 import type { Turn } from "../turn/turn.js";
@@ -48,7 +49,7 @@ export class Sweeper {
       await setTimeout(ms, undefined, { signal, ref: false }).catch(() => {});
       if (signal.aborted) return;
       // The store logs its own failures, and the next round tries again.
-      await unlessAborted(work(), signal).catch(() => {});
+      await unlessAborted(outsideRequests(work), signal).catch(() => {});
     }
   }
 

@@ -1,5 +1,6 @@
 import { toError } from "../../protocol/errors.js";
 import { unavailable } from "../base/errors.js";
+import { outsideRequests } from "../base/outside-requests.js";
 import type { Store } from "../turn/store.js";
 import type { Logger } from "../turn/telemetry.js";
 import { counterQueries } from "./counter-queries.js";
@@ -49,7 +50,7 @@ export function openStore(location: string, logger: Logger): Store {
   function guarded<Name extends keyof Queries>(name: Name): Queries[Name] {
     const method = async (...args: unknown[]): Promise<unknown> => {
       if (closed) throw unavailable("shutting_down");
-      opening ??= connect().catch((error) => {
+      opening ??= outsideRequests(connect).catch((error) => {
         opening = undefined;
         throw error;
       });
@@ -75,6 +76,7 @@ export function openStore(location: string, logger: Logger): Store {
     listTurns: guarded("listTurns"),
     insertTurn: guarded("insertTurn"),
     updateTurn: guarded("updateTurn"),
+    reopenTurn: guarded("reopenTurn"),
     checkpoint: guarded("checkpoint"),
     overdueTurnIds: guarded("overdueTurnIds"),
     getConversation: guarded("getConversation"),

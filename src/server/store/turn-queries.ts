@@ -12,6 +12,7 @@ export type TurnQueries = Pick<
   | "listTurns"
   | "insertTurn"
   | "updateTurn"
+  | "reopenTurn"
   | "checkpoint"
   | "overdueTurnIds"
 >;
@@ -26,7 +27,9 @@ interface Row {
   dueInMs: number | null;
 }
 
-type Opened = { id: string; owner: string; title: string };
+type Owned = { id: string; owner: string };
+type Opened = Owned & { title: string };
+type Place = { conversationId: string; position: number };
 type Renewal = { turnId: string; lease: number; draft: string; dueInMs: number };
 
 function toRow(turn: Turn, dueInMs: number | null): Row {
@@ -89,12 +92,19 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
       .values({ id, owner, title, created_at: now, updated_at: now })
       .onConflict((conflict) => conflict.doNothing()),
   );
-  const touchConversation = precompile(db, ({ id, owner }: Opened) =>
+  // This also locks the conversation's row, so a new turn and a retry never both get through.
+  const touchConversation = precompile(db, ({ id, owner }: Owned) =>
     db
       .updateTable("pagehand_conversations")
       .set({ updated_at: now })
       .where("id", "=", id)
       .where("owner", "=", owner),
+  );
+  const turnAt = precompile(db, ({ conversationId, position }: Place) =>
+    turns
+      .select("due_at")
+      .where("conversation_id", "=", conversationId)
+      .where("position", "=", position),
   );
   const renew = precompile(db, ({ turnId, lease, draft, dueInMs }: Renewal) =>
     db
@@ -126,6 +136,10 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
         const title = JSON.stringify(shorten(turn.text.trim().replace(/\s+/g, " "), 80));
         const enter = position === 0 ? openConversation : touchConversation;
         if (!(await enter({ id, owner, title }, transaction)).numAffectedRows) return false;
+        if (position > 0) {
+          const before = await turnAt({ conversationId: id, position: position - 1 }, transaction);
+          if (before.rows[0]?.due_at !== null) return false;
+        }
 
         const { numAffectedRows } = await insert(toRow(turn, dueInMs), transaction);
         if (!numAffectedRows && position === 0)
@@ -138,6 +152,19 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
       const { numAffectedRows } = await (dueInMs === undefined ? update : updateWithDeadline)(row);
       if (numAffectedRows) notify([turn.id]);
       return Boolean(numAffectedRows);
+    },
+
+    async reopenTurn(turn, dueInMs) {
+      const { conversationId, owner, position } = turn;
+      const reopened = await db.transaction().execute(async (transaction) => {
+        await touchConversation({ id: conversationId, owner }, transaction);
+        const later = await turnAt({ conversationId, position: position + 1 }, transaction);
+        if (later.rows.length > 0) return false;
+        const row = { ...toRow(turn, dueInMs), before: turn.revision - 1 };
+        return Boolean((await updateWithDeadline(row, transaction)).numAffectedRows);
+      });
+      if (reopened) notify([turn.id]);
+      return reopened;
     },
 
     async checkpoint(checkpoints, dueInMs) {

@@ -29,10 +29,15 @@ export interface Store {
   latestTurn(conversationId: string): Promise<StoredTurn | undefined>;
   /** In order, from position `from` up to but not including `to`. */
   listTurns(conversationId: string, from: number, to?: number): Promise<Turn[]>;
-  /** False if its id or its position is taken. The turn at position 0 makes the conversation. */
+  /**
+   * False if its id or its position is taken, or the turn before it is unfinished. The turn at
+   * position 0 makes the conversation.
+   */
   insertTurn(turn: Turn, dueInMs: number | null): Promise<boolean>;
   /** False unless the stored revision is the one before `turn`'s. An undefined deadline is kept. */
   updateTurn(turn: Turn, dueInMs: number | null | undefined): Promise<boolean>;
+  /** `updateTurn` for a turn that had ended. Also false once a later turn exists. */
+  reopenTurn(turn: Turn, dueInMs: number | null): Promise<boolean>;
   /** Saves unfinished text and renews leases. Returns the ids of the turns whose lease is lost. */
   checkpoint(checkpoints: Checkpoint[], dueInMs: number): Promise<string[]>;
   overdueTurnIds(): Promise<string[]>;

@@ -1,24 +1,33 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { effectOf } from "../../protocol/outcome.js";
 import { hasEnded } from "../../protocol/wire.js";
 import { isDueOnServer } from "../loop/server-calls.js";
 import {
   answer,
-  end,
+  askAgain,
   finishServerCall,
+  reportProgress,
+  startServerCall,
+} from "./call-transitions.js";
+import {
+  end,
   recordStep,
   resume,
+  retry,
   retryStep,
-  startServerCall,
+  stop,
   takeOver,
   updatePage,
+  updateUser,
 } from "./transitions.js";
-import { openCalls, waitsForPage } from "./turn.js";
+import { openCalls, stepsTaken, waitsForPage } from "./turn.js";
 
 const page = { journal: "first", catalog: "", context: {}, reviews: "required" };
 const usage = { inputTokens: 1, cachedInputTokens: 0, outputTokens: 1 };
 const FRESH = {
   status: "RUNNING",
+  revision: 0,
   lease: 0,
   attempt: 0,
   takeovers: 0,
@@ -33,45 +42,73 @@ const FRESH = {
 const CALLS = {
   page: { runsOn: "page", state: "pending" },
   server: { runsOn: "server", state: "pending" },
-  held: { runsOn: "server", state: "awaiting-approval" },
+  held: { runsOn: "server", state: "awaiting-approval", approval: { round: 0 } },
   answered: { runsOn: "server", state: "finished", outcome: { status: "success" } },
 };
 
+const KINDS = {
+  work: 10,
+  answer: 4,
+  approve: 4,
+  approveWithoutRound: 1,
+  resume: 4,
+  progress: 3,
+  move: 1,
+  signIn: 1,
+  retryStep: 1,
+  takeOver: 1,
+  stop: 1,
+  fail: 1,
+  retry: 3,
+};
+
 const event = fc.record({
-  kind: fc.constantFrom(
-    ..."work work work work answer answer approve approve resume resume move retry takeOver stop".split(
-      " ",
-    ),
-  ),
-  calls: fc.array(fc.constantFrom(...Object.keys(CALLS)), { maxLength: 3 }),
+  kind: fc.constantFrom(...Object.entries(KINDS).flatMap(([kind, n]) => Array(n).fill(kind))),
+  calls: fc.array(fc.constantFrom(...Object.keys(CALLS)), { minLength: 1, maxLength: 3 }),
   pick: fc.nat(2),
+  flag: fc.boolean(),
+  sequence: fc.nat(20),
   status: fc.constantFrom("success", "error", "cancelled"),
+  state: fc.constantFrom("queued", "awaiting-approval", "running"),
 });
 
 /** What the lease's holder does next, as the agent loop would. */
-function work(turn, { calls, status }) {
+function work(turn, { calls, status, flag, sequence }) {
   if (turn.status !== "RUNNING") return (same) => same;
   const due = openCalls(turn).find(isDueOnServer);
+  if (due?.state === "pending" && due.approval && flag)
+    return (now) => askAgain(now, due.id, { question: "Changed?" });
   if (due?.state === "pending") return (now) => startServerCall(now, due.id);
   if (due) return (now) => finishServerCall(now, due.id, { status });
   const index = turn.steps.length;
   const step = {
     parts: [],
-    calls: calls.map((kind, n) => ({ id: `${index}_${n}`, ...CALLS[kind] })),
+    calls: sequence < 2 ? [] : calls.map((kind, n) => ({ id: `${index}_${n}`, ...CALLS[kind] })),
   };
   return (now) => recordStep(now, index, step, usage);
 }
 
 /** A page may send anything at any time. */
-function transitionFor(turn, { kind, pick, status, calls }) {
-  const id = `${turn.steps.length - 1}_${pick}`;
+function transitionFor(turn, next) {
+  const { kind, pick, flag, sequence, status, state } = next;
+  const open = openCalls(turn);
+  const id = open[pick % open.length]?.id ?? "none";
+  const script = flag ? { logs: [], calls: [] } : undefined;
+  const given = { round: sequence % 2, value: { approved: true } };
+  const sealed = flag ? { journal: "first", started: [id] } : undefined;
+  const error = { code: flag ? "model_rejected" : "model_unavailable" };
   return {
-    work: work(turn, { calls, status }),
-    answer: (now) => answer(now, new Map([[id, { status, result: "from the page" }]]), []),
-    approve: (now) => answer(now, new Map(), [id]),
+    work: work(turn, next),
+    answer: (now) => answer(now, { results: new Map([[id, { status, result: "from the page" }]]) }),
+    approve: (now) => answer(now, { answers: new Map([[id, given]]) }),
+    approveWithoutRound: (now) => answer(now, { approved: [id] }),
+    progress: (now) => reportProgress(now, { sequence, calls: { [id]: { state, script } } }),
     move: (now) => updatePage(now, { ...page, journal: `journal ${pick}` }),
-    retry: (now) => (now.status === "RUNNING" ? retryStep(now, turn.attempt) : now),
-    stop: (now) => end(now, "CANCELED", { draft: pick ? "So far" : "" }),
+    signIn: (now) => updateUser(now, { id: "ann", role: pick }),
+    retryStep: (now) => (now.status === "RUNNING" ? retryStep(now, turn.attempt) : now),
+    stop: (now) => stop(now, { sealed }, pick ? "So far" : ""),
+    fail: (now) => end(now, "ERROR", { error, draft: pick ? "So far" : "" }),
+    retry: (now) => retry(now, turn.revision - (pick === 0 ? 1 : 0), { user: { id: "ann" } }),
     resume,
     takeOver,
   }[kind];
@@ -79,6 +116,11 @@ function transitionFor(turn, { kind, pick, status, calls }) {
 
 const callsOf = (turn) => turn.steps.flatMap(({ calls }) => calls);
 const ORDER = ["awaiting-approval", "pending", "running", "finished"];
+const roundOf = (call) => call.approval?.round;
+
+/** Each call that existed before a transition, with what became of it. */
+const callPairs = ({ before, after }) =>
+  callsOf(before).map((was, index) => [was, callsOf(after)[index]]);
 
 /** Runs `check` on every transition of many random lives of a turn. */
 function forAllTransitions(check) {
@@ -87,47 +129,98 @@ function forAllTransitions(check) {
     let before = FRESH;
     for (const next of events) {
       const transition = transitionFor(before, next);
-      const after = transition(before);
-      check({ before, after, transition, kind: next.kind });
+      const changed = transition(before);
+      const after = changed === before ? before : { ...changed, revision: before.revision + 1 };
+      check({ before, after, transition, ...next });
       reached.add(after.status);
+      if (after.stepsBeforeRetry > 0) reached.add("retried");
+      if (callsOf(after).some((call) => roundOf(call) > 0)) reached.add("asked again");
+      if (callsOf(after).some(({ outcome }) => outcome?.started)) reached.add("held script");
       before = after;
     }
   };
-  fc.assert(fc.property(fc.array(event, { minLength: 20, maxLength: 30 }), life), {
+  fc.assert(fc.property(fc.array(event, { minLength: 30, maxLength: 40 }), life), {
     seed: 1,
     numRuns: 400,
   });
-  expect([...reached].sort()).toEqual(["CANCELED", "DONE", "RUNNING", "WAITING"]);
+  const statuses = ["CANCELED", "DONE", "ERROR", "RUNNING", "WAITING"];
+  expect(reached).toEqual(new Set([...statuses, "retried", "asked again", "held script"]));
 }
 
-test("an ending is final, leaves no call open and keeps nothing of the user", () => {
-  forAllTransitions(({ before, after }) => {
-    if (hasEnded(before.status)) expect(after).toBe(before);
+test("an ending leaves no call open, keeps nothing of the user, and only a retry undoes it", () => {
+  forAllTransitions(({ before, after, kind, pick }) => {
+    const isRetry = before.status === "ERROR" && kind === "retry" && pick > 0;
+    if (hasEnded(before.status)) expect(after === before).toBe(!isRetry);
     if (!hasEnded(after.status)) return;
     expect(callsOf(after).filter(({ outcome }) => !outcome)).toEqual([]);
     expect(after.user).toBeUndefined();
   });
 });
 
-test("a call only moves forward, and keeps its journal and its first result", () => {
-  forAllTransitions(({ before, after }) => {
-    for (const [index, was] of callsOf(before).entries()) {
-      const now = callsOf(after)[index];
-      expect(ORDER.indexOf(now.state)).toBeGreaterThanOrEqual(ORDER.indexOf(was.state));
+test("a retry keeps every call, drops the unfinished text and counts the steps anew", () => {
+  forAllTransitions(({ before, after, kind }) => {
+    if (kind !== "retry" || after === before) return;
+    expect(callsOf(after)).toEqual(callsOf(before));
+    expect(after.steps.filter(({ parts }) => parts.length > 0)).toEqual([]);
+    expect([after.error, stepsTaken(after)]).toEqual([undefined, 0]);
+    expect(after.attempt).toBeGreaterThan(before.attempt);
+    if (before.error.code === "model_rejected" && after.steps.length > 0)
+      expect(after.steps.at(-1).refused).toBe(true);
+  });
+});
+
+test("a call keeps its journal and its first result, and goes back only to be asked again", () => {
+  forAllTransitions((change) => {
+    for (const [was, now] of callPairs(change)) {
+      if (ORDER.indexOf(now.state) < ORDER.indexOf(was.state))
+        expect([was.state, roundOf(now)]).toEqual(["pending", roundOf(was) + 1]);
       expect(now.journal).toBe(was.journal);
       if (was.outcome) expect(now.outcome).toBe(was.outcome);
     }
   });
 });
 
-test("a held tool starts only after its approval, and a page can only decline it", () => {
-  forAllTransitions(({ before, after, kind }) => {
-    for (const [index, was] of callsOf(before).entries()) {
-      const { state, runsOn, outcome } = callsOf(after)[index];
-      if (was.state === "awaiting-approval" && kind !== "approve")
-        expect(state === was.state || outcome?.status === "cancelled").toBe(true);
+test("a held tool starts only after an approval of its round, and a page can only decline it", () => {
+  forAllTransitions((change) => {
+    const approvedRound = { approve: change.sequence % 2, approveWithoutRound: 0 }[change.kind];
+    for (const [was, { state, runsOn, outcome }] of callPairs(change)) {
+      if (was.state === "awaiting-approval" && roundOf(was) !== approvedRound)
+        expect(state === was.state || effectOf(outcome) === "not-done").toBe(true);
       if (runsOn === "server" && outcome?.result) expect(outcome.status).toBe("cancelled");
     }
+  });
+});
+
+test("an ending calls no call undone that may have begun, and none begun that can't have", () => {
+  forAllTransitions((change) => {
+    const { before, after, kind, flag, pick } = change;
+    if (!hasEnded(after.status)) return;
+    const open = openCalls(before);
+    for (const [was, { outcome }] of callPairs(change)) {
+      if (was.outcome) continue;
+      const isSealedOut =
+        kind === "stop" && flag && was.journal === "first" && was !== open[pick % open.length];
+      const pageMayRun = was.progress
+        ? was.progress.state === "running"
+        : before.status === "WAITING";
+      const mayHaveBegun =
+        was.runsOn === "server"
+          ? was.state === "running"
+          : was.progress?.script || (pageMayRun && !isSealedOut);
+      expect(effectOf(outcome)).toBe(mayHaveBegun ? "possibly-done" : "not-done");
+      expect(outcome.script).toBe(was.progress?.script);
+    }
+  });
+});
+
+test("a late progress report changes nothing, and a promise lasts only until the next", () => {
+  forAllTransitions(({ before, after, kind, sequence }) => {
+    if (kind !== "progress") return;
+    if (sequence <= before.reported) return expect(after).toBe(before);
+    const promised = callsOf(after).filter(
+      ({ progress }) => progress && progress.state !== "running",
+    );
+    expect(promised.length).toBeLessThanOrEqual(1);
   });
 });
 
@@ -142,7 +235,7 @@ test("a running turn never asks the model while a call is open, and runs only un
     const open = openCalls(after);
     if (after.status === "RUNNING" && open.length > 0) expect(open.every(waitsForPage)).toBe(false);
     const isTakenUp =
-      after.status === "RUNNING" && (before.status === "WAITING" || kind === "takeOver");
+      after.status === "RUNNING" && (before.status !== "RUNNING" || kind === "takeOver");
     expect(after.lease).toBe(before.lease + (isTakenUp ? 1 : 0));
   });
 });

@@ -1,54 +1,20 @@
 // A turn's state machine. Each transition is pure, and returns the very turn that it was given
-// when it doesn't apply, which is what makes a repeated or late request harmless.
+// when it doesn't apply, which is what makes a repeated or late request harmless. Those of a
+// step's calls are in `call-transitions.ts`.
 import { isDeepStrictEqual } from "node:util";
 import type { ErrorBody } from "../../protocol/errors.js";
-import { interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
-import { hasEnded, type Warning } from "../../protocol/wire.js";
+import { hasEnded, type SealedJournal, type Warning } from "../../protocol/wire.js";
 import type { Usage } from "../models/model.js";
-import {
-  type Call,
-  isReady,
-  openCalls,
-  type Page,
-  type Step,
-  type Turn,
-  waitsForPage,
-} from "./turn.js";
+import { closeOpenCalls, closeUnclaimedCalls, waitIfDue } from "./call-transitions.js";
+import { isReady, type Page, type Step, type Turn, type User, wasRefused } from "./turn.js";
 
 export type Transition = (turn: Turn) => Turn;
 
-function mapCalls(turn: Turn, map: (call: Call) => Call): Turn {
-  const step = turn.steps.at(-1);
-  const calls = step?.calls.map(map) ?? [];
-  if (!step || calls.every((call, index) => call === step.calls[index])) return turn;
-  return { ...turn, steps: turn.steps.with(-1, { ...step, calls }) };
-}
-
-function finished({ code, approval, ...call }: Call, outcome: Outcome): Call {
-  return { ...call, state: "finished", outcome };
-}
-
-/** A running turn starts to wait once all that is left of its step is up to the page. */
-function waitIfDue(turn: Turn): Turn {
-  const open = openCalls(turn);
-  return open.length > 0 && open.every(waitsForPage) ? { ...turn, status: "WAITING" } : turn;
-}
-
-/** The page's results and approvals. The first result wins, and a server tool can only be declined. */
-export function answer(
-  turn: Turn,
-  results: ReadonlyMap<string, Outcome>,
-  approved: readonly string[],
-): Turn {
-  return mapCalls(turn, (call) => {
-    if (!waitsForPage(call)) return call;
-    const outcome = results.get(call.id);
-    if (outcome && (call.runsOn === "page" || outcome.status === "cancelled"))
-      return finished(call, outcome);
-    return call.runsOn === "server" && approved.includes(call.id)
-      ? { ...call, state: "pending" }
-      : call;
-  });
+/** A role may be taken away while a turn waits, so its tools get the user of the latest request. */
+export function updateUser(turn: Turn, user: User | undefined): Turn {
+  // Compared as JSON, since that is what the stored user has been through.
+  const isSame = JSON.stringify(turn.user) === JSON.stringify(user);
+  return hasEnded(turn.status) || isSame ? turn : { ...turn, user };
 }
 
 export function updatePage(turn: Turn, page: Page): Turn {
@@ -107,21 +73,6 @@ export function recordStep(
   return calls.length > 0 ? waitIfDue(next) : end(next, "DONE");
 }
 
-export function startServerCall(turn: Turn, id: string): Turn {
-  return mapCalls(turn, (call) =>
-    call.id === id && call.runsOn === "server" && call.state === "pending"
-      ? { ...call, state: "running" }
-      : call,
-  );
-}
-
-export function finishServerCall(turn: Turn, id: string, outcome: Outcome): Turn {
-  const next = mapCalls(turn, (call) =>
-    call.id === id && call.state !== "finished" ? finished(call, outcome) : call,
-  );
-  return next === turn ? turn : waitIfDue(next);
-}
-
 /** The one way to an ending. Every open call gets a result, and unfinished text is kept. */
 export function end(
   turn: Turn,
@@ -129,12 +80,7 @@ export function end(
   { draft = "", error }: { draft?: string; error?: ErrorBody } = {},
 ): Turn {
   if (hasEnded(turn.status)) return turn;
-  const mayHaveRun = (call: Call): boolean => call.state === "running" || call.runsOn === "page";
-  const { steps, user, ...closed } = mapCalls(turn, (call) =>
-    call.state === "finished"
-      ? call
-      : finished(call, mayHaveRun(call) ? interrupted() : notStarted()),
-  );
+  const { steps, user, ...closed } = closeOpenCalls(turn);
   const unfinished: Step = {
     parts: [{ type: "text", text: draft }],
     calls: [],
@@ -147,5 +93,52 @@ export function end(
     steps: draft ? [...steps, unfinished] : steps,
     page: { ...turn.page, context: {} },
     ...(error && { error }),
+  };
+}
+
+/** What may come with a page's stop. */
+export interface Stop {
+  /** The page can't go on, so the turn ends as `ERROR`. */
+  failure?: ErrorBody;
+  sealed?: SealedJournal;
+  /** The revision named by a retry that this stop may have overtaken. */
+  retry?: number;
+}
+
+export function stop(turn: Turn, { failure, sealed, retry }: Stop, draft = ""): Turn {
+  // A copy is stored under a new revision, which the late retry then doesn't name.
+  if (retry !== undefined && isRetryable(turn, retry)) return { ...turn };
+  const settled = sealed ? closeUnclaimedCalls(turn, sealed) : turn;
+  return end(settled, failure ? "ERROR" : "CANCELED", { draft, error: failure });
+}
+
+/** Whether the turn stands at the failure that a page saw at `revision`. */
+export function isRetryable(turn: Turn, revision: number): boolean {
+  return turn.status === "ERROR" && turn.revision === revision;
+}
+
+/** The model's last whole steps. A failed turn's step without calls is the text that `end` kept. */
+export function stepsToKeep(turn: Turn): Step[] {
+  return turn.steps.filter(({ calls }) => calls.length > 0);
+}
+
+/**
+ * The one way back from an ending: a failed turn goes on from its last whole step. `fresh` is what
+ * the request brings, in place of what `end` dropped.
+ */
+export function retry(turn: Turn, revision: number, fresh: Partial<Turn>): Turn {
+  if (!isRetryable(turn, revision)) return turn;
+  const { error, ...failed } = turn;
+  const steps = stepsToKeep(turn);
+  const last = steps.at(-1);
+  return {
+    ...failed,
+    ...fresh,
+    status: "RUNNING",
+    lease: turn.lease + 1,
+    attempt: turn.attempt + 1,
+    takeovers: 0,
+    steps: last && wasRefused(turn) ? steps.with(-1, { ...last, refused: true }) : steps,
+    stepsBeforeRetry: steps.length,
   };
 }

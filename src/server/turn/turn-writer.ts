@@ -1,4 +1,5 @@
-import { notFound } from "../base/errors.js";
+import type { AgentError } from "../../protocol/errors.js";
+import { conflict, notFound } from "../base/errors.js";
 import type { EngineOptions } from "../engine/services.js";
 import type { StoredTurn } from "./store.js";
 import { reportChange } from "./telemetry.js";
@@ -12,6 +13,10 @@ export interface Change {
   turn: Turn;
   /** This change gave the turn a new lease, so its maker must now run it. */
   leased: boolean;
+}
+
+export function nothingToRetry(): AgentError {
+  return conflict("nothing_to_retry", "The conversation has gone on since this answer failed.");
 }
 
 /** Makes each transition one conditional write, and tells this process's listeners of it. */
@@ -52,6 +57,21 @@ export class TurnWriter {
       if (!latest) throw notFound("conversation");
       current = latest.turn;
     }
+  }
+
+  /** `change` for a transition that takes an ended turn up again, as only the latest turn may be. */
+  async reopen(known: Turn, transition: Transition): Promise<Change> {
+    const changed = transition(known);
+    if (changed === known) return { turn: known, leased: false };
+    const turn = { ...changed, revision: known.revision + 1 };
+    if (await this.#options.store.reopenTurn(turn, this.#dueIn(turn))) {
+      this.publish(turn.id, { type: "turn", turn });
+      return { turn, leased: true };
+    }
+    const latest = await this.read(known.id);
+    if (!latest) throw notFound("conversation");
+    if (latest.turn.revision === known.revision) throw nothingToRetry();
+    return this.reopen(latest.turn, transition);
   }
 
   subscribe(turnId: string, listener: (news: News) => void): () => void {

@@ -38,6 +38,8 @@ export interface Step {
   prefix: string;
   /** How the page changed while its calls ran. It goes to the model with their results. */
   note?: string;
+  /** The provider refused the request with its results, so the model gets only their statuses. */
+  refused?: boolean;
   /** When it was recorded, in ms since 1970. */
   at: number;
 }
@@ -57,6 +59,7 @@ export interface Turn {
   id: string;
   conversationId: string;
   owner: string;
+  /** As the latest request about the turn identified them. Dropped when the turn ends. */
   user?: User;
   /** The counter that its tokens are charged to, beside the server's own. */
   account: string;
@@ -80,6 +83,10 @@ export interface Turn {
   told: { catalog: string; context: string };
   window: HistoryWindow;
   steps: Step[];
+  /** How many of the steps came before the last retry, and so don't count towards the limit. */
+  stepsBeforeRetry?: number;
+  /** The `sequence` of the page's latest progress report. */
+  reported?: number;
   usage: Required<Usage>;
   warnings: Warning[];
   error?: ErrorBody;
@@ -91,6 +98,18 @@ export interface Turn {
 
 export function stepText({ parts }: Pick<Step, "parts">): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+/** The steps that count towards `limits.steps`. */
+export function stepsTaken(turn: Turn): number {
+  return turn.steps.length - (turn.stepsBeforeRetry ?? 0);
+}
+
+const REFUSALS = ["model_rejected", "model_filtered", "context_overflow"];
+
+/** Whether the turn failed over what its last request held, which would be refused again. */
+export function wasRefused(turn: Turn): boolean {
+  return REFUSALS.includes(turn.error?.code ?? "");
 }
 
 /** The calls that have no result yet. Only the last step can have any. */

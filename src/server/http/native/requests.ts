@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Json } from "../../../base/json.js";
+import { shorten } from "../../../base/text.js";
+import { ERROR_TYPES } from "../../../protocol/errors.js";
 
 /** It came out of `JSON.parse`, and its depth has been checked. */
 const json = z.custom<Json>();
@@ -45,26 +47,53 @@ const catalog = z.object({
   scripts: z.boolean().optional(),
 });
 
+const scriptReport = z.object({
+  logs: z.array(z.string()),
+  calls: z.array(
+    z.object({
+      functionName: z.string(),
+      arguments: json,
+      status,
+      code: short.optional(),
+      error: z.string().optional(),
+      started: z.boolean().optional(),
+      readOnly: z.boolean().optional(),
+    }),
+  ),
+  omitted: z.record(z.string(), z.number()).optional(),
+});
+
 const outcome = z.object({
   status,
   result: json.optional(),
   code: short.optional(),
   error: z.string().optional(),
+  started: z.boolean().optional(),
+  // A handler may report anything, and that mustn't cost its call the result.
+  progress: z.number().optional().catch(undefined),
   note: z.string().max(500).optional(),
-  script: z
-    .object({
-      logs: z.array(z.string()),
-      calls: z.array(
-        z.object({
-          functionName: z.string(),
-          arguments: json,
-          status,
-          error: z.string().optional(),
-        }),
-      ),
-      omitted: z.record(z.string(), z.number()).optional(),
-    })
-    .optional(),
+  script: scriptReport.optional(),
+});
+
+const progress = z.object({
+  sequence: z.int().min(0),
+  calls: z.record(
+    short,
+    z.object({
+      state: z.enum(["queued", "awaiting-approval", "running"]),
+      script: scriptReport.optional(),
+    }),
+  ),
+});
+
+/** Mended, not refused: the turn must end whatever the page has to say. The code is logged. */
+const failure = z.object({
+  type: z.enum(ERROR_TYPES).catch("api_error"),
+  code: z
+    .string()
+    .regex(/^\w{1,64}$/)
+    .catch("page_failed"),
+  message: z.string().transform((message) => shorten(message, 1_000)),
 });
 
 export const watchRequest = z.object({
@@ -77,7 +106,12 @@ export const watchRequest = z.object({
 export const turnRequest = watchRequest.extend({
   message: z.object({ text: z.string(), opens: z.boolean().optional() }).optional(),
   results: z.record(short, outcome).optional(),
+  answers: z.record(short, z.object({ round: z.int().min(0), value: json })).optional(),
   approved: z.array(short).max(1_000).optional(),
+  retry: z.int().min(0).optional(),
+  progress: progress.optional(),
+  failure: failure.optional(),
+  sealed: z.object({ journal: short, started: z.array(short) }).optional(),
   page: z
     .object({
       journal: short,

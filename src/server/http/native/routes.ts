@@ -30,6 +30,23 @@ export function nativeRoutes(services: HttpServices): Hono {
     return caller;
   }
 
+  /** Starts the turn, retries it or carries it on: the first of these that applies. */
+  async function takeRequest(caller: Caller, request: TurnRequest): Promise<Turn> {
+    const { turnId, message, retry, results, answers, approved, progress } = request;
+    const page = toPage(request);
+    if (message) {
+      const started = await engine.start(caller, toStart(request, message));
+      if (started.leased) return started.turn;
+    }
+    if (retry !== undefined) {
+      const locale = request.page?.locale;
+      const retried = await engine.retry(caller, turnId, { revision: retry, page, locale });
+      if (retried.leased) return retried.turn;
+    }
+    const report = { results, answers, approved, progress, page };
+    return (await engine.advance(caller, turnId, report)).turn;
+  }
+
   function stream(
     c: Context,
     caller: Caller,
@@ -59,20 +76,25 @@ export function nativeRoutes(services: HttpServices): Hono {
     .post("/turn", async (c) => {
       const caller = await callerOf(c);
       const request = await services.body(c, caller, turnRequest);
-      const { turnId, results, approved, from } = request;
-      let change =
-        request.message && (await engine.start(caller, toStart(request, request.message)));
-      if (!change?.leased)
-        change = await engine.advance(caller, turnId, { results, approved, page: toPage(request) });
-      return stream(c, caller, change.turn, from, "waiting");
+      const turn = await takeRequest(caller, request);
+      // A retry drops the failed try's text, which the page has counted as its last step.
+      const from = request.retry === undefined ? request.from : Math.max(0, request.from - 1);
+      return stream(c, caller, turn, from, "waiting");
+    })
+    .post("/progress", async (c) => {
+      const caller = await callerOf(c);
+      const { turnId, results, progress, from } = await services.body(c, caller, turnRequest);
+      const turn = await engine.record(caller, turnId, { results, progress });
+      return c.json({ turn: toWire(turn, from, limits.resultBytes) });
     })
     .post("/stop", async (c) => {
       const caller = await callerOf(c);
       const request = await services.body(c, caller, turnRequest);
-      if (request.message)
-        await engine.start(caller, { ...toStart(request, request.message), stopped: true });
-      const turn = await engine.stop(caller, request.turnId, request.results);
-      return c.json({ turn: toWire(turn, request.from, limits.resultBytes) });
+      const { turnId, message, results, progress, failure, sealed, retry, from } = request;
+      if (message)
+        await engine.start(caller, { ...toStart(request, message), stopped: { failure } });
+      const turn = await engine.stop(caller, turnId, { results, progress, failure, sealed, retry });
+      return c.json({ turn: toWire(turn, from, limits.resultBytes) });
     })
     .post("/watch", async (c) => {
       const caller = await callerOf(c);

@@ -17,6 +17,7 @@ export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn 
     steps: turn.steps.slice(from).map((step) => ({ text: stepText(step), calls: step.calls })),
     warnings,
     error,
+    reported: turn.reported,
     resultBytes,
   };
 }

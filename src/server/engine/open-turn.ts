@@ -1,0 +1,36 @@
+import type { Locale } from "../../protocol/wire.js";
+import { contextHash } from "../base/hash.js";
+import { preface } from "../context/prompt.js";
+import { accountOf } from "../quotas/quotas.js";
+import { listTools } from "../tools/server-tools.js";
+import type { Caller, Page, Turn } from "../turn/turn.js";
+import type { Services } from "./services.js";
+
+/** What a turn's first request to the model is made from, beside the user's message. */
+export type Opening = Pick<Turn, "preface" | "setup" | "told" | "warnings">;
+
+export interface OpeningInput {
+  caller: Caller;
+  text: string;
+  page: Page;
+  locale: Locale | undefined;
+}
+
+export async function openTurn(
+  { caller, text, page, locale }: OpeningInput,
+  { catalogs, throttle, toolSources }: Services,
+): Promise<Opening> {
+  const lists = await listTools(toolSources, caller.user);
+  const server = await catalogs.saveServerTools(caller.owner, lists);
+  const meter = throttle.meter(accountOf(caller));
+  const joined = await catalogs.offer(page.catalog, server);
+  // Requests that were let in together mustn't each build an index once the share is spent.
+  meter.admit(0);
+  const toolset = await catalogs.toolset(page.catalog, server, meter);
+  return {
+    preface: meter.measure(() => preface(text, page, locale, joined, toolset)),
+    setup: { page: page.catalog, server },
+    told: { catalog: page.catalog, context: contextHash(page.context) },
+    warnings: joined.warnings,
+  };
+}

@@ -1,0 +1,98 @@
+import { fitOutcome } from "../../functions/fit-outcome.js";
+import { AgentError } from "../../protocol/errors.js";
+import { interrupted, type Outcome } from "../../protocol/outcome.js";
+import {
+  type CallProgress,
+  hasEnded,
+  type ProgressReport,
+  type WireAnswer,
+} from "../../protocol/wire.js";
+import { accountOf } from "../quotas/quotas.js";
+import { answer, reportProgress } from "../turn/call-transitions.js";
+import { end, type Transition, updatePage, updateUser } from "../turn/transitions.js";
+import { type Caller, openCalls, type Page, type Turn } from "../turn/turn.js";
+import type { Change } from "../turn/turn-writer.js";
+import { acceptPage, type PageInput } from "./accept-page.js";
+import type { Services } from "./services.js";
+
+/** What a page has to tell about a turn that has begun. The records are by call id. */
+export interface Report {
+  results?: Record<string, Outcome>;
+  answers?: Record<string, WireAnswer>;
+  approved?: string[];
+  progress?: ProgressReport;
+  page?: PageInput;
+}
+
+/**
+ * Stores a report and applies `then`, in one write. If the page's new state is refused, its results
+ * are stored all the same, since those calls have happened.
+ */
+export async function recordReport(
+  caller: Caller,
+  known: Turn,
+  report: Report,
+  then: Transition,
+  services: Services,
+): Promise<Change> {
+  const { log, quotas, throttle, limits } = services;
+  const { results, progress } = throttle
+    .meter(accountOf(caller))
+    .measure(() => fitReport(report, known, limits.resultBytes));
+  const answers = new Map(Object.entries(report.answers ?? {}));
+
+  async function write(last: Transition): Promise<Change> {
+    const change = await log.change(known, (turn) => {
+      const answered = answer(turn, { results, answers, approved: report.approved });
+      const reported = progress ? reportProgress(answered, progress) : answered;
+      return last(updateUser(reported, caller.user));
+    });
+    await quotas.chargeStored(known.account, addedJson(known, results, progress));
+    return change;
+  }
+
+  if (!report.page || hasEnded(known.status)) return write(then);
+  let page: Page;
+  try {
+    page = await acceptPage(caller, report.page, services);
+  } catch (refusal) {
+    if (refusal instanceof AgentError && refusal.code === "daily_budget") {
+      // Waiting for midnight would be no use. A running turn meets the budget before its next step.
+      const error = { type: refusal.type, code: refusal.code, message: refusal.message };
+      return write((turn) => (turn.status === "WAITING" ? end(turn, "ERROR", { error }) : turn));
+    }
+    await write((turn) => turn);
+    throw refusal;
+  }
+  return write((turn) => then(updatePage(turn, page)));
+}
+
+/** Keeps what is said of open calls, cut to size. */
+function fitReport(
+  report: Report,
+  turn: Turn,
+  bytes: number,
+): { results: Map<string, Outcome>; progress: ProgressReport | undefined } {
+  const results = new Map<string, Outcome>();
+  const calls: Record<string, CallProgress> = {};
+  for (const { id } of openCalls(turn)) {
+    const outcome = report.results?.[id];
+    if (outcome) results.set(id, fitOutcome(outcome, bytes));
+    const progress = report.progress?.calls[id];
+    if (!progress) continue;
+    const { script } = fitOutcome({ ...interrupted(), script: progress.script }, bytes);
+    calls[id] = { state: progress.state, script };
+  }
+  return { results, progress: report.progress && { sequence: report.progress.sequence, calls } };
+}
+
+/** What a report adds to the database. Progress replaces the last, so only its growth counts. */
+function addedJson(
+  before: Turn,
+  results: Map<string, Outcome>,
+  progress: ProgressReport | undefined,
+): string {
+  const replaced = JSON.stringify(openCalls(before).map((call) => call.progress));
+  const growth = JSON.stringify(Object.values(progress?.calls ?? {})).slice(replaced.length);
+  return JSON.stringify([...results.values()]) + growth;
+}

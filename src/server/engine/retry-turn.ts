@@ -1,0 +1,38 @@
+import type { Locale } from "../../protocol/wire.js";
+import { accountOf } from "../quotas/quotas.js";
+import { retry, stepsToKeep } from "../turn/transitions.js";
+import type { Caller, Turn } from "../turn/turn.js";
+import { type Change, nothingToRetry } from "../turn/turn-writer.js";
+import { acceptPage, type PageInput } from "./accept-page.js";
+import { openTurn } from "./open-turn.js";
+import type { Services } from "./services.js";
+
+export interface RetryInput {
+  /** The turn's revision at the failure that the user saw. */
+  revision: number;
+  page?: PageInput;
+  locale?: Locale;
+}
+
+/** Takes a failed turn up again. It is admitted as a new message would be. */
+export async function retryTurn(
+  caller: Caller,
+  failed: Turn,
+  input: RetryInput,
+  services: Services,
+): Promise<Change> {
+  const { store, log, quotas } = services;
+  // The write checks this too. Asking first spares the user's rate limit.
+  const latest = await store.latestTurn(failed.conversationId);
+  if (latest?.turn.id !== failed.id) throw nothingToRetry();
+
+  const page = input.page ? await acceptPage(caller, input.page, services) : failed.page;
+  await quotas.admitTurn(caller);
+  // After a step, the model learns of the page's changes with that step's results.
+  const opening =
+    input.page && stepsToKeep(failed).length === 0
+      ? await openTurn({ caller, text: failed.text, page, locale: input.locale }, services)
+      : undefined;
+  const fresh = { ...opening, page, user: caller.user, account: accountOf(caller) };
+  return log.reopen(failed, (turn) => retry(turn, input.revision, fresh));
+}
