@@ -32,6 +32,7 @@ const catalog = z.object({
         .object({ description: z.string().optional(), schema: json.optional(), examples })
         .optional(),
       readOnly: z.boolean().optional(),
+      requiresApproval: z.boolean().optional(),
     }),
   ),
   scenarios: z
