@@ -24,7 +24,7 @@ const configure = `document.querySelector("rtc-agent").agentConfig = { name: "Ap
 const CASES = [
   {
     label: "Client",
-    budgets: [15, 24],
+    budgets: [18, 36],
     body: "<button>Ask</button>",
     script: `import { AgentClient } from "./dist/index.js";
       const client = new AgentClient({ baseUrl: "${agent.url}" });
@@ -35,13 +35,13 @@ const CASES = [
   },
   {
     label: "Element with client, bundled",
-    budgets: [30, 48],
+    budgets: [34, 95],
     body: `<rtc-agent server-url="${agent.url}" inline></rtc-agent>`,
     script: `import "./dist/element/index.js"; ${configure}`,
   },
   {
     label: "Element with client, /pagehand.js",
-    budgets: [30, 48],
+    budgets: [34, 95],
     body: `<rtc-agent inline></rtc-agent>`,
     script: `import "${agent.url}/pagehand.js"; ${configure}`,
   },
@@ -96,6 +96,7 @@ for (const { label, budgets, body, script } of CASES) {
     await page.keyboard.press("Enter");
   }
   await page.getByText("The sum is 5.").waitFor();
+  // A chunk that the turn asked for may still be on its way.
   await page.waitForTimeout(500);
   await measure("after a turn with a call", budgets[1]);
 

@@ -4,6 +4,9 @@ import { setUpChats } from "./chat.js";
 
 const openChat = setUpChats();
 
+const TABLE =
+  "<div><table><thead><tr><th>A</th><th>B</th></tr></thead><tbody><tr><td>1</td><td>2</td></tr></tbody></table></div>";
+
 /** Each reply, and its HTML without attributes. */
 const SAMPLES = {
   "**Bold**, _italic_, ~~old~~ and `a_b`":
@@ -14,8 +17,19 @@ const SAMPLES = {
   "2 * 3 < 7 > 1 & so": "<p>2 * 3 &lt; 7 &gt; 1 &amp; so</p>",
   "Go to https://example.com/a_b. Now": "<p>Go to <a>https://example.com/a_b</a>. Now</p>",
   "# Title\r\n\r\n- One\r\n- Two 😀": "<h3>Title</h3><ul><li>One</li><li>Two 😀</li></ul>",
-  "| A | B |\n|---|--:|\n| 1 | 2 |\n\nAfter":
-    "<div><table><tr><th> A </th><th> B </th></tr><tr><td> 1 </td><td> 2 </td></tr></table></div><p>After</p>",
+  "| A | B |\n|---|--:|\n| 1 | 2 |\n\nAfter": `${TABLE}<p>After</p>`,
+  "A | B  \n--- | ---  \n1 | 2  ": TABLE,
+  "3*17 = $51, in the _id field": "<p>3*17 = $51, in the _id field</p>",
+  "- a\n  - b\n\nAfter": "<ul><li>a<ul><li>b</li></ul></li></ul><p>After</p>",
+  "1. a\n\n2. b": "<ol><li><p>a</p></li><li><p>b</p></li></ol>",
+  "~~~\n*a*\n\nb\n~~~":
+    "<div><div><span></span><button>Copy</button></div><pre><code>*a*\n\nb</code></pre></div>",
+  "R&amp;D &copy; (https://a.com/b)": "<p>R&amp;D © (<a>https://a.com/b</a>)</p>",
+  "[Mug](/p_(1)) www.a.com, not a.md": "<p><a>Mug</a> <a>www.a.com</a>, not a.md</p>",
+  "~gone~ in 3~5 or 6~9 days": "<p><s>gone</s> in 3~5 or 6~9 days</p>",
+  "- [x] Paid\n- [ ] Sent": "<ul><li><input>Paid</li><li><input>Sent</li></ul>",
+  "See [it].\n\nMore\n\n[it]: /late": "<p>See <a>it</a>.</p><p>More</p>",
+  "[![Logo](/a.png)](/b)": "<p><a>Logo</a></p>",
   "```js\nif (a < b) $x_y;\n```":
     "<div><div><span>js</span><button>Copy</button></div><pre><code>if (a &lt; b) $x_y;</code></pre></div>",
   "Ends with a_": "<p>Ends with a_</p>",
@@ -23,8 +37,7 @@ const SAMPLES = {
 
 it.each(["at once", "a character at a time"])("renders Markdown that arrives %s", async (how) => {
   const { page } = await openChat({
-    replies: ({ userText }) =>
-      how === "at once" ? userText : { text: [...userText], delayMs: 12 },
+    replies: ({ userText }) => (how === "at once" ? userText : { text: [...userText], delayMs: 4 }),
   });
   for (const [text, html] of Object.entries(SAMPLES)) {
     await page.evaluate(

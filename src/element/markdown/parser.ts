@@ -1,0 +1,54 @@
+import MarkdownIt, { type Delimiter, type StateInline } from "markdown-it";
+
+/** Marks a lone `~` among the delimiters, so that it never pairs with a `~~`. */
+const LONE_TILDE = -1;
+const LONGEST_ADDRESS = 2_000;
+
+/** CommonMark with GitHub's tables, strikethrough and autolinks. It reads HTML as text. */
+export const parser = new MarkdownIt({ html: false, linkify: true });
+
+// Which addresses may be followed is decided when the link is drawn.
+parser.validateLink = () => true;
+// An address is shown as it was written, without decoding that could disguise its host.
+parser.normalizeLinkText = (address) => address;
+
+parser.linkify
+  .add("//", null)
+  .add("ftp:", null)
+  .add("www.", {
+    validate(text, start, linkify) {
+      const address = `//${text.slice(start, start + LONGEST_ADDRESS)}`;
+      return Math.max(0, linkify.testSchemaAt(address, "http:", 0) - "//".length);
+    },
+    normalize(match) {
+      match.url = `http://${match.url}`;
+    },
+  });
+
+// GitHub also strikes out `~this~`, which markdown-it leaves alone. Tildes inside a word stay
+// text here, because "3~5 days or 10~20" is how many people write ranges.
+parser.inline.ruler.after("strikethrough", "lone_tilde", (state, isLookingAhead) => {
+  if (isLookingAhead || state.src[state.pos] !== "~") return false;
+  const { can_open: open, can_close: close } = state.scanDelims(state.pos, false);
+  state.push("text", "", 0).content = "~";
+  const token = state.tokens.length - 1;
+  state.delimiters.push({ marker: LONE_TILDE, length: 0, token, end: -1, open, close });
+  state.pos++;
+  return true;
+});
+
+parser.inline.ruler2.after("strikethrough", "lone_tilde", (state) => {
+  strikeOutPairs(state, state.delimiters);
+  // The text of each link has delimiters of its own.
+  for (const meta of state.tokens_meta) strikeOutPairs(state, meta?.delimiters ?? []);
+});
+
+function strikeOutPairs({ tokens }: StateInline, delimiters: Delimiter[]): void {
+  for (const opener of delimiters) {
+    const closer = delimiters[opener.end];
+    if (opener.marker !== LONE_TILDE || !closer) continue;
+    const tag = { tag: "s", content: "" };
+    Object.assign(tokens[opener.token] ?? {}, tag, { type: "s_open", nesting: 1 });
+    Object.assign(tokens[closer.token] ?? {}, tag, { type: "s_close", nesting: -1 });
+  }
+}

@@ -1,0 +1,145 @@
+import type { Env, Token } from "markdown-it";
+import type { Translate } from "../strings.js";
+import { parser } from "./parser.js";
+import { patchAfter, removeAfter, type Shape } from "./patch.js";
+import { plainShapes, shapesOf } from "./shapes.js";
+import { parseUnfinished } from "./unfinished.js";
+
+/** About this many characters are drawn before the page gets a turn. */
+const SLICE = 2_000;
+/** A block is parsed in one go. From one that is longer than this, the reply is shown as written. */
+const LONGEST_BLOCK = 64_000;
+/** After a long unfinished block is drawn, the next drawing waits 1 ms for this many characters. */
+const CHARACTERS_PER_MS = 100;
+const COPIED_MS = 1_500;
+
+/**
+ * Draws a text that grows. Blocks that no later text can change are *settled*: they are parsed
+ * once, and their nodes are left alone. Only the *tail* after them is parsed again as it grows.
+ */
+export class ReplyView {
+  readonly root = document.createElement("div");
+  #t: Translate;
+  #text = "";
+  #isLive = false;
+  #tailStart = 0;
+  #lastSettledNode: ChildNode | null = null;
+  /** What the parser carries from block to block, such as the link definitions so far. */
+  #env = newEnv();
+  /** True once the reply is being drawn a second time, with all its link definitions known. */
+  #isSecondPass = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #restUntil = 0;
+
+  constructor(t: Translate) {
+    this.#t = t;
+    this.root.className = "markdown";
+    this.root.addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLButtonElement) this.#copy(target);
+    });
+  }
+
+  show(written: string, isLive: boolean, t: Translate): void {
+    const text = written.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd");
+    this.#t = t;
+    if (text === this.#text && isLive === this.#isLive) return;
+    if (!this.#isLive || !text.startsWith(this.#text)) {
+      if (!text.startsWith(this.#text)) this.root.replaceChildren();
+      this.#startOver(newEnv());
+      this.#isSecondPass = false;
+    }
+    this.#text = text;
+    this.#isLive = isLive;
+
+    const rest = isLive ? this.#restUntil - performance.now() : 0;
+    if (rest > 0) this.#drawIn(rest);
+    else this.#draw();
+  }
+
+  #startOver(env: Env): void {
+    this.#tailStart = 0;
+    this.#lastSettledNode = null;
+    this.#env = env;
+  }
+
+  #drawIn(ms: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#draw(), ms);
+  }
+
+  #draw(): void {
+    clearTimeout(this.#timer);
+    const { length, isTooLong } = findSettled(this.#text.slice(this.#tailStart));
+    if (length > 0) {
+      const source = this.#text.slice(this.#tailStart, this.#tailStart + length);
+      const shapes = this.#shapes(source, parser.parse(source, this.#env));
+      this.#lastSettledNode = patchAfter(this.root, this.#lastSettledNode, shapes);
+      this.#tailStart += length;
+    }
+    const tail = this.#text.slice(this.#tailStart);
+    if (length > 0 && tail.length > SLICE) this.#drawIn(0);
+    else this.#drawTail(tail, isTooLong);
+  }
+
+  #drawTail(tail: string, isTooLong: boolean): void {
+    const shapes = isTooLong ? plainShapes(tail) : this.#shapes(tail, this.#parseTail(tail));
+    removeAfter(this.root, patchAfter(this.root, this.#lastSettledNode, shapes));
+    if (tail.length > SLICE) this.#restUntil = performance.now() + tail.length / CHARACTERS_PER_MS;
+
+    // A link may be defined after its use, in which case the settled blocks missed it.
+    const { references = {} } = this.#env;
+    if (this.#isLive || this.#isSecondPass || Object.keys(references).length === 0) return;
+    this.#isSecondPass = true;
+    this.#startOver({ ...newEnv(), references });
+    this.#draw();
+  }
+
+  #parseTail(tail: string): Token[] {
+    if (!this.#isLive) return parser.parse(tail, this.#env);
+    // A definition in the tail may be half written, so it goes into a throwaway layer.
+    const references = Object.create(this.#env.references ?? null);
+    return parseUnfinished(tail, { ...this.#env, references });
+  }
+
+  #shapes(source: string, tokens: Token[]): Shape[] {
+    return shapesOf(tokens, this.#t) ?? plainShapes(source);
+  }
+
+  async #copy(button: HTMLButtonElement): Promise<void> {
+    const code = button.closest(".code")?.querySelector("pre")?.textContent ?? "";
+    await navigator.clipboard.writeText(code);
+    button.textContent = this.#t("copied");
+    setTimeout(() => button.replaceChildren(this.#t("copy")), COPIED_MS);
+  }
+}
+
+/**
+ * The budgets stop a short reply from multiplying itself: by rows that the parser fills up with
+ * empty cells, or by many uses of one long link definition.
+ */
+function newEnv(): Env {
+  return { references: {}, tableCellBudget: 5_000, referenceBudget: 1_000_000 };
+}
+
+/** How much of the start of `text` is settled. It looks no further than it must to find some. */
+function findSettled(text: string): { length: number; isTooLong: boolean } {
+  for (let size = SLICE; size <= LONGEST_BLOCK; size *= 2) {
+    const length = settledLength(text.slice(0, size));
+    if (length > 0 || size >= text.length) return { length, isTooLong: false };
+  }
+  return { length: 0, isTooLong: true };
+}
+
+/**
+ * Everything is settled before a top-level block that follows a blank line. That block's first
+ * line must be whole, since a `2` may still become the `2.` that continues a list.
+ */
+function settledLength(text: string): number {
+  const wholeLines = text.slice(0, text.lastIndexOf("\n") + 1);
+  const lines = wholeLines.split("\n");
+  const tokens: Token[] = [];
+  parser.block.parse(wholeLines, parser, newEnv(), tokens);
+  const firstLines = tokens.flatMap(({ level, map }) => (level === 0 && map ? map[0] : []));
+  const line = firstLines.findLast((first) => first > 0 && /^[ \t]*$/.test(lines[first - 1] ?? ""));
+  return line ? lines.slice(0, line).join("\n").length + 1 : 0;
+}
