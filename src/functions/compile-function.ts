@@ -22,6 +22,7 @@ export function compileFunction(fn: AnyFunction, group?: string): CompiledFuncti
   checkName("function", fn.name);
   const name = group ? `${group}.${fn.name}` : fn.name;
 
+  /** Runs `work`, and puts the function's name in any error that it throws. */
   function attributed<Value>(work: () => Value): Value {
     try {
       return work();
@@ -42,8 +43,9 @@ export function compileFunction(fn: AnyFunction, group?: string): CompiledFuncti
     examples: parameters.examples,
     returns: attributed(() => fn.returns && describeReturns(fn.returns)),
     readOnly: fn.readOnly === true,
+    requiresApproval: Boolean(fn.requiresApproval || fn.confirm),
   });
-  // A typed schema checks arguments by itself, and the others by the declaration, which has all their rules.
+  // A typed schema runs its own patterns. Without one, we run those of the declaration.
   if (!fn.zodSchema) attributed(() => checkPatterns(declaration.parameters));
   return { declaration, definition: fn, emitted };
 }
@@ -78,12 +80,15 @@ function plainParameters({ parameters = { type: "object" } }: AnyFunction): Simp
 
 /** A union or intersection of objects takes an object, though libraries don't say so at the root. */
 function withObjectRoot(simple: SimpleSchema): SimpleSchema {
-  const isObjectSchema = (schema: Subschema): boolean =>
-    typeof schema === "object" &&
-    (schema.type === "object" ||
-      !!(schema.anyOf ?? schema.oneOf ?? schema.allOf)?.every(isObjectSchema));
-  if (isObjectSchema(simple.schema)) simple.schema.type = "object";
+  if (takesOnlyObjects(simple.schema)) simple.schema.type = "object";
   return simple;
+}
+
+function takesOnlyObjects(schema: Subschema): boolean {
+  if (typeof schema === "boolean") return false;
+  if (schema.type === "object") return true;
+  const parts = schema.anyOf ?? schema.oneOf ?? schema.allOf;
+  return parts?.every(takesOnlyObjects) ?? false;
 }
 
 function describeReturns(returns: ReturnDef): FunctionDeclaration["returns"] {

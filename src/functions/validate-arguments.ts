@@ -1,12 +1,26 @@
 import { isObject, type Json } from "../base/json.js";
-import { at, findProblems } from "../schema/find-problems.js";
+import { findProblems, problemAt } from "../schema/find-problems.js";
+import { mendSlips } from "../schema/mend-slips.js";
 import { reviveDates } from "../schema/revive-dates.js";
 import type { CompiledFunction } from "./compile-function.js";
 
 export type Validation = { params: unknown } | { problems: string[] };
 
-/** Checks arguments against the schema as its author wrote it. `params` is the handler's own copy. */
+/**
+ * Checks arguments against the schema as its author wrote it. `params` is the handler's own copy.
+ * Arguments that pass are never touched. Others get a second check if they had a slip to mend.
+ */
 export async function validateArguments(fn: CompiledFunction, args: Json): Promise<Validation> {
+  const asSent = await validate(fn, args);
+  if ("params" in asSent) return asSent;
+
+  const mended = mendSlips(args, fn.declaration.parameters);
+  if (mended.problems.length > 0) return { problems: mended.problems };
+  const isUnchanged = JSON.stringify(mended.value) === JSON.stringify(args);
+  return isUnchanged ? asSent : validate(fn, mended.value);
+}
+
+async function validate(fn: CompiledFunction, args: Json): Promise<Validation> {
   if (!isObject(args)) return { problems: ["the arguments must be an object"] };
 
   const typed = fn.definition.zodSchema;
@@ -16,12 +30,9 @@ export async function validateArguments(fn: CompiledFunction, args: Json): Promi
   }
   const result = await typed["~standard"].validate(reviveDates(args, fn.emitted ?? {}));
   if (!result.issues) return { params: result.value };
-  return {
-    problems: result.issues.map(({ path = [], message }) =>
-      at(
-        Array.from(path, (part) => String(typeof part === "object" ? part.key : part)),
-        message,
-      ),
-    ),
-  };
+  const problems = result.issues.map(({ path = [], message }) => {
+    const keys = Array.from(path, (part) => String(typeof part === "object" ? part.key : part));
+    return problemAt(keys, message);
+  });
+  return { problems };
 }

@@ -49,6 +49,8 @@ export interface FunctionDeclaration {
   examples?: Examples;
   returns?: { description?: string; schema?: JsonSchema; examples?: Examples };
   readOnly?: boolean;
+  /** Tells the model that a person is asked before each call. Whoever runs the call enforces it. */
+  requiresApproval?: boolean;
   /** Set by the server on its own tools, which scripts can't call. */
   server?: boolean;
 }

@@ -6,7 +6,7 @@ import { badDeclaration, checkSchema } from "./check-schema.js";
 
 /** A declaration whose name, description and schemas have yet to be checked. */
 export interface DeclarationDraft
-  extends Pick<FunctionDeclaration, "name" | "examples" | "readOnly"> {
+  extends Pick<FunctionDeclaration, "name" | "examples" | "readOnly" | "requiresApproval"> {
   description?: unknown;
   parameters?: unknown;
   returns?: Omit<NonNullable<FunctionDeclaration["returns"]>, "schema"> & { schema?: unknown };
@@ -22,7 +22,7 @@ export function checkName(kind: "function" | "group", name: unknown): void {
 
 /** The check that both the page and the server make. Returns a copy with long texts shortened. */
 export function checkDeclaration(draft: DeclarationDraft): FunctionDeclaration {
-  const { name, description, examples, returns, readOnly } = draft;
+  const { name, description, examples, returns, readOnly, requiresApproval } = draft;
   const group = groupOf(name);
   if (group !== undefined) checkName("group", group);
   checkName("function", group === undefined ? name : name.slice(group.length + 1));
@@ -41,6 +41,7 @@ export function checkDeclaration(draft: DeclarationDraft): FunctionDeclaration {
     parameters,
     ...(examples && { examples }),
     ...(readOnly && { readOnly }),
+    ...(requiresApproval && { requiresApproval }),
     ...(returns && {
       returns: {
         description: returns.description && shorten(returns.description, limits.description),

@@ -7,32 +7,37 @@ import { DECLARATION_LIMITS, VALUE_LEVELS } from "../protocol/limits.js";
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 const PROPERTY_NAME = /^[\w.-]{1,64}$/;
 
-type Rule = [expected: string, test: (value: unknown) => boolean];
+/** What a keyword's value must be: in words for the error, and as a test. */
+interface Rule {
+  expected: string;
+  test(value: unknown): boolean;
+}
 
-const text: Rule = ["a string", (value) => typeof value === "string"];
-const flag: Rule = ["true or false", (value) => typeof value === "boolean"];
-const bound: Rule = ["a number", Number.isFinite];
-const count: Rule = ["a whole number", (value) => Number.isInteger(value) && Number(value) >= 0];
-const data: Rule = ["a JSON value", (value) => !nestsDeeperThan(value, VALUE_LEVELS)];
-const branches: Rule = ["a list of schemas", (value) => Array.isArray(value) && value.length > 0];
-const subschema: Rule = ["a schema", (value) => isObject(value) || typeof value === "boolean"];
+function rule(expected: string, test: Rule["test"]): Rule {
+  return { expected, test };
+}
+
+const text = rule("a string", (value) => typeof value === "string");
+const flag = rule("true or false", (value) => typeof value === "boolean");
+const bound = rule("a number", Number.isFinite);
+const count = rule("a whole number", (value) => Number.isInteger(value) && Number(value) >= 0);
+const data = rule("a JSON value", (value) => !nestsDeeperThan(value, VALUE_LEVELS));
+const branches = rule("a list of schemas", (value) => Array.isArray(value) && value.length > 0);
+const subschema = rule("a schema", (value) => isObject(value) || typeof value === "boolean");
 
 const KEYWORDS: Record<keyof JsonSchema, Rule> = {
-  type: [
-    `one of ${TYPES.join(", ")}`,
-    (value) => {
-      const types = [value].flat();
-      return types.length > 0 && types.every((type) => TYPES.includes(type as string));
-    },
-  ],
+  type: rule(`one of ${TYPES.join(", ")}`, (value) => {
+    const types = [value].flat();
+    return types.length > 0 && types.every((type) => TYPES.includes(type as string));
+  }),
   description: text,
   title: text,
-  enum: ["a list of values", (value) => Array.isArray(value) && data[1](value)],
+  enum: rule("a list of values", (value) => Array.isArray(value) && data.test(value)),
   const: data,
   default: data,
   nullable: flag,
-  properties: ["an object", isObject],
-  required: ["a list of names", (value) => Array.isArray(value) && value.every(text[1])],
+  properties: rule("an object", isObject),
+  required: rule("a list of names", (value) => Array.isArray(value) && value.every(text.test)),
   additionalProperties: subschema,
   items: subschema,
   minItems: count,
@@ -42,7 +47,7 @@ const KEYWORDS: Record<keyof JsonSchema, Rule> = {
   maximum: bound,
   exclusiveMinimum: bound,
   exclusiveMaximum: bound,
-  multipleOf: ["a number above 0", (value) => Number.isFinite(value) && Number(value) > 0],
+  multipleOf: rule("a number above 0", (value) => Number.isFinite(value) && Number(value) > 0),
   minLength: count,
   maxLength: count,
   pattern: text,
@@ -116,7 +121,7 @@ export function checkSchema(
           `unsupported keyword "${shorten(keyword, 80)}" ${at}. Use only ${Object.keys(KEYWORDS).join(", ")}.`,
         );
       }
-      const [expected, test] = KEYWORDS[keyword];
+      const { expected, test } = KEYWORDS[keyword];
       if (!test(value)) refuse(`"${keyword}" ${at} must be ${expected}.`);
       const isText = keyword === "description" || keyword === "title";
       own[keyword] = isText ? shorten(value as string, limits.schemaText) : value;

@@ -2,6 +2,7 @@ import { validate } from "@cfworker/json-schema";
 import fc from "fast-check";
 import { defineRegistry } from "pagehand";
 import { expect, test } from "vitest";
+import { findProblems } from "./find-problems.js";
 
 /** The error for a value, or undefined if the handler got it. */
 async function problemWith(schema, value) {
@@ -51,7 +52,7 @@ test.each([
   expect(await problemWith(schema, bad)).toContain(problem);
 });
 
-test("agrees with a general validator on random schemas and values", async () => {
+test("agrees with a general validator on random schemas and values", () => {
   const small = fc.integer({ min: -2, max: 3 });
   const count = fc.nat(3);
   const key = fc.constantFrom("a", "b", "c");
@@ -97,11 +98,11 @@ test("agrees with a general validator on random schemas and values", async () =>
     };
   });
   const verdicts = { true: 0, false: 0 };
-  await fc.assert(
-    fc.asyncProperty(schema, value, async (oneSchema, oneValue) => {
+  fc.assert(
+    fc.property(schema, value, (oneSchema, oneValue) => {
       const { valid } = validate(oneValue, JSON.parse(JSON.stringify(oneSchema)), "2020-12");
       verdicts[valid]++;
-      expect((await problemWith(oneSchema, oneValue)) === undefined).toBe(valid);
+      expect(findProblems(oneValue, oneSchema).length === 0).toBe(valid);
     }),
     { seed: 1, numRuns: 3_000 },
   );

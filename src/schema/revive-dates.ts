@@ -24,28 +24,29 @@ export function reviveDates(value: unknown, root: RawSchema): unknown {
       return wantsDate && isIsoDate(given) ? new Date(given) : given;
     }
     if (Array.isArray(given)) {
-      return given.map((item, index) =>
-        revive(
-          item,
-          schemas.map(({ prefixItems, items }) => (prefixItems as unknown[])?.[index] ?? items),
-        ),
-      );
+      return given.map((item, index) => revive(item, itemSchemas(schemas, index)));
     }
     if (!isObject(given)) return given;
     return Object.fromEntries(
       Object.entries(given).map(([key, item]) => [
         key,
-        revive(
-          item,
-          schemas.map(
-            (schema) => (schema.properties as RawSchema)?.[key] ?? schema.additionalProperties,
-          ),
-        ),
+        revive(item, propertySchemas(schemas, key)),
       ]),
     );
   }
 
   return revive(value, [root]);
+}
+
+function itemSchemas(schemas: RawSchema[], index: number): unknown[] {
+  return schemas.map(({ prefixItems, items }) => (prefixItems as unknown[])?.[index] ?? items);
+}
+
+function propertySchemas(schemas: RawSchema[], key: string): unknown[] {
+  return schemas.map(
+    ({ properties, additionalProperties }) =>
+      (properties as RawSchema)?.[key] ?? additionalProperties,
+  );
 }
 
 /** Whether a constant property, such as a union's discriminator, rules the schema out. */

@@ -30,6 +30,7 @@ export function simplifySchema(root: RawSchema): SimpleSchema {
   }
 }
 
+/** Copies each `$ref`'s target into its place, at most `unroll` times along any one path. */
 function rewrite(root: RawSchema, unroll: number): { simple: SimpleSchema; levels: number } {
   const examples: Examples = {};
   let levels = 0;
@@ -63,7 +64,9 @@ function rewrite(root: RawSchema, unroll: number): { simple: SimpleSchema; level
   return { simple: { schema, ...(Object.keys(examples).length > 0 && { examples }) }, levels };
 }
 
+/** Restates tuples and records with listed keys, and drops rules that tell a model nothing. */
 function inOurKeywords(node: RawSchema): RawSchema {
+  // Zod gives every integer these bounds.
   if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
   if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
   if (PLAIN_FORMATS.includes(node.format as string)) delete node.pattern;
@@ -91,6 +94,7 @@ function exampleOf({ example, examples }: RawSchema): unknown {
   return example ?? (Array.isArray(examples) ? examples[0] : undefined);
 }
 
+/** A plain value for one place of a tuple. */
 function sampleOf(item: RawSchema): unknown {
   const { type, minimum, enum: values } = item as JsonSchema;
   const byType: Record<string, Json> = { string: "text", boolean: true, object: {}, array: [] };

@@ -3,9 +3,11 @@ import { type AnyNode, type Program, parse } from "acorn";
 import { transform } from "sucrase";
 import { isObject } from "../../base/json.js";
 import { shorten } from "../../base/text.js";
+import { describeChange, survivesParsing } from "../../schema/exact-numbers.js";
 
 const MAX_CHARACTERS = 100_000;
 const PARSE_MS = 1000;
+/** Names the function or value that a script gave no name. */
 const ENTRY = "$pagehandEntry";
 
 const TOO_DEEP = "The script nests too deeply to be parsed within the limit of 1 s. Simplify it.";
@@ -67,7 +69,7 @@ function read(text: string): Parsed {
   try {
     return parseTypeScript(text);
   } catch (error) {
-    // A function with no name is an expression, but not a statement.
+    // A function with no name isn't a valid statement, so try it again as the default export.
     const lines = text.split("\n");
     const index = (lineOf(error) ?? 0) - 1;
     if (!/^\s*(async\s+)?function\s*\(/.test(lines[index] ?? "")) throw error;
@@ -101,18 +103,28 @@ function toBody({ code, program }: Parsed): { code: string } | { error: string }
       error: `Line ${Math.min(...lines)}: A script can't import anything. Remove the import: rtcAgent is already a global.`,
     };
   }
+  for (const node of nodes) {
+    const literal = changedNumber(node);
+    if (literal)
+      return { error: `Line ${node.loc?.start.line}: Not run: ${describeChange(literal)}` };
+  }
   const edits = [
-    ...result(code, program, nodes),
+    ...returnResult(code, program, nodes),
     ...nodes.flatMap(markLines),
     ...dropExports(program),
   ];
+  return { code: applyEdits(code, edits) };
+}
+
+/** The line breaks of replaced text stay, so that every line keeps its number. */
+function applyEdits(code: string, edits: Edit[]): string {
   let body = "";
   let position = 0;
   for (const [start, end, text] of edits.sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
     body += code.slice(position, start) + text + code.slice(start, end).replace(/[^\n]/g, "");
     position = end;
   }
-  return { code: body + code.slice(position) };
+  return body + code.slice(position);
 }
 
 function descendants(program: Program): AnyNode[] {
@@ -131,16 +143,27 @@ function isImport(node: AnyNode): boolean {
   return "source" in node && Boolean(node.source);
 }
 
+/** A number literal in decimal, if the engine would round it. */
+function changedNumber(node: AnyNode): string | undefined {
+  if (node.type !== "Literal" || typeof node.value !== "number") return undefined;
+  const written = (node.raw ?? "").replaceAll("_", "");
+  const decimal = /^0[box]/i.test(written) ? BigInt(written).toString() : written;
+  return survivesParsing(decimal) ? undefined : decimal;
+}
+
 /**
  * QuickJS records no position for declarations, `return`, `if` or loops, and would blame an earlier
  * line for their errors. It does for an expression statement, so an idle one goes before each.
  */
 function markLines(node: AnyNode): Edit[] {
-  const isBlock = node.type === "Program" || node.type === "BlockStatement";
-  const statements = isBlock ? node.body : node.type === "SwitchCase" ? node.consequent : [];
-  return statements
+  return statementsIn(node)
     .filter(({ type }) => type !== "ExpressionStatement" && type !== "EmptyStatement")
     .map(({ start }) => [start, start, ";0;"]);
+}
+
+function statementsIn(node: AnyNode): AnyNode[] {
+  if (node.type === "Program" || node.type === "BlockStatement") return node.body;
+  return node.type === "SwitchCase" ? node.consequent : [];
 }
 
 function dropExports({ body }: Program): Edit[] {
@@ -150,7 +173,8 @@ function dropExports({ body }: Program): Edit[] {
 }
 
 /** Returns the default export, the last expression, or a function that is defined but never called. */
-function result(code: string, program: Program, nodes: AnyNode[]): Edit[] {
+function returnResult(code: string, program: Program, nodes: AnyNode[]): Edit[] {
+  // A function is called, with `rtcAgent` if it takes a parameter. Any other value is returned.
   const run = (name: string): Edit => [
     program.end,
     program.end,
@@ -176,7 +200,9 @@ function result(code: string, program: Program, nodes: AnyNode[]): Edit[] {
   }
 
   const names = statements.map(definedFunction);
-  const entry = names.includes("main") ? "main" : names.every(Boolean) ? names.at(-1) : undefined;
+  // A script that only defines functions means its last one, unless one is called `main`.
+  const lastDefined = names.every(Boolean) ? names.at(-1) : undefined;
+  const entry = names.includes("main") ? "main" : lastDefined;
   const definition = statements[names.indexOf(entry)];
   if (!entry || !definition) return [];
   const isUse = (node: AnyNode): boolean =>

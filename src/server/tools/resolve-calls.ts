@@ -1,14 +1,12 @@
-import { isObject, type Json, type JsonObject, nestsDeeperThan } from "../../base/json.js";
-import { shorten } from "../../base/text.js";
+import type { Json, JsonObject } from "../../base/json.js";
+import { shorten, wellFormed } from "../../base/text.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import { unknownFunction } from "../../functions/run-call.js";
-import { toError } from "../../protocol/errors.js";
-import { VALUE_LEVELS } from "../../protocol/limits.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
 import type { Limits } from "../base/limits.js";
 import { legalName, type Toolset } from "../context/toolset.js";
 import type { ModelReply } from "../models/model.js";
-import { type Call, callId, type Step, type Turn } from "../turn/turn.js";
+import { type Call, callId, type Step, stepsTaken, type Turn } from "../turn/turn.js";
 import {
   CALL_FUNCTION,
   READ_DOCS,
@@ -18,6 +16,7 @@ import {
   searchDocs,
 } from "./built-in-tools.js";
 import type { JoinedCatalog } from "./joined-catalog.js";
+import { parseArguments } from "./parse-arguments.js";
 import { type ParseClock, prepareScript } from "./prepare-script.js";
 
 export interface ResolveContext {
@@ -27,7 +26,11 @@ export interface ResolveContext {
   limits: Limits;
 }
 
+/** Where a call goes and in what state: all of a `Call` but its id. */
 type Target = Omit<Call, "id">;
+
+/** A name that the model made up is cut to this, since it is stored and shown. */
+const NAME_CHARACTERS = 120;
 
 /**
  * Turns a reply into a step that any vendor will take back: our ids, legal names, whole arguments.
@@ -42,26 +45,16 @@ export function resolveCalls(
   const calls: Call[] = [];
   const clock = { spentMs: 0 };
   const parts = reply.parts.map((part, index) => {
-    if (part.type !== "call") return part;
+    if (part.type !== "call") return { ...part, text: wellFormed(part.text) };
     const number = earlier + calls.length;
     const mayBeCut = reply.finish !== "stop" && index === reply.parts.length - 1;
     const parsed = parseArguments(part.arguments, mayBeCut);
     const args = "args" in parsed ? parsed.args : {};
-    const name = context.toolset.direct.get(part.name) ?? shorten(part.name, 120);
+    const name = context.toolset.direct.get(part.name) ?? shorten(part.name, NAME_CHARACTERS);
 
-    let refusal = "error" in parsed ? failed("invalid_arguments", parsed.error) : undefined;
-    if (calls.length >= limits.callsPerStep) {
-      refusal = failed(
-        "too_many_calls",
-        `Not run: a step may make ${limits.callsPerStep} calls. Make the rest in the next.`,
-      );
-    }
-    if (turn.steps.length + 1 >= limits.steps) {
-      refusal = failed(
-        "step_limit",
-        `Not run: the turn reached its limit of ${limits.steps} steps.`,
-      );
-    }
+    const refusal =
+      overLimit(calls.length, context) ??
+      ("error" in parsed ? failed("invalid_arguments", parsed.error) : undefined);
     const target = refusal ? answered(name, args, refusal) : route(name, args, context, clock);
     if (target.outcome) target.outcome = fitOutcome(target.outcome, limits.resultBytes);
     calls.push({ id: callId(turn.id, number), ...target });
@@ -80,30 +73,25 @@ function modelCallId(position: number, number: number): string {
   return `c${position.toString(36).padStart(4, "0")}${number.toString(36).padStart(4, "0")}`;
 }
 
-function parseArguments(text: string, mayBeCut: boolean): { args: JsonObject } | { error: string } {
-  const cutOff = {
-    error: "Not run: the arguments were cut off at the output limit. Send shorter ones.",
-  };
-  // A call that was cut right after its name looks just like one without arguments.
-  if (!text.trim()) return mayBeCut ? cutOff : { args: {} };
-  let value: Json;
-  try {
-    value = JSON.parse(text) ?? {};
-  } catch (error) {
-    return mayBeCut
-      ? cutOff
-      : { error: `Not run: the arguments aren't valid JSON. ${toError(error).message}` };
+/** The outcome of a call that the step or the turn has no room for. */
+function overLimit(callsBefore: number, { turn, limits }: ResolveContext): Outcome | undefined {
+  if (stepsTaken(turn) + 1 >= limits.steps) {
+    return failed("step_limit", `Not run: the turn reached its limit of ${limits.steps} steps.`);
   }
-  if (!isObject(value)) return { error: "Not run: the arguments must be a JSON object." };
-  if (nestsDeeperThan(value, VALUE_LEVELS))
-    return { error: `Not run: the arguments nest over ${VALUE_LEVELS} levels deep.` };
-  return { args: value as JsonObject };
+  if (callsBefore >= limits.callsPerStep) {
+    return failed(
+      "too_many_calls",
+      `Not run: a step may make ${limits.callsPerStep} calls. Make the rest in the next.`,
+    );
+  }
+  return undefined;
 }
 
 function answered(name: string, args: Json, outcome: Outcome): Target {
   return { name, arguments: args, runsOn: "server", state: "finished", outcome };
 }
 
+/** Answers a built-in tool's call here, and sends any other to the page or to a server tool. */
 function route(name: string, args: JsonObject, context: ResolveContext, clock: ParseClock): Target {
   const { offer, toolset } = context;
   const answer = (outcome: Outcome): Target => answered(name, args, outcome);
@@ -114,20 +102,22 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
     if (typeof args.name !== "string") return missing("name");
     const given = args.arguments ?? {};
     // Some models write the inner arguments as JSON text.
-    const inner = parseArguments(typeof given === "string" ? given : JSON.stringify(given), false);
-    const path = shorten(args.name.replace(/^rtcAgent\./, ""), 120);
+    const inner = parseArguments(typeof given === "string" ? given : JSON.stringify(given));
+    const path = shorten(args.name.replace(/^rtcAgent\./, ""), NAME_CHARACTERS);
     const exact = [args.name, path].find((candidate) => offer.functions.has(candidate));
     const target = exact ?? toolset.direct.get(path) ?? path;
     return "args" in inner
       ? route(target, inner.args, context, clock)
       : answered(target, given, failed("invalid_arguments", inner.error));
   }
-  if (name === SEARCH_DOCS.name)
-    return typeof args.query === "string"
-      ? answer(searchDocs(offer, args.query))
-      : missing("query");
-  if (name === READ_DOCS.name)
-    return typeof args.path === "string" ? answer(readDocs(offer, args.path)) : missing("path");
+  if (name === SEARCH_DOCS.name) {
+    if (typeof args.query !== "string") return missing("query");
+    return answer(searchDocs(offer, args.query));
+  }
+  if (name === READ_DOCS.name) {
+    if (typeof args.path !== "string") return missing("path");
+    return answer(readDocs(offer, args.path));
+  }
   if (name === SCRIPT.name && offer.catalog.scripts) {
     if (typeof args.code !== "string") return missing("code");
     const script = prepareScript(args.code, clock);
