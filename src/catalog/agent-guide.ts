@@ -1,12 +1,29 @@
 import type { Catalog } from "../protocol/catalog.js";
-import { FUNCTION_INDEX_PATH, SCENARIO_INDEX_PATH } from "./doc-path.js";
-import { type FunctionGroup, groupFunctions } from "./group-functions.js";
+import { NAME_INDEX_PATH, SCENARIO_INDEX_PATH } from "./doc-path.js";
+import { type FunctionGroup, groupFunctions, memberNames } from "./group-functions.js";
 import { guessTokens } from "./guess-tokens.js";
 import { scenarioLine } from "./index-pages.js";
 import { plainText } from "./markdown.js";
 
+/** The lengths to try for a group's description, longest first. */
+const DESCRIPTION_LENGTHS = [200, 80, 40, 0];
+
+/** No line of the guide costs fewer tokens. */
+const CHEAPEST_LINE = 4;
+
+/** A group of at least this many functions, if they can't all be named, is summed up in topics. */
+const LARGE_GROUP = 20;
+const MOST_TOPICS = 20;
+
+/** Words of function names that say what is done, and not to what. */
+const NOT_TOPICS = new Set(
+  "add all and create delete fetch find for from get list remove search set the update with".split(
+    " ",
+  ),
+);
+
 /**
- * AGENT.md: the apps, the groups with as many function names as fit, the scenarios, and where to
+ * AGENT.md: the apps, the groups with their functions' names if those fit, the scenarios, and where to
  * read on. Personas are left out. The directions, about 100 tokens, stay under any budget.
  */
 export function agentGuide(catalog: Catalog, tokenBudget = 1500): string {
@@ -25,7 +42,7 @@ export function agentGuide(catalog: Catalog, tokenBudget = 1500): string {
 function directions({ functions, scenarios }: Catalog): string {
   const sentences = [
     `Functions: ${functions.length}. Find one with search_docs.`,
-    `With read_docs, ${FUNCTION_INDEX_PATH} lists them all, /functions/{group}/ lists a group,`,
+    `With read_docs, ${NAME_INDEX_PATH} names them all, /functions/{group}/ lists a group,`,
     "and /functions/{group}/{name}.md describes the function group.name.",
   ];
   if (scenarios.length > 0) {
@@ -34,35 +51,70 @@ function directions({ functions, scenarios }: Catalog): string {
   return sentences.join(" ");
 }
 
-/** Names every group before it describes any, and describes them before it names functions. */
+/**
+ * Spends the budget in this order: every group's name and size, their descriptions, the topics of
+ * large groups, and then the names of functions. A group's functions are named all or not at all,
+ * since the first few of 300 would pass for the whole.
+ */
 function functionSection(groups: FunctionGroup[], budget: number): string[] {
   if (groups.length === 0) return [];
-  const write = (characters: number, names: number): string[] => [
-    ...heading("Functions"),
-    ...groups.map((group) => groupLine(group, characters, names)),
-  ];
-  // No line costs less than four tokens, which settles a long list without writing it.
-  const mayFit = groups.length * 4 <= budget;
-  const characters = mayFit ? [200, 80, 40, 0].find((n) => cost(write(n, 0)) <= budget) : undefined;
+  const title = heading("Functions");
+  const withSizes = (characters: number): string[] =>
+    groups.map((group) => groupLine(group, sizeOf(group), characters));
+  const mayFit = groups.length * CHEAPEST_LINE <= budget;
+  const characters = DESCRIPTION_LENGTHS.find(
+    (length) => mayFit && cost([...title, ...withSizes(length)]) <= budget,
+  );
   if (characters === undefined) {
-    return section("Functions", budget, groups, (group) => groupLine(group, 0, 0));
+    return section("Functions", budget, groups, (group) => groupLine(group, sizeOf(group), 0));
   }
-  let [fits, tooMany] = [0, Math.ceil(budget)];
-  while (tooMany - fits > 1) {
-    const names = Math.floor((fits + tooMany) / 2);
-    if (cost(write(characters, names)) <= budget) fits = names;
-    else tooMany = names;
+
+  const lines = withSizes(characters);
+  let left = budget - cost([...title, ...lines]);
+  const sayIfItFits = (index: number, group: FunctionGroup, contents: string): void => {
+    const line = groupLine(group, contents, characters);
+    const extra = cost([line]) - cost(lines.slice(index, index + 1));
+    if (extra > left) return;
+    lines[index] = line;
+    left -= extra;
+  };
+  const smallestFirst = [...groups.entries()].sort(
+    ([, a], [, b]) => a.functions.length - b.functions.length,
+  );
+  for (const [index, group] of smallestFirst.toReversed()) {
+    const topics = group.functions.length >= LARGE_GROUP ? topicsOf(group) : [];
+    if (topics.length === 0) continue;
+    sayIfItFits(index, group, `${sizeOf(group)} functions, on ${topics.join(", ")} and more`);
   }
-  return write(characters, fits);
+  for (const [index, group] of smallestFirst) {
+    sayIfItFits(index, group, memberNames(group).join(", "));
+  }
+  return [...title, ...lines];
 }
 
-function groupLine(group: FunctionGroup, characters: number, names: number): string {
-  const { name, functions } = group;
-  const shown = functions.slice(0, names).map((fn) => fn.name.slice(name ? name.length + 1 : 0));
-  const hidden = functions.length - shown.length;
-  if (hidden > 0) shown.push(names > 0 ? `and ${hidden} more` : `${hidden}`);
+function sizeOf({ functions }: FunctionGroup): string {
+  return String(functions.length);
+}
+
+function groupLine(group: FunctionGroup, contents: string, characters: number): string {
   const description = characters > 0 ? plainText(group.description, characters) : "";
-  return listItem(`${name ?? "No group"} (${shown.join(", ")})`, description);
+  return listItem(`${group.name ?? "No group"} (${contents})`, description);
+}
+
+/** The words that recur most in the names of a group's functions. */
+function topicsOf(group: FunctionGroup): string[] {
+  const counts = new Map<string, number>();
+  for (const name of memberNames(group)) {
+    for (const match of name.match(/[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}/g) ?? []) {
+      const word = match.toLowerCase();
+      if (!NOT_TOPICS.has(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
+    }
+  }
+  return [...counts]
+    .filter(([, count]) => count > 1)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MOST_TOPICS)
+    .map(([word]) => word);
 }
 
 /** A heading and the first entries that fit, then a count of the others. */

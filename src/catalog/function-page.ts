@@ -13,6 +13,7 @@ export function functionPage(fn: FunctionDeclaration, scripts: boolean): Block[]
     [`# ${plainText(fn.name)}`],
     paragraph(fn.description),
     fn.readOnly ? ["Read-only: it changes nothing."] : [],
+    fn.requiresApproval ? ["Asks approval: the app asks the user before each call runs."] : [],
     ["## Parameters"],
     paragraph(fn.parameters.description),
     parameters.length > 0 ? parameters : ["None are declared."],
@@ -28,10 +29,6 @@ export function functionPage(fn: FunctionDeclaration, scripts: boolean): Block[]
 }
 
 function paragraph(text = ""): string[] {
-  return text.trim()
-    ? text
-        .trim()
-        .split(/\r\n?|\n/)
-        .map((line) => plainText(line))
-    : [];
+  const trimmed = text.trim();
+  return trimmed ? trimmed.split(/\r\n?|\n/).map((line) => plainText(line)) : [];
 }

@@ -21,6 +21,12 @@ export function groupFunctions(catalog: Catalog): FunctionGroup[] {
   return [...groups.values()].sort(byName);
 }
 
+/** The names of a group's functions without the group's own: `create` for `order.create`. */
+export function memberNames({ name: group, functions }: FunctionGroup): string[] {
+  return functions.map(({ name }) => (group ? name.slice(group.length + 1) : name));
+}
+
 function byName({ name: a = "" }: { name?: string }, { name: b = "" }: { name?: string }): number {
-  return Number(a > b) - Number(a < b);
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
 }

@@ -1,3 +1,4 @@
+/** About one token each: a short word, a capital or digit or two, a comment's marks, any other symbol. */
 const PIECE = /[A-Z]?[a-z]{1,8}|[A-Z]{1,2}|\d{1,2}|\/[*/]|\*\/,?|\?:|[^ ]/gu;
 /** What makes a piece cost more: letters that spell no word, a number's own space, rare symbols. */
 const SURCHARGE = /[b-df-hj-np-tv-xz]{3}|[jqxz]| \d|[\ud800-\udfff]/gi;

@@ -1,8 +1,11 @@
 import type { Scenario } from "../protocol/catalog.js";
 import { docPath, scenarioPath } from "./doc-path.js";
-import type { FunctionGroup } from "./group-functions.js";
+import { type FunctionGroup, memberNames } from "./group-functions.js";
 import { codeSpan, plainText } from "./markdown.js";
+import { withMarks } from "./marks.js";
 import type { Block } from "./paginate.js";
+
+const NAMES_PER_LINE = 100;
 
 /** Every function of `groups`, a line each, in the order of their names. */
 export function functionIndex(groups: FunctionGroup[]): Block[] {
@@ -19,9 +22,24 @@ function groupBlocks({ name, description, functions }: FunctionGroup): Block[] {
   const heading = `\n${paragraphs.filter(Boolean).join("\n\n")}\n\n`;
   return functions.map((fn, index) => {
     const path = fn.name === "INDEX" ? ` (${docPath(fn.name)})` : "";
-    const line = `- ${codeSpan(fn.name)}${path}: ${plainText(fn.description, 100)}`;
+    const line = `- ${codeSpan(fn.name)}${path}: ${withMarks(plainText(fn.description, 100), fn)}`;
     return { text: index === 0 ? heading + line : line, label: codeSpan(fn.name) };
   });
+}
+
+/** Every function's name and nothing else: the cheapest way to see all that an app can do. */
+export function nameIndex(groups: FunctionGroup[]): Block[] {
+  const blocks: Block[] = [{ text: "# Function names, by group\n" }];
+  for (const group of groups) {
+    const label = group.name ?? "No group";
+    const names = memberNames(group);
+    // A large group takes several lines, so that a page never ends inside a name.
+    for (let start = 0; start < names.length; start += NAMES_PER_LINE) {
+      const line = names.slice(start, start + NAMES_PER_LINE).join(" ");
+      blocks.push({ text: `- ${label}: ${line}`, label });
+    }
+  }
+  return blocks;
 }
 
 export function scenarioIndex(scenarios: Scenario[]): Block[] {

@@ -1,5 +1,11 @@
 import { shorten } from "../base/text.js";
 
+/** Markdown's punctuation, the `&` of an entity, and an underscore at the edge of a word. */
+const INLINE_MARKUP = /[\\`*[\]<|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+/** What would make a line a heading, a quote, a list item or a table's rule. */
+const BLOCK_START = /^[#>+=:-]/;
+const NUMBERED_ITEM = /^(\d+)([.)])(?= |$)/;
+
 /** `text` on one line, ending in an ellipsis if it had more than `characters`. */
 export function oneLine(text: string, characters = Number.POSITIVE_INFINITY): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
@@ -10,9 +16,9 @@ export function oneLine(text: string, characters = Number.POSITIVE_INFINITY): st
 /** One line of Markdown that reads as `text` in a paragraph, a list or a table cell. */
 export function plainText(text: string, characters?: number): string {
   return oneLine(text, characters)
-    .replace(/[\\`*[\]<|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
-    .replace(/^[#>+=:-]/, "\\$&")
-    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+    .replace(INLINE_MARKUP, "\\$&")
+    .replace(BLOCK_START, "\\$&")
+    .replace(NUMBERED_ITEM, "$1\\$2");
 }
 
 /** A code span that is safe in a table cell too. */

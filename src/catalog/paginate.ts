@@ -50,6 +50,7 @@ function fillPages(blocks: Block[]): Block[][] {
 function splitLongBlock(block: Block): Block[] {
   const pieces: Block[] = [];
   let rest = block.text;
+  // A UTF-16 unit takes at most three bytes, so a shorter text fits without being measured.
   while (rest.length * 3 > PAGE_BYTES) {
     const start = cutToBytes(rest, PAGE_BYTES);
     if (start.length === rest.length) break;

@@ -133,11 +133,12 @@ describe("a function's page", () => {
     expect(pageOf(fn("a.b", { server: true }))).toContain(call);
   });
 
-  it("says so when no valid example can be made", () => {
-    const properties = { ids: { type: "array", minItems: 1e9 } };
-    const page = pageOf(fn("a", { parameters: { type: "object", properties, required: ["ids"] } }));
-    expect(page).toContain("No valid example could be made");
-    expect(page).not.toContain("rtcAgent");
+  it("names the values that are only placeholders", () => {
+    const properties = { ids: { type: "array", minItems: 1e9 }, sku: { pattern: "^P-" }, note: {} };
+    const required = ["ids", "sku", "note"];
+    const page = pageOf(fn("a", { parameters: { type: "object", properties, required } }));
+    expect(page).toContain('rtcAgent.a({ ids: ["text"], sku: "text", note: "text" })');
+    expect(page).toContain("Placeholders, which may break the rules in the table: `ids`, `sku`.");
   });
 
   it("keeps any description or value as text", async () => {
@@ -248,10 +249,20 @@ describe.each([
     expect(listed.sort()).toEqual(catalog.functions.map(({ name }) => name).sort());
   });
 
+  it("are all named in the index of names, in pages that fit a result", () => {
+    const pages = allPages(catalog, "/NAMES.md");
+    for (const page of pages) expect(Buffer.byteLength(JSON.stringify(page))).toBeLessThan(50_000);
+    const listed = [...pages.join("\n").matchAll(/^- (\S+): (.+)/gm)].flatMap(([, group, names]) =>
+      names.split(" ").map((name) => `${group}.${name}`),
+    );
+    expect(listed.sort()).toEqual(catalog.functions.map(({ name }) => name).sort());
+  });
+
   it.each([300, 1500, 5000])("get a guide within %i tokens", (budget) => {
     const guide = agentGuide(catalog, budget);
     expect(countTokens(guide)).toBeLessThanOrEqual(budget);
-    expect(countTokens(guide)).toBeGreaterThan(budget / 3);
+    // A group that is too large to name leaves its share unspent.
+    expect(countTokens(guide)).toBeGreaterThan(budget / 4);
     expect(agentGuide({ ...catalog, functions: catalog.functions.toReversed() }, budget)).toBe(
       guide,
     );
@@ -275,6 +286,14 @@ it("names everything in the guide of a small app", () => {
     "- order (cancel, create): Orders",
     "- `/scenarios/refund.md` Refunds: How to",
   ]);
+});
+
+it("sums up a group that is too large to name, and still names the small ones", () => {
+  const topics = ["Invoice", "Parcel", "Coupon"];
+  const many = range(900, (index) => fn(`erp.get${topics[index % 3]}_${index}`));
+  const guide = agentGuide(catalogOf([...many, fn("cart.add"), fn("cart.clear")]));
+  expect(guide).toContain("- cart (add, clear)");
+  expect(guide).toContain("- erp (900 functions, on coupon, invoice, parcel and more)");
 });
 
 describe("a signature", () => {

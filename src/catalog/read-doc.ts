@@ -1,9 +1,15 @@
 import type { Catalog, FunctionDeclaration, Scenario } from "../protocol/catalog.js";
 import { agentGuide } from "./agent-guide.js";
-import { docPath, FUNCTION_INDEX_PATH, SCENARIO_INDEX_PATH, scenarioPath } from "./doc-path.js";
+import {
+  docPath,
+  FUNCTION_INDEX_PATH,
+  NAME_INDEX_PATH,
+  SCENARIO_INDEX_PATH,
+  scenarioPath,
+} from "./doc-path.js";
 import { functionPage } from "./function-page.js";
 import { groupFunctions } from "./group-functions.js";
-import { functionIndex, scenarioIndex } from "./index-pages.js";
+import { functionIndex, nameIndex, scenarioIndex } from "./index-pages.js";
 import { paginate } from "./paginate.js";
 
 export { docPath, scenarioPath };
@@ -34,10 +40,14 @@ export function readDoc(catalog: Catalog, path: string): string | undefined {
   const exactScenario = catalog.scenarios.find(({ file }) => scenarioPath(file) === exact);
   if (exactScenario) return showScenario(exactScenario);
 
+  // From here on the path is loose: the fixed pages first, then a function, a group, a scenario.
   const stem = exact.slice(1).replace(/\.md$/i, "");
   if (/^(agent)?$/i.test(stem)) return page === 1 ? agentGuide(catalog) : undefined;
   if (/^(functions\/?|(functions\/)?index)$/i.test(stem)) {
     return paginate(functionIndex(groupFunctions(catalog)), FUNCTION_INDEX_PATH, page);
+  }
+  if (/^(functions\/)?NAMES$/.test(stem)) {
+    return paginate(nameIndex(groupFunctions(catalog)), NAME_INDEX_PATH, page);
   }
   if (/^scenarios(\/|\/index)?$/i.test(stem)) {
     return paginate(scenarioIndex(catalog.scenarios), SCENARIO_INDEX_PATH, page);

@@ -1,4 +1,6 @@
+import { wellFormed } from "../base/text.js";
 import type { JsonSchema, Subschema } from "../protocol/catalog.js";
+import { typeOf } from "../schema/find-problems.js";
 import { codeSpan, plainText } from "./markdown.js";
 import { foldNull, propertiesOf, rulesOf, typesOf, valuesOf } from "./schema-facts.js";
 
@@ -23,8 +25,7 @@ export function schemaTable(schema: JsonSchema): string[] {
 function* innerRows(subschema: Subschema, place: Place): Generator<string> {
   if (typeof subschema === "boolean") return;
   const schema = foldNull(subschema);
-  const [rules, description] = [rulesText(schema), schema.description ?? ""];
-  const saysMore = rules || (description && place.depth > 0);
+  const saysMore = rulesText(schema) !== "" || (Boolean(schema.description) && place.depth > 0);
   const isPlainRoot = place.depth === 0 && typeText(schema) === "object";
   // An item or an option needs a row only if its parent's type doesn't already say it all.
   if (saysMore || (place.depth === 0 && !isPlainRoot)) yield row(schema, place, "");
@@ -62,7 +63,7 @@ function* rowsBelow(schema: JsonSchema, place: Place): Generator<string> {
 
 /** Every row repeats its parents' names, so long ones would multiply the size of the page. */
 function lastPart(path: string): string {
-  return path.length > MAX_PREFIX ? `…${path.slice(-MAX_PREFIX)}` : path;
+  return path.length > MAX_PREFIX ? `…${wellFormed(path.slice(-MAX_PREFIX))}` : path;
 }
 
 function row(subschema: Subschema, { path, options }: Place, required: string): string {
@@ -91,16 +92,12 @@ function typeText(subschema: Subschema, depth = 0): string {
     const items = below(schema.items ?? true);
     return `array of ${items.includes(" or ") ? `(${items})` : items}`;
   });
-  const listed = valuesOf(schema)?.map((value) => {
-    if (value === null) return "null";
-    return Array.isArray(value) ? "array" : typeof value;
-  });
-  const types =
-    own.length > 0
-      ? own
-      : (listed ??
-        (schema.anyOf ?? schema.oneOf)?.map(below) ??
-        (schema.allOf ?? []).map(below).filter((type) => type !== "any"));
+  // A schema that names no type takes it from its values, its options or its parts.
+  const fromValues = valuesOf(schema)?.map(typeOf);
+  const options = schema.anyOf ?? schema.oneOf;
+  const fromParts = (): string[] =>
+    options?.map(below) ?? (schema.allOf ?? []).map(below).filter((type) => type !== "any");
+  const types = own.length > 0 ? own : (fromValues ?? fromParts());
   if (types.length === 0) return "any";
   return [...new Set(schema.nullable ? [...types, "null"] : types)].join(" or ");
 }

@@ -3,6 +3,7 @@ import type { FunctionDeclaration, JsonSchema, Subschema } from "../protocol/cat
 import { docPath } from "./doc-path.js";
 import { guessTokens } from "./guess-tokens.js";
 import { commentText, oneLine } from "./markdown.js";
+import { withMarks } from "./marks.js";
 import {
   foldNull,
   isIdentifier,
@@ -16,13 +17,19 @@ const MAX_TOKENS = 300;
 const MAX_CHARACTERS = 1400;
 const MAX_VALUE_CHARACTERS = 120;
 
-/** How much a signature says: characters of each kind of text, entries of a list, and levels. */
+/** How much a signature says. */
 interface Detail {
+  /** Characters of the function's description. */
   description: number;
+  /** Characters of a property's description, or the result's. */
   note: number;
+  /** Characters of a pattern, a format or a default. */
   rule: number;
+  /** Properties of an object, or options of a union. */
   entries: number;
+  /** Levels of the parameters. */
   depth: number;
+  /** Levels of the result. */
   returnDepth: number;
 }
 
@@ -43,16 +50,35 @@ const DETAILS: readonly Detail[] = [
  * had to leave something out ends with the path of the function's page.
  */
 export function signature(fn: FunctionDeclaration): string {
-  const notice = `\n// Shortened. In full: ${docPath(fn.name)}`;
+  const fullest = fullestThatFits(fn, (writer) => writer.signature(fn));
+  if (fullest) return fullest;
+  return `// ${withMarks(oneLine(fn.description, 60), fn)}\n${fn.name}(…)${shortenedNotice(fn)}`;
+}
+
+/** The type of a function's result as its signature would give it, within the same size. */
+export function resultType(fn: FunctionDeclaration, schema: JsonSchema): string {
+  return fullestThatFits(fn, (writer) => writer.type(schema)) ?? `…${shortenedNotice(fn)}`;
+}
+
+function fullestThatFits(
+  fn: FunctionDeclaration,
+  write: (writer: SignatureWriter) => string,
+): string | undefined {
   for (const detail of DETAILS) {
     const writer = new SignatureWriter(detail);
-    const text = writer.write(fn) + (writer.shortened ? notice : "");
+    let text = write(writer);
+    if (writer.shortened) text += shortenedNotice(fn);
     if (text.length <= MAX_CHARACTERS && guessTokens(text) <= MAX_TOKENS) return text;
   }
-  return `// ${oneLine(fn.description, 60)}\n${fn.name}(…)${notice}`;
+  return undefined;
+}
+
+function shortenedNotice({ name }: FunctionDeclaration): string {
+  return `\n// Shortened. In full: ${docPath(name)}`;
 }
 
 class SignatureWriter {
+  /** Whether anything has been left out so far. */
   shortened = false;
   readonly #detail: Detail;
 
@@ -60,17 +86,20 @@ class SignatureWriter {
     this.#detail = detail;
   }
 
-  write({ name, description, parameters, returns }: FunctionDeclaration): string {
-    const { depth, returnDepth, note } = this.#detail;
-    const input = this.#type(parameters, depth);
-    const lines = [
-      `// ${this.#clip(description, this.#detail.description)}`,
-      `${name}(${input === "object" || input === "any" ? "{}" : input})`,
-    ];
-    if (returns?.schema) lines[1] += `: ${this.#type(returns.schema, returnDepth)}`;
+  signature(fn: FunctionDeclaration): string {
+    const { name, parameters, returns } = fn;
+    const { returnDepth, note } = this.#detail;
+    const description = withMarks(this.#clip(fn.description, this.#detail.description), fn);
+    const input = this.type(parameters);
+    let call = `${name}(${input === "object" || input === "any" ? "{}" : input})`;
+    if (returns?.schema) call += `: ${this.#type(returns.schema, returnDepth)}`;
     const result = this.#clip(returns?.description ?? "", note);
-    if (result) lines[1] += ` // Returns: ${result}`;
-    return lines.join("\n");
+    if (result) call += ` // Returns: ${result}`;
+    return `// ${description}\n${call}`;
+  }
+
+  type(schema: JsonSchema): string {
+    return this.#type(schema, this.#detail.depth);
   }
 
   /** A type, with a comment for its rules and description. */
@@ -102,10 +131,12 @@ class SignatureWriter {
     if (values && schema.nullable && !values.includes(null)) own.push("null");
 
     const below = (branch: Subschema): string => this.#annotated(branch, depth - 1);
-    const unions = [schema.anyOf, schema.oneOf].map((union) => this.#list(union ?? [], below));
-    const parts = [own, ...unions, ...this.#list(schema.allOf ?? [], below).map((one) => [one])]
-      .filter((options) => options.length > 0)
-      .map((options) => options.join(" | "));
+    const anyOf = this.#list(schema.anyOf ?? [], below);
+    const oneOf = this.#list(schema.oneOf ?? [], below);
+    const allOf = this.#list(schema.allOf ?? [], below);
+    // A value must fit every one of `parts`, each of which may be a union.
+    const unions = [own, anyOf, oneOf].filter((options) => options.length > 0);
+    const parts = [...unions.map((options) => options.join(" | ")), ...allOf];
     if (parts.length < 2) return parts[0] ?? (values ? "never" : "any");
     return parts.map((part) => (part.includes(" | ") ? `(${part})` : part)).join(" & ");
   }
@@ -127,6 +158,7 @@ class SignatureWriter {
     if (properties.length === 0 && !rest) return "object";
     if (depth === 0) return `{ ${this.#omit()} }`;
 
+    // Required ones first, so that they are the last to be left out.
     properties.sort(([a], [b]) => Number(required.has(b)) - Number(required.has(a)));
     const fields = this.#list(properties, ([name, property]) => {
       const key = isIdentifier(name) ? name : JSON.stringify(name);

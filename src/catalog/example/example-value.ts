@@ -1,199 +1,175 @@
-import { type Json, nestsDeeperThan } from "../../base/json.js";
-import type { Examples, JsonSchema, SchemaType, Subschema } from "../../protocol/catalog.js";
+import { isObject, type Json, type JsonObject, nestsDeeperThan } from "../../base/json.js";
+import type { Examples, JsonSchema, Subschema } from "../../protocol/catalog.js";
+import { VALUE_LEVELS } from "../../protocol/limits.js";
+import { mapSubschemas } from "../../schema/check-schema.js";
+import { findProblems } from "../../schema/find-problems.js";
+import { plainNumber, plainString } from "../plain-values.js";
 import { propertiesOf, typesOf, valuesOf } from "../schema-facts.js";
-import { Allowance, OutOfWork } from "./allowance.js";
-import { greatest, numberCandidates, stringCandidates, VARIANTS } from "./scalar-candidates.js";
-import { propertySchema, SchemaCheck } from "./schema-check.js";
 
-const MAX_STEPS = 300_000;
-const MAX_CHARACTERS = 4000;
-const MAX_DEPTH = 64;
-const TYPES: SchemaType[] = ["string", "number", "boolean", "object", "array", "null"];
+/** Lists inside lists multiply, so a list that must be longer than this is left as a placeholder. */
+const MOST_ITEMS = 5;
+const MOST_CHARACTERS = 4000;
+
+/** A check costs about the value's length times the schema's. Past this sum, nothing more passes. */
+const MOST_CHECKING = 5_000_000;
 
 /** Which properties an example shows. Those that the author gave an example for count as required. */
 export type Fill = "required" | "all";
 
-/** A schema that a value must fit, with its place in the declaration. */
-interface Demand<Schema = Subschema> {
-  schema: Schema;
+export interface Example {
+  value: Json;
+  /** The places whose values may break their rules, such as `lines[].sku`. The root is "". */
+  placeholders: string[];
+}
+
+/** A schema, its `pointer` among the declaration's examples, and its `path` as a reader knows it. */
+interface Place {
+  schema: Subschema;
   pointer: string;
+  path: string;
 }
 
 /**
- * A value that passes `schema`, made of the author's `examples` where they pass. Undefined when
- * none was found with a bounded amount of work, or the value would be too long to show.
+ * A value to show for `schema`. Each part is the author's example or default if that is valid, and
+ * else a plain value of the right type. Nothing searches for a valid value: a plain one that isn't
+ * known to be valid is listed as a placeholder.
  */
-export function exampleValue(
+export function makeExample(
   schema: JsonSchema,
   examples: Examples | undefined,
   fill: Fill,
-): Json | undefined {
-  const first = (search: ExampleSearch): Json | undefined => {
-    try {
-      return search.values([{ schema, pointer: "" }], 0).next().value;
-    } catch (error) {
-      if (error instanceof OutOfWork) return undefined;
-      throw error;
-    }
-  };
-  const value = first(new ExampleSearch(examples ?? {}, fill));
-  if (value !== undefined || (!examples && fill === "required")) return value;
-  // An optional property may have used up the work.
-  return first(new ExampleSearch({}, "required"));
+): Example {
+  return new ExampleWriter(examples ?? {}, fill).write({ schema, pointer: "", path: "" });
 }
 
-/** Proposes values lazily, best first, and lets through only those that pass validation. */
-class ExampleSearch {
-  readonly #check = new SchemaCheck(new Allowance(MAX_STEPS));
+/** The example's value alone, for a form that a person then edits. */
+export function exampleValue(schema: JsonSchema, examples: Examples | undefined, fill: Fill): Json {
+  return makeExample(schema, examples, fill).value;
+}
+
+class ExampleWriter {
   readonly #examples: Map<string, Json>;
+  /** The pointers that have an example at or below them. */
+  readonly #leadToExamples = new Set<string>();
   readonly #fill: Fill;
+  #checking = 0;
 
   constructor(examples: Examples, fill: Fill) {
     this.#examples = new Map(Object.entries(examples));
     this.#fill = fill;
-  }
-
-  /** Different values that meet every demand. */
-  *values(demands: Demand[], depth: number): Generator<Json, undefined> {
-    const schemas = demands.map((demand) => demand.schema);
-    const seen = new Set<string>();
-    for (const value of this.#candidates([], demands, depth)) {
-      if (nestsDeeperThan(value, MAX_DEPTH)) continue;
-      const text = JSON.stringify(value);
-      this.#check.allowance.spend(text.length);
-      if (text.length > MAX_CHARACTERS || seen.has(text)) continue;
-      seen.add(text);
-      if (this.#check.passes(value, schemas)) yield value;
-    }
-  }
-
-  /** Takes on `added` and its `allOf` parts, then tries each option of each union in turn. */
-  *#candidates(
-    taken: Demand<JsonSchema>[],
-    added: Demand[],
-    depth: number,
-    openUnions: Demand[][] = [],
-  ): Generator<Json> {
-    if (depth > MAX_DEPTH) return;
-    const demands = [...taken];
-    const unions = [...openUnions];
-    const queue = [...added];
-    for (const { schema, pointer } of queue) {
-      this.#check.allowance.spend(10 + taken.length + openUnions.length);
-      if (schema === false) return;
-      const example = this.#examples.get(pointer);
-      if (example !== undefined) yield example;
-      if (schema === true) continue;
-      demands.push({ schema, pointer });
-      if (schema.default !== undefined && schema.default !== null) yield schema.default;
-      for (const keyword of ["allOf", "anyOf", "oneOf"] as const) {
-        const parts = schema[keyword]?.map((part, index) => ({
-          schema: part,
-          pointer: `${pointer}/${keyword}/${index}`,
-        }));
-        this.#check.allowance.spend(parts?.length ?? 0);
-        if (parts && keyword === "allOf") queue.push(...parts);
-        else if (parts) unions.push(parts);
+    for (const pointer of this.#examples.keys()) {
+      let start = "";
+      for (const part of pointer.split("/", VALUE_LEVELS).slice(1)) {
+        start += `/${part}`;
+        this.#leadToExamples.add(start);
       }
     }
-    const [union, ...others] = unions;
-    if (!union) return yield* this.#ownCandidates(demands, depth);
-    yield* takeTurns(union.map((option) => this.#candidates(demands, [option], depth + 1, others)));
   }
 
-  *#ownCandidates(demands: Demand<JsonSchema>[], depth: number): Generator<Json> {
-    const schemas = demands.map((demand) => demand.schema);
-    const listed = schemas.map(valuesOf).find((values) => values !== undefined);
-    if (listed) return yield* listed;
-    for (const type of possibleTypes(schemas)) {
-      if (type === "string") yield* stringCandidates(schemas, this.#check);
-      else if (type === "number") yield* numberCandidates(schemas);
-      else if (type === "boolean") yield* [true, false];
-      else if (type === "object") yield* this.#objects(demands, depth + 1);
-      else if (type === "array") yield* this.#arrays(demands, depth + 1);
-      else yield null;
+  write({ schema: subschema, pointer, path }: Place): Example {
+    if (subschema === false) return { value: null, placeholders: [path] };
+    const schema = subschema === true ? {} : subschema;
+    const authors = [this.#examples.get(pointer), schema.default ?? undefined];
+    for (const value of [...authors, ...(valuesOf(schema)?.slice(0, MOST_ITEMS) ?? [])]) {
+      if (value !== undefined && this.#passes(value, schema)) return { value, placeholders: [] };
     }
+
+    const made = this.#make(schema, pointer, path);
+    if (made.placeholders.length > 0) return made;
+    const hasUncheckedPattern = typeof made.value === "string" && hasPattern(schema);
+    const isValid = !hasUncheckedPattern && this.#passes(made.value, schema);
+    return isValid ? made : { value: made.value, placeholders: [path] };
   }
 
-  *#arrays(demands: Demand<JsonSchema>[], depth: number): Generator<Json> {
-    const schemas = demands.map((demand) => demand.schema);
-    const length = Math.max(1, greatest(schemas, "minItems"));
-    if (length > MAX_CHARACTERS / 2) return;
-    const unique = schemas.some((schema) => schema.uniqueItems);
-    const itemDemands = demands.map(({ schema, pointer }) => ({
-      schema: schema.items ?? true,
-      pointer: `${pointer}/items`,
-    }));
-    const items: Json[] = [];
-    if (!schemas.some((schema) => schema.maxItems === 0)) {
-      for (const item of this.values(itemDemands, depth)) {
-        items.push(item);
-        if (!unique) {
-          this.#check.allowance.spend(length * JSON.stringify(item).length);
-          yield Array.from({ length }, () => item);
-        } else if (items.length >= length) yield items.slice(-length);
-        if (items.length >= length + VARIANTS) break;
-      }
-    }
-    yield [];
-  }
-
-  *#objects(demands: Demand<JsonSchema>[], depth: number): Generator<Json> {
-    const required = new Set(demands.flatMap(({ schema }) => schema.required ?? []));
-    const names = new Set(demands.flatMap(({ schema }) => [...propertiesOf(schema).keys()]));
-    this.#check.allowance.spend(names.size * demands.length);
-    const properties = [...names].map((name) => {
-      const own = demands.map(({ schema, pointer }) => ({
-        schema: propertySchema(schema, name),
-        pointer: `${pointer}/properties/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`,
-      }));
-      const shown = required.has(name) || this.#fill === "all" || this.#hasExample(own);
-      return { name, shown, values: this.values(own, depth) };
-    });
-
-    const entries = new Map<string, Json>();
-    for (const { name, values } of properties.filter((property) => property.shown)) {
-      const { value } = values.next();
-      if (value !== undefined) entries.set(name, value);
-      else if (required.has(name)) return;
-    }
-    yield Object.fromEntries(entries);
-    yield Object.fromEntries([...entries].filter(([name]) => required.has(name)));
-    yield* takeTurns(
-      properties.map(function* ({ name, values }) {
-        for (const value of values) yield Object.fromEntries([...entries, [name, value]]);
-      }),
+  /** The schema's own value, merged with those of its `allOf` parts and of a union's first option. */
+  #make(schema: JsonSchema, pointer: string, path: string): Example {
+    const parts = (schema.allOf ?? []).map((part, index) =>
+      this.write({ schema: part, pointer: `${pointer}/allOf/${index}`, path }),
     );
+    for (const keyword of ["anyOf", "oneOf"] as const) {
+      const options = schema[keyword] ?? [];
+      const index = Math.max(options.findIndex(isMoreThanNull), 0);
+      const option = options[index];
+      if (option === undefined) continue;
+      parts.push(this.write({ schema: option, pointer: `${pointer}/${keyword}/${index}`, path }));
+    }
+    if (parts.length === 0 || typesOf(schema).length > 0) {
+      parts.unshift(this.#ofOwnType(schema, pointer, path));
+    }
+
+    const objects = parts.filter(({ value }) => isObject(value));
+    if (objects.length === 0) return parts[0] as Example;
+    return {
+      value: Object.fromEntries(
+        objects.flatMap(({ value }) => Object.entries(value as JsonObject)),
+      ),
+      placeholders: objects.flatMap(({ placeholders }) => placeholders),
+    };
   }
 
-  #hasExample(demands: Demand[]): boolean {
-    this.#check.allowance.spend(Math.ceil((this.#examples.size * demands.length) / 10));
-    const places = [...this.#examples.keys()];
-    return demands.some(({ pointer }) =>
-      places.some((place) => place === pointer || place.startsWith(`${pointer}/`)),
-    );
+  #ofOwnType(schema: JsonSchema, pointer: string, path: string): Example {
+    const types = typesOf(schema);
+    const type = types.find((one) => one !== "null") ?? types[0] ?? "string";
+    if (type === "object") return this.#object(schema, pointer, path);
+    if (type === "array") return this.#array(schema, pointer, path);
+    if (type === "string") return { value: plainString(schema), placeholders: [] };
+    if (type === "boolean") return { value: true, placeholders: [] };
+    return { value: type === "null" ? null : plainNumber(schema), placeholders: [] };
+  }
+
+  #object(schema: JsonSchema, pointer: string, path: string): Example {
+    const required = new Set(schema.required);
+    const entries: [string, Json][] = [];
+    const placeholders: string[] = [];
+    for (const [name, property] of propertiesOf(schema)) {
+      const place = {
+        schema: property,
+        pointer: `${pointer}/properties/${name}`,
+        path: path ? `${path}.${name}` : name,
+      };
+      const isShown =
+        this.#fill === "all" || required.has(name) || this.#leadToExamples.has(place.pointer);
+      if (!isShown) continue;
+      const example = this.write(place);
+      entries.push([name, example.value]);
+      placeholders.push(...example.placeholders);
+    }
+    return { value: Object.fromEntries(entries), placeholders };
+  }
+
+  #array(schema: JsonSchema, pointer: string, path: string): Example {
+    const { items = true, minItems = 0, maxItems = Infinity } = schema;
+    if (maxItems === 0 || items === false) return { value: [], placeholders: [] };
+    const item = this.write({ schema: items, pointer: `${pointer}/items`, path: `${path}[]` });
+    const mayRepeat =
+      minItems <= MOST_ITEMS && minItems * JSON.stringify(item.value).length <= MOST_CHARACTERS;
+    const length = mayRepeat ? Math.max(minItems, 1) : 1;
+    const placeholders = length < minItems ? [path, ...item.placeholders] : item.placeholders;
+    return { value: Array.from({ length }, () => item.value), placeholders };
+  }
+
+  /** Patterns aren't checked: they come from a page, and one could stall the server for good. */
+  #passes(value: Json, schema: JsonSchema): boolean {
+    if (this.#checking > MOST_CHECKING || nestsDeeperThan(value, VALUE_LEVELS)) return false;
+    const { length } = JSON.stringify(value);
+    if (length > MOST_CHARACTERS) return false;
+    this.#checking += length * JSON.stringify(schema).length;
+    if (this.#checking > MOST_CHECKING) return false;
+    return findProblems(value, withoutPatterns(schema)).length === 0;
   }
 }
 
-/** The types that every schema allows, those that one of them names or implies first. */
-function possibleTypes(schemas: JsonSchema[]): SchemaType[] {
-  const named = (schema: JsonSchema): SchemaType[] =>
-    typesOf(schema).map((type) => (type === "integer" ? "number" : type));
-  return [
-    ...new Set([...schemas.flatMap(named).filter((type) => type !== "null"), ...TYPES]),
-  ].filter((type) =>
-    schemas.every((schema) => schema.type === undefined || named(schema).includes(type)),
-  );
+function isMoreThanNull(option: Subschema): boolean {
+  return typeof option === "boolean" ? option : option.type !== "null";
 }
 
-/** One value from each source in turn, so that a fruitless source doesn't starve the others. */
-function* takeTurns(sources: Iterator<Json>[]): Generator<Json> {
-  const live = new Set(sources);
-  while (live.size > 0) {
-    for (const source of live) {
-      const next = source.next();
-      if (next.done) live.delete(source);
-      else yield next.value;
-    }
-  }
+function hasPattern(schema: Subschema): boolean {
+  if (typeof schema === "boolean") return false;
+  const parts = [schema.allOf, schema.anyOf, schema.oneOf].flatMap((list) => list ?? []);
+  return schema.pattern !== undefined || parts.some(hasPattern);
+}
+
+function withoutPatterns(schema: Subschema): Subschema {
+  if (typeof schema === "boolean") return schema;
+  return mapSubschemas({ ...schema, pattern: undefined }, withoutPatterns);
 }
