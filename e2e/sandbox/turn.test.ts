@@ -81,6 +81,57 @@ test("a failed script reports its line, its logs and the calls that took effect"
   ]);
 });
 
+test("a TypeError comes with its source line and the shapes of the results so far", async () => {
+  const { register, run } = start();
+  register("list", () => ({ orders: [{ id: 1, note: "private" }], next: null }));
+  const result = await run(
+    "```js\nconst all = await rtcAgent.list();\nreturn all.filter(Boolean);\n```",
+  );
+  expect(result.error.split("\n")).toEqual([
+    expect.stringMatching(/^Line 3: TypeError/),
+    "list returned { orders: Array<{ id: number, note: string }>, next: null }",
+  ]);
+  expect(result.sourceLine).toBe("return all.filter(Boolean);");
+});
+
+test("a script that returns nothing still has a tally", async () => {
+  const { register, run } = start();
+  register("refund", () => {});
+  expect(await run("for (const id of []) await rtcAgent.refund({ id });")).toEqual({
+    status: "success",
+    tally: "The script made no calls.",
+  });
+  const result = await run("for (let id = 0; id < 25; id++) await rtcAgent.refund({ id });");
+  expect(result).toMatchObject({ tally: "refund: 25 succeeded", callsOnlyInTally: 15 });
+});
+
+test("a script's numbers reach a handler as written, or not at all", async () => {
+  const { register, run } = start();
+  const seen = [];
+  register("get", ({ id }) => void seen.push(id));
+  for (const id of [
+    "9007199254740993",
+    "0x20000000000001",
+    "0.123456789012345678901",
+    'Number("9007199254740993")',
+    'JSON.parse("[1234567890123456789]")',
+  ]) {
+    expect((await run(`await rtcAgent.get({ id: ${id} })`)).error, id).toContain("as a string");
+  }
+  await run(
+    "for (const id of [9_007_199_254_740_991, 6.02e23, .50, 0xff, 2n ** 64n]) rtcAgent.get({ id })",
+  );
+  expect(seen).toEqual([9007199254740991, 6.02e23, 0.5, 255, "18446744073709551616"]);
+});
+
+test("a slip in a script's call is mended", async () => {
+  const { register, run } = start();
+  const properties = { note: { type: "string" }, to: { type: "object" } };
+  register("ship", (params) => params, { parameters: { type: "object", properties } });
+  const { result } = await run(`rtcAgent.ship({ note: null, to: '{"city":"Oslo"}' })`);
+  expect(result).toEqual({ to: { city: "Oslo" } });
+});
+
 test("an unknown function's error lists those that exist", async () => {
   const { register, run } = start();
   register("refund", () => {});

@@ -1,7 +1,23 @@
 import { nestsDeeperThan } from "../base/json.js";
 import { countBytes, cutToBytes } from "../base/text.js";
 import { VALUE_LEVELS } from "../protocol/limits.js";
-import type { Outcome, ScriptReport } from "../protocol/outcome.js";
+import type { Outcome, ScriptCall, ScriptReport } from "../protocol/outcome.js";
+import {
+  type CallCount,
+  countKey,
+  countOmittedCalls,
+  isPlainRead,
+  kindOf,
+} from "./script-report.js";
+
+/** Kept free for the note that says what was cut. */
+const NOTE_BYTES = 250;
+const SHORTEST_TEXT_BYTES = 20;
+
+/** A script can invent names without end. Past this many counts, the rest share one name. */
+const MOST_COUNTS = 60;
+const LONGEST_NAME = 120;
+const OTHER_FUNCTIONS = "(other functions)";
 
 /** Cuts an outcome's texts to `bytes` in all, and says so. One that fits comes back the same. */
 export function fitOutcome(outcome: Outcome, bytes: number): Outcome {
@@ -9,54 +25,119 @@ export function fitOutcome(outcome: Outcome, bytes: number): Outcome {
   let room = bytes;
   if (outcome.script) {
     fitted.script = fitReport(outcome.script, bytes / 4);
-    room -= Math.min(bytes / 2, sizeOf(fitted.script.logs));
+    room -= Math.min(bytes / 2, jsonBytes(fitted.script.logs));
   }
   if (outcome.error && countBytes(outcome.error) > room) {
-    fitted.error = cutToFit(outcome.error, room);
+    fitted.error = cutAsJsonString(outcome.error, room - NOTE_BYTES);
     fitted.note ??= "The error was too long, so this is only its start.";
   }
   if (outcome.result !== undefined) {
     const json = JSON.stringify(outcome.result);
     const size = countBytes(json);
     if (size > room || nestsDeeperThan(outcome.result, VALUE_LEVELS)) {
-      fitted.result = cutToFit(typeof outcome.result === "string" ? outcome.result : json, room);
+      const text = typeof outcome.result === "string" ? outcome.result : json;
+      fitted.result = cutAsJsonString(text, room - NOTE_BYTES);
       fitted.note ??= `The result was cut: it has ${size} bytes and the limit is ${bytes}. This is only its start. Ask for less, or filter it in a script.`;
     }
   }
   return fitted;
 }
 
-function sizeOf(value: unknown): number {
+function jsonBytes(value: unknown): number {
   return countBytes(JSON.stringify(value));
 }
 
-/** Leaves room for the escapes that the text gains as a JSON string, and for the note. */
-function cutToFit(text: string, bytes: number): string {
-  const room = Math.max(20, bytes - 250);
+/** The start of `text` that fits in `bytes`, with the escapes that it gains as a JSON string. */
+function cutAsJsonString(text: string, bytes: number): string {
+  const room = Math.max(SHORTEST_TEXT_BYTES, Math.floor(bytes));
   let start = cutToBytes(text, room);
-  for (let size = sizeOf(start); size > room; size = sizeOf(start)) {
+  for (let size = jsonBytes(start); size > room; size = jsonBytes(start)) {
     start = cutToBytes(start, Math.floor((countBytes(start) * room) / size));
   }
   return start;
 }
 
+/** The logs and the calls get `bytesEach` each. A call that doesn't fit is still counted. */
 function fitReport(report: ScriptReport, bytesEach: number): ScriptReport {
-  const logs = leading(report.logs, bytesEach);
-  if (logs.length < report.logs.length) logs.push("(more output was cut)");
-  const calls = leading(report.calls, bytesEach);
-  const omitted = { ...report.omitted };
-  for (const { functionName, status } of report.calls.slice(calls.length)) {
-    const key = `${functionName} ${status}`;
-    omitted[key] = (omitted[key] ?? 0) + 1;
+  const logs = fitLogs(report.logs, bytesEach);
+  const kept = chooseCalls(report.calls, bytesEach);
+
+  const calls: ScriptCall[] = [];
+  const counts = countOmittedCalls(report);
+  for (const [index, call] of report.calls.entries()) {
+    const listed = kept.get(index);
+    if (listed) calls.push(listed);
+    else counts.push({ ...kindOf(call), count: 1 });
   }
-  return { logs, calls, ...(Object.keys(omitted).length > 0 && { omitted }) };
+  return counts.length > 0 ? { logs, calls, omitted: sumCounts(counts) } : { logs, calls };
 }
 
-function leading<Item>(items: Item[], bytes: number): Item[] {
+function sumCounts(counts: CallCount[]): Record<string, number> {
+  const sums = new Map<string, number>();
+  for (const kind of counts) {
+    let key = countKey(kind);
+    const hasNoRoom = !sums.has(key) && sums.size >= MOST_COUNTS;
+    if (hasNoRoom || kind.functionName.length > LONGEST_NAME) {
+      key = countKey({ ...kind, functionName: OTHER_FUNCTIONS });
+    }
+    sums.set(key, (sums.get(key) ?? 0) + kind.count);
+  }
+  return Object.fromEntries(sums);
+}
+
+function fitLogs(lines: string[], bytes: number): string[] {
   let used = 0;
-  const end = items.findIndex((item) => {
-    used += sizeOf(item);
-    return used > bytes;
+  for (const [index, line] of lines.entries()) {
+    used += jsonBytes(line);
+    if (used > bytes) return [...lines.slice(0, index), "(more output was cut)"];
+  }
+  return lines;
+}
+
+/** The calls that stay listed, by their index. */
+function chooseCalls(calls: ScriptCall[], bytes: number): Map<number, ScriptCall> {
+  const allFit = calls.reduce((sum, call) => sum + jsonBytes(call), 0) <= bytes;
+  if (allFit) return new Map(calls.entries());
+
+  const kept = new Map<number, ScriptCall>();
+  let used = 0;
+  for (const { call, index } of byImportance(calls)) {
+    const shortened = shortenCall(call, bytes / 4);
+    used += jsonBytes(shortened);
+    if (used > bytes) break;
+    kept.set(index, shortened);
+  }
+  return kept;
+}
+
+/**
+ * Writes and failures come before plain reads. Among them, each kind of call takes its turn, so that
+ * 249 refunds that worked can't crowd out the one that failed, nor 600 failures the one write.
+ */
+function byImportance(calls: ScriptCall[]): { call: ScriptCall; index: number }[] {
+  const seen = new Map<string, number>();
+  const ranked = calls.map((call, index) => {
+    const key = countKey(kindOf(call));
+    const earlierOfItsKind = seen.get(key) ?? 0;
+    seen.set(key, earlierOfItsKind + 1);
+    return { call, index, earlierOfItsKind };
   });
-  return items.slice(0, end < 0 ? undefined : end);
+  return ranked.sort(
+    (a, b) =>
+      Number(isPlainRead(a.call)) - Number(isPlainRead(b.call)) ||
+      a.earlierOfItsKind - b.earlierOfItsKind ||
+      Number(a.call.status === "success") - Number(b.call.status === "success"),
+  );
+}
+
+/** Arguments that are too long become the start of their JSON, as text that ends in an ellipsis. */
+function shortenCall(call: ScriptCall, bytesEach: number): ScriptCall {
+  const shortened = { ...call };
+  const cut = (text: string): string => `${cutAsJsonString(text, bytesEach - countBytes("…"))}…`;
+  if (jsonBytes(call.arguments) > bytesEach) {
+    const args = call.arguments;
+    shortened.arguments = cut(typeof args === "string" ? args : JSON.stringify(args));
+  }
+  if (call.error && jsonBytes(call.error) > bytesEach) shortened.error = cut(call.error);
+  return shortened;
 }

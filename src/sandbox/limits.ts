@@ -11,7 +11,7 @@ export interface ScriptLimits {
 
 export const MEGABYTE = 1024 * 1024;
 
-/** The most that the engine can have before the worker's own stack overflows first. */
+/** With a larger stack for QuickJS, the worker's own stack would overflow first. */
 export const STACK_BYTES = 128 * 1024;
 export const LOG_BYTES = 10_000;
 export const PENDING_TIMERS = 10_000;
@@ -36,8 +36,9 @@ export function withDefaults(limits: Partial<ScriptLimits> = {}): ScriptLimits {
   };
 }
 
+/** A count as messages write it, such as 10,000. */
 export function figure(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+  return count.toLocaleString("en-US");
 }
 
 export function timeLimit({ scriptMs }: ScriptLimits): Outcome {

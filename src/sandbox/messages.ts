@@ -22,7 +22,10 @@ export type ToWorker =
 export type FromWorker =
   /** The script's clock runs until the next `waiting`. */
   | { type: "running"; remainingMs: number }
-  /** The calls travel with the stop of the clock, so a handler that blocks the page can't delay it. */
+  /**
+   * Stops the clock and asks for calls, in one message. If the calls came first, a handler that
+   * blocks the page would keep the clock running.
+   */
   | { type: "waiting"; calls: Call[] }
   | { type: "log"; line: string }
   | { type: "end"; outcome: Outcome };

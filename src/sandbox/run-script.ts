@@ -3,6 +3,7 @@ import { toError } from "../protocol/errors.js";
 import { cancelled, type Outcome } from "../protocol/outcome.js";
 import { type ScriptLimits, timeLimit, unavailable, withDefaults } from "./limits.js";
 import type { Call, FromWorker } from "./messages.js";
+import { ResultShapes } from "./result-shapes.js";
 import { type ScriptWorker, startWorker } from "./start-worker.js";
 
 export type { ScriptLimits };
@@ -40,19 +41,28 @@ export function runScript(options: ScriptOptions): Promise<ScriptResult> {
   return new Promise((resolve) => supervise(options, resolve));
 }
 
+/** Adds to a script's TypeError what its calls had returned, which is the usual cause. */
+function withShapes(outcome: Outcome, shapes: ResultShapes): Outcome {
+  const { error = "" } = outcome;
+  if (!/^(Line \d+: )?TypeError: /.test(error)) return outcome;
+  return { ...outcome, error: [error, ...shapes.describe()].join("\n") };
+}
+
 function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => void): void {
   const { code, functions, signal, workerUrl } = options;
   const limits = withDefaults(options.limits);
   const logs: string[] = [];
+  const shapes = new ResultShapes();
   let worker: ScriptWorker | undefined;
   let watchdog: ReturnType<typeof setTimeout> | undefined;
+  /** Set as soon as the script's outcome is known, which may be before its last calls end. */
   let ending: Outcome | undefined;
   let underWay = 0;
 
   function receive(message: FromWorker): void {
     if (ending) return;
     if (message.type === "log") logs.push(message.line);
-    else if (message.type === "end") drain(message.outcome);
+    else if (message.type === "end") drain(withShapes(message.outcome, shapes));
     else if (message.type === "running") endAfter(message.remainingMs, timeLimit(limits));
     else {
       clearTimeout(watchdog);
@@ -64,6 +74,7 @@ function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => vo
     underWay++;
     try {
       const outcome = await options.call(name, args);
+      if (outcome.status === "success") shapes.add(name, outcome.result);
       if (!ending) worker?.postMessage({ type: "result", id, outcome: JSON.stringify(outcome) });
     } catch (error) {
       breakDown(toError(error).message);
@@ -79,6 +90,7 @@ function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => vo
     }, ms);
   }
 
+  /** Ends the script, after a short wait for its calls under way if it threw. */
   function drain(outcome: Outcome): void {
     ending = outcome;
     worker?.terminate();

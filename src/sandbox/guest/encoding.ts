@@ -1,3 +1,4 @@
+import { wellFormed } from "../../base/text.js";
 import type { Native } from "./connect.js";
 
 /** The globals for bytes: text encodings, base64 and randomness. */
@@ -6,8 +7,8 @@ export function createEncoding(native: Native): object {
     readonly encoding = "utf-8";
 
     encode(text: unknown = ""): Uint8Array {
-      const wellFormed = String(text).replace(/\p{Surrogate}/gu, "\uFFFD");
-      const binary = unescape(encodeURIComponent(wellFormed));
+      // Percent-encoding gives UTF-8, and `unescape` turns each of its bytes into one character.
+      const binary = unescape(encodeURIComponent(wellFormed(String(text))));
       return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
     }
   }

@@ -16,7 +16,9 @@ export function trackRejections(): { watch: Watch; unnoticed: Map<unknown, unkno
     if (!(value instanceof Promise) || Object.hasOwn(value, "constructor")) return value;
     const { constructor: type } = value;
     let noticed = false;
-    then.call(value, undefined, (reason) => noticed || unnoticed.set(value, reason));
+    then.call(value, undefined, (reason) => {
+      if (!noticed) unnoticed.set(value, reason);
+    });
     return Object.defineProperty(value, "constructor", {
       get(): unknown {
         noticed = true;

@@ -9,7 +9,7 @@ export function serializeArguments(name: string, args: unknown): string {
       `${name} was not called: ${key ? `"${key}"` : "its argument"} is ${fault}.`,
     );
   });
-  // One more than fits, for the worker to refuse.
+  // Cut to one character over the limit: the worker still refuses it, and the rest needn't cross.
   return json.slice(0, VALUE_CHARACTERS + 1);
 }
 

@@ -22,7 +22,7 @@ class BoundedMemory extends WebAssembly.Memory {
   exhausted = false;
 
   override grow(pages: number): number {
-    // Emscripten retries with less, so only the last attempt tells.
+    // The flag stays set if `grow` throws. Emscripten then retries with less, which may clear it.
     this.exhausted = true;
     const previous = super.grow(pages);
     this.exhausted = false;

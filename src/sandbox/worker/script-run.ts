@@ -2,6 +2,7 @@ import { type Json, nestsDeeperThan } from "../../base/json.js";
 import { countBytes, cutToBytes } from "../../base/text.js";
 import { toError } from "../../protocol/errors.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
+import { findRoundedNumber } from "../../schema/exact-numbers.js";
 import type { Host } from "../bridge.js";
 import {
   ALL_ARGUMENTS_CHARACTERS,
@@ -112,6 +113,7 @@ export class ScriptRun {
     else if (spentMs >= limits.scriptMs) this.#end(timeLimit(limits));
   }
 
+  /** Stops the clock, and hands the page as many queued calls as may be under way. */
   #waitForCalls(runningSince: number): void {
     const calls: Call[] = [];
     let characters = 0;
@@ -132,6 +134,7 @@ export class ScriptRun {
     return this.#timers.hasShorterThan(this.#returned ? this.#job.limits.scriptMs : Infinity);
   }
 
+  /** Nothing is pending. The guest reports how the script ended; if it has not, it never can. */
   #finish(): void {
     if (this.#timers.size > 0) this.#note("Timers longer than the time limit were dropped.");
     this.#engine.send("finish");
@@ -155,13 +158,19 @@ export class ScriptRun {
         `The arguments of ${name} nest past the limit of ${VALUE_LEVELS} levels.`,
       );
     }
+    const numberProblem = findRoundedNumber(args);
+    if (numberProblem) throw new RangeError(`${name} was not called: ${numberProblem}`);
     this.#argumentCharacters += characters;
-    if (++this.#calls > this.#job.limits.scriptCalls) this.#end(callLimit(this.#job.limits));
+    this.#calls++;
+    if (this.#calls > this.#job.limits.scriptCalls) this.#end(callLimit(this.#job.limits));
     else if (this.#argumentCharacters > ALL_ARGUMENTS_CHARACTERS) this.#end(argumentsLimit());
     else this.#queue.push({ call: { id, name, args }, characters });
   }
 
-  /** Lines go out at once, as a script that has to be terminated can't hand them over. */
+  /**
+   * Lines go out at once, since a script that has to be terminated can't hand them over.
+   * Returns whether there is room for more.
+   */
   #log(line: string): boolean {
     const room = LOG_BYTES - this.#logBytes;
     if (this.#ended || room < 0) return false;
@@ -186,7 +195,8 @@ export class ScriptRun {
     this.#ended = true;
     const unsent = this.#queue.length;
     if (unsent > 0) this.#note(`Calls still queued at the end, and never made: ${figure(unsent)}.`);
-    const starved = this.#engine.outOfMemory;
-    this.#post({ type: "end", outcome: starved ? memoryLimit(this.#job.limits) : outcome });
+    // A failed allocation can surface as any error, so it overrules what the script reported.
+    const { outOfMemory } = this.#engine;
+    this.#post({ type: "end", outcome: outOfMemory ? memoryLimit(this.#job.limits) : outcome });
   }
 }

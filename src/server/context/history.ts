@@ -59,7 +59,8 @@ function resultsOf(step: Step, bytes: number | undefined): ModelMessage {
   const results = parts.map(({ id, name }, index) => {
     const stored = step.calls[index]?.outcome as Outcome;
     const outcome = bytes ? fitOutcome(stored, bytes) : stored;
-    const content = resultText(outcome, index === parts.length - 1 ? step.note : undefined);
+    const note = index === parts.length - 1 ? step.note : undefined;
+    const content = resultText(outcome, note, step.calls[index]?.arguments);
     return { callId: id, name, content, isError: outcome.status !== "success" };
   });
   return { role: "tool", results };

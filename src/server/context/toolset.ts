@@ -1,5 +1,7 @@
-import { estimateTokens, shorten } from "../../base/text.js";
+import { estimateTokens, wellFormed, wellFormedJson } from "../../base/text.js";
 import { directFunctions } from "../../catalog/direct-functions.js";
+import { withMarks } from "../../catalog/marks.js";
+import { resultType } from "../../catalog/signature.js";
 import { type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
 import { sha256 } from "../base/hash.js";
 import type { ModelTool } from "../models/model.js";
@@ -35,15 +37,15 @@ export function createToolset(offer: JoinedCatalog, options: PromptOptions): Too
   const tools = [
     ...direct.map((fn) => ({
       name: names.get(fn.name) as string,
-      description: describe(fn, scripts),
-      parameters: fn.parameters,
+      description: wellFormed(describe(fn, scripts)),
+      parameters: wellFormedJson(fn.parameters),
     })),
     CALL_FUNCTION,
     ...(scripts ? [SCRIPT] : []),
     SEARCH_DOCS,
     READ_DOCS,
   ];
-  const system = systemPrompt(offer.catalog, isSearched, options);
+  const system = wellFormed(systemPrompt(offer.catalog, isSearched, options));
   const text = system + JSON.stringify(tools);
   return {
     system,
@@ -64,7 +66,7 @@ export function legalName(name: string): string {
     .slice(0, 64);
 }
 
-/** A name that is legal as it stands keeps it, and the others make way. */
+/** Each function's name as a tool. A legal name is kept, and a changed one is numbered if taken. */
 function wireNames(functions: FunctionDeclaration[]): Map<string, string> {
   const legal = functions.map(({ name }) => name).filter((name) => LEGAL_NAME.test(name));
   const names = new Map(legal.map((name) => [name, name]));
@@ -79,15 +81,13 @@ function wireNames(functions: FunctionDeclaration[]): Map<string, string> {
   return names;
 }
 
-function describe(
-  { name, description, returns, server }: FunctionDeclaration,
-  scripts: boolean,
-): string {
-  const lines = [description];
+function describe(fn: FunctionDeclaration, scripts: boolean): string {
+  const { name, returns, server } = fn;
+  const lines = [withMarks(fn.description, fn)];
   // Only a script has to know a result's shape before it sees one.
-  const shape = scripts && returns?.schema ? JSON.stringify(returns.schema) : "";
+  const shape = scripts && !server && returns?.schema ? resultType(fn, returns.schema) : "";
   const result = `${returns?.description ?? ""} ${shape}`.trim();
-  if (result) lines.push(`Returns: ${shorten(result, 1_000)}`);
+  if (result) lines.push(`Returns: ${result}`);
   if (scripts && server) lines.push("Scripts can't call it.");
   else if (scripts && groupOf(name)) lines.push(`In scripts: ${name}`);
   return lines.join("\n");

@@ -34,7 +34,12 @@ export async function runModelStep(run: LeasedTurn, services: Services): Promise
   if (steps.length > 0) {
     const now = { catalog: page.catalog, context: contextHash(page.context) };
     const before = await catalogs.offer(told.catalog, setup.server);
-    const note = pageUpdate(before, offer, now.context === told.context ? undefined : page.context);
+    const context = now.context === told.context ? undefined : page.context;
+    const { instructions, ignorePersona } = services;
+    const options = { instructions, ignorePersona, text: run.turn.text };
+    const note = services.throttle
+      .meter(run.turn.account)
+      .measure(() => pageUpdate(before, offer, context, options));
     await run.write((turn) => prepareStep(turn, { told: now, window: turn.window }, note));
   }
 

@@ -1,7 +1,8 @@
 import { shorten } from "../../base/text.js";
+import { NAME_INDEX_PATH } from "../../catalog/doc-path.js";
 import { readDoc } from "../../catalog/read-doc.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
-import { describeHit } from "../context/prompt.js";
+import { describeHit } from "../context/search/describe-hit.js";
 import type { ModelTool } from "../models/model.js";
 import type { JoinedCatalog } from "./joined-catalog.js";
 
@@ -26,17 +27,21 @@ export const SEARCH_DOCS: ModelTool = {
 
 export const READ_DOCS: ModelTool = {
   name: "read_docs",
-  description: "Reads a page of that documentation. /functions/INDEX.md lists every function.",
+  description: `Reads a page of that documentation. ${NAME_INDEX_PATH} names every function, and /functions/INDEX.md also says what each does.`,
   parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
 };
 
+/** How to write a script. A page update says it too, when scripts come on in mid-turn. */
+export const SCRIPT_USAGE =
+  "A script calls the app's functions as `await rtcAgent.group.name({ ... })` or " +
+  '`await rtcAgent.callFunction("group.name", { ... })`. ' +
+  "A call gives the bare result, with no status around it, and throws if it fails. " +
+  "You get the script's `return` value, its console output and a tally of its calls. " +
+  "It has no DOM, network or imports. A page load ends it, so navigate outside scripts.";
+
 export const SCRIPT: ModelTool = {
   name: "script",
-  description:
-    "Runs JavaScript that calls the app's functions, as in `await rtcAgent.group.name({ ... })` or " +
-    '`await rtcAgent.callFunction("group.name", { ... })`. You get its `return` value and console output. ' +
-    "It has no DOM, network or imports. Use it for loops, many calls, or filtering a large result; " +
-    "for one or two calls, call the functions directly.",
+  description: `Runs JavaScript, for loops, many calls, or filtering a large result. For one or two calls, call the functions directly. ${SCRIPT_USAGE}`,
   parameters: { type: "object", properties: { code: { type: "string" } }, required: ["code"] },
 };
 
@@ -47,7 +52,7 @@ export const BUILT_IN_NAMES = [CALL_FUNCTION, SEARCH_DOCS, READ_DOCS, SCRIPT].ma
 export function searchDocs(offer: JoinedCatalog, query: string): Outcome {
   const hits = offer.search(query, 10);
   if (hits.length > 0) return { status: "success", result: hits.map(describeHit) };
-  return { status: "success", result: "No match. Try other words, or read /functions/INDEX.md." };
+  return { status: "success", result: `No match. Try other words, or read ${NAME_INDEX_PATH}.` };
 }
 
 export function readDocs(offer: JoinedCatalog, path: string): Outcome {

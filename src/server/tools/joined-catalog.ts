@@ -46,7 +46,15 @@ export class JoinedCatalog {
   }
 
   search(query: string, limit: number): SearchHit[] {
+    return this.#searchIndex().search(query, limit);
+  }
+
+  suggest(message: string, limit: number): SearchHit[] {
+    return this.#searchIndex().suggest(message, limit);
+  }
+
+  #searchIndex(): SearchIndex {
     this.#index ??= createSearchIndex(this.catalog);
-    return this.#index.search(query, limit);
+    return this.#index;
   }
 }

@@ -7,12 +7,18 @@ import {
 } from "../../../protocol/catalog.js";
 import { schemaWords } from "./schema-words.js";
 import { searchTerms } from "./search-terms.js";
+import { isSmallTalk } from "./small-talk.js";
 
 export type SearchHit = { function: FunctionDeclaration } | { scenario: Scenario };
 
 export interface SearchIndex {
-  /** The best matches, best first. Nothing is returned that shares no word with the query. */
+  /** The best matches, best first. Each has a word of the query, or one that is spelt nearly so. */
   search(query: string, limit: number): SearchHit[];
+  /**
+   * The same for a user's message, without the long shots. Nobody asked for these matches and they
+   * stay in the history, so each must have one of the message's own words and rank near the best.
+   */
+  suggest(message: string, limit: number): SearchHit[];
 }
 
 /** Shared equally among the documents. A text past its share loses its end. */
@@ -24,6 +30,16 @@ const MAX_VOCABULARY = 80_000;
 const MAX_QUERY_CHARACTERS = 32_000;
 const MAX_QUERY_TERMS = 128;
 const MAX_GUESSED_TERMS = 8;
+
+/** A suggestion scores at least this share of the best one's score. */
+const LEAST_SHARE_OF_BEST = 0.2;
+
+interface Ranked {
+  id: number;
+  score: number;
+  /** It has a word of the query itself, and not only a guess at one. */
+  isExact: boolean;
+}
 
 interface Fields {
   name: string;
@@ -41,26 +57,47 @@ export function createSearchIndex(catalog: Catalog): SearchIndex {
   const idsByName = new Map(catalog.functions.map((fn, id) => [fn.name, id]));
   const { index, vocabulary } = buildIndex(hits.map((hit) => fieldsOf(hit, groups)));
 
-  return {
-    search(query, limit) {
-      const terms = [...new Set(searchTerms(query, MAX_QUERY_CHARACTERS))];
-      const known = bothEnds(terms.filter((term) => vocabulary.has(term)));
-      // A word that no document has may be misspelt, or the start of one.
-      const guessed = terms
-        .filter((term) => !vocabulary.has(term) && /^[a-z]{4,}$/.test(term))
-        .slice(0, MAX_GUESSED_TERMS)
-        .map((term) => ({ queries: [term], prefix: true, fuzzy: term.length > 4 && 1 }));
-      const ranked = index
-        .search({ queries: [...known, ...guessed] })
+  function rank(terms: string[]): Ranked[] {
+    const known = new Set(bothEnds(terms.filter((term) => vocabulary.has(term))));
+    // A word that no document has may be misspelt, or the start of one.
+    const guessed = terms
+      .filter((term) => !vocabulary.has(term) && /^[a-z]{4,}$/.test(term))
+      .slice(0, MAX_GUESSED_TERMS)
+      .map((term) => ({ queries: [term], prefix: true, fuzzy: term.length > 4 ? 1 : false }));
+    return index
+      .search({ queries: [...known, ...guessed] })
+      .map(({ id, score, queryTerms }) => ({
+        id: Number(id),
         // MiniSearch multiplies by the number of terms matched, which favours wordy documents.
-        .map(({ id, score, queryTerms }) => ({ id: Number(id), score: score / queryTerms.length }))
-        .sort((a, b) => b.score - a.score || a.id - b.id)
-        .map(({ id }) => id);
-      const named = idsByName.get(query.trim());
-      const ids = named === undefined ? ranked : [...new Set([named, ...ranked])];
-      return ids.slice(0, limit).flatMap((id) => hits[id] ?? []);
+        score: score / queryTerms.length,
+        isExact: queryTerms.some((term) => known.has(term)),
+      }))
+      .sort((a, b) => b.score - a.score || a.id - b.id);
+  }
+
+  /** A query that is a function's very name puts that function first. */
+  function toHits(query: string, ranked: Ranked[], limit: number): SearchHit[] {
+    const ids = ranked.map(({ id }) => id);
+    const named = idsByName.get(query.trim());
+    const ordered = named === undefined ? ids : [...new Set([named, ...ids])];
+    return ordered.slice(0, limit).flatMap((id) => hits[id] ?? []);
+  }
+
+  return {
+    search: (query, limit) => toHits(query, rank(termsOf(query)), limit),
+    suggest(message, limit) {
+      const terms = termsOf(message);
+      if (isSmallTalk(terms)) return [];
+      const exact = rank(terms).filter(({ isExact }) => isExact);
+      const least = (exact[0]?.score ?? 0) * LEAST_SHARE_OF_BEST;
+      const strong = exact.filter(({ score }) => score >= least);
+      return toHits(message, strong, limit);
     },
   };
+}
+
+function termsOf(query: string): string[] {
+  return [...new Set(searchTerms(query, MAX_QUERY_CHARACTERS))];
 }
 
 function buildIndex(documents: Fields[]): { index: MiniSearch; vocabulary: Set<string> } {
@@ -71,8 +108,10 @@ function buildIndex(documents: Fields[]): { index: MiniSearch; vocabulary: Set<s
   const index = new MiniSearch({
     fields: ["name", "description", "details"],
     tokenize: (text) => searchTerms(text, termsEach * CHARACTERS_PER_TERM).slice(0, termsEach),
-    processTerm: (term) =>
-      (vocabulary.size < room ? vocabulary.add(term) : vocabulary).has(term) && term,
+    processTerm(term) {
+      if (vocabulary.size < room) vocabulary.add(term);
+      return vocabulary.has(term) ? term : null;
+    },
     searchOptions: { tokenize: (term) => [term], processTerm: (term) => term },
   });
   for (const [id, fields] of documents.entries()) {
