@@ -10,6 +10,12 @@ import { serveSite } from "../support/site.js";
 const SCRIPT =
   "const [{ id }] = await rtcAgent.order.list({}); return rtcAgent.order.refund({ id });";
 
+const TWO_REFUNDS = [
+  { name: "order.refund", arguments: { id: 1 } },
+  { name: "order.list", arguments: {} },
+  { name: "order.refund", arguments: { id: 2 } },
+];
+
 let browser: Browser;
 let agent: Awaited<ReturnType<typeof serveAgent>>;
 let site: Awaited<ReturnType<typeof serveSite>>;
@@ -20,7 +26,11 @@ beforeAll(async () => {
     call("script", { code: SCRIPT }),
     "Done.",
   ];
-  const model = scriptedModel(({ step }) => steps[step]);
+  const model = scriptedModel(({ step, userText }) =>
+    userText === "Refund two" && step === 0
+      ? { calls: TWO_REFUNDS }
+      : steps[userText === "Refund two" ? 3 : step],
+  );
   [browser, agent] = await Promise.all([launchBrowser(), serveAgent({ model })]);
   const page = (baseUrl) => ({
     html: "<main><h1>Shop</h1></main>",
@@ -85,8 +95,9 @@ test("the keyboard alone finds a function, runs it, answers its approval and clo
   await texts(".approval:focus strong").toEqual(["Refund order 9?"]);
   await press("Tab", "Enter");
   await texts(".outcome").toEqual([expect.stringMatching(/^Cancelled declined/)]);
-  await texts("#run:focus").toEqual(["Run"]);
-  await press("Enter");
+  // Not Run, which a second Enter would set off.
+  await texts(".outcome:focus").toHaveLength(1);
+  await press("Shift+Tab", "Shift+Tab", "Enter");
   await texts(".approval:focus").toHaveLength(1);
   await press("Tab", "Tab", "Enter");
   await texts(".outcome pre").toEqual(['{ "refunded": 9 }']);
@@ -124,9 +135,11 @@ test("the timeline has a turn with its calls, a script's too, and what each took
   const [turn, , track, script, list, refund] = times.map(
     (text) => Number.parseFloat(text) * (text.endsWith("ms") ? 1 : 1_000),
   );
-  expect([track >= 85, list >= 115, refund >= 175, script >= refund, turn >= script]).not.toContain(
-    false,
-  );
+  expect(track).toBeGreaterThanOrEqual(85);
+  expect(list).toBeGreaterThanOrEqual(115);
+  expect(refund).toBeGreaterThanOrEqual(175);
+  expect(script).toBeGreaterThanOrEqual(refund);
+  expect(turn).toBeGreaterThanOrEqual(script);
   await click("button", "order.refund");
   await texts(".row-details").toEqual([
     expect.stringMatching(/waited .* for approval.*"refunded": 1042/),
@@ -134,6 +147,97 @@ test("the timeline has a turn with its calls, a script's too, and what each took
 
   await page.evaluate(() => client.reset());
   await texts(".row").toEqual([]);
+});
+
+test("the calls behind one that needs approval wait in their order", async () => {
+  const { page, click, texts } = await open("/with-agent");
+  await click("tab", "Timeline");
+  await page.evaluate(() => void client.sendMessage("Refund two"));
+  await texts(".row").toEqual([
+    "Refund two Running …",
+    "order.refund Needs approval …",
+    "order.list Waiting …",
+    "order.refund Needs approval …",
+  ]);
+  await click("button", "Approve");
+  await texts(".row .chip").toEqual(["Running", "Success", "Success", "Needs approval"]);
+  await click("button", "Decline");
+  await texts(".row .chip").toEqual(["Success", "Success", "Success", "Cancelled"]);
+});
+
+test("a double click answers one approval, and runs a function once", async () => {
+  const { page, click, texts } = await open();
+  await page.evaluate(() => {
+    window.runs = [];
+    client.registerFunction("pay", ({ n }) => runs.push(n), {
+      description: "Pays a bill",
+      confirm: ({ n }) => `Pay ${n}?`,
+    });
+    client.registerFunction("count", () => runs.push("count"), { description: "Counts" });
+    for (const n of [1, 2]) client.callFunction("pay", { n });
+  });
+  /** The second press comes when the panel shows what the first one did. */
+  async function doubleClick(name, selector, text) {
+    await page.getByRole("button", { name, exact: true }).click();
+    await texts(selector).toEqual([text]);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+  }
+  await doubleClick("Approve", ".approval strong", "Pay 2?");
+  await click("button", "Decline");
+  await click("option", "count");
+  await doubleClick("Run", ".outcome .chip", "Success");
+  await texts("[role=tab]").toContain("Timeline 3");
+  expect(await page.evaluate("runs")).toEqual([1, "count"]);
+});
+
+test("when the selected function goes away, no other takes its place or its focus", async () => {
+  const { page, click, texts } = await open();
+  await page.evaluate(() => {
+    const remove = client.registerFunction("leave", () => remove(), { description: "Leaves" });
+  });
+  await click("option", "leave");
+  await page.getByRole("button", { name: "Run" }).press("Enter");
+  await texts(".empty h3").toEqual(["leave is gone"]);
+  await texts("#run, [role=option][aria-selected=true]").toEqual([]);
+  await texts("[role=tab]:focus").toHaveLength(1);
+
+  await page.evaluate(
+    () => void client.registerFunction("leave", () => 1, { description: "Back" }),
+  );
+  await texts(".detail h3").toEqual(["leave"]);
+});
+
+test("the form takes a string or a number without quotes, and sends just what it shows", async () => {
+  const { page, click, texts } = await open();
+  await page.evaluate(() => {
+    const properties = {
+      key: { type: ["string", "number"] },
+      code: { anyOf: [{ type: "string" }, { type: "integer" }] },
+      size: { enum: ["S", "M"] },
+      note: { type: "string" },
+    };
+    const parameters = { type: "object", properties };
+    client.registerFunction("echo", (params) => params, { description: "Echoes", parameters });
+  });
+  await click("option", "echo");
+  await page.getByLabel("key").fill("A-17");
+  await page.getByLabel("code").fill("17");
+  await click("button", "Run");
+  await texts(".outcome pre").toEqual(['{ "key": "A-17", "code": 17 }']);
+  await page.getByLabel("key").fill('"17"');
+  await page.getByLabel("code").fill("9007199254740993");
+  await click("button", "Run");
+  await texts(".outcome pre").toEqual(['{ "key": "17", "code": "9007199254740993" }']);
+
+  const odd = { key: "17", size: "XL", note: "one\ntwo", extra: 1 };
+  await click("button", "Edit as JSON");
+  await page.getByLabel("Arguments").fill(JSON.stringify(odd));
+  await click("button", "Edit as a form");
+  for (const [name, value] of Object.entries(odd))
+    expect(await page.getByLabel(name).inputValue()).toBe(JSON.stringify(value));
+  await click("button", "Edit as JSON");
+  expect(JSON.parse(await page.getByLabel("Arguments").inputValue())).toEqual(odd);
 });
 
 test("warnings lead to their functions, and follow the catalog", async () => {
@@ -230,6 +334,7 @@ test.each(["light", "dark"])("axe finds no violation in any view, in %s", async 
     const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
     expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
   }
+  await page.getByLabel("sku").fill("MUG-001");
   await click("button", "Run");
   await texts(".outcome .chip").toEqual(["Success"]);
   await check();

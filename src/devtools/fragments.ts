@@ -57,13 +57,12 @@ export function emptyState(title: string, hint: string): TemplateResult {
 /** The index that an arrow key, Home or End leads to in a list of tabs or options. */
 export function movedIndex(
   event: KeyboardEvent,
-  keys: [string, string],
+  [previousKey, nextKey]: [string, string],
   index: number,
   length: number,
 ): number | undefined {
-  const target = { [keys[0]]: index - 1, [keys[1]]: index + 1, Home: 0, End: length - 1 }[
-    event.key
-  ];
+  const targets = { [previousKey]: index - 1, [nextKey]: index + 1, Home: 0, End: length - 1 };
+  const target = targets[event.key];
   if (target === undefined || length === 0) return undefined;
   event.preventDefault();
   return (target + length) % length;

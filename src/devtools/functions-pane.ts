@@ -50,15 +50,18 @@ export class FunctionsPane {
     const matches = report.functions.filter(({ name, description }) =>
       words.every((word) => `${name} ${description}`.toLowerCase().includes(word)),
     );
-    const index = Math.max(
-      0,
-      matches.findIndex(({ name }) => name === this.#selected),
-    );
+    // A function that goes away stays selected, so that no other's Run button takes its place.
+    const isGone =
+      this.#selected !== undefined && !report.functions.some(({ name }) => name === this.#selected);
+    if (!isGone && !matches.some(({ name }) => name === this.#selected))
+      this.#selected = matches[0]?.name;
+
+    const index = matches.findIndex(({ name }) => name === this.#selected);
     const fn = matches[index];
-    this.#selected = fn?.name;
-    const detail = fn
-      ? keyed(fn.name, this.#renderDetail(fn, report))
-      : emptyState("No match", "No name or description has all of these words.");
+    let detail: unknown = emptyState("No match", "No name or description has all of these words.");
+    if (fn) detail = keyed(fn.name, this.#renderDetail(fn, report));
+    else if (isGone)
+      detail = emptyState(`${this.#selected} is gone`, "The page no longer registers it.");
     return html`<div class="split">${this.#renderList(matches, index, report)}${detail}</div>`;
   }
 
@@ -70,12 +73,13 @@ export class FunctionsPane {
       ?.scrollIntoView({ block: "nearest" });
   }
 
+  /** `index` is that of the selected function among `matches`, or -1. */
   #renderList(
     matches: FunctionDeclaration[],
     index: number,
     report: CatalogReport,
   ): TemplateResult {
-    const start = index - (index % PAGE);
+    const start = Math.floor(Math.max(0, index) / PAGE) * PAGE;
     const page = matches.slice(start, start + PAGE);
     const warned = new Set(report.warnings.flatMap(({ name, other }) => [name, other]));
     const onKey = (event: KeyboardEvent): void => {
@@ -84,7 +88,8 @@ export class FunctionsPane {
     };
     const onInput = (event: Event): void => {
       this.#query = (event.target as HTMLInputElement).value;
-      this.#select(this.#selected);
+      const isRegistered = report.functions.some(({ name }) => name === this.#selected);
+      this.#select(isRegistered ? this.#selected : undefined);
     };
     const options = page.map(
       (fn, offset) => html`<div role="option" id="function-${start + offset}"
@@ -95,6 +100,7 @@ export class FunctionsPane {
         <span class="cost" title="Estimated tokens">≈${count(toolTokens(fn))}</span>
       </div>`,
     );
+    // Paging wraps around at both ends.
     const turnTo = (to: number): void => this.#select((matches[to] ?? matches[0])?.name);
     const lastPage = matches.length - 1 - ((matches.length - 1) % PAGE);
     return html`<div class="sidebar">
@@ -102,10 +108,10 @@ export class FunctionsPane {
         autocomplete="off" spellcheck="false" .value=${this.#query} @input=${onInput}
         @keydown=${(event: KeyboardEvent) => event.key.startsWith("Arrow") && onKey(event)}>
       <div role="listbox" aria-label="Functions" tabindex="0" ?hidden=${page.length === 0}
-        aria-activedescendant=${page.length > 0 ? `function-${index}` : nothing} @keydown=${onKey}>${options}</div>
+        aria-activedescendant=${index >= 0 ? `function-${index}` : nothing} @keydown=${onKey}>${options}</div>
       <div class="pager" ?hidden=${matches.length <= PAGE}>
         <span>${count(start + 1)}–${count(start + page.length)} of ${count(matches.length)}</span>
-        <button class="tool" aria-label="Previous page" @click=${() => turnTo(start ? start - PAGE : lastPage)}>‹</button>
+        <button class="tool" aria-label="Previous page" @click=${() => turnTo(start > 0 ? start - PAGE : lastPage)}>‹</button>
         <button class="tool" aria-label="Next page" @click=${() => turnTo(start + PAGE)}>›</button>
       </div>
     </div>`;

@@ -8,7 +8,6 @@ import { type CatalogReport, catalogReport } from "./catalog-report.js";
 import { docView } from "./doc-view.js";
 import { count, icon, movedIndex } from "./fragments.js";
 import { FunctionsPane } from "./functions-pane.js";
-import type { InspectorOptions } from "./mount-inspector.js";
 import { Timeline } from "./timeline.js";
 import { TimelinePane } from "./timeline-pane.js";
 import { warningsPane } from "./warnings-pane.js";
@@ -26,29 +25,36 @@ export class Inspector {
   readonly #timeline = new Timeline();
   readonly #timelinePane = new TimelinePane(this.#timeline, () => this.#draw());
   readonly #functions: FunctionsPane;
-  readonly #undo: (() => void)[];
+  readonly #unsubscribers: (() => void)[];
   #report: CatalogReport | undefined;
   #tab: Tab = "Functions";
   #isOpen: boolean;
   #isLarge = false;
   #frame: number | undefined;
 
-  constructor(client: AgentClient, root: ShadowRoot, { open, container }: InspectorOptions) {
+  constructor(
+    client: AgentClient,
+    root: ShadowRoot,
+    { open, isInline }: { open?: boolean; isInline: boolean },
+  ) {
     this.#client = client;
     this.#root = root;
-    this.#isInline = Boolean(container);
+    this.#isInline = isInline;
     this.#isOpen = this.#isInline || (open ?? !readStored("sessionStorage", CLOSED_KEY));
     this.#functions = new FunctionsPane(client, root, () => this.#draw());
     const drawSoon = (): void => {
       this.#frame ??= requestAnimationFrame(() => this.#draw());
     };
-    this.#undo = [this.#timeline.record(client, drawSoon), client.on("functions:change", drawSoon)];
+    this.#unsubscribers = [
+      this.#timeline.record(client, drawSoon),
+      client.on("functions:change", drawSoon),
+    ];
     this.#draw();
   }
 
   /** Also cancels what was run by hand, since nobody may be left to approve it. */
   destroy(): void {
-    for (const undo of this.#undo) undo();
+    for (const unsubscribe of this.#unsubscribers) unsubscribe();
     cancelAnimationFrame(this.#frame ?? 0);
     this.#functions.cancelRuns();
   }
@@ -59,12 +65,16 @@ export class Inspector {
     const focused = this.#root.activeElement;
     const asked = this.#find(".approval");
     render(this.#isOpen ? this.#renderPanel() : this.#renderLauncher(), this.#root);
-    if (!focused) return;
+    if (focused) this.#keepFocus(!focused.isConnected, asked);
+  }
+
+  /** The focus never moves to a button that acts, where a second key press would set it off. */
+  #keepFocus(isLost: boolean, earlierApproval: HTMLElement | null): void {
     const approval = this.#find(".approval");
-    const isNewQuestion = approval !== asked && (this.#functions.isRunning || !focused.isConnected);
-    if (approval && isNewQuestion) approval.focus();
-    else if (!focused.isConnected)
-      (this.#find("#run") ?? this.#find("[role=tab][aria-selected=true]"))?.focus();
+    const isNewApproval = approval !== null && approval !== earlierApproval;
+    if (isNewApproval && (isLost || this.#functions.isRunning)) approval.focus();
+    else if (isLost)
+      (this.#find(".outcome") ?? this.#find("[role=tab][aria-selected=true]"))?.focus();
   }
 
   #find(selector: string): HTMLElement | null {
@@ -124,11 +134,12 @@ export class Inspector {
   }
 
   #renderTabs({ functions, warnings, refusal }: CatalogReport): TemplateResult {
-    const counts = [
-      functions.length,
-      this.#timeline.rows.size,
-      warnings.length + (refusal ? 1 : 0),
-    ];
+    const counts: Record<Tab, number> = {
+      Functions: functions.length,
+      Timeline: this.#timeline.rows.size,
+      Warnings: warnings.length + (refusal ? 1 : 0),
+      Guide: 0,
+    };
     const onKey = (event: KeyboardEvent): void => {
       const next = movedIndex(
         event,
@@ -141,10 +152,9 @@ export class Inspector {
     const tabs = TABS.map(
       (
         tab,
-        index,
       ) => html`<button role="tab" id=${tab} aria-controls="pane" aria-selected=${tab === this.#tab}
         tabindex=${tab === this.#tab ? 0 : -1} @click=${() => this.#showTab(tab)}>
-        ${tab} ${counts[index] ? html`<span class="count">${count(counts[index])}</span>` : nothing}
+        ${tab} ${counts[tab] > 0 ? html`<span class="count">${count(counts[tab])}</span>` : nothing}
       </button>`,
     );
     return html`<div role="tablist" aria-label="Views" @keydown=${onKey}>${tabs}</div>`;

@@ -1,7 +1,9 @@
 import { adoptStyles } from "lit";
 import type { AgentClient } from "../client/agent-client.js";
+import { frameStyles } from "./frame-styles.js";
 import { Inspector } from "./inspector.js";
-import { frameStyles, paneStyles } from "./styles.js";
+import { paneStyles } from "./pane-styles.js";
+import { ignoreRepeatedPresses } from "./repeated-presses.js";
 
 export interface InspectorOptions {
   /** With `false`, it starts as a button. By default it starts as the tab last left it, or open. */
@@ -21,11 +23,15 @@ export function mountInspector(client: AgentClient, options: InspectorOptions = 
   const host = document.createElement("pagehand-inspector");
   const root = host.attachShadow({ mode: "open" });
   adoptStyles(root, [frameStyles, paneStyles]);
+  ignoreRepeatedPresses(root);
   host.toggleAttribute("inline", Boolean(options.container));
   if (options.theme) host.setAttribute("theme", options.theme);
   (options.container ?? document.body ?? document.documentElement).append(host);
 
-  const inspector = new Inspector(client, root, options);
+  const inspector = new Inspector(client, root, {
+    isInline: Boolean(options.container),
+    open: options.open,
+  });
   return () => {
     inspector.destroy();
     host.remove();

@@ -30,6 +30,7 @@ export class RunForm {
     const example = exampleValue({ type: "object", ...parameters }, fn.examples, "required");
     const values = isObject(example) ? example : {};
     this.#fields = formFields(parameters, values);
+    // A form has no way to show a choice between sets of parameters.
     if (parameters.anyOf ?? parameters.oneOf ?? parameters.allOf)
       this.#json = JSON.stringify(values, undefined, 2);
   }
@@ -57,7 +58,7 @@ export class RunForm {
           ${this.#json === undefined ? "Edit as JSON" : "Edit as a form"}
         </button>
       </div>
-      <div class="outcome" role="status" ${ref(this.#outcome)}>${this.#renderOutcome()}</div>
+      <div class="outcome" role="status" tabindex="-1" ${ref(this.#outcome)}>${this.#renderOutcome()}</div>
     </form>`;
   }
 
@@ -66,7 +67,7 @@ export class RunForm {
     return this.#fields.map(
       (field, index) => html`<div class="field">
         <div class="label"><label for="field-${index}">${field.name || '""'}</label>
-          <span>${field.type}${field.required ? ", required" : ""}</span></div>
+          <span>${typeLabel(field)}${field.required ? ", required" : ""}</span></div>
         ${control(field, index)}
         <p id="hint-${index}" ?hidden=${!field.hint}>${field.hint}</p>
       </div>`,
@@ -100,7 +101,8 @@ export class RunForm {
   #switchEditor(): void {
     try {
       const values = this.#arguments();
-      this.#fields = formFields(this.#fn.parameters, isObject(values) ? values : {});
+      if (!isObject(values)) throw new Error("Only an object can be edited as a form.");
+      this.#fields = formFields(this.#fn.parameters, values);
       this.#json = this.#json === undefined ? JSON.stringify(values, undefined, 2) : undefined;
     } catch (error) {
       this.#last = failed("invalid_json", toError(error).message);
@@ -124,8 +126,15 @@ export class RunForm {
   }
 }
 
+function typeLabel({ types, input }: Field): string {
+  if (types.length === 0) return "JSON";
+  const label = types.join(" or ");
+  return input === "json" && types.includes("string") ? `${label}, as JSON` : label;
+}
+
 function control(field: Field, index: number): TemplateResult {
-  const [id, hint] = [`field-${index}`, `hint-${index}`];
+  const id = `field-${index}`;
+  const hint = `hint-${index}`;
   const onInput = (event: Event): void => {
     field.text = (event.target as HTMLInputElement).value;
   };
@@ -133,10 +142,10 @@ function control(field: Field, index: number): TemplateResult {
     const options = field.choices.map((choice) => {
       const value = JSON.stringify(choice);
       const label = typeof choice === "string" && choice ? choice : value;
-      return html`<option value=${value} .selected=${value === field.text}>${label}</option>`;
+      return html`<option value=${value} .selected=${live(value === field.text)}>${label}</option>`;
     });
     return html`<select id=${id} aria-describedby=${hint} @input=${onInput}>
-      <option value="" .selected=${!field.text}>(not set)</option>${options}</select>`;
+      <option value="" .selected=${live(!field.text)}>(not set)</option>${options}</select>`;
   }
   if (field.input === "json") {
     return html`<textarea id=${id} aria-describedby=${hint} rows="3" spellcheck="false"

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
+import { isObject } from "../base/json.js";
 import { oneLine } from "../catalog/markdown.js";
 import { duration, emptyState, jsonBlock, statusChip, textBlock } from "./fragments.js";
 import type { Row, Timeline } from "./timeline.js";
@@ -55,10 +56,23 @@ export class TimelinePane {
     const place = (from: number, until = now): string =>
       `left:${((from - start) / span) * 100}%;width:${((until - from) / span) * 100}%`;
     return html`<div class="group">${repeat(
-      rows,
+      this.#inOrder(rows),
       ({ id }) => id,
       (row) => this.#renderRow(row, place),
     )}</div>`;
+  }
+
+  /** The turn, then its calls as the model wrote them, with a script's calls under the script. */
+  #inOrder(rows: Row[]): Row[] {
+    const positionOf = (row: Row): number =>
+      row.kind === "turn" ? -1 : ((this.#scriptOf(row) ?? row).position ?? Number.MAX_SAFE_INTEGER);
+    return rows.toSorted((a, b) => positionOf(a) - positionOf(b));
+  }
+
+  /** The id of a script's call is the script's id, a dot and a number. */
+  #scriptOf({ id }: Row): Row | undefined {
+    const parent = this.#timeline.rows.get(id.slice(0, id.lastIndexOf(".")));
+    return parent?.kind === "call" && parent.label === "script" ? parent : undefined;
   }
 
   #renderRow(row: Row, place: (from: number, until?: number) => string): TemplateResult {
@@ -68,21 +82,22 @@ export class TimelinePane {
       if (!this.#expanded.delete(row)) this.#expanded.add(row);
       this.#update();
     };
-    const inScript =
-      this.#timeline.rows.get(row.id.slice(0, row.id.lastIndexOf(".")))?.label === "script";
-    const progress = row.progress === undefined ? "…" : `at ${row.progress}`;
-    const time =
-      endedAt === undefined ? progress : row.untimed ? "–" : duration(endedAt - startedAt);
-    return html`<button class="row" data-kind=${kind} data-depth=${inScript ? 2 : row.turnId ? 1 : 0}
+    const depth = (row.turnId ? 1 : 0) + (row.turnId && this.#scriptOf(row) ? 1 : 0);
+    return html`<button class="row" data-kind=${kind} data-depth=${depth}
         aria-expanded=${isOpen} @click=${toggle}>
         <span class="name">${oneLine(label, 200)}</span>${statusChip(status)}
-        <span class="track">
+        <span class="track" ?data-idle=${status === "pending" || Boolean(row.untimed)}>
           <i class="bar" data-kind=${kind} .style=${place(startedAt, endedAt)}></i>
           ${held ? html`<i class="bar held" .style=${place(held.from, held.until)}></i>` : nothing}
         </span>
-        <span class="time">${time}</span>
+        <span class="time">${timeLabel(row)}</span>
       </button>${isOpen ? details(row) : nothing}`;
   }
+}
+
+function timeLabel({ startedAt, endedAt, progress, untimed }: Row): string {
+  if (endedAt === undefined) return progress === undefined ? "…" : `at ${progress}`;
+  return untimed ? "–" : duration(endedAt - startedAt);
 }
 
 function details(row: Row): TemplateResult {
@@ -90,10 +105,10 @@ function details(row: Row): TemplateResult {
   const facts = [
     `Started at ${new Date(performance.timeOrigin + row.startedAt).toLocaleTimeString()}`,
     held?.until && `waited ${duration(held.until - held.from)} for approval`,
-    row.untimed && "ended before this page heard of it, so it has no timing",
+    row.untimed && "this page didn't see it run, so it has no timing",
     row.code,
   ];
-  const { code } = Object(row.label === "script" && row.arguments);
+  const code = row.label === "script" && isObject(row.arguments) ? row.arguments.code : undefined;
   const blocks = Object.entries({
     Message: textBlock(row.kind === "turn" ? row.label : undefined),
     Arguments: typeof code === "string" ? textBlock(code) : jsonBlock(row.arguments),

@@ -12,16 +12,20 @@ export interface Row extends Pick<CallView, "progress" | "code" | "error" | "log
   /** A function's name, or the message that began a turn. */
   label: string;
   turnId?: string;
+  /** Where a call stands among the parts of its turn. A script's own calls have none. */
+  position?: number;
   status: CallStatus;
   arguments?: unknown;
   result?: unknown;
   startedAt: number;
   endedAt?: number;
-  /** It had already ended when the page heard of it, as the server's own calls have. */
+  /** The page never saw it run: the server answered it, or it ended before its turn came. */
   untimed?: boolean;
   /** When it waited for a person. */
   held?: { from: number; until?: number };
 }
+
+type Call = Omit<Invocation, "conversationId">;
 
 const TURN_ENDINGS: Partial<Record<Message["status"], CallStatus>> = {
   DONE: "success",
@@ -32,63 +36,48 @@ const TURN_ENDINGS: Partial<Record<Message["status"], CallStatus>> = {
 /** Records what a client does. Events give every call on the page, the snapshot the rest of a turn. */
 export class Timeline {
   readonly rows = new Map<string, Row>();
+  /** The latest turn, and the calls of it that have had a row, which may since have been dropped. */
   #turn: { row: Row; seen: Set<string> } | undefined;
 
   /** Returns a function that stops the recording. */
   record(client: AgentClient, onChange: () => void): () => void {
-    const thenShow =
-      <Payload>(listener: (payload: Payload) => void) =>
-      (payload: Payload): void => {
+    const readSnapshot = (): void => {
+      this.#read(client.getSnapshot());
+      onChange();
+    };
+    const on: AgentClient["on"] = (event, listener) =>
+      client.on(event, (payload) => {
         listener(payload);
         onChange();
-      };
-    const read = thenShow<void>(() => this.#read(client.getSnapshot()));
-    const undo = [
-      client.subscribe(read),
-      client.on(
-        "function:invoke",
-        thenShow((call) => this.#start(call)),
-      ),
-      client.on(
-        "function:progress",
-        thenShow((call) => this.#change(call.invocationId, call)),
-      ),
-      client.on(
-        "function:result",
-        thenShow((call) => this.#change(call.invocationId, call)),
-      ),
+      });
+    const unsubscribers = [
+      client.subscribe(readSnapshot),
+      on("function:invoke", (call) => this.#start(call)),
+      on("function:progress", (call) => this.#change(call.invocationId, call)),
+      on("function:result", (call) => this.#change(call.invocationId, call)),
       // A turn may end in a conversation that is no longer the open one.
-      client.on(
-        "message:complete",
-        thenShow((message) => this.#readTurn(message)),
-      ),
-      client.on(
-        "user:change",
-        thenShow(() => this.rows.clear()),
-      ),
+      on("message:complete", (message) => this.#readTurn(message)),
+      on("user:change", () => this.rows.clear()),
     ];
-    read();
+    readSnapshot();
     return () => {
-      for (const stop of undo) stop();
+      for (const unsubscribe of unsubscribers) unsubscribe();
     };
   }
 
-  #start({
-    invocationId: id,
-    functionName,
-    arguments: args,
-  }: Omit<Invocation, "conversationId">): Row {
+  /** A call that waited behind others already has a row, and its time counts from now. */
+  #start(call: Call): void {
+    const row = this.rows.get(call.invocationId) ?? this.#addCall(call);
+    if (row.status !== "pending") return;
+    row.status = "running";
+    row.startedAt = performance.now();
+  }
+
+  #addCall({ invocationId: id, functionName: label, arguments: args }: Call): Row {
     const turn = this.#turn && id.startsWith(this.#turn.row.id) ? this.#turn : undefined;
     turn?.seen.add(id);
-    const status = "running";
-    return this.#add({
-      id,
-      kind: "call",
-      label: functionName,
-      turnId: turn?.row.id,
-      arguments: args,
-      status,
-    });
+    const turnId = turn?.row.id;
+    return this.#add({ id, kind: "call", label, turnId, arguments: args, status: "pending" });
   }
 
   #add(fields: Omit<Row, "startedAt">): Row {
@@ -109,6 +98,7 @@ export class Timeline {
     const given = Object.entries({ progress, result, code, error, logs });
     Object.assign(row, Object.fromEntries(given.filter(([, value]) => value !== undefined)));
     if (!status || !isFinished(status)) return;
+    if (row.status === "pending") row.untimed = true;
     row.status = status;
     row.endedAt ??= performance.now();
     if (row.held) row.held.until ??= row.endedAt;
@@ -127,10 +117,14 @@ export class Timeline {
       this.#readTurn(last);
     }
 
-    const waiting = new Set(approvals.map(({ invocationId }) => invocationId));
+    this.#readApprovals(new Set(approvals.map(({ invocationId }) => invocationId)));
+  }
+
+  #readApprovals(waiting: Set<string>): void {
     for (const row of this.rows.values()) {
       if (waiting.has(row.id) && row.endedAt === undefined) {
-        row.held ??= { from: performance.now() };
+        // A call may be asked about a second time, which extends its wait.
+        row.held = { from: row.held?.from ?? performance.now() };
         row.status = "awaiting-approval";
       } else if (row.held && row.status === "awaiting-approval") {
         row.held.until = performance.now();
@@ -141,11 +135,14 @@ export class Timeline {
 
   #readTurn({ id, parts, status, error }: Message): void {
     const turn = this.#turn?.row.id === id ? this.#turn : undefined;
-    for (const part of parts) {
-      if (part.type !== "call" || part.call.status === "pending") continue;
+    for (const [position, part] of parts.entries()) {
+      if (part.type !== "call") continue;
       const { call } = part;
-      if (turn && !turn.seen.has(call.invocationId))
-        this.#start(call).untimed = isFinished(call.status);
+      if (turn && !turn.seen.has(call.invocationId)) this.#addCall(call);
+      const row = this.rows.get(call.invocationId);
+      if (!row) continue;
+      row.position = position;
+      if (call.status === "running") this.#start(call);
       this.#change(call.invocationId, call);
     }
     this.#change(id, { status: TURN_ENDINGS[status], error: error?.message });
