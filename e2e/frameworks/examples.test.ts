@@ -1,12 +1,16 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cp, mkdtemp, readFile, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { AgentClient } from "pagehand";
 import { scriptedModel } from "pagehand/testing";
 import type { Browser } from "playwright-core";
 import { createServer, type ViteDevServer } from "vite";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../support/browser.js";
+import { listen } from "../support/listen.js";
 import { openPage, plan, playMessage } from "./stage.js";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
@@ -97,10 +101,42 @@ describe("the React example", () => {
 
     await say(
       [["navigateToPage", { page: "task", id: 5 }]],
-      ["One", "Two", "Three"].map((text) => ["addNote", { text }]),
+      ["One", "Two", "Three"].map((text) => ["addNote", { id: 5, text }]),
     );
     await listed(page).toEqual(["One", "Two", "Three"]);
     expect(await page.textContent("h1")).toBe("Call the bank");
+  });
+
+  test("a note goes to the task that its call names, whichever is on screen", async () => {
+    const { page, say } = await open();
+    await page.getByRole("link", { name: "Renew the domain" }).click();
+    await page.getByRole("heading", { name: "Renew the domain" }).waitFor();
+    await say([["addNote", { id: 2, text: "Mention the fix" }]]);
+    await page.getByText("Finished: success").first().waitFor();
+    expect(await page.locator("main li").count()).toBe(0);
+    await page.goto(new URL("/tasks/2", page.url()).href);
+    await listed(page).toEqual(["Mention the fix"]);
+  });
+
+  test("a deleted task's id isn't used again, and another tab has the same tasks", async () => {
+    const { page, say } = await open();
+    await say([
+      ["addTask", { title: "First" }],
+      ["deleteTask", { id: 5 }],
+      ["addTask", { title: "Second" }],
+    ]);
+    await page.getByRole("button", { name: "Approve" }).click();
+    await page.getByText("Finished: success,success,success").first().waitFor();
+    const cards = await page.locator("rtc-agent .task").allTextContents();
+    expect(cards).toEqual(["This task was deleted.", "Secondnormal"]);
+
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await other.locator("main").getByRole("checkbox", { name: "Done: Second" }).check();
+    await page
+      .locator("main")
+      .getByRole("checkbox", { name: "Done: Second", checked: true })
+      .waitFor();
   });
 
   test("a hot update in mid-turn keeps the page and the turn, and runs the new handler", async () => {
@@ -123,7 +159,7 @@ describe("the React example", () => {
       await page.evaluate(() => window.before === document.querySelector("rtc-agent").client),
     ).toBe(true);
     expect(await declared(page)).toHaveLength(5);
-    expect(await page.locator("pagehand-inspector").count()).toBe(1);
+    await expect.poll(() => page.locator("pagehand-inspector").count()).toBe(1);
   });
 });
 
@@ -137,10 +173,21 @@ describe("the Vue example", () => {
     await page.getByRole("heading", { name: "Chickpea curry" }).waitFor();
     await say([
       ["setPageState", { servings: 6 }],
-      ["shopForRecipe"],
+      ["shopForRecipe", { id: "curry", servings: 6 }],
       ["navigateToPage", { page: "shopping" }],
     ]);
     await page.getByRole("heading", { name: "Shopping list" }).waitFor();
+    await listed(page).toEqual(["chickpeas 720 g", "tomatoes 600 g", "rice 450 g"]);
+  });
+
+  test("the servings that the agent set survive a reload", async () => {
+    const { page, say } = await open();
+    await say(
+      [["navigateToPage", { page: "recipe", id: "curry" }]],
+      [["setPageState", { servings: 6 }]],
+    );
+    await page.getByText("Serves 6").waitFor();
+    await page.reload();
     await listed(page).toEqual(["chickpeas 720 g", "tomatoes 600 g", "rice 450 g"]);
   });
 
@@ -167,6 +214,41 @@ describe("the Vue example", () => {
       await page.evaluate(() => window.before === document.querySelector("rtc-agent").client),
     ).toBe(true);
     expect(await declared(page)).toHaveLength(3);
-    expect(await page.locator("pagehand-inspector").count()).toBe(1);
+    await expect.poll(() => page.locator("pagehand-inspector").count()).toBe(1);
   });
+});
+
+test.each(["react", "vue"])("the %s example takes its model from .env", async (name) => {
+  const keys = [];
+  const model = await listen((request, response) => {
+    keys.push(request.headers.authorization);
+    const chunk = { choices: [{ index: 0, delta: { content: "Hello." }, finish_reason: "stop" }] };
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  });
+  const cwd = await mkdtemp(join(tmpdir(), "pagehand-example-"));
+  const settings = `PAGEHAND_MODEL=any\nPAGEHAND_MODEL_URL=${model.url}\nPAGEHAND_MODEL_KEY=from-file`;
+  await writeFile(join(cwd, ".env"), settings);
+
+  const command = join(repository, "node_modules/vite/bin/vite.js");
+  const args = [join(repository, "examples", name), "--host", "127.0.0.1", "--port", "0"];
+  const vite = spawn(process.execPath, [command, ...args], { cwd, env: { NO_COLOR: "1" } });
+  const exited = once(vite, "close");
+  onTestFinished(async () => {
+    vite.kill();
+    await Promise.all([exited, model.close()]);
+    await rm(cwd, { recursive: true });
+  });
+  let output = "";
+  for (const stream of [vite.stdout, vite.stderr])
+    stream.on("data", (text) => {
+      output += text;
+    });
+  const address = /http:\/\/127\.0\.0\.1:\d+/;
+  await expect.poll(() => output, { timeout: 45_000 }).toMatch(address);
+
+  const client = new AgentClient({ baseUrl: `${address.exec(output)[0]}/agent` });
+  onTestFinished(() => client.destroy());
+  expect((await client.sendMessage("Hi")).content).toBe("Hello.");
+  expect(keys).toEqual(["Bearer from-file"]);
 });

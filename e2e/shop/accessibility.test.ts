@@ -17,12 +17,21 @@ async function violations(page) {
 }
 
 test.each([
-  ["a desktop", { width: 1280, height: 800 }],
-  ["a phone", { width: 360, height: 740 }],
-])("every page passes axe and fits %s", async (_, viewport) => {
+  ["a desktop", { width: 1280, height: 800 }, "light"],
+  ["a desktop in the dark", { width: 1280, height: 800 }, "dark"],
+  ["a small phone", { width: 320, height: 640 }, "light"],
+])("every page passes axe and fits %s", async (_, viewport, colorScheme) => {
   const model = scriptedModel([call("searchProducts", { query: "lamps" }), "Three lamps."]);
-  const { page, chat, say } = await visit(browser, "/products/p14", { model, viewport });
+  const { page, chat, say } = await visit(browser, "/products/p14", {
+    model,
+    viewport,
+    colorScheme,
+  });
   await page.getByRole("button", { name: "Add to cart" }).click();
+  const background = await page.evaluate(
+    "getComputedStyle(document.documentElement).backgroundColor",
+  );
+  expect(Number(/\d+/.exec(background)) < 128).toBe(colorScheme === "dark");
 
   for (const path of ["/products/p14", "/cart", "/orders", "/back-office", "/"]) {
     await page.goto(path);
@@ -31,5 +40,17 @@ test.each([
   }
   await say("Lamps");
   await chat.getByText("Three lamps.").first().waitFor();
+  expect(await violations(page)).toEqual([]);
+});
+
+test.each([
+  ["dark", "light"],
+  ["light", "dark"],
+])("code can be read in a %s chat on a %s page", async (theme, colorScheme) => {
+  const model = scriptedModel(["Run `this`:\n\n```sh\nnpm start\n```\n\nThe end."]);
+  const { page, chat, say } = await visit(browser, "/cart", { model, colorScheme });
+  await chat.evaluate((element, value) => element.setAttribute("theme", value), theme);
+  await say("How?");
+  await chat.locator(".markdown").getByText("The end.").waitFor();
   expect(await violations(page)).toEqual([]);
 });

@@ -100,3 +100,39 @@ test("shipping reports its progress, and a bad number ships nothing", async () =
   expect(await page.locator("main [role=status]").innerText()).toBe(`Orders shipped: ${waiting}.`);
   expect(model.requests[4].results[0].result[0]).toMatchObject({ status: "processing", count: 0 });
 });
+
+test("a script that follows the refund workflow goes on after a decline", async () => {
+  const code = `
+    const declined = [];
+    for (const id of [1100, 1099]) {
+      try { await rtcAgent.orders.refund({ id }); }
+      catch (error) { if (error.code !== "declined") throw error; declined.push(id); }
+    }
+    return declined;`;
+  const model = scriptedModel([
+    call("read_docs", { path: "/scenarios/refund-late-orders.md" }),
+    call("script", { code }),
+    ({ results }) => `You declined ${results[0].result}.`,
+  ]);
+  const { page, chat, say } = await visit(browser, "/back-office", { model });
+  await say("Refund the last two");
+  await chat.getByRole("button", { name: "Decline" }).click();
+  await chat.getByText("for order 1099?").first().waitFor();
+  await chat.getByRole("button", { name: "Approve" }).click();
+  await chat.getByText("You declined 1100.").first().waitFor();
+  const refunded = (await readTable(page)).filter(({ status }) => status === "refunded");
+  expect(refunded.map(({ id }) => id)).toEqual([1099]);
+  expect(model.requests[1].results[0].result).toMatch(/"declined".*go on with the next/);
+});
+
+test("the status line says so when shipping is stopped", async () => {
+  const model = scriptedModel([
+    call("orders.list", { status: "processing" }),
+    ({ results }) => call("orders.ship", { ids: results[0].result.map(({ id }) => id) }),
+  ]);
+  const { page, chat, say } = await visit(browser, "/back-office", { model });
+  await chat.evaluate(({ client }) => void client.on("function:progress", () => client.stop()));
+  await say("Ship everything that is waiting");
+  await expect.poll(() => page.locator("main [role=status]").innerText()).toMatch(/was stopped/);
+  expect(await readTable(page)).toContainEqual(expect.objectContaining({ status: "processing" }));
+});

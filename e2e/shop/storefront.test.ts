@@ -88,7 +88,9 @@ test("checkout, which only the cart page has, places an order once it is approve
 
   await page.getByRole("link", { name: "See your orders" }).click();
   await page.waitForURL("/orders");
-  expect(await page.locator(".row").first().innerText()).toMatch(/Desk Lamp\s+Order 1101.*\$35/s);
+  expect(await page.locator("main .row").first().innerText()).toMatch(
+    /Desk Lamp\s+Order 1101.*\$35/s,
+  );
 });
 
 test("the shop works with no agent at all", async () => {
@@ -100,7 +102,7 @@ test("the shop works with no agent at all", async () => {
   await page.getByRole("button", { name: "Add to cart" }).dblclick();
   await page.getByRole("link", { name: "Cart 2" }).click();
   await page.getByRole("button", { name: "Check out" }).click();
-  expect(await page.locator(".notice").innerText()).toContain("Order 1101 is placed");
+  expect(await page.locator("main .notice").innerText()).toContain("Order 1101 is placed");
 });
 
 test("a wrong product id is an error that the agent can read, and a wrong address a 404", async () => {
@@ -117,6 +119,6 @@ test("a wrong product id is an error that the agent can read, and a wrong addres
   expect(await page.locator("#cart-count").innerText()).toBe("");
 
   await page.goto("/products/p999");
-  expect(await page.locator("h1").innerText()).toBe("There is no such page");
+  expect(await page.locator("main h1").innerText()).toBe("There is no such page");
   expect(problems.splice(0)).toEqual([expect.stringContaining("404")]);
 });

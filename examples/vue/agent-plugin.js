@@ -1,4 +1,5 @@
 import { createAgentServer } from "pagehand/server";
+import { loadEnv } from "vite";
 
 /** Mounts the agent at /agent in Vite's dev server. In production, your own server does this. */
 export function agentPlugin(options) {
@@ -6,9 +7,23 @@ export function agentPlugin(options) {
   return {
     name: "agent",
     configureServer(server) {
-      agent = createAgentServer({ database: ":memory:", ...options });
+      readDotEnv(server.config);
+      agent = createAgentServer({ database: ":memory:", model: chosenModel(), ...options });
       server.middlewares.use("/agent", agent.listener);
     },
     closeBundle: () => agent?.close(),
   };
+}
+
+/** Vite keeps `.env` out of `process.env`, which is where a model's key is looked for. */
+function readDotEnv({ mode, root }) {
+  for (const folder of [root, process.cwd()]) {
+    for (const [name, value] of Object.entries(loadEnv(mode, folder, "")))
+      process.env[name] ||= value;
+  }
+}
+
+function chosenModel() {
+  const { PAGEHAND_MODEL: name, PAGEHAND_MODEL_URL: url, PAGEHAND_MODEL_KEY: key } = process.env;
+  return name ? { name, url: url || undefined, key: key || undefined } : undefined;
 }

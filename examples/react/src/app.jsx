@@ -2,13 +2,12 @@ import { lazy, Suspense } from "react";
 import { Link, Route, Routes } from "react-router";
 import { Assistant } from "./assistant.jsx";
 import { TaskList } from "./task-list.jsx";
-import { TasksContext, useTaskStore } from "./use-tasks.js";
 
 const TaskPage = lazy(() => import("./task-page.jsx"));
 
 export function App() {
   return (
-    <TasksContext value={useTaskStore()}>
+    <>
       <header>
         <Link className="brand" to="/">
           Tasks
@@ -23,6 +22,6 @@ export function App() {
         </Suspense>
       </main>
       <Assistant />
-    </TasksContext>
+    </>
   );
 }

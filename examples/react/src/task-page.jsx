@@ -4,22 +4,19 @@ import { z } from "zod";
 import { useTasks } from "./use-tasks.js";
 
 export default function TaskPage() {
-  const { tasks, update } = useTasks();
+  const { tasks, addNote } = useTasks();
   const id = Number(useParams().id);
   const task = tasks.find((other) => other.id === id);
 
-  function addNote(text) {
-    return update(id, { notes: [...task.notes, { id: task.notes.length, text }] });
-  }
-
   useAgentContext("open-task", { description: "The id of the task on screen", data: task?.id });
 
+  // The call names its task, since the user may open another one while the model thinks.
   useAgentFunction(
     task && {
       name: "addNote",
-      description: "Writes a note under the task that is on screen.",
-      zodSchema: z.object({ text: z.string().min(1) }),
-      handler: ({ text }) => addNote(text),
+      description: "Writes a note under a task.",
+      zodSchema: z.object({ id: z.int(), text: z.string().min(1) }),
+      handler: ({ id, text }) => addNote(id, text),
     },
   );
 
@@ -35,7 +32,7 @@ export default function TaskPage() {
           <li key={note.id}>{note.text}</li>
         ))}
       </ul>
-      <form action={(form) => void addNote(form.get("text"))}>
+      <form action={(form) => void addNote(id, form.get("text"))}>
         <input name="text" aria-label="New note" placeholder="New note" required />
         <button type="submit">Add</button>
       </form>

@@ -1,4 +1,4 @@
-import { ref, watchEffect } from "vue";
+import { storedRef } from "./stored-ref.js";
 
 /** Ingredients are in grams for one serving. */
 export const recipes = [
@@ -36,12 +36,16 @@ export function findRecipe(id) {
   return recipes.find((recipe) => recipe.id === id);
 }
 
-/** Grams by ingredient, kept for the tab. */
-export const shopping = ref(JSON.parse(sessionStorage.getItem("shopping")) ?? {});
-watchEffect(() => sessionStorage.setItem("shopping", JSON.stringify(shopping.value)));
+export const servings = storedRef("servings", 2);
+export const maxMinutes = storedRef("max-minutes", 60);
 
-export function shopFor(recipe, servings) {
+/** Grams by ingredient. */
+export const shopping = storedRef("shopping", {});
+
+export function shopFor(recipe, people) {
+  const list = { ...shopping.value };
   for (const [name, grams] of Object.entries(recipe.grams))
-    shopping.value[name] = (shopping.value[name] ?? 0) + grams * servings;
-  return shopping.value;
+    list[name] = (list[name] ?? 0) + grams * people;
+  shopping.value = list;
+  return list;
 }

@@ -1,10 +1,9 @@
 <script setup>
 import { useAgentPageState } from "pagehand/vue";
-import { computed, ref } from "vue";
-import { recipes } from "./kitchen.js";
+import { computed } from "vue";
+import { maxMinutes, recipes } from "./kitchen.js";
 import RecipeTile from "./recipe-tile.vue";
 
-const maxMinutes = ref(60);
 const shown = computed(() => recipes.filter(({ minutes }) => minutes <= maxMinutes.value));
 
 useAgentPageState([

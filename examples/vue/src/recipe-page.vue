@@ -1,30 +1,38 @@
 <script setup>
-import { useAgentFunction, useAgentPageState } from "pagehand/vue";
-import { computed, ref } from "vue";
-import { findRecipe, shopFor } from "./kitchen.js";
+import { useAgentContext, useAgentFunction, useAgentPageState } from "pagehand/vue";
+import { computed } from "vue";
+import { findRecipe, recipes, servings, shopFor } from "./kitchen.js";
 
 const props = defineProps({ id: String });
 const recipe = computed(() => findRecipe(props.id));
-const servings = ref(2);
+const SERVINGS = { type: "integer", minimum: 1, maximum: 12 };
 
 useAgentPageState([
   {
     name: "servings",
     description: "How many people the recipe is scaled for",
-    schema: { type: "integer", minimum: 1, maximum: 12 },
+    schema: SERVINGS,
     get: () => servings.value,
     set: (value) => (servings.value = value),
   },
 ]);
 
-useAgentFunction(
-  () =>
-    recipe.value && {
-      name: "shopForRecipe",
-      description: `Puts the ingredients of ${recipe.value.name} on the shopping list, as scaled.`,
-      handler: () => shopFor(recipe.value, servings.value),
-    },
-);
+useAgentContext("open-recipe", {
+  description: "The id of the recipe on screen",
+  data: () => props.id,
+});
+
+// The call names its recipe and its servings, since the user may change either while the model thinks.
+useAgentFunction({
+  name: "shopForRecipe",
+  description: "Puts the ingredients of a recipe on the shopping list.",
+  parameters: {
+    type: "object",
+    properties: { id: { type: "string", enum: recipes.map(({ id }) => id) }, servings: SERVINGS },
+    required: ["id", "servings"],
+  },
+  handler: ({ id, servings }) => shopFor(findRecipe(id), servings),
+});
 </script>
 
 <template>

@@ -95,7 +95,8 @@ export const checkout = {
   name: "checkout",
   description: "Check out: place an order for everything in the cart.",
   parameters: { type: "object", properties: {} },
-  // The handler runs only after the user has said yes to this question.
+  // The handler runs only after the user has said yes to this question. It names all that will be
+  // charged, so if the cart changes while it waits, it changes too and the user is asked again.
   confirm() {
     const { items, total } = requireCart();
     return `Order ${listItems(items)} for ${dollars(total)}?`;

@@ -85,7 +85,7 @@ watch(() => {
 
 const onError = (error) => report(error.message);
 
-connectAgent({
+const client = connectAgent({
   persona: "You help the staff of a homeware shop with its orders. Amounts are in US dollars.",
   groups: backOfficeGroups({
     refund: {
@@ -101,4 +101,13 @@ connectAgent({
   }),
   suggestions: ["Refund every late order under $20", "Ship everything that is waiting"],
 });
+
+// A call that is stopped neither succeeds nor fails, and this event tells of every ending.
+client.on("function:result", ({ functionName, status, code }) => {
+  if (status === "success" || status === "error" || code === "declined") return;
+  if (functionName === "orders.ship")
+    report("Shipping was stopped. The table shows what went out.");
+  if (functionName === "orders.refund") report("The refund was stopped.");
+});
+
 document.querySelector("rtc-agent").setAttribute("scenarios-url", "/scenarios/");

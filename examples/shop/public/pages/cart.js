@@ -29,7 +29,10 @@ function itemRow(item) {
   const remove = {
     className: "quiet",
     ariaLabel: `Remove ${name}`,
-    onclick: () => setQuantity(id, 0),
+    // The next row moves up under the pointer, so the second half of a double click is ignored.
+    onclick({ detail: clicks }) {
+      if (clicks < 2) setQuantity(id, 0);
+    },
   };
   return h(
     "div",
