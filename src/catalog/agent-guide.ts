@@ -1,7 +1,7 @@
+import { estimateTokens } from "../base/text.js";
 import type { Catalog } from "../protocol/catalog.js";
 import { NAME_INDEX_PATH, SCENARIO_INDEX_PATH } from "./doc-path.js";
 import { type FunctionGroup, groupFunctions, memberNames } from "./group-functions.js";
-import { guessTokens } from "./guess-tokens.js";
 import { scenarioLine } from "./index-pages.js";
 import { plainText } from "./markdown.js";
 
@@ -146,5 +146,5 @@ function listItem(label: string, description: string): string {
 }
 
 function cost(lines: string[]): number {
-  return lines.reduce((sum, line) => sum + guessTokens(line) + 1, 0);
+  return lines.reduce((sum, line) => sum + estimateTokens(line) + 1, 0);
 }

@@ -1,7 +1,7 @@
 import type { Json } from "../base/json.js";
+import { estimateTokens } from "../base/text.js";
 import type { FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
 import { docPath } from "./doc-path.js";
-import { guessTokens } from "./guess-tokens.js";
 import { commentText, oneLine } from "./markdown.js";
 import { withMarks } from "./marks.js";
 import {
@@ -68,7 +68,7 @@ function fullestThatFits(
     const writer = new SignatureWriter(detail);
     let text = write(writer);
     if (writer.shortened) text += shortenedNotice(fn);
-    if (text.length <= MAX_CHARACTERS && guessTokens(text) <= MAX_TOKENS) return text;
+    if (text.length <= MAX_CHARACTERS && estimateTokens(text) <= MAX_TOKENS) return text;
   }
   return undefined;
 }

@@ -2,6 +2,7 @@ export {
   call,
   type ScriptedCall,
   type ScriptedModel,
+  type ScriptedModelOptions,
   type ScriptedReply,
   type ScriptedRequest,
   type ScriptedStep,

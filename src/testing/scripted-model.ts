@@ -35,22 +35,37 @@ type Reply = string | ScriptedReply;
 export type ScriptedStep = Reply | ((request: ScriptedRequest) => Reply | Promise<Reply>);
 
 export interface ScriptedModel extends Model {
-  /** Every request so far. */
+  /** Every request for a step so far. */
   readonly requests: ScriptedRequest[];
+  /** Every request for a summary of a long conversation so far. */
+  readonly summaryRequests: ScriptedRequest[];
 }
 
-/** A model for tests. A list is played one entry per request; a function answers every request. */
+export interface ScriptedModelOptions {
+  /** Answers every request for a summary. By default the summary repeats the user's messages. */
+  summarize?: ScriptedStep;
+}
+
+/**
+ * A model for tests. A list is played one entry per step; a function answers every step. Requests
+ * for a summary never reach the script, so it needn't know when the history is shortened.
+ */
 export function scriptedModel(
   script: readonly ScriptedStep[] | Exclude<ScriptedStep, Reply>,
+  { summarize = repeatUserMessages }: ScriptedModelOptions = {},
 ): ScriptedModel {
   const requests: ScriptedRequest[] = [];
+  const summaryRequests: ScriptedRequest[] = [];
   return {
     id: "scripted",
     requests,
+    summaryRequests,
     async generate(request) {
       const scripted = describeRequest(request);
-      const step = typeof script === "function" ? script : script[requests.length];
-      requests.push(scripted);
+      const isSummary = request.tools.length === 0;
+      const next = typeof script === "function" ? script : script[requests.length];
+      const step = isSummary ? summarize : next;
+      (isSummary ? summaryRequests : requests).push(scripted);
       if (step === undefined) {
         // The server keeps the message of any other error from the client and from the log.
         const message = `The scripted model has no reply for request ${requests.length}.`;
@@ -86,6 +101,11 @@ export function scriptedModel(
 /** A reply that is one call. */
 export function call(name: string, args?: object | string): ScriptedReply {
   return { calls: [{ name, arguments: args }] };
+}
+
+function repeatUserMessages({ userText }: ScriptedRequest): string {
+  const entries = userText.split("\n").map((line) => JSON.parse(line));
+  return entries.flatMap(({ earlierSummary, user }) => earlierSummary ?? user ?? []).join("\n");
 }
 
 function describeRequest(request: ModelRequest): ScriptedRequest {

@@ -1,22 +1,43 @@
+// What a turn stores about the page: beside the user's message, and after a step that changed it.
+import { isDeepStrictEqual } from "node:util";
+import { wellFormed } from "../../base/text.js";
+import type { Locale } from "../../protocol/wire.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
-import type { Page } from "../turn/turn.js";
+import type { Page, PageUpdate, Preface, Turn } from "../turn/turn.js";
 import { describeContext } from "./page-context.js";
-import { type ChangeOptions, functionChanges } from "./prompt.js";
+import { searchMatches } from "./prompt.js";
+import type { Toolset } from "./toolset.js";
 
-/** Tells the model how the page has changed in mid-turn. `context` is given only if that changed. */
-export function pageUpdate(
-  before: JoinedCatalog,
-  after: JoinedCatalog,
-  context: Page["context"] | undefined,
-  options: ChangeOptions,
-): string {
-  const lines = functionChanges(before, after, options);
-  if (context) {
-    const entries = describeContext(context);
-    lines.push(
-      entries.length > 0 ? "The page's context is now:" : "The page has no context now.",
-      ...entries,
-    );
-  }
-  return lines.join("\n");
+export function createPreface(
+  text: string,
+  page: Page,
+  locale: Locale | undefined,
+  offer: JoinedCatalog,
+  toolset: Toolset,
+): Preface {
+  const now = locale
+    ? `${locale.time} (${locale.timeZone}). Browser language: ${locale.language}`
+    : new Date().toUTCString();
+  return {
+    now: wellFormed(now),
+    context: describeContext(page.context),
+    matches: searchMatches(text, offer, toolset),
+  };
+}
+
+/**
+ * How the page changed during the turn's last step, if it did. `announce` words the change from
+ * the catalog with the given hash to the page's current one.
+ */
+export async function findPageUpdate(
+  { page, steps, setup, preface }: Turn,
+  announce: (catalog: string) => Promise<string[]>,
+): Promise<PageUpdate | undefined> {
+  const atStart = { catalog: setup.page, context: preface.context };
+  const known = steps.slice(0, -1).findLast(({ update }) => update)?.update ?? atStart;
+  const context = describeContext(page.context);
+  const hasSameFunctions = known.catalog === page.catalog;
+  if (hasSameFunctions && isDeepStrictEqual(known.context, context)) return undefined;
+  const functions = hasSameFunctions ? [] : await announce(known.catalog);
+  return { catalog: page.catalog, functions, context };
 }

@@ -1,13 +1,12 @@
 import type { Locale } from "../../protocol/wire.js";
-import { contextHash } from "../base/hash.js";
-import { preface } from "../context/prompt.js";
+import { createPreface } from "../context/preface.js";
 import { accountOf } from "../quotas/quotas.js";
 import { listTools } from "../tools/server-tools.js";
 import type { Caller, Page, Turn } from "../turn/turn.js";
 import type { Services } from "./services.js";
 
 /** What a turn's first request to the model is made from, beside the user's message. */
-export type Opening = Pick<Turn, "preface" | "setup" | "told" | "warnings">;
+export type Opening = Pick<Turn, "preface" | "setup" | "warnings">;
 
 export interface OpeningInput {
   caller: Caller;
@@ -28,9 +27,8 @@ export async function openTurn(
   meter.admit(0);
   const toolset = await catalogs.toolset(page.catalog, server, meter);
   return {
-    preface: meter.measure(() => preface(text, page, locale, joined, toolset)),
+    preface: meter.measure(() => createPreface(text, page, locale, joined, toolset)),
     setup: { page: page.catalog, server },
-    told: { catalog: page.catalog, context: contextHash(page.context) },
     warnings: joined.warnings,
   };
 }

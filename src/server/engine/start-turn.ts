@@ -54,11 +54,11 @@ export async function startTurn(
       );
       if (turn.status === "RUNNING") continue;
     }
-    const { first = 0, epoch = 0 } = latest?.window ?? {};
+    const { cut, ...window } = latest?.window ?? { first: 0, epoch: 0 };
     const fresh = {
       ...draft,
       position: latest ? latest.position + 1 : 0,
-      window: { first, epoch },
+      window,
     };
     const turn = input.stopped ? stop(fresh, input.stopped) : fresh;
     if (!(await log.insert(turn))) continue;

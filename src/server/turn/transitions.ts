@@ -6,7 +6,16 @@ import type { ErrorBody } from "../../protocol/errors.js";
 import { hasEnded, type SealedJournal, type Warning } from "../../protocol/wire.js";
 import type { Usage } from "../models/model.js";
 import { closeOpenCalls, closeUnclaimedCalls, waitIfDue } from "./call-transitions.js";
-import { isReady, type Page, type Step, type Turn, type User, wasRefused } from "./turn.js";
+import {
+  type HistoryWindow,
+  isReady,
+  type Page,
+  type PageUpdate,
+  type Step,
+  type Turn,
+  type User,
+  wasRefused,
+} from "./turn.js";
 
 export type Transition = (turn: Turn) => Turn;
 
@@ -32,15 +41,25 @@ export function takeOver(turn: Turn): Turn {
   return { ...turn, lease: lease + 1, attempt: attempt + 1, takeovers: takeovers + 1 };
 }
 
-/** What the next model request adds or leaves out, stored first so that later requests agree with it. */
-export function prepareStep(turn: Turn, next: Pick<Turn, "told" | "window">, note?: string): Turn {
-  if (isDeepStrictEqual([turn.told, turn.window], [next.told, next.window])) return turn;
+/** Stores how the page changed during the last step, so that later requests agree with the next. */
+export function notePageUpdate(turn: Turn, update: PageUpdate | undefined): Turn {
   const last = turn.steps.at(-1);
-  const steps =
-    last && note
-      ? turn.steps.with(-1, { ...last, note: [last.note, note].join("\n").trim() })
-      : turn.steps;
-  return { ...turn, ...next, steps };
+  if (!last || isDeepStrictEqual(last.update, update)) return turn;
+  return { ...turn, steps: turn.steps.with(-1, { ...last, update }) };
+}
+
+/** Stores a shorter history, with the tokens that its summary took. */
+export function narrowWindow(turn: Turn, window: HistoryWindow, usages: Usage[]): Turn {
+  if (window.epoch <= turn.window.epoch) return turn;
+  return { ...turn, window, usage: usages.reduce(addUsage, turn.usage) };
+}
+
+function addUsage(total: Turn["usage"], usage: Usage): Turn["usage"] {
+  return {
+    inputTokens: total.inputTokens + usage.inputTokens,
+    cachedInputTokens: total.cachedInputTokens + (usage.cachedInputTokens ?? 0),
+    outputTokens: total.outputTokens + usage.outputTokens,
+  };
 }
 
 /** Discards the text of a try that failed. */
@@ -64,11 +83,7 @@ export function recordStep(
     takeovers: 0,
     steps: [...turn.steps, { ...step, calls }],
     warnings: [...turn.warnings, ...warnings],
-    usage: {
-      inputTokens: turn.usage.inputTokens + usage.inputTokens,
-      cachedInputTokens: turn.usage.cachedInputTokens + (usage.cachedInputTokens ?? 0),
-      outputTokens: turn.usage.outputTokens + usage.outputTokens,
-    },
+    usage: addUsage(turn.usage, usage),
   };
   return calls.length > 0 ? waitIfDue(next) : end(next, "DONE");
 }

@@ -36,21 +36,56 @@ export interface Step {
   calls: Call[];
   /** Identifies all that preceded it in its request. Its signed reasoning is valid only after that. */
   prefix: string;
-  /** How the page changed while its calls ran. It goes to the model with their results. */
-  note?: string;
+  /** It goes to the model with the calls' results. */
+  update?: PageUpdate;
   /** The provider refused the request with its results, so the model gets only their statuses. */
   refused?: boolean;
   /** When it was recorded, in ms since 1970. */
   at: number;
 }
 
-/** The part of a conversation that the model is shown. A turn inherits `first` and `epoch`. */
+/** One entry of the page's context, worded for the model. */
+export interface ContextLine {
+  key: string;
+  /** The key and the entry's description. */
+  label: string;
+  /** Its data as JSON. */
+  value: string;
+}
+
+/** What the model gets beside a user's message. */
+export interface Preface {
+  /** The user's date and language. */
+  now: string;
+  /** All of the page's context. A request shows only the entries that are news. */
+  context: ContextLine[];
+  /** The lines that offer the message's best search matches. */
+  matches: string[];
+}
+
+/** The page after a step's calls, if it changed while they ran. */
+export interface PageUpdate {
+  /** The hash of its catalog. */
+  catalog: string;
+  /** The lines that announce how its functions changed. */
+  functions: string[];
+  /** All of its context, as in a `Preface`. */
+  context: ContextLine[];
+}
+
+/** What the model is shown of a conversation. A turn inherits all but `cut` from the turn before. */
 export interface HistoryWindow {
   /** The position of the oldest turn shown. */
   first: number;
   /** Counts the shortenings. */
   epoch: number;
-  /** The results of this turn's first `steps` steps are cut to `bytes`. */
+  /** Turns before this position are shown without their large results and search matches. */
+  clearedBefore?: number;
+  /** Stands for the turns before position `before`. */
+  summary?: { text: string; before: number };
+  /** The little that is shown of the turns between the summary and `first`, after summarizing failed. */
+  gap?: string;
+  /** Of this turn's first `steps` steps, the last has its results cut to `bytes`, and the rest cleared. */
   cut?: { bytes: number; steps: number };
 }
 
@@ -74,13 +109,10 @@ export interface Turn {
   /** How often the current step has been taken over from a silent server. */
   takeovers: number;
   text: string;
-  /** What the model gets beside the text: the date, the page's context, search matches. */
-  preface: string;
+  preface: Preface;
   /** The catalogs that the turn's tools and system prompt are made from. */
   setup: { page: string; server: string };
   page: Page;
-  /** The page as the model knows it: the hashes of its catalog and its context. */
-  told: { catalog: string; context: string };
   window: HistoryWindow;
   steps: Step[];
   /** How many of the steps came before the last retry, and so don't count towards the limit. */
@@ -110,6 +142,12 @@ const REFUSALS = ["model_rejected", "model_filtered", "context_overflow"];
 /** Whether the turn failed over what its last request held, which would be refused again. */
 export function wasRefused(turn: Turn): boolean {
   return REFUSALS.includes(turn.error?.code ?? "");
+}
+
+/** Whether a provider refused the request that added this step's results. */
+export function isRefusedStep(turn: Turn, step: Step): boolean {
+  if (step.refused) return true;
+  return wasRefused(turn) && step === turn.steps.findLast(({ calls }) => calls.length > 0);
 }
 
 /** The calls that have no result yet. Only the last step can have any. */

@@ -1,0 +1,88 @@
+// The context stage: from the stored turns to the messages of one request. Whatever it decides is
+// stored before it is used, so every server and every retry builds the same request.
+import type { ModelMessage, ModelReply, Prompt } from "../models/model.js";
+import type { HistoryWindow, Turn } from "../turn/turn.js";
+import { countTokens, toMessages } from "./history.js";
+import { type HistoryBudget, planWindow } from "./plan-window.js";
+import { describeGap, readSummary, summaryPrompt } from "./summary.js";
+
+/** Bounds how long a user waits for summaries. What is left over waits for the next shortening. */
+const MOST_SUMMARY_REQUESTS = 4;
+
+/** How many turns that an earlier shortening left without a summary are taken up at once. */
+const MOST_GAP_TURNS = 200;
+
+/** What the stage needs done. Each rejects once the turn is stopped or taken over. */
+export interface ContextEffects {
+  /** The conversation's turns from position `from` up to but not including `to`. */
+  loadTurns(from: number, to: number): Promise<Turn[]>;
+  /** Asks the model, and charges the turn's user. */
+  summarize(prompt: Prompt, tokens: number): Promise<ModelReply | "too_long" | "failed">;
+  saveWindow(window: HistoryWindow): Promise<void>;
+}
+
+export interface Context {
+  messages: ModelMessage[];
+  /** An estimate of their size. */
+  tokens: number;
+  /** For `Step.prefix`. */
+  prefix: string;
+}
+
+/** `prefixOf` identifies what precedes a step that was written in the given epoch. */
+export async function buildContext(
+  turn: Turn,
+  budget: HistoryBudget,
+  prefixOf: (epoch: number) => string,
+  effects: ContextEffects,
+): Promise<Context> {
+  const { first } = turn.window;
+  const earlier = first < turn.position ? await effects.loadTurns(first, turn.position) : [];
+  const contextWith = (window: HistoryWindow): Context => {
+    const prefix = prefixOf(window.epoch);
+    const messages = toMessages(earlier, { ...turn, window }, prefix);
+    return { messages, tokens: countTokens(messages), prefix };
+  };
+
+  const context = contextWith(turn.window);
+  let window = planWindow(earlier, turn, context.tokens, budget);
+  if (window === turn.window) return context;
+  if (window.first > first) {
+    const leaving = earlier.filter(({ position }) => position < window.first);
+    window = { ...window, ...(await summarize(turn.window, leaving, budget, effects)) };
+  }
+  await effects.saveWindow(window);
+  return contextWith(window);
+}
+
+/** Folds the turns that leave the window into its summary. Those that it can't become the gap. */
+async function summarize(
+  window: HistoryWindow,
+  leaving: Turn[],
+  budget: HistoryBudget,
+  effects: ContextEffects,
+): Promise<Pick<HistoryWindow, "summary" | "gap">> {
+  let { summary } = window;
+  const from = summary?.before ?? 0;
+  const to = Math.min(window.first, from + MOST_GAP_TURNS);
+  const missed = from < to ? await effects.loadTurns(from, to) : [];
+  // A summary covers the conversation from its start, so it can't skip turns that weren't loaded.
+  let waiting = to < window.first ? missed : [...missed, ...leaving];
+
+  let input = budget.most;
+  for (let requests = 0; waiting.length > 0 && requests < MOST_SUMMARY_REQUESTS; requests++) {
+    const { prompt, tokens, covered } = summaryPrompt(summary?.text, waiting, { ...budget, input });
+    const reply = await effects.summarize(prompt, tokens);
+    if (reply === "too_long") {
+      input = tokens / 2;
+      continue;
+    }
+    const text = reply === "failed" ? undefined : readSummary(reply, budget.summary);
+    if (text === undefined) break;
+    summary = { text, before: (waiting[covered - 1] as Turn).position + 1 };
+    waiting = waiting.slice(covered);
+  }
+
+  const left = [...missed, ...leaving].filter(({ position }) => position >= (summary?.before ?? 0));
+  return { summary, gap: left.length > 0 ? describeGap(left, budget.summary / 2) : undefined };
+}

@@ -1,0 +1,73 @@
+// A large result that no longer earns its place is shown as its start and an id to read it by.
+import { isObject, type Json } from "../../base/json.js";
+import { cutToBytes } from "../../base/text.js";
+import { fitOutcome } from "../../functions/fit-outcome.js";
+import { failed, type Outcome } from "../../protocol/outcome.js";
+import { isRefusedStep, type Turn } from "../turn/turn.js";
+import { resultText } from "./result-text.js";
+
+/**
+ * Reached through `call_function`, so that it costs no tokens before a result is cleared. No app's
+ * function can have this name, because of the colon.
+ */
+export const READ_RESULT = "history:read_result";
+
+/** The size that a cleared result is cut to. */
+export const CLEARED_BYTES = 400;
+
+/** Below this, the note on how to read a result would take up most of what clearing saves. */
+const LARGE_CHARACTERS = 600;
+
+export function resultId(position: number, step: number, call: number): string {
+  return `${position}.${step}.${call}`;
+}
+
+/** Keeps the status and the start of a large outcome, and says how to get the rest. */
+export function shortenOutcome(outcome: Outcome, bytes: number, id: string): Outcome {
+  if (resultText(outcome).length <= LARGE_CHARACTERS) return outcome;
+  const fitted = fitOutcome(outcome, bytes);
+  if (JSON.stringify(fitted) === JSON.stringify(outcome)) return outcome;
+  const call = JSON.stringify({ name: READ_RESULT, arguments: { id } });
+  const note = `This was cut to save space. To read it all without running it again, use call_function with ${call}.`;
+  return { ...fitted, note: outcome.note ? `${outcome.note} ${note}` : note };
+}
+
+/**
+ * Answers a call of `READ_RESULT` with one page of at most about `bytes`. An id names no
+ * conversation, so it can reach only what `turnAt` finds in the current one.
+ */
+export async function readResult(
+  args: Json,
+  bytes: number,
+  turnAt: (position: number) => Promise<Turn | undefined>,
+): Promise<Outcome> {
+  const { id, offset = 0 } = isObject(args) ? args : {};
+  const match = typeof id === "string" && /^(\d{1,9})\.(\d{1,9})\.(\d{1,9})$/.exec(id);
+  if (!match)
+    return failed(
+      "invalid_arguments",
+      `${READ_RESULT} needs "id", as a cut result's note gives it.`,
+    );
+
+  const turn = await turnAt(Number(match[1]));
+  const step = turn?.steps[Number(match[2])];
+  const call = step?.calls[Number(match[3])];
+  if (!turn || !step || !call?.outcome || isRefusedStep(turn, step))
+    return failed("no_such_result", `This conversation has no result "${id}" to read.`);
+
+  const whole = resultText(call.outcome, undefined, call.arguments);
+  if (
+    typeof offset !== "number" ||
+    !Number.isInteger(offset) ||
+    offset < 0 ||
+    offset >= whole.length
+  )
+    return failed("invalid_arguments", `"offset" must be a whole number below ${whole.length}.`);
+
+  // As a JSON string, the text can double in size.
+  const text = cutToBytes(whole.slice(offset), Math.max(100, Math.floor(bytes / 2) - 50));
+  const end = offset + text.length;
+  if (end === whole.length) return { status: "success", result: text };
+  const note = `This is characters ${offset} to ${end} of ${whole.length}. For more, call again with "offset": ${end}.`;
+  return { status: "success", result: text, note };
+}

@@ -1,0 +1,51 @@
+import { shorten, wellFormed } from "../../base/text.js";
+import { effectOf } from "../../protocol/outcome.js";
+import { isRefusedStep, stepText, type Turn } from "../turn/turn.js";
+import { resultId } from "./cleared-results.js";
+import { isShown } from "./history.js";
+
+/** Enough of a call's arguments and result to name what it was about. */
+const DETAIL_CHARACTERS = 400;
+
+/**
+ * A turn for the summariser, as one JSON object on each line. Whatever a page or a result says
+ * stays inside a string, so it can't pass for a line of the user's.
+ */
+export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
+  if (!isShown(turn)) return [];
+  const detail = (value: unknown): string | undefined =>
+    value === undefined
+      ? undefined
+      : excerpt(JSON.stringify(value), Math.min(DETAIL_CHARACTERS, mostCharacters));
+
+  const entries: object[] = [{ user: excerpt(turn.text, mostCharacters) }];
+  turn.steps.forEach((step, stepIndex) => {
+    const text = stepText(step).trim();
+    if (text) entries.push({ assistant: excerpt(text, mostCharacters) });
+    step.calls.forEach(({ name, arguments: args, outcome }, index) => {
+      if (!outcome) return;
+      const details = !isRefusedStep(turn, step) && {
+        result: detail(outcome.result ?? outcome.error),
+        callsMade: detail(outcome.script?.calls.filter(({ readOnly }) => !readOnly)),
+        resultId: resultId(turn.position, stepIndex, index),
+      };
+      const { code } = outcome;
+      entries.push({
+        call: name,
+        arguments: detail(args),
+        effect: effectOf(outcome),
+        code,
+        ...details,
+      });
+    });
+  });
+  if (turn.status !== "DONE") entries.push({ ended: turn.status });
+  return entries.map((entry) => JSON.stringify(entry));
+}
+
+/** The start and the end of a long text. People put what they want before or after what they paste. */
+export function excerpt(text: string, characters: number): string {
+  if (text.length <= characters) return text;
+  const half = Math.ceil(characters / 2);
+  return `${shorten(text, half)} […] ${wellFormed(text.slice(-half))}`;
+}

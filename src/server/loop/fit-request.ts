@@ -1,0 +1,92 @@
+// Connects the context stage to the store and the model.
+import { AgentError } from "../../protocol/errors.js";
+import { sha256 } from "../base/hash.js";
+import { buildContext, type ContextEffects } from "../context/build-context.js";
+import { historyBudget } from "../context/plan-window.js";
+import { simplifiedPrompt } from "../context/simplified-prompt.js";
+import type { Toolset } from "../context/toolset.js";
+import type { Services } from "../engine/services.js";
+import type { ModelError, Prompt, Usage } from "../models/model.js";
+import type { JoinedCatalog } from "../tools/joined-catalog.js";
+import { narrowWindow } from "../turn/transitions.js";
+import { type Answer, askModel, forUsers } from "./ask-model.js";
+import type { LeasedTurn } from "./leased-turn.js";
+
+/** For a model that doesn't state its window. If that is too much, its refusal shortens the history. */
+const DEFAULT_CONTEXT_WINDOW = 128_000;
+
+const MOST_OVERFLOWS = 6;
+
+/** How the model's window is shared between its answer and the messages. */
+export function roomFor(
+  toolset: Toolset,
+  services: Services,
+): { outputTokens: number; messageTokens: number } {
+  const window = services.contextWindow ?? services.model.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
+  const outputTokens = Math.min(services.limits.outputTokens, Math.ceil(window / 4));
+  const messageTokens = Math.max(window - outputTokens - toolset.tokens, window / 8);
+  return { outputTokens, messageTokens };
+}
+
+/** Asks for the turn's next step, and again with less history if the model finds it too long. */
+export async function askWithHistory(
+  run: LeasedTurn,
+  toolset: Toolset,
+  offer: JoinedCatalog,
+  services: Services,
+): Promise<Answer & { prefix: string }> {
+  const { model } = services;
+  const { system, tools } = toolset;
+  const prefixOf = (epoch: number): string =>
+    sha256(`${model.id} ${toolset.hash} ${epoch}`).slice(0, 16);
+
+  let refused: { error: ModelError; tokens: number; prefix: string } | undefined;
+  for (let overflows = 0; ; overflows++) {
+    const { outputTokens, messageTokens } = roomFor(toolset, services);
+    const most = refused ? Math.min(messageTokens, refused.tokens * 0.75) : messageTokens;
+    const budget = historyBudget(most, 60_000);
+    const effects = contextEffects(run, outputTokens, services);
+    const { messages, tokens, prefix } = await buildContext(run.turn, budget, prefixOf, effects);
+    if (refused?.prefix === prefix) throw forUsers(refused.error);
+
+    const simplified = (): Prompt => simplifiedPrompt(offer, run.turn.text, messages, services);
+    const request = { system, tools, simplified, messages, maxOutputTokens: outputTokens };
+    const question = { request, inputTokens: toolset.tokens + tokens, isStreamed: true };
+    const answer = await askModel(question, run, services);
+    if (!("overflow" in answer)) return { ...answer, prefix };
+    if (overflows >= MOST_OVERFLOWS) throw forUsers(answer.overflow);
+    refused = { error: answer.overflow, tokens, prefix };
+  }
+}
+
+function contextEffects(
+  run: LeasedTurn,
+  maxOutputTokens: number,
+  services: Services,
+): ContextEffects {
+  const usages: Usage[] = [];
+  return {
+    loadTurns: (from, to) => services.store.listTurns(run.turn.conversationId, from, to),
+
+    async summarize(prompt, inputTokens) {
+      const request = { ...prompt, maxOutputTokens };
+      try {
+        const answer = await askModel({ request, inputTokens, isStreamed: false }, run, services);
+        if ("overflow" in answer) return "too_long";
+        usages.push(answer.usage);
+        return answer.reply;
+      } catch (error) {
+        run.signal.throwIfAborted();
+        if (error instanceof AgentError && error.type === "model_error") return "failed";
+        throw error;
+      }
+    },
+
+    async saveWindow(window) {
+      await run.write((turn) => narrowWindow(turn, window, usages));
+      const missing = window.first - (window.summary?.before ?? 0);
+      if (missing > 0)
+        services.logger.warn({ turnId: run.turn.id, missing }, "old turns have no summary");
+    },
+  };
+}
