@@ -44,7 +44,8 @@ it("gives up on a connection that has gone silent, and reconnects", async () => 
   await scene.tab.send("Go");
   await answer.reached;
   answer.open();
-  await until(() => scene.context.clock.fastForward(36_000).then(() => posts(scene).length > 1));
+  await scene.context.clock.fastForward(36_000);
+  await until(() => posts(scene).length > 1);
   expect(await scene.completion()).toMatchObject(whole("Done."));
 });
 

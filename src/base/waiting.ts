@@ -22,6 +22,13 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
+/** Settles as `work` does, or resolves undefined after `ms`. */
+export async function within<Value>(ms: number, work: Value): Promise<Awaited<Value> | undefined> {
+  const done = new AbortController();
+  const timeout = pause(ms, done.signal).then(() => undefined);
+  return Promise.race([work, timeout]).finally(() => done.abort());
+}
+
 /** A controller that also aborts with `parent`, until it is released. */
 export function childController(parent: AbortSignal): AbortController & { release(): void } {
   const child = new AbortController();

@@ -4,6 +4,7 @@ type SameName =
   | "sendMessage"
   | "stop"
   | "retry"
+  | "continueHere"
   | "newConversation"
   | "openConversation"
   | "getConversations"
@@ -19,6 +20,7 @@ export function chatActions(client: AgentClient): ChatActions {
   return {
     sendMessage: (text, options) => unattended(client.sendMessage(text, options)),
     retry: () => unattended(client.retry()),
+    continueHere: () => unattended(client.continueHere()),
     stop: () => client.stop(),
     approve: (...args) => client.approveFunction(...args),
     reject: (...args) => client.rejectFunction(...args),

@@ -1,9 +1,7 @@
 import { navigationFunction, type Route } from "../client/page/navigation-function.js";
+import { ROUTE_MS } from "../client/tab/readiness.js";
 import type { AgentScope, Declare } from "./agent-scope.js";
 import { declareFunction } from "./declare-function.js";
-
-/** How long a lazy route may take to load. */
-export const ROUTE_MS = 5_000;
 
 export interface DeclaredNavigation {
   navigate(path: string): unknown;

@@ -1,5 +1,6 @@
 import type { Json } from "../base/json.js";
 import { randomId } from "../base/random-id.js";
+import { childController } from "../base/waiting.js";
 import type {
   FunctionDefinition,
   Handler,
@@ -13,73 +14,54 @@ import { toJson } from "../functions/to-json.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
 import { type AgentError, invalidRequest } from "../protocol/errors.js";
 import type { Outcome } from "../protocol/outcome.js";
-import { type Conversation, hasEnded } from "../protocol/wire.js";
-import { Approvals } from "./approvals.js";
+import type { Conversation } from "../protocol/wire.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
-import { runtimeLoader } from "./load-runtime.js";
+import { resolveBaseUrl } from "./http/base-url.js";
+import { loadRuntime } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import { navigationFunction, type Route } from "./page/navigation-function.js";
 import { type ContextSource, PageDeclarations } from "./page/page-declarations.js";
-import { inBrowser, PageLifecycle } from "./page/page-lifecycle.js";
 import {
   type PageControl,
   type PageStateOptions,
   pageStateContext,
   pageStateFunction,
 } from "./page/page-state-function.js";
-import type { Services } from "./services.js";
-import { Session } from "./session.js";
+import type { App } from "./services.js";
+import { Session } from "./session/session.js";
+import { takeSnapshot } from "./session/take-snapshot.js";
 import type { Message, Snapshot } from "./snapshot.js";
 import { SnapshotStore } from "./snapshot-store.js";
-import { TabMemory } from "./tab-memory.js";
-import { Transport } from "./transport.js";
-import { TurnState } from "./turn-state.js";
+import { inBrowser } from "./tab/page-lifecycle.js";
+import { pageLoaded } from "./tab/readiness.js";
+import { toMessages } from "./turn/to-messages.js";
+import { fromServer } from "./turn/turn-record.js";
 
 /** A page's connection to its agent. Every `register…`, `add…` and `on` returns its own undo. */
 export class AgentClient {
-  readonly #services: Services;
-  readonly #session: Session;
+  readonly #app: App;
   readonly #flat = defineRegistry({ name: "" });
-  readonly #store = new SnapshotStore(() => this.#takeSnapshot());
+  readonly #store = new SnapshotStore((last) => takeSnapshot(this.#session, last));
+  #session: Session;
 
   constructor(options: AgentClientOptions) {
     const baseUrl = resolveBaseUrl(options?.baseUrl);
     const events = new Emitter<ClientEvents>();
-    const memory = new TabMemory(options, baseUrl);
-    const changed = (): void => this.#store.invalidate();
     const warn = (code: string, message: string): void => {
       if (!events.emit("warning", { code, message })) console.warn(`Pagehand: ${message}`);
     };
-    const offer = new PageDeclarations({
+    const declarations = new PageDeclarations({
       scripts: options.scripts,
       run: (name, args, registry) => this.#invoke(name, args, undefined, registry),
       onChange: () => events.emit("functions:change", undefined),
       warn,
     });
-    const transport = new Transport(baseUrl, options, memory, {
-      onUserChanged: (error) => this.#session.forget(error),
-      onConnectivity: changed,
-    });
-    const approvals = new Approvals(changed);
-    const lifecycle = new PageLifecycle();
-    this.#services = {
-      options,
-      events,
-      memory,
-      offer,
-      transport,
-      approvals,
-      lifecycle,
-      loadRuntime: runtimeLoader(transport),
-      warn,
-      changed,
-    };
-    this.#session = new Session(this.#services);
-
-    offer.addRegistry(this.#flat);
-    if (options.registry) offer.addRegistry(options.registry);
-    if (inBrowser() && options.autoResume !== false) this.#session.resumeWhenReady();
+    this.#app = { events, declarations, warn, changed: () => this.#store.invalidate() };
+    declarations.addRegistry(this.#flat);
+    if (options.registry) declarations.addRegistry(options.registry);
+    this.#session = new Session({ ...options, baseUrl }, this.#app);
+    this.#resumeAfterLoad();
   }
 
   /** Throws for a bad name or schema. The same name again replaces. */
@@ -92,7 +74,7 @@ export class AgentClient {
   }
 
   unregisterFunction(name: string): boolean {
-    return this.#services.offer.registries.some((registry) => registry.unregister(name));
+    return this.#app.declarations.registries.some((registry) => registry.unregister(name));
   }
 
   /** The functions of all registries, as the model gets them. */
@@ -102,12 +84,12 @@ export class AgentClient {
 
   /** All that the page offers. It is the same object until `functions:change` fires. */
   getCatalog(): Catalog {
-    return this.#services.offer.catalog;
+    return this.#app.declarations.catalog;
   }
 
   /** A function's `render`, for a UI. */
   getRenderer(name: string): AnyFunction["render"] {
-    return this.#services.offer.find(name)?.definition.render;
+    return this.#app.declarations.find(name)?.definition.render;
   }
 
   /** Runs a function as the agent would, with its validation, approval, hooks and events. */
@@ -120,13 +102,13 @@ export class AgentClient {
   }
 
   addRegistry(registry: Registry): () => void {
-    return this.#services.offer.addRegistry(registry);
+    return this.#app.declarations.addRegistry(registry);
   }
 
   /** Offers the Markdown workflows that the folder's `manifest.json` lists. */
   addScenarios(folderUrl: string): () => void {
-    const { offer, warn } = this.#services;
-    return offer.addScenarios(
+    const { declarations, warn } = this.#app;
+    return declarations.addScenarios(
       import("./page/load-scenarios.js").then(({ loadScenarios }) =>
         loadScenarios(folderUrl, (message) => warn("scenarios_failed", message)),
       ),
@@ -155,34 +137,34 @@ export class AgentClient {
   }
 
   setContext(key: string, source: ContextSource): () => void {
-    return this.#services.offer.setContext(key, source);
+    return this.#app.declarations.setContext(key, source);
   }
 
   removeContext(key: string): boolean {
-    return this.#services.offer.removeContext(key);
+    return this.#app.declarations.removeContext(key);
   }
 
   /** Resolves with the answer when the turn ends or is stopped, and rejects if it fails. */
   async sendMessage(text: string, options: { conversationId?: string } = {}): Promise<Message> {
     if (typeof text !== "string" || !text.trim())
       throw invalidRequest("empty_message", "The message is empty.");
-    return this.#start().send(text, options.conversationId);
+    return this.#start().chat.send(text, options.conversationId);
   }
 
-  /** Sends the last message again if its turn failed. */
+  /** Continues the failed turn from its last step. Neither the message nor a finished call is repeated. */
   async retry(): Promise<Message> {
-    const { view } = this.#start();
-    const turn = view.turns.at(-1);
-    if (turn?.status !== "ERROR")
-      throw invalidRequest("nothing_to_retry", "The last turn didn't fail.");
-    // The server may have a message whose answer never came. Under the same id it isn't doubled.
-    const mayHaveArrived = !turn.wire && turn.conversationId === view.id;
-    return this.#session.send(turn.text, undefined, mayHaveArrived ? turn.id : undefined);
+    return this.#start().chat.retry();
   }
 
-  /** Takes effect on the page at once, and resolves when the server knows. */
+  /** Stops the open conversation's turn. It takes effect here at once, and resolves when the server knows. */
   stop(): Promise<void> {
-    return this.#session.stop();
+    this.#session.resume();
+    return this.#session.chat.stop();
+  }
+
+  /** Takes over the turn of a tab that was closed, while the snapshot's `elsewhere` is `"closed"`. */
+  async continueHere(): Promise<Message> {
+    return this.#start().chat.continueHere();
   }
 
   /** Continues the tab's unfinished turn. Needed only with `autoResume: false`. */
@@ -190,9 +172,38 @@ export class AgentClient {
     this.#session.resume();
   }
 
+  /**
+   * Resumes once registrations have come to rest, for an app with `autoResume: false` that has just
+   * mounted. With `onlyIfStored` it leaves the tab's storage to another client unless there is a
+   * conversation to show.
+   */
+  async resumeWhenReady(
+    options: { signal?: AbortSignal; onlyIfStored?: boolean } = {},
+  ): Promise<void> {
+    const session = this.#session;
+    const { signal = session.signal, onlyIfStored = false } = options;
+    if (!onlyIfStored) session.start();
+    if (inBrowser()) await session.services.readiness.setUp(signal);
+    if (signal.aborted || session.signal.aborted) return;
+    if (!onlyIfStored || session.hasStoredConversation) session.resume();
+  }
+
+  /** Moves to another server or `storageKey`. Functions, context and listeners stay as they are. */
+  switchServer({ baseUrl, storageKey }: Pick<AgentClientOptions, "baseUrl" | "storageKey">): void {
+    const options = {
+      ...this.#session.services.options,
+      baseUrl: resolveBaseUrl(baseUrl),
+      storageKey,
+    };
+    this.#session.destroy();
+    this.#session = new Session(options, this.#app);
+    this.#app.changed();
+    this.#resumeAfterLoad();
+  }
+
   /** `forScript` also covers the rest of the function's calls in that script. False if none waits. */
   approveFunction(invocationId: string, options: { forScript?: boolean } = {}): boolean {
-    return this.#services.approvals.answer(invocationId, { ...options, approved: true });
+    return this.#session.services.approvals.answer(invocationId, { ...options, approved: true });
   }
 
   rejectFunction(
@@ -200,42 +211,47 @@ export class AgentClient {
     reason?: string,
     options: { forScript?: boolean } = {},
   ): boolean {
-    return this.#services.approvals.answer(invocationId, { ...options, approved: false, reason });
+    return this.#session.services.approvals.answer(invocationId, {
+      ...options,
+      approved: false,
+      reason,
+    });
   }
 
   /** The next message starts a conversation. A turn in progress finishes in its own. */
   newConversation(): void {
-    this.#start().view.select(undefined);
+    this.#start().conversation.select(undefined);
   }
 
   /** Rejects, and changes nothing, if the conversation can't be loaded. */
   async openConversation(id: string): Promise<void> {
-    const { view } = this.#start();
-    const turns = await this.#services.transport.turns(id);
-    view.select(id);
-    view.merge(turns);
-    view.refresh(true);
+    const { conversation, services } = this.#start();
+    const turns = await services.transport.turns(id);
+    conversation.select(id);
+    conversation.merge(turns);
+    void conversation.refresh({ isLoaded: true });
   }
 
   /** The most recently used first, a page at a time. */
   async getConversations({ limit = 100, offset = 0 } = {}): Promise<Conversation[]> {
     const list = (): Promise<{ conversations: Conversation[] }> =>
-      this.#services.transport.json(`/conversations?limit=${limit}&offset=${offset}`);
+      this.#session.services.transport.json(`/conversations?limit=${limit}&offset=${offset}`);
     const retry = (error: AgentError): ReturnType<typeof list> =>
       error.code === "user_changed" ? list() : Promise.reject(error);
     return (await list().catch(retry)).conversations;
   }
 
   async getMessages(conversationId: string): Promise<Message[]> {
-    return (await this.#services.transport.turns(conversationId)).flatMap((turn) => {
-      const state = new TurnState(turn.id, conversationId, turn.text, () => {});
-      state.apply({ type: "turn", turn });
-      return state.messages;
-    });
+    const turns = await this.#session.services.transport.turns(conversationId);
+    return turns.map(fromServer).flatMap(toMessages);
   }
 
-  deleteConversation(id: string): Promise<void> {
-    return this.#start().delete(id);
+  async deleteConversation(id: string): Promise<void> {
+    const { chat, conversation, services, otherTabs } = this.#start();
+    await chat.stopAllIn(id);
+    await services.transport.json(`/conversations/${encodeURIComponent(id)}`, { method: "DELETE" });
+    if (id === conversation.id) conversation.select(undefined);
+    otherTabs.tellChange(id);
   }
 
   /** For signing out: forgets the user, their conversation and all that the page stored of them. */
@@ -247,14 +263,14 @@ export class AgentClient {
     event: Name,
     listener: (payload: ClientEvents[Name]) => void,
   ): () => void {
-    return this.#services.events.on(event, listener);
+    return this.#app.events.on(event, listener);
   }
 
   off<Name extends keyof ClientEvents>(
     event: Name,
     listener: (payload: ClientEvents[Name]) => void,
   ): void {
-    this.#services.events.off(event, listener);
+    this.#app.events.off(event, listener);
   }
 
   readonly subscribe = (listener: () => void): (() => void) => this.#store.subscribe(listener);
@@ -264,16 +280,23 @@ export class AgentClient {
   /** Ends this client's work without stopping the turn, which the tab's next client resumes. */
   destroy(): void {
     this.#session.destroy();
-    this.#services.offer.detachAll();
-    this.#services.events.clear();
+    this.#app.declarations.detachAll();
+    this.#app.events.clear();
   }
 
   #start(): Session {
     if (this.#session.signal.aborted)
       throw invalidRequest("destroyed", "This client was destroyed.");
-    if (this.#services.options.autoResume === false) this.#session.resume();
+    if (this.#session.services.options.autoResume === false) this.#session.resume();
     this.#session.start();
     return this.#session;
+  }
+
+  #resumeAfterLoad(): void {
+    const session = this.#session;
+    if (!inBrowser() || session.services.options.autoResume === false) return;
+    session.start();
+    void pageLoaded(session.signal).then(() => this.resumeWhenReady({ signal: session.signal }));
   }
 
   async #invoke(
@@ -282,51 +305,25 @@ export class AgentClient {
     signal?: AbortSignal,
     registry?: Registry,
   ): Promise<CallResult> {
-    const { view, signal: alive } = this.#session;
+    const { services, conversation } = this.#session;
     const invocation = {
       invocationId: randomId(),
       functionName,
       arguments: args,
-      conversationId: view.id,
+      conversationId: conversation.id,
     };
-    const { invokeAlone } = await this.#services.loadRuntime();
-    return invokeAlone(
-      this.#services,
-      invocation,
-      signal ? AbortSignal.any([alive, signal]) : alive,
-      registry,
-    );
+    const call = childController(this.#session.signal);
+    if (signal?.aborted) call.abort(signal.reason);
+    const abort = (): void => call.abort(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    try {
+      const { invokeAlone } = await loadRuntime().catch((cause) => {
+        throw services.transport.unreachable(cause);
+      });
+      return await invokeAlone(services, invocation, call.signal, registry);
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      call.release();
+    }
   }
-
-  #takeSnapshot(): Snapshot {
-    const { view, queue } = this.#session;
-    const { approvals, transport } = this.#services;
-    const turns = [
-      ...view.turns,
-      ...queue.jobs.filter(({ entry }) => !entry.stop).map(({ turn }) => turn),
-    ];
-    const working = turns.some(({ status }) => !hasEnded(status));
-    const resting = view.loading ? "loading" : "idle";
-    return {
-      conversationId: view.id,
-      messages: view.turns.flatMap((turn) => turn.messages),
-      status: approvals.list[0] ? "awaiting-approval" : working ? "working" : resting,
-      offline: transport.offline,
-      approvals: approvals.list,
-      error: view.error,
-    };
-  }
-}
-
-function resolveBaseUrl(baseUrl: unknown): string {
-  try {
-    if (typeof baseUrl !== "string") throw new TypeError();
-    // A relative address can't be used during server rendering, but mustn't break it.
-    if (!inBrowser() && /^(\/|$)/.test(baseUrl)) return baseUrl.replace(/\/+$/, "");
-    const url = new URL(baseUrl || "/", globalThis.document?.baseURI);
-    if (url.protocol.startsWith("http")) return (url.origin + url.pathname).replace(/\/+$/, "");
-  } catch {
-    // Reported below.
-  }
-  throw invalidRequest("invalid_base_url", `baseUrl must be an http(s) address, not "${baseUrl}".`);
 }

@@ -1,8 +1,7 @@
 import { Registry, type RegistryConfig } from "../functions/registry.js";
+import { loadRuntime } from "./load-runtime.js";
 
 /** Makes a registry, which takes effect once it is given to a client or an element. */
 export function defineRegistry(config: RegistryConfig): Registry {
-  return new Registry(config, async (...call) =>
-    (await import("./runtime/run-detached.js")).runDetached(...call),
-  );
+  return new Registry(config, async (...call) => (await loadRuntime()).runDetached(...call));
 }

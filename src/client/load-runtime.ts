@@ -1,18 +1,24 @@
-import type { Transport } from "./transport.js";
+export type Runtime = typeof import("./runtime.js");
 
-export type Runtime = typeof import("./runtime/index.js");
+let loading: Promise<Runtime> | undefined;
+let loaded: Runtime | undefined;
 
-/**
- * What drives a turn and runs calls is fetched with the first message, not with the page.
- * All callers share one promise, since separate imports may resolve out of order.
- */
-export function runtimeLoader(transport: Transport): () => Promise<Runtime> {
-  let loading: Promise<Runtime> | undefined;
-  return () => {
-    loading ??= import("./runtime/index.js").catch((cause) => {
+/** All callers share one promise, since separate imports may resolve out of order. */
+export function loadRuntime(): Promise<Runtime> {
+  loading ??= import("./runtime.js").then(
+    (runtime) => {
+      loaded = runtime;
+      return runtime;
+    },
+    (error) => {
       loading = undefined;
-      throw transport.markUnreachable(cause);
-    });
-    return loading;
-  };
+      throw error;
+    },
+  );
+  return loading;
+}
+
+/** For a moment that can't wait, such as `pagehide`. Before it has loaded, no call has begun. */
+export function runtimeIfLoaded(): Runtime | undefined {
+  return loaded;
 }

@@ -4,6 +4,8 @@ import type { Invocation } from "./snapshot.js";
 
 type MaybePromise<Value> = Value | Promise<Value>;
 
+export const DEFAULT_SEND_MS = 120_000;
+
 export interface ClientLimits extends ScriptLimits {
   /** How long a handler may run since its start or its last progress. */
   handlerMs: number;

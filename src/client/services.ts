@@ -1,23 +1,30 @@
-import type { Approvals } from "./approvals.js";
+import type { Approvals } from "./calls/approvals.js";
 import type { ClientEvents, Emitter } from "./events.js";
-import type { Runtime } from "./load-runtime.js";
+import type { Transport } from "./http/transport.js";
 import type { AgentClientOptions } from "./options.js";
 import type { PageDeclarations } from "./page/page-declarations.js";
-import type { PageLifecycle } from "./page/page-lifecycle.js";
-import type { TabMemory } from "./tab-memory.js";
-import type { Transport } from "./transport.js";
+import type { PageLifecycle } from "./tab/page-lifecycle.js";
+import type { Readiness } from "./tab/readiness.js";
+import type { TabMemory } from "./tab/tab-memory.js";
+import type { TurnStore } from "./turn/turn-store.js";
 
-/** The parts of one client that driving a turn and running a call both need. */
-export interface Services {
-  options: AgentClientOptions;
+/** What the app has set up on a client. It stays when the client switches to another server. */
+export interface App {
   events: Emitter<ClientEvents>;
-  transport: Transport;
-  memory: TabMemory;
-  offer: PageDeclarations;
-  approvals: Approvals;
-  lifecycle: PageLifecycle;
-  loadRuntime(): Promise<Runtime>;
+  declarations: PageDeclarations;
   warn(code: string, message: string): void;
   /** Tells subscribers that the snapshot is out of date. */
   changed(): void;
+}
+
+/** The world outside a turn's record, which only effects touch. */
+export interface Services extends App {
+  /** Its `baseUrl` is absolute wherever it can be, and has no trailing slash. */
+  options: AgentClientOptions;
+  turns: TurnStore;
+  transport: Transport;
+  memory: TabMemory;
+  approvals: Approvals;
+  lifecycle: PageLifecycle;
+  readiness: Readiness;
 }

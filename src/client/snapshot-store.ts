@@ -1,19 +1,21 @@
 import { Emitter } from "./events.js";
-import type { Snapshot } from "./snapshot.js";
+import { EMPTY_SNAPSHOT, type Snapshot } from "./snapshot.js";
 
 /** Makes a snapshot only when one is read, and tells subscribers once for a burst of changes. */
 export class SnapshotStore {
-  readonly #take: () => Snapshot;
+  readonly #take: (last: Snapshot) => Snapshot;
   readonly #events = new Emitter<{ change: undefined }>();
-  #snapshot: Snapshot | undefined;
+  #snapshot = EMPTY_SNAPSHOT;
+  #isStale = true;
   #scheduled = false;
 
-  constructor(take: () => Snapshot) {
+  constructor(take: (last: Snapshot) => Snapshot) {
     this.#take = take;
   }
 
   get snapshot(): Snapshot {
-    this.#snapshot ??= this.#take();
+    if (this.#isStale) this.#snapshot = this.#take(this.#snapshot);
+    this.#isStale = false;
     return this.#snapshot;
   }
 
@@ -22,7 +24,7 @@ export class SnapshotStore {
   }
 
   invalidate(): void {
-    this.#snapshot = undefined;
+    this.#isStale = true;
     if (this.#scheduled) return;
     this.#scheduled = true;
     queueMicrotask(() => {

@@ -72,7 +72,7 @@ export interface Approval extends Invocation {
   /** What the function's `confirm` asks. */
   question?: string;
   description?: string;
-  /** The person approved this call before, but what they were shown has changed since. */
+  /** The person was asked about this call before, but what they were shown has changed since. */
   changed?: boolean;
   /** The script that makes the call. One answer can cover the rest of its calls to this function. */
   scriptId?: string;

@@ -1,20 +1,17 @@
 import { pause } from "../base/waiting.js";
-import type { AgentClient } from "../client/agent-client.js";
+import { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { AgentClientOptions } from "../client/options.js";
 import { readStored, writeStored } from "../client/page/stored.js";
 import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
-import { TabMemory } from "../client/tab-memory.js";
+import { pageLoaded } from "../client/tab/readiness.js";
 import type { Registry } from "../functions/registry.js";
 import type { AgentError } from "../protocol/errors.js";
-import { type MovableClient, movableClient } from "./movable-client.js";
 
-/** How long to wait for the page to load, and for an app that brought its own client last time. */
+/** How long to wait for an app that brought its own client last time. */
 const PATIENCE_MS = 10_000;
 
-/** How long registrations must rest before a stored turn goes on, and how many times to wait. */
-const QUIET_MS = 100;
-const QUIET_TRIES = 20;
+type Server = Pick<AgentClientOptions, "baseUrl" | "storageKey">;
 
 export interface BindingHooks {
   serverUrl(): string;
@@ -30,7 +27,8 @@ export class ClientBinding {
   isWaking = true;
   readonly #hooks: BindingHooks;
   #client: AgentClient | undefined;
-  #own: MovableClient | undefined;
+  /** Set while the client is the element's own: the server that it is on. */
+  #own: Server | undefined;
   #registry: Registry | undefined;
   #scenariosUrl: string | undefined;
   #connected = false;
@@ -57,10 +55,12 @@ export class ClientBinding {
   }
 
   get client(): AgentClient {
+    this.#followServer();
     if (this.#client) return this.#client;
-    const own = movableClient(() => this.#ownOptions());
-    this.#use(own.client, own);
-    return own.client;
+    const server = this.#wantedServer();
+    const client = new AgentClient({ ...server, autoResume: false });
+    this.#use(client, server);
+    return client;
   }
 
   set client(client: AgentClient | undefined) {
@@ -107,7 +107,7 @@ export class ClientBinding {
 
   /** Another element has taken this one's place, and is to continue its conversation. */
   release(): void {
-    this.#own?.renew();
+    if (this.#own) this.#client?.switchServer(this.#own);
   }
 
   /** The client, for something that the user does. */
@@ -127,6 +127,11 @@ export class ClientBinding {
    */
   async wake(): Promise<void> {
     this.#waking.abort();
+    try {
+      this.#followServer();
+    } catch {
+      // The snapshot shows what is wrong with the address.
+    }
     if (!this.#connected) return;
     this.#waking = new AbortController();
     const { signal } = this.#waking;
@@ -144,39 +149,30 @@ export class ClientBinding {
   }
 
   async #resumeStored(signal: AbortSignal): Promise<void> {
-    const loaded = new AbortController();
-    addEventListener("load", () => loaded.abort(), { signal });
-    if (document.readyState !== "complete") await pause(PATIENCE_MS, loaded.signal);
+    await pageLoaded(signal);
     await pause(readStored("localStorage", this.#givenKey) ? PATIENCE_MS : 0, signal);
     if (signal.aborted) return;
-    for (let tries = 0, seen: unknown; tries < QUIET_TRIES; tries++) {
-      const catalog = this.client.getCatalog();
-      if (catalog === seen) break;
-      seen = catalog;
-      await pause(QUIET_MS, signal);
-      if (signal.aborted) return;
-    }
-    const options = this.#ownOptions();
-    const memory = new TabMemory(options, options.baseUrl);
-    const isStored = memory.tab.conversationId ?? memory.readOutbox()[0];
-    memory.release();
-    if (isStored) this.use();
+    const { client } = this;
+    await client.resumeWhenReady({ signal, onlyIfStored: true });
+    if (!signal.aborted && client.getSnapshot().conversationId) this.use();
   }
 
-  #ownOptions(): AgentClientOptions {
-    const address = this.#hooks.serverUrl();
-    // Written as the client writes it, since it names the stored state. The client refuses a bad one.
-    const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : null;
-    return {
-      baseUrl: url?.host ? (url.origin + url.pathname).replace(/\/+$/, "") : address,
-      storageKey: this.#hooks.key() || undefined,
-      autoResume: false,
-    };
+  #wantedServer(): Server {
+    return { baseUrl: this.#hooks.serverUrl(), storageKey: this.#hooks.key() || undefined };
   }
 
-  #use(client: AgentClient | undefined, own: MovableClient | undefined): void {
+  /** An app may register functions before it sets `server-url`, so the element's client follows it. */
+  #followServer(): void {
+    if (!this.#own) return;
+    const wanted = this.#wantedServer();
+    if (wanted.baseUrl === this.#own.baseUrl && wanted.storageKey === this.#own.storageKey) return;
+    this.#client?.switchServer(wanted);
+    this.#own = wanted;
+  }
+
+  #use(client: AgentClient | undefined, own: Server | undefined): void {
     this.#detach();
-    this.#own?.client.destroy();
+    if (this.#own) this.#client?.destroy();
     this.#client = client;
     this.#own = own;
     this.#attachRegistry();

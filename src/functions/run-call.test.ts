@@ -42,7 +42,12 @@ test.each(
     {},
   );
   expect(results).toEqual([
-    { status: "error", code: "handler_error", error: expect.stringContaining(text) },
+    {
+      status: "error",
+      code: "handler_error",
+      effect: expect.stringContaining("may have taken effect"),
+      error: expect.stringContaining(text),
+    },
   ]);
   expect(errors).toEqual([true]);
 });

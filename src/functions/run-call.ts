@@ -1,10 +1,11 @@
 import type { Json } from "../base/json.js";
 import { childController, unlessAborted } from "../base/waiting.js";
-import { toError } from "../protocol/errors.js";
+import { CancelledError, toError } from "../protocol/errors.js";
 import { LONGEST_TIMER_MS } from "../protocol/limits.js";
 import { cancelled, failed, interrupted, notStarted, type Outcome } from "../protocol/outcome.js";
 import type { HandlerContext } from "./agent-function.js";
 import type { CompiledFunction } from "./compile-function.js";
+import { readResponse } from "./read-response.js";
 import { toJson } from "./to-json.js";
 import { validateArguments } from "./validate-arguments.js";
 
@@ -15,10 +16,12 @@ export interface CallSite {
   find(name: string): CompiledFunction | undefined;
   /** The names that exist, for the error when `find` has none. */
   names(): string[];
-  /** Waits for a person if one is needed. Returns the outcome of a call that may not run. */
-  approve(review: Review): Promise<Outcome | undefined>;
+  /** Waits for a person if one is needed. It is asked again if what they approved has changed. */
+  approve(review: Review): Promise<Verdict>;
   /** The last gate before anything takes effect. Returns the outcome of a call that may not start. */
   begin?(): Promise<Outcome | undefined>;
+  /** Called in the same task as the function's first hook or its handler. */
+  onStart?(): void;
   onProgress?(progress: number): void;
   onHookError(error: Error): void;
 }
@@ -31,6 +34,19 @@ export interface Review {
   description: string;
 }
 
+export function isSameReview(one: Review, other: Review): boolean {
+  return one.question === other.question && one.description === other.description;
+}
+
+/** A person's approval. */
+export interface Consent {
+  /** Whether it still holds for the call as it is about to start. */
+  covers(review: Review): boolean;
+}
+
+/** The outcome of a call that may not run, a person's consent, or nothing if nobody had to be asked. */
+export type Verdict = Outcome | Consent | undefined;
+
 export interface CallResult {
   outcome: Outcome;
   /** What the handler returned, before it became JSON. */
@@ -41,29 +57,43 @@ export interface CallResult {
 /** The one way to a handler: look up, validate, approve, then hooks and handler. Never rejects. */
 export async function runCall(name: string, args: Json, site: CallSite): Promise<CallResult> {
   const { signal } = site.context;
+  const prepare = (): Promise<ReviewedCall | CallResult> =>
+    unlessAborted(checkAndReview(name, args, site), signal);
   try {
-    let call = await unlessAborted(checkCall(name, args, site), signal);
-    if ("outcome" in call) return call;
+    let call = await prepare();
+    while ("fn" in call) {
+      const verdict = await unlessAborted(site.approve(call.review), signal);
+      if (verdict && "status" in verdict) return { outcome: verdict };
+      const refusal = await site.begin?.();
+      if (refusal) return { outcome: refusal };
 
-    const review = await unlessAborted(reviewCall(call, site), signal);
-    const refusal = (await unlessAborted(site.approve(review), signal)) ?? (await site.begin?.());
-    if (refusal) return { outcome: refusal };
-
-    // The page may have replaced or removed the function while the call waited.
-    if (site.find(name) !== call.fn) {
-      call = await unlessAborted(checkCall(name, args, site), signal);
-      if ("outcome" in call) return call;
-      if (needsApproval(call.fn) && !review.required) {
-        return {
-          outcome: failed("function_changed", `"${name}" changed before it ran. Call it again.`),
-        };
+      // While the call waited, the page may have changed what it would do, or replaced its function.
+      const isAsChecked = !verdict && site.find(name) === call.fn;
+      if (!isAsChecked) call = await prepare();
+      if (!("fn" in call)) break;
+      if (isAsChecked || (verdict ? verdict.covers(call.review) : !call.review.required)) {
+        signal.throwIfAborted();
+        site.onStart?.();
+        return await runHandler(call, site);
       }
     }
-    signal.throwIfAborted();
-    return await runHandler(call, site);
+    return call;
   } catch (error) {
     return signal.aborted ? { outcome: notStarted() } : fromThrow(error);
   }
+}
+
+interface ReviewedCall extends CheckedCall {
+  review: Review;
+}
+
+async function checkAndReview(
+  name: string,
+  args: Json,
+  site: CallSite,
+): Promise<ReviewedCall | CallResult> {
+  const call = await checkCall(name, args, site);
+  return "fn" in call ? { ...call, review: await reviewCall(call, site) } : call;
 }
 
 export interface CheckedCall {
@@ -113,6 +143,8 @@ async function runHandler({ fn, params }: CheckedCall, site: CallSite): Promise<
   const { signal } = controller;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let ended = false;
+  let hasStarted = false;
+  let lastProgress: number | undefined;
 
   function notify(hook: () => unknown): void {
     (async () => hook())().catch((error) => site.onHookError(toError(error)));
@@ -131,6 +163,7 @@ async function runHandler({ fn, params }: CheckedCall, site: CallSite): Promise<
 
   function onProgress(progress: number): void {
     if (ended) return;
+    lastProgress = progress;
     restartTimer();
     site.onProgress?.(progress);
     notify(() => hooks.onProgress?.(progress));
@@ -141,25 +174,38 @@ async function runHandler({ fn, params }: CheckedCall, site: CallSite): Promise<
     await unlessAborted((async () => hooks.onStart?.(params))(), signal);
     signal.throwIfAborted();
     restartTimer();
-    const running = (async () =>
-      fn.definition.handler(params, onProgress, { ...site.context, signal }))();
-    const value = await unlessAborted(running, signal);
+    hasStarted = true;
+    const running = (async () => {
+      const value = await fn.definition.handler(params, onProgress, { ...site.context, signal });
+      return { value, result: value instanceof Response ? await readResponse(value) : value };
+    })();
+    const { value, result } = await unlessAborted(running, signal);
     notify(() => hooks.onSuccess?.(value));
-    return { outcome: fromValue(value), value };
+    return { outcome: fromValue(result), value };
   } catch (error) {
-    if (site.context.signal.aborted) {
-      const message = "The call was stopped while it ran. It may have taken effect.";
-      return { outcome: cancelled("stopped", message) };
-    }
-    const result = fromThrow(error);
-    if (signal.aborted) result.outcome.code = "timeout";
-    if (result.outcome.status === "error") notify(() => hooks.onError?.(result.thrown));
-    return result;
+    const wasStopped = site.context.signal.aborted;
+    const { outcome, thrown } = wasStopped ? stopped(hasStarted) : fromThrow(error);
+    if (signal.aborted && !wasStopped) outcome.code = "timeout";
+    // A function that throws `CancelledError` has called itself off, and knows what it has done.
+    const calledItselfOff = outcome.code === "cancelled";
+    if (!calledItselfOff) notify(() => hooks.onError?.(thrown));
+
+    const mayHaveWritten = hasStarted && !fn.declaration.readOnly;
+    if (mayHaveWritten && (!calledItselfOff || lastProgress !== undefined)) outcome.started = true;
+    if (Number.isFinite(lastProgress)) outcome.progress = lastProgress;
+    return wasStopped ? { outcome } : { outcome, thrown };
   } finally {
     ended = true;
     clearTimeout(timer);
     controller.release();
   }
+}
+
+function stopped(hasStarted: boolean): CallResult & { thrown: Error } {
+  const outcome = hasStarted
+    ? cancelled("stopped", "The call was stopped while it ran. It may have taken effect.")
+    : notStarted();
+  return { outcome, thrown: new CancelledError(outcome.error) };
 }
 
 function fromValue(value: unknown): Outcome {

@@ -1,9 +1,10 @@
 import type { Json } from "../base/json.js";
+import type { CallCount } from "../functions/script-report.js";
 import type { OutcomeStatus } from "./outcome.js";
 
 export type CallStatus = "pending" | "awaiting-approval" | "running" | OutcomeStatus;
 
-export function isFinished(status: CallStatus): boolean {
+export function isFinished(status: CallStatus): status is OutcomeStatus {
   return status !== "pending" && status !== "awaiting-approval" && status !== "running";
 }
 
@@ -28,6 +29,8 @@ export interface CallView {
   calls?: readonly CallView[];
   /** How many of its calls are left out of `calls`, to keep a long script cheap to show. */
   omittedCalls?: number;
+  /** The calls that are left out, counted by function and ending. */
+  omitted?: readonly CallCount[];
   /** A script's console output. */
   logs?: readonly string[];
 }

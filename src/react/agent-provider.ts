@@ -10,7 +10,6 @@ import {
 } from "react";
 import { AgentScope } from "../bindings/agent-scope.js";
 import type { ProviderOptions } from "../bindings/provider-options.js";
-import { resumeWhenRegistered } from "../bindings/resume-when-registered.js";
 import { AgentClient } from "../client/agent-client.js";
 import type { AgentClientOptions } from "../client/options.js";
 import { CommitProbe, Commits } from "./commits.js";
@@ -44,7 +43,7 @@ export function AgentProvider(props: AgentProviderProps): ReactElement {
   useEffect(() => {
     if (given || latest.current.autoResume === false) return;
     const mounted = new AbortController();
-    resumeWhenRegistered(client, latest.current, mounted.signal);
+    void client.resumeWhenReady({ signal: mounted.signal });
     return () => mounted.abort();
   }, [given, client]);
 

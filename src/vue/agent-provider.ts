@@ -1,7 +1,6 @@
 import { type App, nextTick } from "vue";
 import { AgentScope } from "../bindings/agent-scope.js";
 import type { ProviderOptions } from "../bindings/provider-options.js";
-import { resumeWhenRegistered } from "../bindings/resume-when-registered.js";
 import { AgentClient } from "../client/agent-client.js";
 import type { AgentClientOptions } from "../client/options.js";
 import { SCOPE } from "./use-scope.js";
@@ -30,7 +29,7 @@ function ownClient(app: App, options: AgentClientOptions): AgentClient {
       ?.isReady()
       .then(() => nextTick())
       .catch(() => {});
-    await resumeWhenRegistered(client, options, mounted.signal);
+    await client.resumeWhenReady({ signal: mounted.signal });
   }
 
   // An app has no hook for its mount, and none for its unmount before Vue 3.5.

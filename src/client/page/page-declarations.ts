@@ -1,11 +1,7 @@
-import { pause } from "../../base/waiting.js";
 import type { CompiledFunction } from "../../functions/compile-function.js";
 import type { Registry, RegistryHost } from "../../functions/registry.js";
 import { type Catalog, groupOf, type Scenario } from "../../protocol/catalog.js";
 import { toError } from "../../protocol/errors.js";
-
-/** How long registrations must rest before the page counts as set up. */
-const QUIET_MS = 100;
 
 export interface ContextSource {
   description?: string;
@@ -13,7 +9,7 @@ export interface ContextSource {
   data?: unknown;
 }
 
-export interface OfferHooks {
+export interface DeclarationHooks {
   scripts: boolean | undefined;
   run: RegistryHost["run"];
   onChange(): void;
@@ -27,12 +23,12 @@ export class PageDeclarations {
   /** Names the current catalog to the server. It is worked out when a request first needs it. */
   catalogKey: string | undefined;
   readonly context = new Map<string, ContextSource>();
-  readonly #hooks: OfferHooks;
+  readonly #hooks: DeclarationHooks;
   #attached: { registry: Registry; detach(): void }[] = [];
   readonly #scenarios = new Map<Promise<unknown>, Scenario[]>();
   #catalog: Catalog | undefined;
 
-  constructor(hooks: OfferHooks) {
+  constructor(hooks: DeclarationHooks) {
     this.#hooks = hooks;
   }
 
@@ -107,15 +103,6 @@ export class PageDeclarations {
       scripts: this.#hooks.scripts ?? groups.length > 0,
     };
     return this.#catalog;
-  }
-
-  /** Waits until something has been registered after `since` and all is quiet, for `mostMs` at most. */
-  async settle(since: number, mostMs: number, signal: AbortSignal): Promise<void> {
-    const start = performance.now();
-    for (let now = start; now - start < mostMs && !signal.aborted; now = performance.now()) {
-      if (this.registeredAt >= since && now - this.registeredAt >= QUIET_MS) return;
-      await pause(25, signal);
-    }
   }
 
   #changed(added: boolean): void {

@@ -1,0 +1,67 @@
+import type { Registry } from "../../functions/registry.js";
+import { type CallResult, type CallSite, runCall } from "../../functions/run-call.js";
+import { DEFAULT_HANDLER_MS } from "../../protocol/limits.js";
+import { interrupted } from "../../protocol/outcome.js";
+import { resultEvent } from "../events.js";
+import type { Services } from "../services.js";
+import type { Invocation } from "../snapshot.js";
+import { CallQuestion, toVerdict } from "./call-question.js";
+
+export interface InvokeOptions
+  extends Pick<CallSite, "approve" | "begin" | "onStart" | "onProgress"> {
+  signal: AbortSignal;
+  registry?: Registry;
+}
+
+export function lookUp(
+  { declarations }: Services,
+  registry?: Registry,
+): Pick<CallSite, "find" | "names"> {
+  return {
+    find: (name) => (registry ?? declarations).find(name),
+    names: () => declarations.catalog.functions.map(({ name }) => name),
+  };
+}
+
+/** Runs a call through the pipeline, with the client's events. The caller announces the result. */
+export async function invoke(
+  services: Services,
+  invocation: Invocation,
+  { signal, registry, onProgress, ...stages }: InvokeOptions,
+): Promise<CallResult> {
+  const { invocationId, functionName, conversationId } = invocation;
+  services.events.emit("function:invoke", structuredClone(invocation));
+  const result = await runCall(functionName, invocation.arguments, {
+    ...lookUp(services, registry),
+    ...stages,
+    context: { signal, invocationId, conversationId },
+    handlerMs: services.options.limits?.handlerMs ?? DEFAULT_HANDLER_MS,
+    onProgress(progress) {
+      onProgress?.(progress);
+      services.events.emit("function:progress", { invocationId, functionName, progress });
+    },
+    onHookError: (error) =>
+      services.warn("hook_failed", `A hook of "${functionName}" threw: ${error.message}`),
+  });
+  // Browsers cut a page's requests as it leaves, so the handler's own may have gone through.
+  const wasCutOff = services.lifecycle.isLeaving && result.thrown?.name === "TypeError";
+  return wasCutOff ? { outcome: interrupted() } : result;
+}
+
+/** A call from outside any turn: the app's own, the inspector's or a browser agent's. */
+export async function invokeAlone(
+  services: Services,
+  invocation: Invocation,
+  signal: AbortSignal,
+  registry?: Registry,
+): Promise<CallResult> {
+  const question = new CallQuestion(services, invocation, { signal });
+  const result = await invoke(services, invocation, {
+    signal,
+    registry,
+    approve: async (review) => toVerdict(await question.decide(review), review),
+  });
+  const { invocationId, functionName } = invocation;
+  services.events.emit("function:result", resultEvent(invocationId, functionName, result.outcome));
+  return result;
+}

@@ -1,0 +1,181 @@
+import { childController, pause } from "../../base/waiting.js";
+import { checkCall, type Review, reviewCall } from "../../functions/run-call.js";
+import { runInOrder } from "../../functions/run-in-order.js";
+import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
+import { declined, interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
+import type { WireCall } from "../../protocol/wire.js";
+import type { Invocation } from "../snapshot.js";
+import { inBrowser, isHidden } from "../tab/page-lifecycle.js";
+import type { ActingTurn } from "../turn/acting-turn.js";
+import {
+  answerCall,
+  finishCall,
+  openCalls,
+  startCall,
+  updateCall,
+} from "../turn/call-transitions.js";
+import { keepReporting } from "../turn/report-progress.js";
+import { CallQuestion, toVerdict } from "./call-question.js";
+import { type JournalRecords, mayHaveStarted, passGate, readJournal } from "./claim-call.js";
+import { invoke, lookUp } from "./invoke.js";
+import { runScriptCall } from "./run-script-call.js";
+
+/** `form.submit()` and `history.back()` announce their navigation only a moment later. */
+const LATE_NAVIGATION_MS = 25;
+
+/** Gives each open call of the turn a result or an answer. After a stop, the rest end as not run. */
+export async function runStep(turn: ActingTurn): Promise<void> {
+  const calls = openCalls(turn.record);
+  const step = childController(turn.workSignal);
+  try {
+    const records = await readJournal(turn);
+    keepReporting(turn, step.signal);
+    await new StepRun(turn, calls, records).run();
+  } finally {
+    step.abort();
+    step.release();
+  }
+}
+
+class StepRun {
+  readonly #turn: ActingTurn;
+  readonly #calls: WireCall[];
+  readonly #records: JournalRecords;
+  /** The page's calls that no page or tab had started when the step began here. */
+  readonly #untouched: Set<WireCall>;
+  /** The calls that have had neither their turn nor an early question. */
+  readonly #ahead: Set<WireCall>;
+  readonly #questions = new Map<WireCall, CallQuestion>();
+
+  constructor(turn: ActingTurn, calls: WireCall[], records: JournalRecords) {
+    this.#turn = turn;
+    this.#calls = calls;
+    this.#records = records;
+    this.#untouched = new Set(calls.filter((call) => !mayHaveStarted(turn, call, records)));
+    this.#ahead = new Set(calls);
+  }
+
+  run(): Promise<void> {
+    for (const { id } of this.#untouched)
+      this.#turn.change((record) => updateCall(record, id, { phase: "queued" }));
+    return runInOrder(
+      this.#calls,
+      (call) => this.#isReadOnly(call),
+      (call) => this.#runOne(call),
+    );
+  }
+
+  async #runOne(call: WireCall): Promise<void> {
+    const turn = this.#turn;
+    const before = { href: globalThis.location?.href, at: performance.now() };
+    this.#ahead.delete(call);
+    const outcome = await (call.runsOn === "server" ? this.#answer(call) : this.#runHere(call));
+    // It may have been asked about early, and then failed before it came to the approval.
+    this.#questions.get(call)?.withdraw();
+    if (!outcome || turn.holdSignal.aborted) return;
+
+    // The outbox comes first, since it is written at once and the page may be about to go.
+    turn.change((record) => finishCall(record, call.id, outcome));
+    const result = turn.record.results[call.id];
+    if (result) await turn.journal.record(call.id, result);
+
+    if (!inBrowser() || this.#isReadOnly(call)) return;
+    if (!isHidden()) await pause(LATE_NAVIGATION_MS, turn.workSignal);
+    const hasNavigated = call.name === NAVIGATION_FUNCTION && outcome.status === "success";
+    if (hasNavigated || before.href !== location.href)
+      await turn.services.readiness.newView(before.at, turn.workSignal);
+  }
+
+  async #runHere(call: WireCall): Promise<Outcome> {
+    const turn = this.#turn;
+    const recorded = this.#records?.[call.id]?.outcome;
+    if (recorded) return recorded;
+    const isRepeatable = this.#isReadOnly(call);
+    if (!this.#untouched.has(call) && !isRepeatable) return interrupted();
+    if (turn.workSignal.aborted) return notStarted();
+    if (call.code !== undefined) return runScriptCall(turn, call);
+
+    let wasApproved = false;
+    const { outcome } = await invoke(turn.services, this.#invocation(call), {
+      signal: turn.workSignal,
+      approve: async (review) => {
+        const decision = await this.#question(call).decide(review);
+        wasApproved = decision !== undefined;
+        return toVerdict(decision, review);
+      },
+      // The function may have been replaced by one that writes while the call waited.
+      begin: () => passGate(turn, call, { wasApproved, repeatable: this.#isReadOnly(call) }),
+      onStart: () => turn.change((record) => startCall(record, call.id)),
+      onProgress: (progress) => turn.change((record) => updateCall(record, call.id, { progress })),
+    });
+    return outcome;
+  }
+
+  /** A server tool's call, which the page only approves or declines. */
+  async #answer(call: WireCall): Promise<Outcome | undefined> {
+    try {
+      const round = call.approval?.round ?? 0;
+      const question = this.#question(call);
+      const decision = await question.decide(call.approval as Review, { isRepeat: round > 0 });
+      if (decision?.approved === false) return declined(decision.reason);
+      this.#turn.change((record) =>
+        answerCall(record, call.id, { round, value: { approved: true } }),
+      );
+      return undefined;
+    } catch {
+      return notStarted();
+    }
+  }
+
+  #question(call: WireCall): CallQuestion {
+    const turn = this.#turn;
+    const question =
+      this.#questions.get(call) ??
+      new CallQuestion(turn.services, this.#invocation(call), {
+        signal: turn.workSignal,
+        turnId: turn.record.turnId,
+        onWaiting: (isWaiting) => {
+          const phase = isWaiting ? "awaiting-approval" : "queued";
+          turn.change((record) => updateCall(record, call.id, { phase }));
+          if (isWaiting) void this.#askAhead();
+        },
+      });
+    this.#questions.set(call, question);
+    return question;
+  }
+
+  /** While one call waits, the person can already answer the later ones. They still run in order. */
+  async #askAhead(): Promise<void> {
+    for (const call of [...this.#ahead]) {
+      const review = this.#ahead.has(call) && (await this.#reviewOf(call).catch(() => undefined));
+      if (!review || !this.#ahead.delete(call)) continue;
+      const isRepeat = (call.approval?.round ?? 0) > 0;
+      this.#question(call)
+        .decide(review, { isRepeat })
+        .catch(() => {});
+    }
+  }
+
+  async #reviewOf(call: WireCall): Promise<Review | undefined> {
+    const { services, workSignal: signal, record } = this.#turn;
+    if (call.runsOn === "server") return call.approval;
+    if (call.code !== undefined || !this.#untouched.has(call)) return undefined;
+    const checked = await checkCall(call.name, call.arguments, lookUp(services));
+    const context = { signal, invocationId: call.id, conversationId: record.conversationId };
+    return "fn" in checked ? reviewCall(checked, { context }) : undefined;
+  }
+
+  #isReadOnly(call: WireCall): boolean {
+    if (call.runsOn === "server" || call.code !== undefined) return false;
+    return this.#turn.services.declarations.find(call.name)?.declaration.readOnly === true;
+  }
+
+  #invocation(call: WireCall): Invocation {
+    return {
+      invocationId: call.id,
+      functionName: call.name,
+      arguments: call.arguments,
+      conversationId: this.#turn.record.conversationId,
+    };
+  }
+}

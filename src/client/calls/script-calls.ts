@@ -1,0 +1,157 @@
+import type { Json } from "../../base/json.js";
+import { childController, pause } from "../../base/waiting.js";
+import { fitOutcome } from "../../functions/fit-outcome.js";
+import type { Review, Verdict } from "../../functions/run-call.js";
+import type { CallView } from "../../protocol/call-view.js";
+import { interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
+import { resultEvent } from "../events.js";
+import type { ActingTurn } from "../turn/acting-turn.js";
+import { markStarting, putScriptCall, resultBytes } from "../turn/call-transitions.js";
+import { clearToStart } from "../turn/report-progress.js";
+import { scriptOutcome, scriptReport } from "../turn/script-outcome.js";
+import type { Decision } from "./approvals.js";
+import { CallQuestion, toVerdict } from "./call-question.js";
+import { invoke } from "./invoke.js";
+
+const MAY_LAG =
+  "The page ended without warning, so a few calls after the listed ones may have run too.";
+
+/** The journal is written this often at most, and takes no more than a fifth of the time. */
+const RECORD_MS = 20;
+
+/** An answer, and the function's description on the card that it was given for. */
+interface Answer {
+  decision: Decision | undefined;
+  description: string;
+}
+
+/** The calls that one running script makes. */
+export class ScriptCalls {
+  readonly #turn: ActingTurn;
+  readonly #scriptId: string;
+  readonly #controller: ReturnType<typeof childController>;
+  readonly #running = new Set<Promise<Outcome>>();
+  /** By function: the last answer. The next question waits for it, since it may cover that call too. */
+  readonly #answers = new Map<string, Promise<Answer | undefined>>();
+  #count = 0;
+  #recording: Promise<void> | undefined;
+  #hasUnrecorded = false;
+
+  constructor(turn: ActingTurn, scriptId: string) {
+    this.#turn = turn;
+    this.#scriptId = scriptId;
+    this.#controller = childController(turn.workSignal);
+  }
+
+  make(functionName: string, args: Json): Promise<Outcome> {
+    const running = this.#run(functionName, args).finally(() => this.#running.delete(running));
+    this.#running.add(running);
+    return running;
+  }
+
+  /** Calls off the calls that outlive the script, so that none starts or stays open after it. */
+  async end(logs: string[]): Promise<ScriptReport> {
+    this.#controller.abort();
+    this.#controller.release();
+    await Promise.all(this.#running);
+    await this.#recording;
+    return this.#report(logs);
+  }
+
+  async #run(functionName: string, args: Json): Promise<Outcome> {
+    const turn = this.#turn;
+    const { services } = turn;
+    const { signal } = this.#controller;
+    const { turnId, conversationId } = turn.record;
+    const scriptId = this.#scriptId;
+    const call = { invocationId: `${scriptId}.${this.#count++}`, functionName, arguments: args };
+    const invocation = { ...call, conversationId };
+
+    let view: CallView = { ...call, status: "pending" };
+    const show = (change: Partial<CallView>): void => {
+      view = { ...view, ...change };
+      turn.change((record) => putScriptCall(record, scriptId, view));
+      if (change.status) this.#keepJournalClose();
+    };
+    const isReadOnly = (): true | undefined =>
+      services.declarations.find(functionName)?.declaration.readOnly || undefined;
+    const question = new CallQuestion(services, invocation, {
+      signal,
+      turnId,
+      scriptId,
+      onWaiting: (isWaiting) => show({ status: isWaiting ? "awaiting-approval" : "pending" }),
+    });
+
+    show({ readOnly: isReadOnly() });
+    let wasApproved = false;
+    const { outcome } = await invoke(services, invocation, {
+      signal,
+      approve: (review) =>
+        this.#approve(functionName, review, async () => {
+          const decision = await question.decide(review);
+          wasApproved = decision !== undefined;
+          return decision;
+        }),
+      async begin() {
+        turn.change((record) => markStarting(record, scriptId, call.invocationId));
+        await clearToStart(turn, scriptId, { wasApproved });
+        await services.lifecycle.staying(signal);
+        return undefined;
+      },
+      onStart: () => show({ status: "running", readOnly: isReadOnly() }),
+      onProgress: (progress) => show({ progress }),
+    });
+    // Results stay out of the record, which would otherwise grow with the script.
+    const { status, code, error, started } = outcome;
+    show({ status, code, error, started });
+    services.events.emit("function:result", resultEvent(call.invocationId, functionName, outcome));
+    return outcome;
+  }
+
+  /** An answer for the whole script covers any arguments, but only the function as it was described. */
+  async #approve(
+    functionName: string,
+    review: Review,
+    ask: () => Promise<Decision | undefined>,
+  ): Promise<Verdict> {
+    const { description } = review;
+    const earlier = this.#answers.get(functionName);
+    const answering = (async (): Promise<Answer> => {
+      const last = await earlier;
+      const isCovered = last?.decision?.forScript && last.description === description;
+      return isCovered ? last : { decision: await ask(), description };
+    })();
+    this.#answers.set(
+      functionName,
+      answering.catch(() => undefined),
+    );
+
+    const answer = await answering;
+    const wasShownThis = answer !== (await earlier);
+    if (wasShownThis || !answer.decision?.approved) return toVerdict(answer.decision, review);
+    return { covers: (latest) => latest.description === description };
+  }
+
+  #report(logs: string[] = []): ScriptReport {
+    const script = this.#turn.record.calls[this.#scriptId]?.script;
+    return script ? scriptReport(script, logs) : { logs, calls: [] };
+  }
+
+  /** For a crash, which gives no `pagehide`, and for other tabs, which can't read this one's outbox. */
+  #keepJournalClose(): void {
+    const { signal } = this.#controller;
+    if (signal.aborted) return;
+    this.#hasUnrecorded = true;
+    this.#recording ??= (async () => {
+      while (this.#hasUnrecorded && !signal.aborted) {
+        this.#hasUnrecorded = false;
+        const start = performance.now();
+        const soFar = scriptOutcome({ ...interrupted(), note: MAY_LAG }, this.#report());
+        const fitted = fitOutcome(soFar, resultBytes(this.#turn.record));
+        await this.#turn.journal.record(this.#scriptId, fitted);
+        await pause(Math.max(RECORD_MS, 4 * (performance.now() - start)), signal);
+      }
+      this.#recording = undefined;
+    })();
+  }
+}

@@ -1,0 +1,204 @@
+import { randomId } from "../../base/random-id.js";
+import { type AgentError, invalidRequest } from "../../protocol/errors.js";
+import { cancelled } from "../../protocol/outcome.js";
+import { loadRuntime } from "../load-runtime.js";
+import type { Services } from "../services.js";
+import type { Message } from "../snapshot.js";
+import { toFailure } from "../turn/failure.js";
+import { toAnswer } from "../turn/to-messages.js";
+import { continueFailed, giveUp, receive, stop } from "../turn/transitions.js";
+import {
+  isOwn,
+  isUnderWay,
+  newRecord,
+  statusOf,
+  type TurnIdentity,
+  type TurnRecord,
+} from "../turn/turn-record.js";
+import type { OpenConversation } from "./open-conversation.js";
+import type { OwnTurns } from "./own-turns.js";
+import type { Replies } from "./replies.js";
+
+const WROTE_INSTEAD = cancelled(
+  "declined",
+  "The user wrote a new message instead of approving, so this call was declined and did not run.",
+);
+
+/** What a user can do to the turns of the open conversation. */
+export class Chat {
+  readonly #services: Services;
+  readonly #conversation: OpenConversation;
+  readonly #replies: Replies;
+  readonly #ownTurns: () => OwnTurns;
+  /** The last message that was written with no turn of this tab before it, and where it was to go. */
+  #justWritten: { turnId: string; conversationId: string | undefined } | undefined;
+
+  constructor(
+    services: Services,
+    conversation: OpenConversation,
+    replies: Replies,
+    ownTurns: () => OwnTurns,
+  ) {
+    this.#services = services;
+    this.#conversation = conversation;
+    this.#replies = replies;
+    this.#ownTurns = ownTurns;
+  }
+
+  send(text: string, conversationId?: string): Promise<Message> {
+    const conversation = this.#conversation;
+    const { turns, memory } = this.#services;
+    if (conversationId !== undefined && conversationId !== conversation.id) {
+      conversation.select(conversationId);
+      void conversation.refresh();
+    }
+    const id = conversation.id ?? randomId();
+    if (conversation.id === undefined) conversation.select(id, { isNew: true });
+    conversation.clearFailure();
+    this.#makeWay();
+
+    const turn = { turnId: randomId(), conversationId: id, text };
+    const unsent = { opens: memory.tab.isNew };
+    if (turns.own.length === 0) this.#justWritten = { turnId: turn.turnId, conversationId };
+    turns.add(newRecord({ ...turn, unsent }, new Date().toISOString()));
+    this.#ownTurns().take(turn.turnId);
+    return this.#replies.expect(turn);
+  }
+
+  async retry(): Promise<Message> {
+    const conversation = this.#conversation;
+    const { turns } = this.#services;
+    const failed = conversation.turns.at(-1);
+    if (!failed || statusOf(failed) !== "ERROR") throw nothingToRetry();
+    const { turnId } = failed;
+
+    // It may still be telling the server that it has given up.
+    if (isOwn(failed)) {
+      await this.#ownTurns().untilFinished(turnId);
+      const latest = turns.get(turnId);
+      if (!latest || isOwn(latest) || statusOf(latest) !== "ERROR") throw nothingToRetry();
+    }
+    conversation.error = undefined;
+    // Under the same id, a message that arrived after all isn't doubled.
+    this.#ownTurns().take(turnId, continueFailed);
+    return this.#replies.expect(failed);
+  }
+
+  /** Stops the turn in progress, whichever tab has it, and resolves once the server knows. */
+  async stop(): Promise<void> {
+    const { id, turns: shown } = this.#conversation;
+    const candidates = id === undefined ? this.#services.turns.own : shown;
+    const own = candidates.find((turn) => isOwn(turn) && isUnderWay(turn));
+    const turn = own ?? this.#conversation.turnElsewhere;
+    if (turn) await this.#stop(turn);
+  }
+
+  async stopAllIn(conversationId: string): Promise<void> {
+    const own = this.#services.turns.own.filter((turn) => turn.conversationId === conversationId);
+    await Promise.all(own.map((turn) => this.#stop(turn)));
+  }
+
+  async continueHere(): Promise<Message> {
+    const turn = this.#conversation.turnElsewhere;
+    if (!turn || turn.turnId !== this.#conversation.abandonedTurnId)
+      throw invalidRequest(
+        "nothing_to_continue",
+        "No closed tab has left a turn in this conversation.",
+      );
+    this.#conversation.pause();
+    this.#conversation.abandonedTurnId = undefined;
+    this.#ownTurns().take(turn.turnId);
+    return this.#replies.expect(turn);
+  }
+
+  /** The conversation was deleted. A message that it never got can still start a new one. */
+  leaveDeleted(turn: TurnRecord): void {
+    const { turns } = this.#services;
+    if (!turn.unsent) return void this.#conversation.select(undefined);
+    const conversationId = randomId();
+    turns.change(turn.turnId, (latest) => ({ ...latest, conversationId, unsent: { opens: true } }));
+    this.#conversation.select(conversationId, { isNew: true });
+  }
+
+  /** Settles the promise of a turn that another page has taken, when that turn ends. */
+  awaitEnding(identity: TurnIdentity, signal: AbortSignal): void {
+    const { transport, turns } = this.#services;
+    const { turnId, conversationId, text } = identity;
+    const known = turns.get(turnId);
+    const isAwaited = this.#replies.awaited.some((other) => other.turnId === turnId);
+    if (!isAwaited || (known && isOwn(known))) return;
+
+    let turn = newRecord({ turnId, conversationId, text }, new Date().toISOString());
+    const watch = async (): Promise<void> => {
+      const { watchTurn } = await loadRuntime();
+      const onEvent: Parameters<typeof watchTurn>[2] = (event) => {
+        turn = receive(turn, event);
+      };
+      await watchTurn(transport, () => turn, onEvent, signal);
+    };
+    transport.connectivity
+      .persist(watch, { signal })
+      .then(
+        () => turn,
+        (error) => giveUp(turn, toFailure(error)),
+      )
+      .then((ended) => {
+        if (!signal.aborted) this.#replies.deliver(ended);
+      });
+  }
+
+  /** Settles every promise, since the client or its user is gone. With an error, they reject. */
+  abandon(left: TurnRecord[], error?: AgentError): void {
+    for (const identity of this.#replies.awaited) {
+      const { turnId, text } = identity;
+      const turn =
+        left.find((own) => own.turnId === turnId) ?? newRecord(identity, new Date().toISOString());
+      const reply = this.#replies.take(turnId);
+      if (!error) reply?.resolve(toAnswer(stop(turn)));
+      else if (error.code === "user_changed" && this.#isNewUsers(turn)) {
+        const { conversationId } = this.#justWritten ?? {};
+        queueMicrotask(() => this.send(text, conversationId).then(reply?.resolve, reply?.reject));
+      } else {
+        this.#services.events.emit("message:error", { error });
+        reply?.reject(error);
+      }
+    }
+  }
+
+  /** A message that was refused at its first try was written by whoever is signed in now. */
+  #isNewUsers({ turnId, unsent, hasWaited }: TurnRecord): boolean {
+    return this.#justWritten?.turnId === turnId && unsent !== undefined && !hasWaited;
+  }
+
+  /** A new message ends a turn that waits for a person, or for another tab, and goes to the model. */
+  #makeWay(): void {
+    const { turns, approvals } = this.#services;
+    for (const turn of this.#conversation.turns) {
+      const { turnId } = turn;
+      const waiting = approvals.waiting.filter((entry) => entry.turnId === turnId);
+      if (waiting.length > 0) {
+        const direct = waiting.filter(({ approval }) => !approval.scriptId);
+        const declined = Object.fromEntries(
+          direct.map(({ approval }) => [approval.invocationId, WROTE_INSTEAD]),
+        );
+        turns.change(turnId, (own) => stop({ ...own, results: { ...own.results, ...declined } }));
+      } else if (!isOwn(turn) && turn.server?.status === "WAITING") {
+        // The server would end it anyway, but only this browser's journal knows what ran.
+        this.#ownTurns().take(turnId, (other) => ({
+          ...stop(continueFailed(other)),
+          silent: true,
+        }));
+      }
+    }
+  }
+
+  #stop(turn: TurnRecord): Promise<void> {
+    if (isOwn(turn)) this.#services.turns.change(turn.turnId, stop);
+    else this.#ownTurns().take(turn.turnId, stop);
+    return this.#ownTurns().untilFinished(turn.turnId);
+  }
+}
+
+function nothingToRetry(): AgentError {
+  return invalidRequest("nothing_to_retry", "The last turn didn't fail.");
+}

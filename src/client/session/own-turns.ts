@@ -1,0 +1,194 @@
+import { childController } from "../../base/waiting.js";
+import type { AgentError } from "../../protocol/errors.js";
+import { loadRuntime, type Runtime, runtimeIfLoaded } from "../load-runtime.js";
+import { DEFAULT_SEND_MS } from "../options.js";
+import type { Services } from "../services.js";
+import type { Handover } from "../tab/handover.js";
+import { isSameEntry, Outbox } from "../tab/outbox.js";
+import { toFailure } from "../turn/failure.js";
+import {
+  concede,
+  finish,
+  giveUp,
+  handOver,
+  leaveQueue,
+  receive,
+  takeOver,
+} from "../turn/transitions.js";
+import { isOwn, newRecord, type OutboxEntry, type TurnRecord } from "../turn/turn-record.js";
+
+export interface OwnTurnHooks {
+  /** This page has taken the turn as far as it goes. */
+  onFinished(turn: TurnRecord): void;
+  /** A turn from the outbox has turned out to be another tab's. */
+  onConceded(turn: TurnRecord): void;
+}
+
+/**
+ * This tab's unfinished turns, for as long as one page has them. Those of a conversation run one
+ * after another, and conversations run side by side. Each change is in the outbox at once.
+ */
+export class OwnTurns {
+  readonly #services: Services;
+  readonly #handover: Handover;
+  readonly #hooks: OwnTurnHooks;
+  readonly #outbox: Outbox;
+  readonly #closed = new AbortController();
+
+  constructor(services: Services, handover: Handover, hooks: OwnTurnHooks) {
+    this.#services = services;
+    this.#handover = handover;
+    this.#hooks = hooks;
+    this.#outbox = new Outbox(services.memory);
+  }
+
+  /** Takes up what the tab's last page left. Nothing of that is sent before `ready`. */
+  open(ready: Promise<void>): void {
+    this.inherit(this.#outbox.read(), ready);
+    this.#services.turns.subscribe(
+      (before, after) => this.#save(before, after),
+      this.#closed.signal,
+    );
+  }
+
+  inherit(entries: OutboxEntry[], ready: Promise<void>): void {
+    for (const entry of entries) {
+      const queued = this.#isBusy(entry.conversationId);
+      const createdAt = new Date().toISOString();
+      this.#services.turns.add(newRecord({ ...entry, role: "deciding", queued }, createdAt));
+      void this.#run(entry.turnId, ready);
+    }
+  }
+
+  /** Acts on a turn of the store from now on, after the change that says what is to be done. */
+  take(turnId: string, change: (turn: TurnRecord) => TurnRecord = (turn) => turn): void {
+    this.#services.turns.change(turnId, (turn) => ({
+      ...takeOver(change(turn), this.#handover.latestVersion(turnId) ?? 0),
+      queued: this.#isBusy(turn.conversationId),
+    }));
+    void this.#run(turnId);
+  }
+
+  /** Resolves once this page is done with the turn, for whatever reason. */
+  async untilFinished(turnId: string): Promise<void> {
+    const { turns } = this.#services;
+    const isFinished = (): boolean => !turns.own.some((turn) => turn.turnId === turnId);
+    await turns.until(isFinished, this.#closed.signal).catch(() => {});
+  }
+
+  /** Asks the server how the turns of a conversation stand, since another tab may have ended them. */
+  recheck(conversationId: string | undefined): void {
+    const { turns, transport } = this.#services;
+    const { signal } = this.#closed;
+    for (const { turnId, server, conversationId: its } of turns.own) {
+      if (!server || (conversationId !== undefined && its !== conversationId)) continue;
+      transport.connectivity
+        .persist(() => transport.turns(its, server.position, signal), { signal })
+        .then(([turn]) => {
+          if (turn?.id === turnId)
+            turns.change(turnId, (own) => receive(own, { type: "turn", turn }));
+        })
+        .catch((error: AgentError) => {
+          if (error.statusCode === 404)
+            turns.change(turnId, (own) => giveUp(own, toFailure(error)));
+        });
+    }
+  }
+
+  /** Ends all work at once, and leaves the outbox to the tab's next page. Returns what it left there. */
+  close(): TurnRecord[] {
+    const { turns } = this.#services;
+    const interruptScripts = runtimeIfLoaded()?.interruptScripts ?? ((turn) => turn);
+    for (const { turnId, role } of this.#closed.signal.aborted ? [] : turns.own) {
+      if (role === "acting") turns.change(turnId, (turn) => handOver(interruptScripts(turn)));
+    }
+    const left = turns.own;
+    this.#closed.abort();
+    return left;
+  }
+
+  /** As `close`, but nothing is left for another page. */
+  discard(): TurnRecord[] {
+    const left = this.close();
+    this.#outbox.write([]);
+    return left;
+  }
+
+  #isBusy(conversationId: string): boolean {
+    return this.#services.turns.own.some((turn) => turn.conversationId === conversationId);
+  }
+
+  #save(before: TurnRecord | undefined, after: TurnRecord | undefined): void {
+    const { turns } = this.#services;
+    const concernsOutbox = (before && isOwn(before)) || (after && isOwn(after));
+    const isSame = before && after && before.role === after.role && isSameEntry(before, after);
+    if (!concernsOutbox || isSame) return;
+    const latest = (turn: TurnRecord): TurnRecord =>
+      turn.role === "deciding" ? this.#outbox.catchUp(turn) : turn;
+    this.#outbox.write(turns.own.map(latest));
+    const wasOrIsActing = before?.role === "acting" || after?.role === "acting";
+    if (after && wasOrIsActing && after.version !== before?.version) this.#handover.publish(after);
+  }
+
+  /** The whole life of one turn in this page. */
+  async #run(turnId: string, ready?: Promise<void>): Promise<void> {
+    const { turns } = this.#services;
+    const hold = childController(this.#closed.signal);
+    const { signal } = hold;
+    const current = (): TurnRecord => {
+      signal.throwIfAborted();
+      return turns.get(turnId) as TurnRecord;
+    };
+    const isFirst = (): boolean => {
+      const { conversationId } = turns.get(turnId) ?? {};
+      return turns.inConversation(conversationId).find(isOwn)?.turnId === turnId;
+    };
+
+    try {
+      if (current().role === "deciding" && !(await this.#decide(current, signal))) return;
+      this.#handover.hold(turnId, signal);
+      await ready;
+      await turns.until(isFirst, signal);
+      turns.change(current().turnId, leaveQueue);
+      const runtime = await this.#loadRuntime(current, signal);
+      await runtime.driveTurn(current(), this.#services, signal);
+    } catch (error) {
+      if (!signal.aborted) turns.change(turnId, (turn) => giveUp(turn, toFailure(error)));
+    } finally {
+      hold.abort();
+      hold.release();
+    }
+    if (this.#closed.signal.aborted) return;
+    turns.change(turnId, finish);
+    this.#hooks.onFinished(turns.get(turnId) as TurnRecord);
+  }
+
+  /** Resolves with whether this page acts on a turn that it found in the outbox. */
+  async #decide(current: () => TurnRecord, signal: AbortSignal): Promise<boolean> {
+    const { turns } = this.#services;
+    const { turnId } = current();
+    const caughtUp = (): TurnRecord => {
+      turns.change(current().turnId, (turn) => this.#outbox.catchUp(turn));
+      return current();
+    };
+    const inherits = await this.#handover.inherits(caughtUp, signal);
+    // Any tab may stop a turn.
+    if (inherits || current().stop) {
+      const latestVersion = this.#handover.latestVersion(turnId) ?? 0;
+      turns.change(current().turnId, (turn) => takeOver(turn, latestVersion));
+      return true;
+    }
+    turns.change(turnId, concede);
+    this.#hooks.onConceded(current());
+    return false;
+  }
+
+  #loadRuntime(current: () => TurnRecord, signal: AbortSignal): Promise<Runtime> {
+    const { transport, options } = this.#services;
+    const deadline = Date.now() + (options.limits?.sendMs ?? DEFAULT_SEND_MS);
+    return transport.connectivity.persist(
+      () => loadRuntime().catch((cause) => Promise.reject(transport.unreachable(cause))),
+      { signal, mayRepeat: () => !current().unsent || Date.now() < deadline },
+    );
+  }
+}

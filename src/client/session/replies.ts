@@ -1,0 +1,46 @@
+import { type Deferred, defer } from "../../base/waiting.js";
+import type { ClientEvents, Emitter } from "../events.js";
+import type { Message } from "../snapshot.js";
+import { toAnswer } from "../turn/to-messages.js";
+import type { TurnIdentity, TurnRecord } from "../turn/turn-record.js";
+
+/** The promises of `sendMessage` and its kin, which settle when their turns end. */
+export class Replies {
+  readonly #events: Emitter<ClientEvents>;
+  readonly #awaited = new Map<string, { turn: TurnIdentity; reply: Deferred<Message> }>();
+
+  constructor(events: Emitter<ClientEvents>) {
+    this.#events = events;
+  }
+
+  get awaited(): TurnIdentity[] {
+    return Array.from(this.#awaited.values(), ({ turn }) => turn);
+  }
+
+  expect({ turnId, conversationId, text }: TurnIdentity): Promise<Message> {
+    const reply = this.#awaited.get(turnId)?.reply ?? defer<Message>();
+    this.#awaited.set(turnId, { turn: { turnId, conversationId, text }, reply });
+    return reply.promise;
+  }
+
+  /** Gives the promise to the caller, who must settle it. */
+  take(turnId: string): Deferred<Message> | undefined {
+    const reply = this.#awaited.get(turnId)?.reply;
+    this.#awaited.delete(turnId);
+    return reply;
+  }
+
+  /** Tells the app's listeners how a turn ended, and then whoever awaits it. */
+  deliver(turn: TurnRecord): void {
+    const reply = this.take(turn.turnId);
+    const message = toAnswer(turn);
+    const { error } = message;
+    if (error) {
+      if (!turn.silent) this.#events.emit("message:error", { error });
+      reply?.reject(error);
+    } else {
+      if (!turn.silent) this.#events.emit("message:complete", message);
+      reply?.resolve(message);
+    }
+  }
+}

@@ -1,0 +1,254 @@
+import { defer } from "../../base/waiting.js";
+import type { AgentError } from "../../protocol/errors.js";
+import { Approvals } from "../calls/approvals.js";
+import { Transport } from "../http/transport.js";
+import { loadRuntime } from "../load-runtime.js";
+import type { AgentClientOptions } from "../options.js";
+import type { App, Services } from "../services.js";
+import { Handover } from "../tab/handover.js";
+import { OtherTabs } from "../tab/other-tabs.js";
+import { Outbox } from "../tab/outbox.js";
+import { inBrowser, isHidden, PageLifecycle } from "../tab/page-lifecycle.js";
+import { ParkedTurns } from "../tab/parked-turns.js";
+import { Readiness } from "../tab/readiness.js";
+import { TabMemory } from "../tab/tab-memory.js";
+import { toAnswer } from "../turn/to-messages.js";
+import { isOver, type TurnRecord } from "../turn/turn-record.js";
+import { turnRequest } from "../turn/turn-request.js";
+import { TurnStore } from "../turn/turn-store.js";
+import { Chat } from "./chat.js";
+import { OpenConversation } from "./open-conversation.js";
+import { OwnTurns } from "./own-turns.js";
+import { Replies } from "./replies.js";
+
+/** A client's dealings with one server. It ties the turns to the life of the page and of its user. */
+export class Session {
+  readonly services: Services;
+  readonly conversation: OpenConversation;
+  readonly chat: Chat;
+  readonly otherTabs: OtherTabs;
+  readonly #handover: Handover;
+  readonly #parked: ParkedTurns;
+  readonly #replies: Replies;
+  readonly #destroyed = new AbortController();
+  readonly #ready = defer();
+  #ownTurns: OwnTurns;
+  /** Aborts when the page is hidden away, or its user goes. Undefined before the start. */
+  #visit: AbortController | undefined;
+
+  /** Touches no storage and sends nothing until `start`. */
+  constructor(options: AgentClientOptions, app: App) {
+    const memory = new TabMemory(options);
+    this.services = {
+      ...app,
+      options,
+      memory,
+      turns: new TurnStore(),
+      approvals: new Approvals(app.changed),
+      lifecycle: new PageLifecycle(),
+      readiness: new Readiness(app.declarations, memory),
+      transport: new Transport(options, memory, {
+        onUserKnown: (owner) => this.#recognize(owner),
+        onUserGone: (error) => this.#forgetUser(error),
+        onConnectivity: app.changed,
+      }),
+    };
+    this.otherTabs = new OtherTabs(memory.serverKey);
+    this.#handover = new Handover(memory);
+    this.#parked = new ParkedTurns(memory);
+    this.#replies = new Replies(app.events);
+    this.#ownTurns = this.#newOwnTurns();
+    this.conversation = new OpenConversation(this.services, this.#handover);
+    this.chat = new Chat(this.services, this.conversation, this.#replies, () => this.#ownTurns);
+    this.services.turns.subscribe((before, after) => this.#onChange(before, after), this.signal);
+  }
+
+  /** Aborts when the session is destroyed. */
+  get signal(): AbortSignal {
+    return this.#destroyed.signal;
+  }
+
+  get hasStoredConversation(): boolean {
+    const { memory } = this.services;
+    return memory.peek(
+      () => !!memory.tab.conversationId || new Outbox(memory).read().length > 0 || this.#parked.any,
+    );
+  }
+
+  /** Reads what the tab has stored. An unfinished turn still waits for `resume`. */
+  start(): void {
+    if (this.#visit || this.signal.aborted) return;
+    const hooks = {
+      onHide: () => this.#leave(),
+      onRestore: () => this.#arrive(),
+      onVisibility: () => this.#onVisibility(),
+    };
+    this.services.lifecycle.listen(hooks, this.signal);
+    this.#arrive();
+  }
+
+  resume(): void {
+    this.start();
+    this.#ready.resolve();
+  }
+
+  /** Signs out, in the other tabs too. */
+  reset(): void {
+    this.#signOut();
+    this.services.memory.newVisitor();
+    this.otherTabs.tellSignOut();
+  }
+
+  /** An unfinished turn stays in the outbox, for the next client or page. */
+  destroy(): void {
+    if (this.#visit && !this.signal.aborted) this.chat.abandon(this.#leave());
+    this.#destroyed.abort();
+    this.services.memory.release();
+  }
+
+  /** The page has loaded, has come back from the cache, or has a new user. */
+  #arrive(): void {
+    const { memory, turns, transport } = this.services;
+    this.#visit = new AbortController();
+    const { signal } = this.#visit;
+    const { conversationId, isNew } = memory.tab;
+    turns.remove(() => true);
+    this.conversation.show(conversationId, { isNew });
+    this.#ownTurns = this.#newOwnTurns();
+    this.#ownTurns.open(this.#ready.promise);
+    this.otherTabs.listen(
+      { onChange: (id) => this.#recheck(id), onSignOut: () => this.#signOut() },
+      signal,
+    );
+    // Later, so that `getToken` isn't asked before the app has finished making its client.
+    queueMicrotask(() => {
+      if (signal.aborted) return;
+      void this.conversation.refresh();
+      void this.#parked.awaitUser(
+        () => transport.json("/conversations?limit=1", { signal }),
+        signal,
+      );
+      for (const turn of this.#replies.awaited) this.chat.awaitEnding(turn, signal);
+    });
+  }
+
+  /** Returns the turns that it leaves to the next page. */
+  #leave(): TurnRecord[] {
+    const left = this.#ownTurns.close();
+    if (inBrowser()) this.services.readiness.noteLeaving(left.length > 0);
+    this.conversation.pause();
+    this.#visit?.abort();
+    return left;
+  }
+
+  #newOwnTurns(): OwnTurns {
+    return new OwnTurns(this.services, this.#handover, {
+      onFinished: (turn) => this.#onFinished(turn),
+      onConceded: (turn) => {
+        // Another tab's turn shows only once the server has it.
+        if (!turn.server) this.services.turns.remove((other) => other === turn);
+        void this.conversation.refresh();
+        if (this.#visit) this.chat.awaitEnding(turn, this.#visit.signal);
+      },
+    });
+  }
+
+  #onChange(before: TurnRecord | undefined, after: TurnRecord | undefined): void {
+    this.services.changed();
+    const wasAsking = before?.role === "acting" && (before.unsent || before.retry !== undefined);
+    if (!wasAsking || !after?.server || after.server === before.server) return;
+    if (after.conversationId === this.conversation.id)
+      this.services.memory.update({ isNew: false });
+    this.otherTabs.tellChange(after.conversationId);
+  }
+
+  #onFinished(turn: TurnRecord): void {
+    const { conversation } = this;
+    this.otherTabs.tellChange(turn.conversationId);
+    if (turn.conversationId === conversation.id && !turn.silent) {
+      const { error } = toAnswer(turn);
+      const hasGaps = conversation.turns.indexOf(turn) < (turn.server?.position ?? 0);
+      const hasUnfinished = conversation.turnElsewhere !== undefined;
+      if (error?.code === "conversation_not_found") this.chat.leaveDeleted(turn);
+      else if (isOver(turn) && (hasGaps || hasUnfinished)) void conversation.refresh();
+      conversation.error = error;
+      this.services.changed();
+    }
+    this.#replies.deliver(turn);
+  }
+
+  #onVisibility(): void {
+    if (!isHidden()) this.#recheck(this.conversation.id);
+    else if (!this.conversation.loading) this.conversation.pause();
+  }
+
+  /** Something may have happened elsewhere to a conversation, or with none named to any. */
+  #recheck(conversationId: string | undefined): void {
+    if (this.#visit?.signal.aborted) return;
+    this.#ownTurns.recheck(conversationId);
+    const isOpen = conversationId === undefined || conversationId === this.conversation.id;
+    if (isOpen && !isHidden()) void this.conversation.refresh();
+  }
+
+  /** The server has said who the user is. If they left results behind, their turns go on. */
+  #recognize(owner: string): void {
+    this.services.memory.update({ owner });
+    const parked = this.#parked.take(owner);
+    if (!parked[0]) return;
+    this.#ownTurns.inherit(parked, this.#ready.promise);
+    if (this.conversation.id !== undefined) return;
+    this.conversation.select(parked[0].conversationId);
+    void this.conversation.refresh();
+  }
+
+  #signOut(): void {
+    const { turns, transport } = this.services;
+    for (const turn of turns.own) {
+      // The server never heard of a message that is still in the queue.
+      if (!turn.queued) void transport.farewell("/stop", turnRequest(turn));
+    }
+    this.#parked.take(undefined);
+    this.#forgetUser();
+  }
+
+  /** Drops all that the page has of its user. `error` is how the server showed that they are gone. */
+  #forgetUser(error?: AgentError): void {
+    const { memory, approvals, events } = this.services;
+    const { owner } = memory.tab;
+    const turns = this.#ownTurns.discard();
+    for (const { approval } of approvals.waiting)
+      approvals.answer(approval.invocationId, { approved: false });
+
+    // Nobody has taken their place, so they may well be back.
+    const mayReturn = error?.statusCode === 401 && owner !== undefined;
+    const parked = mayReturn ? this.#parked.park(owner, turns) : [];
+    const isFirstToForget = memory.forgetUser();
+    const forgotten = turns.filter((turn) => !parked.some(({ turnId }) => turnId === turn.turnId));
+    // All of the database goes, unless it may hold a parked turn or one of the next user's.
+    this.#discardJournals(isFirstToForget && parked.length === 0 ? undefined : forgotten);
+
+    this.#visit?.abort();
+    this.#arrive();
+    this.chat.abandon(turns, error);
+    if (error?.statusCode === 401) this.conversation.error = error;
+    // Each other tab asks about its own conversation, which may already be the next user's.
+    if (error) this.otherTabs.tellChange(undefined);
+    events.emit("user:change", undefined);
+  }
+
+  /** A failure is let pass: old journals are also swept whenever a turn ends. */
+  #discardJournals(turns: TurnRecord[] | undefined): void {
+    const { serverKey } = this.services.memory;
+    const discard = async (): Promise<void> => {
+      if (!turns) indexedDB.deleteDatabase(serverKey);
+      else if (turns.length > 0) {
+        const { Journal } = await loadRuntime();
+        await Journal.discard(
+          serverKey,
+          turns.map(({ turnId }) => turnId),
+        );
+      }
+    };
+    discard().catch(() => {});
+  }
+}

@@ -1,0 +1,46 @@
+import type { Snapshot } from "../snapshot.js";
+import { toMessages } from "../turn/to-messages.js";
+import { isOwn, isUnderWay, type TurnRecord } from "../turn/turn-record.js";
+import type { Session } from "./session.js";
+
+/** What a UI shows. Lists that are as they were in `last` keep their identity. */
+export function takeSnapshot({ services, conversation }: Session, last: Snapshot): Snapshot {
+  const { waiting } = services.approvals;
+  const { turns } = conversation;
+  const isShown = (turnId: string | undefined): boolean =>
+    turnId === undefined || turns.some((turn) => turn.turnId === turnId);
+  const approvals = waiting.filter(({ turnId }) => isShown(turnId)).map(({ approval }) => approval);
+
+  const inBackground = services.turns.own.filter(
+    (turn) => turn.conversationId !== conversation.id && isUnderWay(turn) && !turn.queued,
+  );
+  const background = inBackground.map(({ conversationId, turnId }) => {
+    const isWaiting = waiting.some((entry) => entry.turnId === turnId);
+    return { conversationId, status: isWaiting ? "awaiting-approval" : "working" } as const;
+  });
+
+  const elsewhere = conversation.turnElsewhere;
+  const isClosed = elsewhere?.turnId === conversation.abandonedTurnId;
+  return {
+    conversationId: conversation.id,
+    messages: reuse(last.messages, turns.flatMap(toMessages)),
+    status: approvals.length > 0 ? "awaiting-approval" : activity(turns, conversation.loading),
+    offline: services.transport.connectivity.offline,
+    notice: turns.find((turn) => isOwn(turn) && isUnderWay(turn))?.notice,
+    elsewhere: elsewhere && (isClosed ? "closed" : "working"),
+    background:
+      JSON.stringify(background) === JSON.stringify(last.background) ? last.background : background,
+    approvals: reuse(last.approvals, approvals),
+    error: conversation.error,
+  };
+}
+
+function activity(turns: TurnRecord[], isLoading: boolean): Snapshot["status"] {
+  if (turns.some(isUnderWay)) return "working";
+  return isLoading ? "loading" : "idle";
+}
+
+function reuse<Item>(last: readonly Item[], next: Item[]): readonly Item[] {
+  const isSame = last.length === next.length && next.every((item, index) => item === last[index]);
+  return isSame ? last : next;
+}

@@ -1,0 +1,78 @@
+import type { AgentError } from "../../protocol/errors.js";
+import type { TurnEvent, TurnRequest } from "../../protocol/wire.js";
+import { readEvents } from "../http/read-events.js";
+import { describePage } from "../page/describe-page.js";
+import type { ActingTurn } from "./acting-turn.js";
+import { completeExchange, showNotice } from "./next-action.js";
+import { latestCalls } from "./turn-record.js";
+import { turnRequest } from "./turn-request.js";
+
+/** How long the model may write nothing before the user is told that it is slow. */
+const SLOW_MS = 12_000;
+
+/** Sends all that the server lacks, and reads on until the turn waits for this page or ends. */
+export async function sendTurn(turn: ActingTurn): Promise<void> {
+  let slow: ReturnType<typeof setTimeout> | undefined;
+  function expectText(): void {
+    clearTimeout(slow);
+    slow = setTimeout(() => {
+      // A server tool that takes long shows as a running call.
+      const isModelsTurn = latestCalls(turn.record).every(({ state }) => state === "finished");
+      if (isModelsTurn && !turn.record.notice) turn.change((latest) => showNotice(latest, "slow"));
+    }, SLOW_MS);
+  }
+  function onEvent(event: TurnEvent): void {
+    const { draft, server } = turn.record;
+    const openBefore = latestCalls(turn.record).some(({ state }) => state !== "finished");
+    if (turn.record.notice === "busy") turn.change((latest) => showNotice(latest, undefined));
+    turn.receive(event);
+    const hasNewStep = turn.record.server?.steps.length !== server?.steps.length;
+    if (openBefore || hasNewStep || turn.record.draft.length > draft.length) expectText();
+  }
+
+  expectText();
+  try {
+    await turn.persist(() => exchange(turn, onEvent), turn.workSignal);
+    turn.change(completeExchange);
+  } finally {
+    clearTimeout(slow);
+  }
+}
+
+async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): Promise<void> {
+  const { lifecycle, memory, transport, options } = turn.services;
+  await lifecycle.staying(turn.workSignal);
+  const { catalog, locale, ...page } = await describePage(turn.services);
+  const serverHasCatalog = memory.catalogKeys.includes(page.catalogKey);
+  const otherKeys = (): string[] => memory.catalogKeys.filter((key) => key !== page.catalogKey);
+  const body: TurnRequest = {
+    ...turnRequest(turn.record),
+    answers: turn.record.answers,
+    page: {
+      ...page,
+      journal: turn.journal.id,
+      catalog: serverHasCatalog ? undefined : catalog,
+      locale: turn.record.unsent ? locale : undefined,
+      reviewsCalls: options.approvalPolicy ? true : undefined,
+    },
+  };
+
+  let isCatalogNoted = serverHasCatalog;
+  try {
+    await readEvents(transport, {
+      path: "/turn",
+      body,
+      signal: turn.workSignal,
+      onEvent(event) {
+        if (!isCatalogNoted) memory.catalogKeys = [...otherKeys(), page.catalogKey];
+        isCatalogNoted = true;
+        onEvent(event);
+      },
+      isWhole: () => turn.record.server?.status !== "RUNNING",
+    });
+  } catch (error) {
+    if (!serverHasCatalog || (error as AgentError).code !== "catalog_missing") throw error;
+    memory.catalogKeys = otherKeys();
+    await exchange(turn, onEvent);
+  }
+}
