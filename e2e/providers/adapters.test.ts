@@ -45,12 +45,13 @@ describe.each([...PROVIDERS, ...MODEL_OBJECTS])("the adapter for $name", (provid
     ["a cut stream", { text: "Half", calls: [{ name: "add" }], end: "cut" }, "unavailable"],
     ["a reset connection", { text: "Half", end: "reset" }, "unavailable"],
     ["an error in the stream", { text: "Half", end: "error" }, "unavailable"],
+    ["an unknown finish reason", { text: "Half", finish: "unknown" }, "unavailable"],
     ["a 500", { fail: 500 }, "unavailable"],
     ["a 529", { fail: 529 }, "unavailable"],
     ["a 429", { fail: 429 }, "rate_limited"],
     ["a 413", { fail: 413 }, "context_overflow"],
     ["a 400", { fail: 400 }, "rejected"],
-    ["a 404", { fail: 404 }, "rejected"],
+    ["a 404", { fail: 404 }, "not_configured"],
     ["an exhausted quota", { fail: "quota" }, "rejected"],
   ])("classifies %s after one request, and does not quote it", async (_, step, code) => {
     const { model, vendor } = await start(provider, [step]);

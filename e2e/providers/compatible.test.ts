@@ -145,7 +145,7 @@ test.each([
   [
     400,
     { object: "error", message: "This model's maximum context length is 4096 tokens." },
-    { code: "context_overflow" },
+    { code: "context_overflow", contextWindow: 4096 },
   ],
   [500, "the input length exceeds the context length", { code: "context_overflow" }],
   [
@@ -154,6 +154,19 @@ test.each([
     { code: "rate_limited", retryAfterMs: 12_500 },
   ],
   [402, { error: { message: "Insufficient Balance" } }, { code: "rejected" }],
+  [403, { error: { message: "Key limit exceeded" } }, { code: "unauthorized" }],
+  [400, { error: { message: "x/y is not a valid model ID" } }, { code: "not_configured" }],
+  [400, { error: { code: "content_filter", param: "prompt" } }, { code: "filtered" }],
+  [
+    429,
+    { error: { message: "Rate limit reached on tokens per min (TPM): Limit 6000, Used 5034" } },
+    { code: "rate_limited" },
+  ],
+  [
+    400,
+    { error: { message: "Bad input: This model's maximum context length is 5 tokens" } },
+    { code: "context_overflow", contextWindow: undefined },
+  ],
   [502, "<html>Bad Gateway</html>", { code: "unavailable" }],
   [
     200,

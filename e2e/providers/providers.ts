@@ -56,6 +56,21 @@ export const googleObject = {
 
 export const PROVIDERS = [openai, anthropic, google, compatible()];
 
+export const anthropicObject = {
+  name: "an Anthropic model object",
+  protocol: anthropicMessages,
+  option: (url, apiKey) => createAnthropic({ baseURL: `${url}/v1`, apiKey })("claude-sonnet-5"),
+};
+
+export function otherObject(model = "qwen3") {
+  return {
+    name: "a model object of another provider",
+    protocol: chatCompletions,
+    option: (url, apiKey) =>
+      createOpenAI({ name: "acme", baseURL: `${url}/v1`, apiKey }).chat(model),
+  };
+}
+
 export const MODEL_OBJECTS = [
   googleObject,
   {
@@ -63,17 +78,8 @@ export const MODEL_OBJECTS = [
     protocol: openAiResponses,
     option: (url, apiKey) => createOpenAI({ baseURL: `${url}/v1`, apiKey })("gpt-5"),
   },
-  {
-    name: "an Anthropic model object",
-    protocol: anthropicMessages,
-    option: (url, apiKey) => createAnthropic({ baseURL: `${url}/v1`, apiKey })("claude-sonnet-5"),
-  },
-  {
-    name: "a model object of another provider",
-    protocol: chatCompletions,
-    option: (url, apiKey) =>
-      createOpenAI({ name: "acme", baseURL: `${url}/v1`, apiKey }).chat("qwen3"),
-  },
+  anthropicObject,
+  otherObject(),
 ];
 
 /** Starts the provider's strict server for this test, and gives the `model` option that reaches it. */

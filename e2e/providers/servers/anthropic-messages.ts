@@ -106,7 +106,7 @@ function stream({ reasoning, text, calls = [], finish }, body) {
   }
   const usage = { input_tokens: 30, cache_creation_input_tokens: 10, cache_read_input_tokens: 60 };
   const stop_reason =
-    { length: "max_tokens", filtered: "refusal" }[finish] ??
+    { length: "max_tokens", filtered: "refusal", unknown: "interrupted" }[finish] ??
     (calls.length ? "tool_use" : "end_turn");
   return [
     {
@@ -146,6 +146,8 @@ export const anthropicMessages = {
   check,
   stream,
   closingEvents: 2,
+  keepAlive: 'event: ping\ndata: {"type":"ping"}\n\n',
+  unknownModel: () => new Refusal("model: a-retired-one", 404),
   streamError: (message) => errorBody(529, message),
   view: ({ tools = [], messages }) => ({
     tools: tools.map(({ input_schema, ...tool }) => ({ ...tool, parameters: input_schema })),

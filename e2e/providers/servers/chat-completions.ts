@@ -48,7 +48,23 @@ function check({ model, tools, messages, ...rest }) {
       refuseIf(!parses(call.arguments), "Failed to parse tool call arguments as JSON");
       waiting.add(id);
     }
+    refuseIf(
+      model.startsWith("deepseek-v4") && role === "assistant" && !("reasoning_content" in message),
+      "The `reasoning_content` in the thinking mode must be passed back to the API.",
+    );
+    refuseIf(
+      model.includes("mistral") && "reasoning_content" in message,
+      "Extra inputs are not permitted",
+    );
     if (calls.length === 0 || index < turnStart) continue;
+    if (model.startsWith("google/")) {
+      // OpenRouter finds a call's signature by the call's id.
+      const detail = message.reasoning_details?.find(({ id }) => id === calls[0].id);
+      refuseIf(
+        ![NO_SIGNATURE, CALL_SIGNATURE].includes(detail?.data),
+        "Gemini models require OpenRouter reasoning details to be preserved in each request",
+      );
+    }
     refuseIf(
       model.startsWith("deepseek") && message.reasoning_content === undefined,
       "Missing `reasoning_content` field in the assistant message",
@@ -65,16 +81,43 @@ export function chunk(delta, finish_reason = null) {
   return { object: "chat.completion.chunk", choices: [{ index: 0, delta, finish_reason }] };
 }
 
-function stream({ reasoning, text, calls = [], finish }, { model, stream_options }) {
-  const deltas = [
+/** Each family of models has its own way to send reasoning. */
+function wordDeltas(model, reasoning, text) {
+  if (model.includes("mistral")) {
+    const part = (text) => ({ type: "text", text });
+    return [
+      ...fragments(reasoning).map((piece) => ({ type: "thinking", thinking: [part(piece)] })),
+      ...fragments(text).map(part),
+    ].map((content) => ({ content: [content] }));
+  }
+  if (model.startsWith("minimax") && reasoning !== undefined) {
+    return fragments(`<think>${reasoning}</think>\n\n${text ?? ""}`).map((content) => ({
+      content,
+    }));
+  }
+  return [
     { role: "assistant", content: "", reasoning_content: reasoning === undefined ? null : "" },
     ...fragments(reasoning).map((reasoning_content) => ({ reasoning_content })),
     ...fragments(text).map((content) => ({ content })),
+  ];
+}
+
+function stream({ reasoning, text, calls = [], finish }, { model, stream_options }) {
+  const ids = calls.map(() => `call_${crypto.randomUUID()}`);
+  const signature = {
+    type: "reasoning.encrypted",
+    format: "google-gemini-v1",
+    id: ids[0],
+    data: CALL_SIGNATURE,
+  };
+  const deltas = [
+    ...wordDeltas(model, reasoning, text),
+    ...(model.startsWith("google/") && ids[0] ? [{ reasoning_details: [signature] }] : []),
     ...calls
       .flatMap(({ name, args }, index) => [
         {
           index,
-          id: `call_${crypto.randomUUID()}`,
+          id: ids[index],
           function: { name },
           ...(model.startsWith("gemini") &&
             index === 0 && { extra_content: { google: { thought_signature: CALL_SIGNATURE } } }),
@@ -88,7 +131,7 @@ function stream({ reasoning, text, calls = [], finish }, { model, stream_options
     prompt_tokens_details: { cached_tokens: 60 },
     completion_tokens: 7,
   };
-  const reason = { length: "length", filtered: "content_filter" }[finish];
+  const reason = { length: "length", filtered: "content_filter", unknown: "interrupted" }[finish];
   return [
     ...deltas.map((delta) => chunk(delta)),
     chunk({}, reason ?? (calls.length ? "tool_calls" : "stop")),

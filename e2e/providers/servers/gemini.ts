@@ -108,7 +108,7 @@ function stream({ reasoning, text, calls = [], finish }) {
     {
       ...chunk(
         [{ text: "", thoughtSignature: signsText ? sign(text) : undefined }],
-        { length: "MAX_TOKENS", filtered: "SAFETY" }[finish] ?? "STOP",
+        { length: "MAX_TOKENS", filtered: "SAFETY", unknown: "OTHER" }[finish] ?? "STOP",
       ),
       usageMetadata: {
         promptTokenCount: 100,
@@ -141,6 +141,7 @@ export const gemini = {
   check,
   stream,
   closingEvents: 1,
+  unknownModel: () => new Refusal("The model is not found for API version v1beta", 404),
   streamError: (message) => errorBody(503, message),
   view: (body) => ({
     tools: declarationsOf(body).map((tool) => ({ parameters: tool.parametersJsonSchema, ...tool })),

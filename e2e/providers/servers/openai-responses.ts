@@ -5,6 +5,7 @@ export const openAiErrors = {
   keyOf: (headers) => headers.authorization?.replace("Bearer ", ""),
   wrongKey: (headers) =>
     new Refusal(`Incorrect API key provided: ${headers.authorization}`, 401, "invalid_api_key"),
+  unknownModel: () => new Refusal("The requested model does not exist.", 400, "model_not_found"),
   quota: () => new Refusal("You exceeded your current quota", 429, "insufficient_quota"),
   errorBody: (status, message, code = null) => ({
     error: { message, type: status < 500 ? "invalid_request_error" : "server_error", code },
@@ -112,7 +113,11 @@ function stream({ reasoning, text, calls = [], finish }, body) {
       !cut && { arguments: fragments(args).join(""), status: "completed" },
     );
   }
-  const reason = { length: "max_output_tokens", filtered: "content_filter" }[finish];
+  const reason = {
+    length: "max_output_tokens",
+    filtered: "content_filter",
+    unknown: "interrupted",
+  }[finish];
   const usage = {
     input_tokens: 100,
     input_tokens_details: { cached_tokens: 60 },

@@ -1,11 +1,15 @@
 import { createHash } from "node:crypto";
 import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { listen } from "../../support/listen.js";
 
 export const KEY = "test-key-5f2c9a";
 
 /** Stands in each error body, so that a test can look for it where no body may appear. */
 export const PRIVATE = "private-vendor-detail";
+
+/** The keep-alive of OpenRouter, DeepSeek and many gateways. */
+export const COMMENT = ": keep-alive\n\n";
 
 /** One scripted answer, which each protocol writes in its own format. */
 export interface Step {
@@ -14,9 +18,15 @@ export interface Step {
   text?: string;
   /** A string of `args` is streamed as it is. With no `args`, none is streamed. */
   calls?: { name: string; args?: object | string }[];
-  finish?: "length" | "filtered";
+  finish?: "length" | "filtered" | "unknown";
   /** Instead of the protocol's last event: close cleanly, reset, send an error, or stay open. */
   end?: "cut" | "reset" | "error" | "hang";
+  /** After the last event, the connection stays open. */
+  staysOpen?: boolean;
+  /** Before the answer, a keep-alive is sent every 20 ms for this long. */
+  keepAliveMs?: number;
+  /** What a keep-alive is, in place of the protocol's own. */
+  keepAlive?: string;
   /** Instead of an answer: a status, or the vendor's form of an exhausted quota. */
   fail?: number | "quota";
   headers?: Record<string, string>;
@@ -72,6 +82,8 @@ export async function startStrictServer(protocol) {
     script: [{ text: "Done." }] as Step[],
     /** The size of request, in characters of JSON, that overflows the context. */
     contextSize: Number.POSITIVE_INFINITY,
+    /** Throws a `Refusal` for what one plan or one model doesn't allow. */
+    rule: (_body) => {},
     /** The accepted requests. `tools` and `results` have one form for all the protocols. */
     requests: [],
     refusals: [] as string[],
@@ -82,6 +94,7 @@ export async function startStrictServer(protocol) {
     if (!protocol.path.test(request.url)) throw new Refusal("No such path", 404);
     if (protocol.keyOf(request.headers) !== state.key) throw protocol.wrongKey(request.headers);
     if (JSON.stringify(body).length > state.contextSize) throw protocol.overflow();
+    state.rule(body);
     protocol.check(body);
 
     const { url, headers } = request;
@@ -106,8 +119,12 @@ export async function startStrictServer(protocol) {
       })
       .join("");
     response.writeHead(200, { "content-type": "text/event-stream" });
+    for (let waited = 0; waited < step.keepAliveMs && !seen.aborted; waited += 20) {
+      response.write(step.keepAlive ?? protocol.keepAlive ?? COMMENT);
+      await setTimeout(20);
+    }
     response.write(text, () => step.end === "reset" && response.destroy());
-    if (step.end !== "hang" && step.end !== "reset") response.end();
+    if (step.end !== "hang" && step.end !== "reset" && !step.staysOpen) response.end();
   }
 
   function fail(response, { status, code, message }: Refusal, headers = {}) {

@@ -10,6 +10,8 @@ export interface Limits {
   callsPerStep: number;
   /** Output tokens in a step. */
   outputTokens: number;
+  /** Added to `outputTokens` for a model that reasons before it answers. */
+  reasoningTokens: number;
   /** A result as the model sees it. */
   resultBytes: number;
   messageCharacters: number;
@@ -57,6 +59,8 @@ export interface Limits {
   modelRetries: number;
   /** How long a model may send nothing. */
   modelSilenceMs: number;
+  /** How long a model may take over one step, with all its tries. */
+  modelStepMs: number;
   /** How long a step's server may be silent before another takes the step over. */
   leaseMs: number;
   /** How often one step may be taken over. */
@@ -66,7 +70,7 @@ export interface Limits {
   shutdownMs: number;
 }
 
-const MAY_BE_ZERO = /Per(Minute|Day|User)|^(modelRetries|takeovers|shutdownMs)$/;
+const MAY_BE_ZERO = /Per(Minute|Day|User)|^(modelRetries|reasoningTokens|takeovers|shutdownMs)$/;
 
 export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false } = {}): Limits {
   const turnsPerMinute = given.turnsPerMinute ?? 30;
@@ -76,6 +80,7 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     steps: 25,
     callsPerStep: 32,
     outputTokens: 8_192,
+    reasoningTokens: 24_576,
     resultBytes: DEFAULT_RESULT_BYTES,
     messageCharacters: 32_000,
     contextCharacters: 32_000,
@@ -103,6 +108,7 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     waitingMs: 24 * 3_600_000,
     modelRetries: 3,
     modelSilenceMs: 120_000,
+    modelStepMs: 600_000,
     leaseMs: 10_000,
     takeovers: 5,
     heartbeatMs: 10_000,

@@ -1,80 +1,43 @@
-import { estimateTokens } from "../../base/text.js";
 import { childController, pause, unlessAborted } from "../../base/waiting.js";
 import { AgentError } from "../../protocol/errors.js";
 import type { Services } from "../engine/services.js";
-import {
-  ModelError,
-  type ModelErrorCode,
-  type ModelReply,
-  type ModelRequest,
-  type Usage,
-} from "../models/model.js";
-import { traceModel } from "../turn/telemetry.js";
+import { ModelError, type ModelErrorCode, type ModelReply } from "../models/model.js";
 import { retryStep } from "../turn/transitions.js";
 import type { LeasedTurn } from "./leased-turn.js";
+import { OutputLimit, rememberReasoning } from "./model-room.js";
+import { type Answer, type Question, SilenceError, tryModel } from "./try-model.js";
+
+export type { Answer, Question };
 
 /** Nobody waits longer than this for a chat's answer. */
 const LONGEST_RETRY_MS = 60_000;
+
+const MAY_PASS: ModelErrorCode[] = ["rate_limited", "unavailable", "empty_answer"];
 
 /** All that a user learns of a failure. What the vendor said stays in the log. */
 const FOR_USERS: Record<Exclude<ModelErrorCode, "not_configured">, string> = {
   rate_limited: "The model is too busy right now. Please try again in a moment.",
   unavailable: "The model can't be reached right now. Please try again in a moment.",
+  empty_answer: "The model gave no answer. Please try again.",
+  timeout: "The model took too long to answer. Please try again.",
   context_overflow: "This is too long for the model. Try a shorter message.",
+  output_limit:
+    "The model's provider allows no room for an answer. The app's owner needs to check its plan and credit.",
+  filtered: "The model's provider declined to answer this message.",
   unauthorized:
     "The model's provider refused this server's API key. The app's owner needs to check it.",
   rejected: "The model's provider refused the request. The server's log has its status and code.",
 };
 
+/** The model used up its output limit before it wrote any of its answer. */
+class OutOfTokensError extends ModelError {
+  constructor(tokens: number) {
+    super("empty_answer", `No answer came within ${tokens} tokens (limits.reasoningTokens).`);
+  }
+}
+
 export function turnFailure(code: string, message: string): AgentError {
   return new AgentError({ type: "model_error", code, message });
-}
-
-export interface Question {
-  request: Omit<ModelRequest, "signal" | "onText" | "onActivity">;
-  /** An estimate, which is charged if the vendor reports no usage. */
-  inputTokens: number;
-  /** Whether the user sees the text as it is written. */
-  isStreamed: boolean;
-}
-
-export interface Answer {
-  reply: ModelReply;
-  usage: Usage;
-}
-
-/**
- * Asks the model, and again after a failure that may pass. A request that is too long comes back as
- * `overflow`, since only the caller can shorten it. Any other failure throws an error fit for users.
- */
-export async function askModel(
-  question: Question,
-  run: LeasedTurn,
-  services: Services,
-): Promise<Answer | { overflow: ModelError }> {
-  const { model, limits, logger } = services;
-  for (let retries = 0; ; retries++) {
-    const { id: turnId, attempt } = run.turn;
-    try {
-      return await generate(question, run, services);
-    } catch (thrown) {
-      run.signal.throwIfAborted();
-      if (!(thrown instanceof ModelError)) throw thrown;
-      const { code, message, retryAfterMs } = thrown;
-      logger.warn({ turnId, model: model.id, code, reason: message }, "model request failed");
-
-      if (code === "context_overflow") {
-        await run.write((latest) => retryStep(latest, attempt));
-        return { overflow: thrown };
-      }
-      const waitMs = retryAfterMs ?? 500 * 2 ** retries * (0.75 + Math.random() / 2);
-      const isTransient = code === "rate_limited" || code === "unavailable";
-      if (!isTransient || retries >= limits.modelRetries || waitMs > LONGEST_RETRY_MS)
-        throw forUsers(thrown);
-      await pause(waitMs, run.signal);
-      await run.write((latest) => retryStep(latest, attempt));
-    }
-  }
 }
 
 export function forUsers({ code, message }: ModelError): AgentError {
@@ -82,44 +45,110 @@ export function forUsers({ code, message }: ModelError): AgentError {
   return turnFailure(name, code === "not_configured" ? message : FOR_USERS[code]);
 }
 
-/** One request. Its tokens are charged even if it is cut short, or a stop would make them free. */
-async function generate(
-  { request, inputTokens, isStreamed }: Question,
+/**
+ * Asks the model, and again after a failure that may pass, until `limits.modelStepMs` is up. A
+ * history that is too long comes back as `overflow`, since only the caller can shorten it. Any other
+ * failure throws an error fit for users.
+ */
+export async function askModel(
+  question: Question,
   run: LeasedTurn,
-  { model, limits, quotas }: Services,
-): Promise<Answer> {
-  const controller = childController(run.signal);
-  const { signal } = controller;
-  const silence = setTimeout(
-    () =>
-      controller.abort(
-        new ModelError("unavailable", `Nothing came for ${limits.modelSilenceMs} ms.`),
-      ),
-    limits.modelSilenceMs,
-  );
-  const onActivity = (): void => void silence.refresh();
-  const onText = (delta: string): void => {
-    if (signal.aborted) return;
-    onActivity();
-    if (isStreamed) run.appendText(delta);
-  };
-
+  services: Services,
+): Promise<Answer | { overflow: ModelError }> {
+  const { model, limits } = services;
+  const deadline = childController(run.signal);
+  let timer: NodeJS.Timeout | undefined;
   try {
-    const reply = await traceModel(model.id, () =>
-      unlessAborted(model.generate({ ...request, signal, onText, onActivity }), signal),
-    );
-    const usage = reply.usage ?? {
-      inputTokens,
-      outputTokens: estimateTokens(JSON.stringify(reply.parts)),
-    };
-    await quotas.charge(run.turn, usage);
-    return { reply, usage };
-  } catch (error) {
-    if (signal.aborted || run.draft)
-      await quotas.charge(run.turn, { inputTokens, outputTokens: estimateTokens(run.draft) });
-    throw error;
+    // The clock starts after this, since a local model may still be downloading.
+    if (model.prepare) await unlessAborted(model.prepare(), run.signal);
+    timer = setTimeout(() => {
+      const message = `No whole answer came in ${limits.modelStepMs} ms (limits.modelStepMs).`;
+      deadline.abort(new ModelError("timeout", message));
+    }, limits.modelStepMs);
+    return await askWithRetries(question, deadline.signal, run, services);
+  } catch (thrown) {
+    run.signal.throwIfAborted();
+    if (!(thrown instanceof ModelError)) throw thrown;
+    logFailure(thrown, run, services);
+    if (thrown.code !== "context_overflow") throw forUsers(thrown);
+    await discardDraft(run);
+    return { overflow: thrown };
   } finally {
-    clearTimeout(silence);
-    controller.release();
+    clearTimeout(timer);
+    deadline.release();
   }
+}
+
+async function askWithRetries(
+  question: Question,
+  signal: AbortSignal,
+  run: LeasedTurn,
+  services: Services,
+): Promise<Answer> {
+  const outputLimit = new OutputLimit(question, services);
+  const failures: ModelError[] = [];
+  for (;;) {
+    signal.throwIfAborted();
+    const request = { ...question.request, maxOutputTokens: outputLimit.next() };
+    try {
+      const answer = await tryModel({ ...question, request }, signal, run, services);
+      outputLimit.accept();
+      checkReply(answer.reply, request.maxOutputTokens, services);
+      return answer;
+    } catch (thrown) {
+      signal.throwIfAborted();
+      if (!(thrown instanceof ModelError)) throw thrown;
+      const waitMs = outputLimit.lowerAfter(thrown)
+        ? 0
+        : waitBeforeRetry(thrown, failures, services);
+      if (waitMs === undefined) throw thrown;
+      failures.push(thrown);
+      logFailure(thrown, run, services);
+      await pause(waitMs, signal);
+      signal.throwIfAborted();
+      await discardDraft(run);
+    }
+  }
+}
+
+/** Throws for a reply that would leave the chat blank. */
+function checkReply({ parts, finish }: ModelReply, limit: number, { model }: Services): void {
+  const isEmpty = !parts.some(
+    (part) => part.type === "call" || (part.type === "text" && part.text.trim()),
+  );
+  // Some servers hide reasoning, which then shows only as tokens spent on nothing.
+  const ranOut = isEmpty && finish === "length";
+  if (ranOut || parts.some((part) => part.type === "reasoning")) rememberReasoning(model);
+
+  if (ranOut) throw new OutOfTokensError(limit);
+  if (isEmpty && finish === "stop") throw new ModelError("empty_answer", "The answer was empty.");
+}
+
+/** How long to wait before the same request is sent again. Undefined if it shouldn't be. */
+function waitBeforeRetry(
+  error: ModelError,
+  earlier: ModelError[],
+  { limits }: Services,
+): number | undefined {
+  const retries = earlier.filter(({ code }) => MAY_PASS.includes(code)).length;
+  if (!MAY_PASS.includes(error.code) || retries >= limits.modelRetries) return undefined;
+  if (isCostly(error) && earlier.some(isCostly)) return undefined;
+  const waitMs = error.retryAfterMs ?? 500 * 2 ** retries * (0.75 + Math.random() / 2);
+  return waitMs <= LONGEST_RETRY_MS ? waitMs : undefined;
+}
+
+/** Each of these takes minutes to find out, so they get one more try between them. */
+function isCostly(error: ModelError): boolean {
+  return error instanceof SilenceError || error instanceof OutOfTokensError;
+}
+
+/** Takes back the text that the failed request had streamed. */
+async function discardDraft(run: LeasedTurn): Promise<void> {
+  const { attempt } = run.turn;
+  await run.write((latest) => retryStep(latest, attempt));
+}
+
+function logFailure({ code, message }: ModelError, run: LeasedTurn, services: Services): void {
+  const fields = { turnId: run.turn.id, model: services.model.id, code, reason: message };
+  services.logger.warn(fields, "model request failed");
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../base/json.js";
-import type { JsonSchema } from "../../protocol/catalog.js";
+import type { Catalog, JsonSchema } from "../../protocol/catalog.js";
 
 /** All that the agent loop knows of a language model. */
 export interface Model {
@@ -7,6 +7,10 @@ export interface Model {
   readonly id: string;
   /** In tokens, where the adapter knows it. */
   readonly contextWindow?: number;
+  /** Whether the model is known to reason before it answers, which takes output tokens. */
+  readonly reasons?: boolean;
+  /** Loads the model, unless it is loaded already. Rejects if the model is not set up. */
+  prepare?(): Promise<void>;
   /**
    * Makes one request and never retries. Rejects with a `ModelError`, also when the stream ends
    * without a clean finish, or with the signal's reason once it aborts.
@@ -23,17 +27,23 @@ export interface Prompt {
 
 /** Its tools are fixed for a turn, and usually the same array from one request to the next. */
 export interface ModelRequest extends Prompt {
-  /**
-   * The same for a model too small to look functions up, with those that it most likely needs as
-   * its tools. A reply may call them by these names.
-   */
-  simplified?(): Prompt;
+  /** What `system` and `tools` were made from, for a model that is better prompted in its own way. */
+  app?: AppDescription;
+  /** Set when the request asks for a summary of old turns, which the user never sees. */
+  purpose?: "summary";
   maxOutputTokens: number;
   signal: AbortSignal;
   /** Takes the answer as it arrives. The deltas add up to the reply's text parts. */
   onText(delta: string): void;
-  /** Tells the loop that the model is still at work, while it sends something other than text. */
+  /** Tells the loop that the model is still at work: it sent reasoning, a call or a keep-alive. */
   onActivity(): void;
+}
+
+export interface AppDescription {
+  /** The assistant's role and the owner's instructions, with nothing about the built-in tools. */
+  instructions: string;
+  /** All that can be called now. A reply may call any function by its name here, tool or not. */
+  catalog: Catalog;
 }
 
 export interface ModelTool {
@@ -41,7 +51,7 @@ export interface ModelTool {
   description: string;
   /** As its author wrote it. An adapter simplifies it for its vendor, without changing it. */
   parameters: JsonSchema;
-  /** Stated in a simplified prompt. */
+  /** Whether a call changes nothing, where that is known. */
   readOnly?: boolean;
 }
 
@@ -49,8 +59,10 @@ export type ModelMessage = UserMessage | AssistantMessage | ToolMessage;
 
 export interface UserMessage {
   role: "user";
-  /** What the page and the search add. It goes before `text`, in the same message. */
+  /** What the page adds. It goes before `text`, in the same message. */
   context: string;
+  /** The functions and workflows that a search found for `text`. They go after `context`. */
+  matches?: string;
   text: string;
 }
 
@@ -114,34 +126,50 @@ export interface Usage {
   outputTokens: number;
 }
 
-/**
- * The loop retries `rate_limited` and `unavailable`, and shortens the history after
- * `context_overflow`. The others end the turn.
- */
 export type ModelErrorCode =
+  // The loop tries the same request again.
   | "rate_limited"
   | "unavailable"
+  | "empty_answer"
+  // The loop tries a smaller request: less history, or a lower `maxOutputTokens`.
   | "context_overflow"
+  | "output_limit"
+  // The turn ends.
+  | "timeout"
+  | "filtered"
   | "unauthorized"
   | "rejected"
   | "not_configured";
 
+export interface ModelErrorDetails {
+  /** How long the provider asks us to wait. */
+  retryAfterMs?: number;
+  /** After an overflow: the most tokens that the provider says a request may have. */
+  contextWindow?: number;
+  /** After an overflow: whether the provider counted `maxOutputTokens` as part of the request. */
+  countsOutput?: boolean;
+}
+
 /**
- * Its message goes to the log and holds no key or conversation text. Only that of
- * `not_configured`, which says how to set a model, is shown to users.
+ * A request that failed. The message goes to the log, so it holds no key and no conversation text.
+ * Users see it only for `not_configured`, where it says how to set a model.
  */
-export class ModelError extends Error {
+export class ModelError extends Error implements ModelErrorDetails {
   override name = "ModelError";
   readonly code: ModelErrorCode;
   readonly retryAfterMs: number | undefined;
+  readonly contextWindow: number | undefined;
+  readonly countsOutput: boolean | undefined;
 
   constructor(
     code: ModelErrorCode,
     message: string,
-    options: { retryAfterMs?: number; cause?: unknown } = {},
+    options: ModelErrorDetails & { cause?: unknown } = {},
   ) {
     super(message, { cause: options.cause });
     this.code = code;
     this.retryAfterMs = options.retryAfterMs;
+    this.contextWindow = options.contextWindow;
+    this.countsOutput = options.countsOutput;
   }
 }

@@ -5,11 +5,14 @@ import { toModelError } from "./to-model-error.js";
 /** Makes one request, and rejects with whatever its library throws. */
 export type Send = (request: ModelRequest) => Promise<ModelReply>;
 
-/** Gives an adapter the manners of a `Model`: loaded on first use, with one way to fail or stop. */
+/**
+ * Makes a `Model` of an adapter. The adapter is loaded on first use, whatever it throws becomes a
+ * `ModelError`, and an abort ends the request even if the adapter ignores it.
+ */
 export function createRemoteModel(
-  identity: Pick<Model, "id" | "contextWindow">,
+  identity: Pick<Model, "id" | "contextWindow" | "reasons">,
   connect: () => Promise<Send>,
-): Model & { prepare(): Promise<void> } {
+): Model {
   let send: Send | undefined;
 
   async function load(): Promise<Send> {
@@ -34,5 +37,9 @@ export function createRemoteModel(
     }
   }
 
-  return { ...identity, generate, prepare: async () => void (await load()) };
+  async function prepare(): Promise<void> {
+    await load();
+  }
+
+  return { ...identity, generate, prepare };
 }

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../base/json.js";
 import { type AiSdkModel, connectAiSdk } from "./ai-sdk/connect-ai-sdk.js";
-import { genericDialect } from "./ai-sdk/dialect.js";
+import { unknownProviderDialect } from "./ai-sdk/dialect.js";
 import { connectCompatible } from "./compatible/connect-compatible.js";
 import { createLocalModel } from "./local/local-model.js";
 import type { Model } from "./model.js";
@@ -8,6 +8,7 @@ import { createRemoteModel } from "./remote-model.js";
 import { anthropic } from "./vendors/anthropic.js";
 import { google } from "./vendors/google.js";
 import { openai } from "./vendors/openai.js";
+import { openRouterDialect } from "./vendors/openrouter.js";
 import { connectVendor } from "./vendors/vendor.js";
 
 export interface ModelSettings {
@@ -27,9 +28,6 @@ export interface ModelSettings {
 /** A string is `openai:NAME`, `anthropic:NAME`, `google:NAME`, `local` or `local:SOURCE`. */
 export type ModelOption = string | ModelSettings | AiSdkModel | Model;
 
-/** `prepare` loads what the first request would, and rejects if the model is not set up. */
-export type ResolvedModel = Model & { prepare?(): Promise<void> };
-
 const VENDORS = [openai, anthropic, google];
 
 const FORMS =
@@ -40,7 +38,7 @@ const FORMS =
 export function resolveModel(
   option: ModelOption | undefined,
   { contextWindow }: { contextWindow?: number } = {},
-): ResolvedModel {
+): Model {
   if (option === undefined) return createLocalModel(undefined, { contextWindow });
   if (typeof option === "string") return fromSettings({ name: option }, contextWindow);
   if (isObject(option as unknown)) {
@@ -53,7 +51,7 @@ export function resolveModel(
   );
 }
 
-function fromSettings(settings: ModelSettings, contextWindow: number | undefined): ResolvedModel {
+function fromSettings(settings: ModelSettings, contextWindow: number | undefined): Model {
   const { name, url, key: givenKey, providerOptions = {}, ...unknown } = settings;
   // With a misspelt `url` or `key`, conversations would go to the vendor, under another account.
   const [misspelt] = Object.keys(unknown);
@@ -82,7 +80,11 @@ function fromSettings(settings: ModelSettings, contextWindow: number | undefined
     throw new TypeError(`providerOptions for ${name} must look like { ${vendor.name}: { ... } }.`);
   }
   return createRemoteModel(
-    { id: `${prefix}:${rest}`, contextWindow: contextWindow ?? vendor.contextWindow(rest) },
+    {
+      id: `${prefix}:${rest}`,
+      contextWindow: contextWindow ?? vendor.contextWindow(rest),
+      reasons: vendor.reasons(rest),
+    },
     () => connectVendor(vendor, rest, key, options),
   );
 }
@@ -99,7 +101,7 @@ function parseServerUrl(text: string): URL {
   return url;
 }
 
-function fromAiSdk(model: AiSdkModel, contextWindow: number | undefined): ResolvedModel {
+function fromAiSdk(model: AiSdkModel, contextWindow: number | undefined): Model {
   const { specificationVersion: version, provider, modelId } = model;
   if (version !== "v3" && version !== "v4") {
     throw new TypeError(
@@ -110,21 +112,27 @@ function fromAiSdk(model: AiSdkModel, contextWindow: number | undefined): Resolv
   if (typeof model.doStream !== "function" || typeof provider !== "string") {
     throw new TypeError("This AI SDK object is not a language model: it has no doStream method.");
   }
-  const vendor = VENDORS.find(({ providers }) => providers.test(provider));
+  const vendor = VENDORS.find((candidate) => candidate.recognizes(model));
+  const dialect = {
+    ...(vendor?.dialectFor(model) ?? unknownProviderDialect),
+    ...(provider.startsWith("openrouter") && openRouterDialect),
+  };
   return createRemoteModel(
     {
       id: `${provider}:${modelId}`,
       contextWindow: contextWindow ?? vendor?.contextWindow(modelId),
+      reasons: vendor?.reasons(modelId),
     },
-    async () => connectAiSdk(model, vendor?.dialect ?? genericDialect),
+    async () => connectAiSdk(() => model, dialect),
   );
 }
 
-function withContextWindow(model: ResolvedModel, contextWindow: number | undefined): ResolvedModel {
+function withContextWindow(model: Model, contextWindow: number | undefined): Model {
   if (contextWindow === undefined) return model;
   return {
     id: model.id,
     contextWindow,
+    reasons: model.reasons,
     generate: model.generate.bind(model),
     prepare: model.prepare?.bind(model),
     close: model.close?.bind(model),

@@ -1,29 +1,58 @@
 import { isObject } from "../../base/json.js";
-import { ModelError, type ModelErrorCode } from "./model.js";
+import { ModelError, type ModelErrorCode, type ModelErrorDetails } from "./model.js";
+import { type Failure, readFailure } from "./read-failure.js";
 
-interface Failure {
-  status: number | undefined;
-  header(name: string): string | undefined;
-  /** All that the provider said. It can quote a key or the conversation, so it is only matched. */
-  text: string;
-  labels: string[];
-}
+// Statuses alone don't tell failures apart: a 429 may be a busy minute, an empty account or a request
+// that will never fit. These are the providers' own words for each.
 
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|authentication_error/;
 
-/** OpenAI, Anthropic and Gemini. Gemini's per-minute limit speaks of a quota too, and passes. */
-const NO_QUOTA = /insufficient_quota|credit balance is too low|"quotaId":\s*"\w*PerDay/;
-
-const OVERFLOW = new RegExp(
-  [
-    "context[_ ](length|window|size|limit)", // OpenAI, vLLM, llama.cpp, LM Studio, Mistral
-    "(prompt|input) is too long", // Anthropic, Bedrock
-    "exceeds the maximum number of tokens", // Gemini
-    "maximum (prompt|model) length", // xAI, vLLM
-    "reduce the length of the messages", // Groq
-  ].join("|"),
-  "i",
+const NO_QUOTA = anyOf(
+  /insufficient_quota/, // OpenAI
+  /credit balance is too low/, // Anthropic
+  /"quotaId":\s*"\w*PerDay/, // Gemini, whose limit for a minute speaks of a quota too
 );
+
+const FLAGGED = anyOf(
+  /requires moderation|flagged_input/, // OpenRouter, with a 403
+  /"code":\s*"(content_filter|content_policy_violation|invalid_prompt)"/, // Azure, OpenAI
+);
+
+const UNKNOWN_MODEL = anyOf(
+  /model_not_found|model_decommissioned|invalid_model/, // OpenAI, Groq, Mistral
+  /is not a valid model ID/, // OpenRouter
+  /model identifier is invalid/, // Bedrock
+);
+
+const OVERFLOW = anyOf(
+  /context[_ ](length|window|size|limit)/, // OpenAI, vLLM, llama.cpp, LM Studio, Mistral
+  /(prompt|input) is too long/, // Anthropic, Bedrock
+  /exceeds the maximum number of tokens/, // Gemini
+  /maximum (prompt|model) length/, // xAI, vLLM
+  /reduce the length of the messages/, // Groq
+  /Request too large/, // OpenAI and Groq, when one request is over the limit for a whole minute
+);
+
+const OUTPUT_LIMIT = anyOf(
+  /max_(completion_)?tokens`? must be less than/, // Groq
+  /supports at most \d+ completion tokens/, // OpenAI
+  /maximum allowed number of output tokens/, // Anthropic
+  /valid range of max_tokens/, // DeepSeek
+  /cannot be greater than max_model_len/, // vLLM
+  /maximum tokens you requested exceeds/, // Bedrock
+  /or fewer max_tokens/, // OpenRouter, with a 402, when the credit left can't pay for that many
+);
+
+/**
+ * Messages that state how many tokens a request may have. The figure is then used for every user, so
+ * each pattern is anchored: later in a message, a provider may be quoting what a user wrote.
+ */
+const STATED_WINDOWS = [
+  /^This (?:model|endpoint)'s maximum context length is (\d+)/, // OpenAI, vLLM, OpenRouter
+  /^'max_tokens' or '\w+' is too large: \d+\. This model's maximum context length is (\d+)/, // vLLM
+  /^Request too large for .{1,200} on tokens per min(?:ute)? \(TPM\): Limit (\d+)/, // OpenAI, Groq
+  /^request \(\d+ tokens\) exceeds the available context size \((\d+)/, // llama.cpp
+];
 
 /** What the AI SDK throws before it sends anything. Another try would end the same way. */
 const NOT_SENT = /^AI_(InvalidArgument|InvalidPrompt|UnsupportedFunctionality|LoadSetting)Error$/;
@@ -42,77 +71,48 @@ export function toModelError(modelId: string, thrown: unknown): ModelError {
   const [code, summary] = NOT_SENT.test(String(error.name))
     ? (["rejected", "could not send the request; check its options"] as const)
     : classify(failure);
-  const labels = new Set([failure.status, ...failure.labels, ...readCauses(error)]);
-  const detail = [...labels].filter(Boolean).join(", ");
-  return new ModelError(code, `${modelId} ${summary}${detail && ` (${detail})`}.`, {
-    retryAfterMs: readRetryAfter(failure),
+  const labels = [...new Set([failure.status, ...failure.labels])].filter(Boolean);
+  const detail = labels.length > 0 ? ` (${labels.join(", ")})` : "";
+  return new ModelError(code, `${modelId} ${summary}${detail}.`, {
+    retryAfterMs: failure.retryAfterMs,
+    ...(code === "context_overflow" && readOverflow(failure)),
   });
 }
 
-function readFailure(error: Record<string, unknown>): Failure {
-  const { headers, responseHeaders } = error;
-  // An error in mid-stream has no HTTP status, but its body may name one.
-  const body = error.error ?? error.data ?? (error instanceof Error ? undefined : error);
-  const status = [error.statusCode, error.status, isObject(body) && body.code].find(
-    (value): value is number => typeof value === "number" && value >= 400 && value < 600,
-  );
-  return {
-    status,
-    header: (name) =>
-      headers instanceof Headers
-        ? (headers.get(name) ?? undefined)
-        : (responseHeaders as Record<string, string> | undefined)?.[name],
-    text: `${error.message} ${error.responseBody ?? JSON.stringify(body)}`,
-    labels: readLabels(body).slice(0, 4),
-  };
-}
-
 function classify({ status, text }: Failure): [ModelErrorCode, string] {
+  // This comes first, because such an error quotes the user's text, which may match anything below.
+  if (FLAGGED.test(text)) return ["filtered", "refused the request after moderation"];
+  if (OUTPUT_LIMIT.test(text)) return ["output_limit", "allows fewer output tokens"];
   if (status === 402 || NO_QUOTA.test(text)) return ["rejected", "has no quota or credit left"];
+  if (status === 404 || UNKNOWN_MODEL.test(text)) {
+    return [
+      "not_configured",
+      "was not found. The model may be retired, or its name or URL may be wrong. Set a current model on the server",
+    ];
+  }
   if (status === 401 || status === 403 || BAD_KEY.test(text)) {
     return ["unauthorized", "refused the API key"];
   }
-  if (status === 429 || (!status && /rate_limit/.test(text))) {
+  const isLimited = status === 429 || (!status && text.includes("rate_limit"));
+  if (isLimited && !text.includes("Request too large")) {
     return ["rate_limited", "is limiting requests"];
   }
-  if (status === 413 || OVERFLOW.test(text))
-    return ["context_overflow", "found the prompt too long"];
-  if (status === 404) return ["rejected", "was not found; check the model's name and URL"];
+  if (status === 413 || OVERFLOW.test(text)) {
+    return ["context_overflow", "found the request too long"];
+  }
   if (!status) return ["unavailable", "could not be reached, or broke off"];
   if (status === 408 || status === 409 || status >= 500) return ["unavailable", "failed"];
   return ["rejected", "refused the request"];
 }
 
-/**
- * Names such as `invalid_request_error` and `tools[3].name`. Only an error's own fields are safe to
- * log: the same keys turn up in the arguments and results that it may quote.
- */
-function readLabels(body: unknown, depth = 5): string[] {
-  if (depth === 0) return [];
-  if (Array.isArray(body)) return body.flatMap((item) => readLabels(item, depth - 1));
-  if (!isObject(body)) return [];
-  const own = [body.type, body.code, body.status, body.reason, body.param].filter(
-    (label): label is string =>
-      typeof label === "string" && /^(?!error$)[\w.[\]]{1,64}$/.test(label),
-  );
-  const inner = [body.error, body.details, isObject(body.response) && body.response.error];
-  return [...own, ...inner.flatMap((part) => readLabels(part, depth - 1))];
+function readOverflow({ message }: Failure): ModelErrorDetails {
+  const stated = STATED_WINDOWS.map((pattern) => pattern.exec(message)?.[1]).find(Boolean);
+  return {
+    contextWindow: Number(stated) || undefined,
+    countsOutput: /completion|output|max_tokens|Request too large/.test(message),
+  };
 }
 
-/** Codes such as `ECONNREFUSED`, which each library wraps in an error of its own. */
-function readCauses(error: unknown, depth = 4): string[] {
-  if (!isObject(error) || depth === 0) return [];
-  const own = typeof error.code === "string" && /^[A-Z_]+$/.test(error.code) ? [error.code] : [];
-  return [...own, ...readCauses(error.cause, depth - 1)];
-}
-
-function readRetryAfter({ header, text }: Failure): number | undefined {
-  const after = header("retry-after") ?? "";
-  const wait = [
-    Number.parseFloat(header("retry-after-ms") ?? ""),
-    /^\d+(\.\d+)?$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
-    // Gemini sends no header, but a RetryInfo in the body.
-    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(text)?.[1]) * 1000,
-  ].find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 }

@@ -1,5 +1,6 @@
 import type { UserMessage } from "./model.js";
 
-export function userText({ context, text }: UserMessage): string {
-  return context && text ? `${context}\n\n${text}` : context || text;
+/** A user's message as one text, with what was added to it first. */
+export function userText({ context, matches, text }: UserMessage): string {
+  return [context, matches, text].filter(Boolean).join("\n\n");
 }

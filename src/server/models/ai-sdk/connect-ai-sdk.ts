@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../../base/json.js";
 import type { JsonSchema } from "../../../protocol/catalog.js";
 import { cacheTools } from "../cache-tools.js";
+import type { ModelRequest } from "../model.js";
 import type { Send } from "../remote-model.js";
 import type { Dialect } from "./dialect.js";
 import { readStream, type StreamPart } from "./read-stream.js";
@@ -19,10 +20,14 @@ export interface CallOptions {
   tools: { type: "function"; name: string; description: string; inputSchema: JsonSchema }[];
   maxOutputTokens: number;
   abortSignal: AbortSignal;
+  includeRawChunks: boolean;
   providerOptions: Record<string, JsonObject> | undefined;
 }
 
-export function connectAiSdk(model: Pick<AiSdkModel, "doStream">, dialect: Dialect): Send {
+/** Gives the model that will make one request. */
+export type ModelFor = (request: ModelRequest) => Pick<AiSdkModel, "doStream">;
+
+export function connectAiSdk(modelFor: ModelFor, dialect: Dialect): Send {
   const toTools = cacheTools((tool) => {
     const { parameters, ...rest } = dialect.tool(tool);
     return { type: "function" as const, ...rest, inputSchema: parameters };
@@ -35,9 +40,11 @@ export function connectAiSdk(model: Pick<AiSdkModel, "doStream">, dialect: Diale
       tools: toTools(request.tools),
       maxOutputTokens: request.maxOutputTokens,
       abortSignal: request.signal,
+      // Adapters drop a vendor's keep-alive events. As raw chunks, they show that the model is at work.
+      includeRawChunks: true,
       providerOptions: given && adjustOptions ? adjustOptions(given, prompt) : given,
     };
-    const { stream } = await model.doStream(options as never);
-    return readStream(stream as ReadableStream<StreamPart>, request);
+    const { stream } = await modelFor(request).doStream(options as never);
+    return readStream(stream as ReadableStream<StreamPart>, request, dialect);
   };
 }

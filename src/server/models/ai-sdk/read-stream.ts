@@ -1,12 +1,15 @@
-import {
-  ModelError,
-  type ModelReply,
-  type ModelRequest,
-  type ProviderData,
-  type RawCallPart,
-  type ReasoningPart,
-  type TextPart,
+import { discardRest } from "../discard-rest.js";
+import { toFinish } from "../finish-reason.js";
+import type {
+  ModelReply,
+  ModelRequest,
+  ProviderData,
+  RawCallPart,
+  ReasoningPart,
+  TextPart,
 } from "../model.js";
+import { ThinkTagReader } from "../think-tag-reader.js";
+import type { Dialect } from "./dialect.js";
 
 /** The stream parts that we read, which are the same in v3 and v4. Others are passed over. */
 export type StreamPart = { providerMetadata?: ProviderData; providerExecuted?: boolean } & (
@@ -27,6 +30,7 @@ interface Finish {
 export async function readStream(
   stream: ReadableStream<StreamPart>,
   { signal, onText, onActivity }: ModelRequest,
+  { hasThinkTags }: Dialect,
 ): Promise<ModelReply> {
   const parts: ModelReply["parts"] = [];
   const blocks = new Map<string, TextPart | ReasoningPart>();
@@ -39,10 +43,20 @@ export async function readStream(
     return part;
   }
 
-  for await (const event of stream) {
+  function addText(block: TextPart | ReasoningPart, delta: string): void {
+    block.text += delta;
+    if (block.type === "text" && delta) onText(delta);
+  }
+
+  const thinkTags = hasThinkTags ? new ThinkTagReader() : undefined;
+
+  for await (const event of stream.values({ preventCancel: true })) {
     signal.throwIfAborted();
-    if (event.type === "text-delta" && event.delta) onText(event.delta);
-    else onActivity();
+    onActivity();
+    if (event.type === "finish") {
+      finish = event;
+      break;
+    }
 
     switch (event.type) {
       case "text-start":
@@ -56,7 +70,8 @@ export async function readStream(
         const open = event.type.endsWith("start") ? undefined : blocks.get(key);
         const block = open ?? add<TextPart | ReasoningPart>({ type, text: "" });
         blocks.set(key, block);
-        block.text += event.delta ?? "";
+        const delta = event.delta ?? "";
+        addText(block, type === "text" && thinkTags ? thinkTags.read(delta) : delta);
         addProviderData(block, event.providerMetadata);
         break;
       }
@@ -85,14 +100,19 @@ export async function readStream(
       }
       case "error":
         throw event.error;
-      case "finish":
-        finish = event;
     }
+  }
+  discardRest(stream);
+
+  if (thinkTags) {
+    const lastText = parts.findLast((part) => part.type === "text");
+    if (lastText) addText(lastText, thinkTags.end());
+    if (thinkTags.reasoning) parts.unshift({ type: "reasoning", text: thinkTags.reasoning });
   }
 
   const reply: ModelReply = {
     parts: parts.filter((part) => part.type === "call" || part.text || part.providerData),
-    finish: toFinish(finish),
+    finish: readFinish(finish),
     usage: toUsage(finish),
   };
   // OpenAI refuses reasoning that goes back without the item that it led to.
@@ -108,14 +128,11 @@ function addProviderData(part: { providerData?: ProviderData }, data?: ProviderD
   }
 }
 
-function toFinish(finish: Finish | undefined): ModelReply["finish"] {
+function readFinish(finish: Finish | undefined): ModelReply["finish"] {
   const { unified = "other", raw } = finish?.finishReason ?? {};
-  // Adapters report a stream that was cut as "other", with no reason from the vendor.
-  if (unified === "error" || (unified === "other" && !raw)) {
-    throw new ModelError("unavailable", `The model's answer ended early (${raw ?? "no reason"}).`);
-  }
-  if (unified === "content-filter") return "filtered";
-  return unified === "length" ? "length" : "stop";
+  if (unified === "error") return toFinish(unified);
+  // "other" is a reason that the adapter doesn't know, or none at all if the stream was cut.
+  return toFinish(unified === "other" ? raw : unified);
 }
 
 function toUsage(finish: Finish | undefined): ModelReply["usage"] {

@@ -45,17 +45,19 @@ function toMessage(message: ModelMessage, dialect: Dialect): PromptMessage {
   }
 }
 
-function toAssistantParts({ parts, stale }: AssistantMessage, dialect: Dialect): PromptPart[] {
-  return (
-    parts
-      // Reasoning with no provider data is unsigned, and DeepSeek refuses a call without it.
-      .filter((part) => !(stale && part.type === "reasoning" && part.providerData))
-      .map((part) => {
-        const data = part.providerData;
-        const providerOptions = stale && data ? dialect.keepWhenStale?.(data) : data;
-        if (part.type !== "call") return { type: part.type, text: part.text, providerOptions };
-        const { id: toolCallId, name: toolName, arguments: input } = part;
-        return { type: "tool-call", toolCallId, toolName, input, providerOptions };
-      })
-  );
+function toAssistantParts(message: AssistantMessage, dialect: Dialect): PromptPart[] {
+  const { dataToReturn = unlessStale } = dialect;
+  return message.parts.flatMap((part): PromptPart[] => {
+    const data = part.providerData;
+    // Reasoning without provider data is unsigned. It stays, as DeepSeek refuses a call without it.
+    if (message.stale && part.type === "reasoning" && data) return [];
+    const providerOptions = data && dataToReturn(data, message);
+    if (part.type !== "call") return [{ type: part.type, text: part.text, providerOptions }];
+    const { id: toolCallId, name: toolName, arguments: input } = part;
+    return [{ type: "tool-call", toolCallId, toolName, input, providerOptions }];
+  });
+}
+
+function unlessStale(data: ProviderData, { stale }: AssistantMessage): ProviderData | undefined {
+  return stale ? undefined : data;
 }

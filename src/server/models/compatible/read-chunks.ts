@@ -1,6 +1,9 @@
 import { createParser } from "eventsource-parser";
 import type { JsonObject } from "../../../base/json.js";
+import { discardRest } from "../discard-rest.js";
+import { toFinish } from "../finish-reason.js";
 import { ModelError, type ModelReply, type ModelRequest } from "../model.js";
+import { ThinkTagReader } from "../think-tag-reader.js";
 import { addCallFragment, type CallFragment, type StreamedCall } from "./add-call-fragment.js";
 import { providerKey } from "./to-messages.js";
 
@@ -15,7 +18,7 @@ interface Chunk {
 }
 
 interface Delta {
-  content?: string | null;
+  content?: string | ContentPart[] | null;
   refusal?: string | null;
   tool_calls?: CallFragment[] | null;
   /** DeepSeek and llama.cpp. */
@@ -26,8 +29,17 @@ interface Delta {
   reasoning_details?: JsonObject[] | null;
 }
 
+/** Mistral sends a list of these in place of a string. */
+interface ContentPart {
+  type: string;
+  text?: string;
+  thinking?: string | ContentPart[];
+}
+
+/** The reply so far. */
 interface Draft {
   text: string;
+  thinkTags: ThinkTagReader;
   reasoning: string;
   /** The field that the reasoning came in, and goes back in. */
   field?: string;
@@ -37,25 +49,31 @@ interface Draft {
   usage?: Chunk["usage"];
 }
 
-/** Finish reasons that stand for a failure: OpenRouter's, vLLM's and DeepSeek's. */
-const FAILED = ["error", "abort", "insufficient_system_resource"];
-
 /** Parses the events itself: the client's iterator costs several promises for each token. */
 export async function readChunks(
   response: Response,
   request: ModelRequest,
   model: string,
 ): Promise<ModelReply> {
-  const draft: Draft = { text: "", reasoning: "", details: [], calls: [] };
+  const thinkTags = new ThinkTagReader();
+  const draft: Draft = { text: "", thinkTags, reasoning: "", details: [], calls: [] };
+  let isDone = false;
   const parser = createParser({
     onEvent({ data }) {
-      if (data && !data.startsWith("[DONE]")) addChunk(draft, JSON.parse(data), request);
+      if (data.startsWith("[DONE]")) isDone = true;
+      if (data && !isDone) addChunk(draft, JSON.parse(data), request);
     },
   });
+
+  const body = response.body ?? new Blob([]).stream();
   const decoder = new TextDecoder();
-  for await (const bytes of response.body ?? []) {
+  for await (const bytes of body.values({ preventCancel: true })) {
+    // Any bytes are a sign of life: OpenRouter and DeepSeek send comments while a model reasons.
+    request.onActivity();
     parser.feed(decoder.decode(bytes, { stream: true }));
+    if (isDone) break;
   }
+  discardRest(body);
 
   if (!draft.finish && /html|\/json/.test(response.headers.get("content-type") ?? "")) {
     throw new ModelError(
@@ -63,14 +81,11 @@ export async function readChunks(
       "The model's URL did not answer with a stream. Check its path.",
     );
   }
-  if (!draft.finish || FAILED.includes(draft.finish)) {
-    const reason = draft.finish ?? "no reason";
-    throw new ModelError("unavailable", `The model's answer ended early (${reason}).`);
-  }
+  addText(draft, thinkTags.end(), request);
   return toReply(draft, providerKey(model));
 }
 
-function addChunk(draft: Draft, chunk: Chunk, { onText, onActivity }: ModelRequest): void {
+function addChunk(draft: Draft, chunk: Chunk, request: ModelRequest): void {
   if (chunk.error) throw chunk;
   if (chunk.usage) draft.usage = chunk.usage;
   const choice = chunk.choices?.[0];
@@ -78,24 +93,30 @@ function addChunk(draft: Draft, chunk: Chunk, { onText, onActivity }: ModelReque
   const delta = choice?.delta;
   if (!delta) return;
 
-  const text = delta.content || delta.refusal;
-  if (typeof text === "string" && text) {
-    draft.text += text;
-    onText(text);
-  } else {
-    onActivity();
+  const content = delta.content || delta.refusal;
+  addText(draft, draft.thinkTags.read(textOf(content)), request);
+  if (Array.isArray(content)) {
+    for (const { thinking } of content) draft.reasoning += textOf(thinking);
   }
   const reasoning = delta.reasoning_content ?? delta.reasoning;
   if (typeof reasoning === "string") {
     draft.reasoning += reasoning;
     draft.field ??= delta.reasoning_content == null ? "reasoning" : "reasoning_content";
   }
-  if (delta.reasoning_details) {
-    for (const detail of delta.reasoning_details) addDetail(draft.details, detail);
-  }
-  if (delta.tool_calls) {
-    for (const fragment of delta.tool_calls) addCallFragment(draft.calls, fragment);
-  }
+  for (const detail of delta.reasoning_details ?? []) addDetail(draft.details, detail);
+  for (const fragment of delta.tool_calls ?? []) addCallFragment(draft.calls, fragment);
+}
+
+function textOf(content: Delta["content"]): string {
+  if (typeof content === "string") return content;
+  if (!Array.isArray(content)) return "";
+  return content.map((part) => (part.type === "text" ? (part.text ?? "") : "")).join("");
+}
+
+function addText(draft: Draft, text: string, { onText }: ModelRequest): void {
+  if (!text) return;
+  draft.text += text;
+  onText(text);
 }
 
 /** A block of reasoning comes in pieces, the last with its signature, and must go back whole. */
@@ -112,11 +133,17 @@ function addDetail(details: JsonObject[], piece: JsonObject): void {
 }
 
 function toReply(draft: Draft, key: string): ModelReply {
-  const { text, reasoning, field, details, calls, finish, usage } = draft;
+  const { text, thinkTags, reasoning, field, details, calls, finish, usage } = draft;
   const parts: ModelReply["parts"] = [];
-  if (field || details.length > 0) {
-    const data = { ...(field && { field }), ...(details.length > 0 && { details }) };
+  if (field || reasoning || details.length > 0) {
+    const data: JsonObject = {};
+    if (field) data.field = field;
+    if (details.length > 0) data.details = details;
     parts.push({ type: "reasoning", text: reasoning, providerData: { [key]: data } });
+  }
+  if (thinkTags.reasoning) {
+    const providerData = { [key]: { inThinkTags: true } };
+    parts.push({ type: "reasoning", text: thinkTags.reasoning, providerData });
   }
   if (text) parts.push({ type: "text", text });
   for (const { name, arguments: input, extra } of calls) {
@@ -128,9 +155,7 @@ function toReply(draft: Draft, key: string): ModelReply {
     });
   }
 
-  const cut = finish === "length" || finish === "model_length";
-  const reply: ModelReply = { parts, finish: cut ? "length" : "stop" };
-  if (finish === "content_filter") reply.finish = "filtered";
+  const reply: ModelReply = { parts, finish: toFinish(finish) };
   if (usage?.prompt_tokens !== undefined) {
     reply.usage = {
       inputTokens: usage.prompt_tokens,

@@ -1,17 +1,25 @@
 import { isObject, type Json, type JsonObject } from "../../../base/json.js";
+import { markCacheBreakpoints } from "../cache-breakpoints.js";
 import type { AssistantMessage, ModelRequest } from "../model.js";
 import { userText } from "../user-text.js";
+import { detailsToReturn, NO_SIGNATURE } from "../vendors/openrouter.js";
 
-/** Google's documented stand-in for a signature that can't be given. */
-const NO_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
+/** How OpenRouter, and gateways like it, name Claude. They cache a prompt only where it is marked. */
+const CLAUDE = /^~?anthropic\//;
+
+/** DeepSeek's names for V4 and later. */
+const DEEPSEEK_V4 = /deepseek-(v[4-9]|flash|pro)/i;
+
+type Message = JsonObject & { role: string };
 
 /** Provider data is kept by model, since one server refuses the fields that another requires. */
 export function providerKey(model: string): string {
   return `compatible:${model}`;
 }
 
-export function toMessages({ system, messages }: ModelRequest, model: string): JsonObject[] {
-  const result: JsonObject[] = system ? [{ role: "system", content: system }] : [];
+/** The request's system prompt and history, as Chat Completions takes them. */
+export function toMessages({ system, messages }: ModelRequest, model: string): Message[] {
+  const result: Message[] = system ? [{ role: "system", content: system }] : [];
   for (const message of messages) {
     if (message.role === "assistant") {
       result.push(toAssistant(message, providerKey(model)));
@@ -23,32 +31,59 @@ export function toMessages({ system, messages }: ModelRequest, model: string): J
       result.push({ role: "user", content: userText(message) });
     }
   }
-  return result;
+
+  if (CLAUDE.test(model)) return markCacheBreakpoints(result, withCacheMark);
+  const needsReasoning =
+    DEEPSEEK_V4.test(model) || result.some((message) => "reasoning_content" in message);
+  return needsReasoning ? result.map(withReasoningContent) : result;
 }
 
-function toAssistant({ parts, stale }: AssistantMessage, key: string): JsonObject {
-  const message: JsonObject = { role: "assistant" };
+function toAssistant(source: AssistantMessage, key: string): Message {
+  const { parts, stale } = source;
+  const message: Message = { role: "assistant" };
   const calls: Json[] = [];
   let content = "";
+  let thoughts = "";
   for (const part of parts) {
-    const { field, details, extra } = part.providerData?.[key] ?? {};
+    const { field, details, inThinkTags, extra } = part.providerData?.[key] ?? {};
     if (part.type === "text") {
       content += part.text;
     } else if (part.type === "reasoning") {
+      if (inThinkTags) thoughts = `<think>${part.text}</think>\n\n`;
       // Plain reasoning is unsigned, so it can't go stale, and DeepSeek refuses a call without it.
       if (typeof field === "string" && !(stale && details)) message[field] = part.text;
-      if (details && !stale) message.reasoning_details = details;
+      const returned = detailsToReturn(details, source);
+      if (returned.length > 0) message.reasoning_details = returned;
     } else {
       const call: JsonObject = {
         id: part.id,
         type: "function",
         function: { name: part.name, arguments: JSON.stringify(part.arguments) },
       };
-      if (isObject(extra)) call.extra_content = stale && extra.google ? NO_SIGNATURE : extra;
+      if (isObject(extra)) {
+        const isStaleSignature = stale && extra.google;
+        call.extra_content = isStaleSignature
+          ? { google: { thought_signature: NO_SIGNATURE } }
+          : extra;
+      }
       calls.push(call);
     }
   }
-  message.content = content || null;
-  if (calls.length > 0) message.tool_calls = calls;
-  return message;
+  if (calls.length === 0) return { ...message, content: content || null };
+  // A model that reasons between calls goes on from its last thoughts, so they go back as they came.
+  return { ...message, content: thoughts + content || null, tool_calls: calls };
+}
+
+function withCacheMark(message: Message): Message {
+  const part = { type: "text", text: message.content ?? "", cache_control: { type: "ephemeral" } };
+  return { ...message, content: [part] };
+}
+
+/**
+ * DeepSeek V4 refuses any assistant message that lacks this field. That includes those that it didn't
+ * write, such as our note that a turn was stopped.
+ */
+function withReasoningContent(message: Message): Message {
+  if (message.role !== "assistant" || "reasoning" in message) return message;
+  return { reasoning_content: "", ...message };
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { inspect } from "node:util";
+import { unlessAborted } from "../../../base/waiting.js";
 import { type Model, ModelError, type ModelReply, type ModelRequest } from "../model.js";
 import type { Engine } from "./engine.js";
 import { getModelFile } from "./model-file.js";
@@ -7,7 +8,7 @@ import { announce } from "./progress.js";
 import { loadRuntime } from "./runtime.js";
 import { SetupError } from "./setup-error.js";
 
-const DEFAULT_SOURCE = "HuggingFaceTB/SmolLM3-3B";
+export const DEFAULT_SOURCE = "HuggingFaceTB/SmolLM3-3B";
 const DEFAULT_CONTEXT_WINDOW = 8192;
 const HEARTBEAT_MS = 1000;
 const HOW_TO_SET =
@@ -78,9 +79,12 @@ export function createLocalModel(
     async generate(request: ModelRequest): Promise<ModelReply> {
       const signal = AbortSignal.any([request.signal, closing.signal]);
       signal.throwIfAborted();
+      // Waiting in the queue and reading a long prompt are silent, and may take minutes.
       const heartbeat = setInterval(() => request.onActivity(), HEARTBEAT_MS);
       try {
-        return await untilAborted(run({ ...request, signal }), signal);
+        // After an abort the work itself goes on: a download is shared, and the engine stops at its
+        // next token.
+        return await unlessAborted(run({ ...request, signal }), signal);
       } finally {
         clearInterval(heartbeat);
       }
@@ -92,13 +96,4 @@ export function createLocalModel(
       await engine?.close();
     },
   };
-}
-
-/** The work itself goes on: a download is shared, and the engine stops at its next token. */
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

@@ -42,17 +42,27 @@ export async function writeCall(
   return { name: call.name, arguments: Object.fromEntries(kept) };
 }
 
-/** An id in the call that neither the user, the page, a result nor the function's declaration gave. */
-export function inventedId(call: Call, { tools, messages }: Prompt): Json | undefined {
+export function hasInventedId(call: Call, prompt: Prompt): boolean {
+  return !isSameCall(call, withoutInventedIds(call, prompt));
+}
+
+/**
+ * Leaves out each argument that holds an invented id: one that neither the user, the page, a result
+ * nor the function's declaration gave.
+ */
+export function withoutInventedIds(call: Call, { tools, messages }: Prompt): Call {
   const facts = factsOf(messages) + JSON.stringify(tools.find(({ name }) => name === call.name));
-  return idsIn(call.arguments).find((id) => !mentions(facts, id));
+  const kept = Object.entries(call.arguments).filter(([key, value]) =>
+    idsIn(value, key).every((id) => mentions(facts, id)),
+  );
+  return { ...call, arguments: Object.fromEntries(kept) };
 }
 
 export function isSameCall(a: Call, b: Call): boolean {
   return a.name === b.name && JSON.stringify(a.arguments) === JSON.stringify(b.arguments);
 }
 
-function idsIn(value: Json | undefined, key = ""): Json[] {
+function idsIn(value: Json | undefined, key: string): Json[] {
   if (Array.isArray(value)) return value.flatMap((item) => idsIn(item, key));
   if (isObject(value)) return Object.entries(value).flatMap(([name, item]) => idsIn(item, name));
   return value && value !== true && ID_KEY.test(key) ? [value] : [];

@@ -125,6 +125,33 @@ test("an id that no look-up can find leads to words, not to a call", async () =>
   expect((await ask(`${addP1}Which one`, messages, { tools: [add] })).said).toEqual(["Which one"]);
 });
 
+test("the model is never shown an id that it invented, so it can't repeat one to the user", async () => {
+  const invented = call("add", '{"productId": "product123", "count": 2}');
+  const { prompts, said } = await ask(`${invented}Which one`, [user("Add two lamps")], {
+    tools: [add],
+  });
+  expect(said).toEqual(["Which one"]);
+  expect(prompts.at(-1)).toContain('{"name": "add", "arguments": {"count": 2}}');
+  expect(prompts.at(-1)).not.toContain("product123");
+});
+
+test("of a large catalog, the tools are the flat functions and the five best matches", async () => {
+  const grouped = Array.from({ length: 40 }, (_, index) => ({
+    name: `garden.task${index}`,
+    description: index === 23 ? "Waters the plants" : "Counts the plants",
+    parameters: object({}),
+  }));
+  const functions = [{ ...add, description: "Something else" }, ...grouped];
+  const catalog = { apps: [], groups: [], scenarios: [], functions };
+  const message = { ...user("Water my plants"), matches: "These may fit" };
+  const { prompts } = await ask("Hi", [message], { app: { instructions: "Be kind.", catalog } });
+  const names = Array.from(prompts[0].matchAll(/"name":"([\w.]+)"/g), ([, name]) => name);
+  expect(names).toHaveLength(6);
+  expect(names.slice(0, 2)).toEqual(["add", "garden.task23"]);
+  expect(prompts[0]).toContain("Be kind.");
+  expect(prompts[0]).not.toMatch(/Be brief|These may fit/);
+});
+
 test("a call whose id an earlier one may find waits for the next step", async () => {
   const { said } = await ask(call("search", '{"query": "lamp"}') + addP1, [user("Add a lamp")]);
   expect(said).toEqual([["search", { query: "lamp" }]]);

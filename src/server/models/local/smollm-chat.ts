@@ -1,8 +1,9 @@
-import type { ModelReply, ModelRequest, Prompt } from "../model.js";
-import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
+import type { ModelReply, ModelRequest, ModelTool, Prompt } from "../model.js";
+import { type Call, hasInventedId, isSameCall, writeCall } from "./smollm-call.js";
 import { Completion, type SmolLm } from "./smollm-completion.js";
 import { postponedTool, withRefusal, writeLookUp } from "./smollm-look-up.js";
 import { CALL_START } from "./smollm-prompt.js";
+import { shortPrompt } from "./smollm-short-prompt.js";
 
 const MAX_CALLS = 8;
 
@@ -14,45 +15,61 @@ const OPENINGS = {
 
 /** Asks SmolLM3 for its reply: some words, then any calls. */
 export async function chatWithSmolLm(model: SmolLm, request: ModelRequest): Promise<ModelReply> {
-  const prompt = request.simplified?.() ?? request;
+  const prompt = shortPrompt(request);
   const completion = new Completion(model, request);
   const postponed = postponedTool(prompt);
-  const mayCall = prompt.tools.length > 0;
   let text = "";
-  if (postponed) await completion.start(prompt, CALL_START);
-  else {
-    await open(completion, prompt, mayCall ? "any" : "words");
+  if (postponed) {
+    await completion.start(prompt, CALL_START);
+  } else {
+    await open(completion, prompt, prompt.tools.length > 0 ? "any" : "words");
     text = await writeText(completion, request.onText);
   }
 
-  const calls: Call[] = [];
-  while (mayCall && completion.text.endsWith(CALL_START) && calls.length < MAX_CALLS) {
-    const tools = postponed && calls.length === 0 ? [postponed] : prompt.tools;
-    const call = await writeCall(completion, { ...prompt, tools });
-    if (!call || calls.some((other) => isSameCall(other, call))) break;
-    const id = inventedId(call, prompt);
-    if (id === undefined) {
-      calls.push(call);
-      for await (const _ of completion.write()) if (completion.text.trim()) break;
-      continue;
-    }
-    // After other calls it just waits, since their results may hold the id.
-    if (calls.length > 0) break;
-    const refused = withRefusal(prompt, call, id);
-    const lookUp = await writeLookUp(completion, refused, call.name);
-    if (lookUp) calls.push(lookUp);
-    else if (!completion.isCut) {
+  const { calls, invented } = await writeCalls(completion, prompt, postponed);
+  // After other calls, one with an invented id just waits, since their results may hold the real id.
+  if (invented && calls.length === 0) {
+    const refused = withRefusal(prompt, invented);
+    const lookUp = await writeLookUp(completion, refused, invented.name);
+    if (lookUp) {
+      calls.push(lookUp);
+    } else if (!completion.isCut) {
       await open(completion, refused, "words");
-      if (text) request.onText(" ");
-      text += (text && " ") + (await writeText(completion, request.onText));
+      if (text) {
+        text += " ";
+        request.onText(" ");
+      }
+      text += await writeText(completion, request.onText);
     }
-    break;
   }
 
   const parts: ModelReply["parts"] = text ? [{ type: "text", text }] : [];
-  for (const call of calls)
+  for (const call of calls) {
     parts.push({ ...call, type: "call", arguments: JSON.stringify(call.arguments) });
+  }
   return { parts, finish: completion.isCut ? "length" : "stop", usage: completion.usage };
+}
+
+/** Writes calls for as long as the model starts new ones, up to the first with an invented id. */
+async function writeCalls(
+  completion: Completion,
+  prompt: Prompt,
+  first: ModelTool | undefined,
+): Promise<{ calls: Call[]; invented?: Call }> {
+  const calls: Call[] = [];
+  if (prompt.tools.length === 0) return { calls };
+  while (completion.text.endsWith(CALL_START) && calls.length < MAX_CALLS) {
+    const tools = first && calls.length === 0 ? [first] : prompt.tools;
+    const call = await writeCall(completion, { ...prompt, tools });
+    if (!call || calls.some((other) => isSameCall(other, call))) break;
+    if (hasInventedId(call, prompt)) return { calls, invented: call };
+    calls.push(call);
+    // The next token that isn't white space shows whether another call follows.
+    for await (const _ of completion.write()) {
+      if (completion.text.trim()) break;
+    }
+  }
+  return { calls };
 }
 
 /** Starts a reply, and writes its first token. */
@@ -63,7 +80,8 @@ async function open(
 ): Promise<void> {
   await completion.start(prompt);
   for await (const _ of completion.write(OPENINGS[opening])) break;
-  // No grammar can admit the call's tag and refuse its first characters.
+  // A grammar that allows `<tool_call>` also allows a token of just `<`. If the model used that to
+  // start some other tag, it starts again in words.
   const isOtherTag = completion.text.startsWith("<") && completion.text !== CALL_START;
   if (isOtherTag) await open(completion, prompt, "words");
 }

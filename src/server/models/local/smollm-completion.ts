@@ -19,8 +19,9 @@ export class Completion {
   readonly #model: SmolLm;
   readonly #request: ModelRequest;
   #tokens: number[] = [];
-  /** Where the model took over. */
+  /** The index in `#tokens` of the first token that the model wrote itself. */
   #from = 0;
+  /** How many more tokens fit in the context. */
   #room = 0;
 
   constructor(model: SmolLm, request: ModelRequest) {
@@ -33,7 +34,10 @@ export class Completion {
     return this.#model.weights.detokenize(this.#tokens.slice(this.#from));
   }
 
-  /** Starts a reply afresh, as if the model had written `opening`. Only our own markers are special tokens, never the text between. */
+  /**
+   * Starts a reply afresh, as if the model had written `opening`. Only the markers around messages
+   * become special tokens, so no text from a user or a page can pose as one.
+   */
   async start(prompt: Prompt, opening = ""): Promise<void> {
     const { weights, template, cache } = this.#model;
     const open = ({ role, content }: ChatMessage): number[] => [
@@ -52,7 +56,7 @@ export class Completion {
     this.usage.inputTokens = this.#tokens.length;
   }
 
-  /** Puts `text` in the model's mouth. */
+  /** Adds `text` to the reply, as if the model had written it. */
   append(text: string): void {
     const tokens = this.#model.weights.tokenize(text, false);
     this.#tokens.push(...tokens);

@@ -1,16 +1,27 @@
 // A call with an invented id is postponed: first the model looks the id up, then it calls again.
 
-import type { Json } from "../../../base/json.js";
 import { failed } from "../../../protocol/outcome.js";
 import type { ModelMessage, ModelTool, Prompt } from "../model.js";
-import { type Call, inventedId, isSameCall, writeCall } from "./smollm-call.js";
+import {
+  type Call,
+  hasInventedId,
+  isSameCall,
+  withoutInventedIds,
+  writeCall,
+} from "./smollm-call.js";
 import type { Completion } from "./smollm-completion.js";
 import { CALL_START } from "./smollm-prompt.js";
 
-/** As if the app had refused the call. The history never holds this exchange. */
-export function withRefusal(prompt: Prompt, call: Call, id: Json): Prompt {
-  const error = `Nothing has the id ${JSON.stringify(id)}. Look it up by name, or ask the user.`;
-  const content = JSON.stringify(failed("unknown_id", error));
+const NO_ID = "Not done: which one is meant? Look it up by name, or ask the user.";
+
+/**
+ * The prompt, as if the model had made `call` without its invented ids and the app had asked for
+ * them. The history never holds this exchange, but the model may repeat any of it to the user. So it
+ * says nothing untrue, and shows no invented id.
+ */
+export function withRefusal(prompt: Prompt, invented: Call): Prompt {
+  const call = withoutInventedIds(invented, prompt);
+  const content = JSON.stringify(failed("missing_id", NO_ID));
   const exchange: ModelMessage[] = [
     { role: "assistant", parts: [{ type: "call", id: "", ...call }], stale: false },
     { role: "tool", results: [{ callId: "", name: call.name, content, isError: true }] },
@@ -28,7 +39,7 @@ export async function writeLookUp(
   if (tools.length === 0) return undefined;
   await completion.start(prompt, CALL_START);
   const call = await writeCall(completion, { ...prompt, tools });
-  if (!call || inventedId(call, prompt) !== undefined) return undefined;
+  if (!call || hasInventedId(call, prompt)) return undefined;
   const { messages } = prompt;
   const wasTried = messages
     .slice(messages.findLastIndex(({ role }) => role === "user"))
@@ -37,7 +48,10 @@ export async function writeLookUp(
   return wasTried ? undefined : { ...call, providerData: { smollm: { postponed } } };
 }
 
-/** The function that the last step's look-up was for. Unprompted, the model often stops short of it. */
+/**
+ * The function that the last step's look-up was for. The model is made to call it next, because by
+ * itself it often just describes what it found.
+ */
 export function postponedTool({ messages, tools }: Prompt): ModelTool | undefined {
   const [asked, answered] = messages.slice(-2);
   if (asked?.role !== "assistant" || answered?.role !== "tool" || answered.results[0]?.isError)

@@ -38,6 +38,7 @@ export function smolLmPrompt(template: string, { system, tools, messages }: Prom
 function toChatMessage(message: ModelMessage): ChatMessage {
   switch (message.role) {
     case "user":
+      // Its `matches` are left out, since this model gets the best matches as tools.
       return { role: "user", content: `${message.context}\n\n${message.text}`.trim() };
     case "assistant":
       return {

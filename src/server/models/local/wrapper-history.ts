@@ -1,5 +1,6 @@
 import type { Json } from "../../../base/json.js";
 import type { ModelMessage } from "../model.js";
+import { userText } from "../user-text.js";
 import type { ChatCall, ChatItem } from "./llama.js";
 
 /** node-llama-cpp keeps all the steps of a turn in one item, with each result inside its call. */
@@ -10,8 +11,7 @@ export function toWrapperHistory(system: string, messages: ModelMessage[]): Chat
   for (const message of messages) {
     if (message.role === "user") {
       response = [];
-      const text = [message.context, message.text].filter(Boolean).join("\n\n");
-      history.push({ type: "user", text }, { type: "model", response });
+      history.push({ type: "user", text: userText(message) }, { type: "model", response });
     } else if (message.role === "assistant") {
       calls = [];
       for (const part of message.parts) {

@@ -1,26 +1,50 @@
 import { isObject } from "../../../base/json.js";
+import type { Dialect } from "../ai-sdk/dialect.js";
 import type { PromptMessage } from "../ai-sdk/to-prompt.js";
+import { markCacheBreakpoints } from "../cache-breakpoints.js";
 import type { ProviderData } from "../model.js";
 import { FULL_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import { readVariable, type Vendor, withVersion } from "./vendor.js";
 
+/** Each provider package reads its own key. OpenRouter's reads Anthropic's too. */
+const CACHE_MARK: ProviderData = {
+  anthropic: { cacheControl: { type: "ephemeral" } },
+  bedrock: { cachePoint: { type: "default" } },
+};
+
+/** These don't reason, and Bedrock refuses a cache mark for most of them. */
+const BEFORE_CLAUDE_3_7 = /claude-(v2|instant|3-(?!7)|3\.5)/;
+
+/** Providers that offer Claude among other vendors' models. */
+const RESELLERS = /^(amazon-bedrock|openrouter|gateway)(\.|$)/;
+
+const dialect: Dialect = {
+  tool: (tool) => simplifyTool(tool, FULL_SCHEMA),
+  adjustPrompt: (prompt) => addCacheMarks(prompt.flatMap(dropBlankText)),
+  adjustOptions: pauseManualThinking,
+};
+
 export const anthropic: Vendor = {
   name: "anthropic",
   keyVariables: ["ANTHROPIC_API_KEY"],
-  providers: /(^|\.)anthropic(\.|$)/,
+  recognizes: ({ provider, modelId }) =>
+    provider.split(".").includes("anthropic") ||
+    (RESELLERS.test(provider) && modelId.includes("claude")),
 
-  dialect: {
-    tool: (tool) => simplifyTool(tool, FULL_SCHEMA),
-    adjustPrompt: (prompt) => addCacheBreakpoints(prompt.flatMap(dropBlankText)),
-    adjustOptions: pauseManualThinking,
+  dialectFor({ provider, modelId }) {
+    const cannotCache = provider === "amazon-bedrock" && BEFORE_CLAUDE_3_7.test(modelId);
+    if (!cannotCache) return dialect;
+    return { ...dialect, adjustPrompt: (prompt) => prompt.flatMap(dropBlankText) };
   },
 
   contextWindow: () => 200_000,
+  reasons: (name) => name.includes("claude") && !BEFORE_CLAUDE_3_7.test(name),
 
-  async load(model, apiKey) {
+  async load(name, apiKey) {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
     const host = readVariable("ANTHROPIC_BASE_URL") ?? "https://api.anthropic.com";
-    return { model: createAnthropic({ apiKey, baseURL: withVersion(host, "v1") })(model) };
+    const baseURL = withVersion(host, "v1");
+    return { dialect, create: (fetch) => createAnthropic({ apiKey, baseURL, fetch })(name) };
   },
 };
 
@@ -43,15 +67,6 @@ function dropBlankText(message: PromptMessage): PromptMessage[] {
   return content.some((part) => part.type !== "reasoning") ? [{ ...message, content }] : [];
 }
 
-/**
- * Marks the system prompt (which covers the tools), the end of this request and the end of the
- * previous one. The API looks back only 20 blocks from a mark, and one step can add more.
- */
-function addCacheBreakpoints(prompt: PromptMessage[]): PromptMessage[] {
-  const previousEnd = prompt.findLastIndex(({ role }) => role === "assistant") - 1;
-  return prompt.map((message, index) =>
-    message.role === "system" || index === previousEnd || index === prompt.length - 1
-      ? { ...message, providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } } }
-      : message,
-  );
+function addCacheMarks(prompt: PromptMessage[]): PromptMessage[] {
+  return markCacheBreakpoints(prompt, (message) => ({ ...message, providerOptions: CACHE_MARK }));
 }

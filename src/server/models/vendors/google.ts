@@ -1,39 +1,47 @@
 import type { JsonSchema, SchemaType } from "../../../protocol/catalog.js";
 import type { CallOptions } from "../ai-sdk/connect-ai-sdk.js";
-import { genericDialect } from "../ai-sdk/dialect.js";
+import type { Dialect } from "../ai-sdk/dialect.js";
 import { describeKeyword, PORTABLE_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import { readVariable, type Vendor, withVersion } from "./vendor.js";
 
-/**
- * A stale call goes back without its signature. The adapter then sends the placeholder that Google
- * documents for such a history.
- */
+// Neither dialect returns a stale call's signature. The adapter then sends the placeholder that
+// Google documents for such a history.
+
+const jsonSchemaDialect: Dialect = { tool: (tool) => simplifyTool(tool, PORTABLE_SCHEMA) };
+
+const openApiDialect: Dialect = {
+  tool(tool) {
+    const simplified = simplifyTool(tool, PORTABLE_SCHEMA);
+    return { ...simplified, parameters: toOpenApiSubset(simplified.parameters) };
+  },
+};
+
 export const google: Vendor = {
   name: "google",
   keyVariables: ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"],
-  providers: /^google\.(generative-ai|vertex\.chat)$/,
-
-  dialect: {
-    tool(tool) {
-      const simplified = simplifyTool(tool, PORTABLE_SCHEMA);
-      return { ...simplified, parameters: toOpenApiSubset(simplified.parameters) };
-    },
-  },
-
-  contextWindow: (model) => (model.includes("gemini") ? 1_000_000 : undefined),
+  recognizes: ({ provider }) => /^google\.(generative-ai|vertex\.chat)$/.test(provider),
+  // AI SDK 7's package sends JSON Schema as it is, since @ai-sdk/google 4.0.70.
+  dialectFor: ({ specificationVersion }) =>
+    specificationVersion === "v3" ? openApiDialect : jsonSchemaDialect,
+  contextWindow: (name) => (name.includes("gemini") ? 1_000_000 : undefined),
+  reasons: (name) => /gemini-(?!1\.|2\.0)/.test(name),
 
   async load(name, apiKey) {
     const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
     const host =
       readVariable("GOOGLE_GEMINI_BASE_URL") ?? "https://generativelanguage.googleapis.com";
     const baseURL = withVersion(host, "v1beta");
-    function doStream(options: CallOptions): PromiseLike<{ stream: unknown }> {
-      const fetch = fetchWithJsonSchemas(options.tools);
-      const tools = options.tools.map((tool) => ({ ...tool, inputSchema: {} }));
-      const model = createGoogleGenerativeAI({ apiKey, baseURL, fetch })(name);
-      return model.doStream({ ...options, tools } as never);
-    }
-    return { model: { doStream }, dialect: genericDialect };
+    return {
+      dialect: jsonSchemaDialect,
+      create: (send) => ({
+        doStream(options: CallOptions): PromiseLike<{ stream: unknown }> {
+          const fetch = withJsonSchemas(send, options.tools);
+          const tools = options.tools.map((tool) => ({ ...tool, inputSchema: {} }));
+          const model = createGoogleGenerativeAI({ apiKey, baseURL, fetch })(name);
+          return model.doStream({ ...options, tools } as never);
+        },
+      }),
+    };
   },
 };
 
@@ -41,7 +49,7 @@ export const google: Vendor = {
  * The adapter declares functions with `parameters`, which can't describe an object with free keys,
  * such as a record or the arguments of `call_function`. This sends `parametersJsonSchema` instead.
  */
-function fetchWithJsonSchemas(tools: CallOptions["tools"]): typeof fetch {
+function withJsonSchemas(send: typeof fetch, tools: CallOptions["tools"]): typeof fetch {
   const functionDeclarations = tools.map(({ name, description, inputSchema }) => ({
     name,
     description,
@@ -50,13 +58,13 @@ function fetchWithJsonSchemas(tools: CallOptions["tools"]): typeof fetch {
   return (url, init) => {
     const body = JSON.parse(String(init?.body));
     if (body.tools) body.tools = [{ functionDeclarations }];
-    return fetch(url, { ...init, body: JSON.stringify(body) });
+    return send(url, { ...init, body: JSON.stringify(body) });
   };
 }
 
 /**
- * For a model object that the app made, whose requests we can't reach. In `parameters` a schema has
- * one type, only that type's keywords, and only strings in an enum.
+ * For an app's own AI SDK 6 model object, whose requests we can't rewrite. In `parameters` a schema
+ * has one type, only that type's keywords, and only strings in an enum.
  */
 function toOpenApiSubset(schema: JsonSchema): JsonSchema {
   const types = [schema.type ?? []].flat();

@@ -8,16 +8,20 @@ export interface Vendor {
   /** The prefix of its model strings, and its key in `providerOptions`. */
   name: string;
   keyVariables: string[];
-  /** Matches the `provider` of the AI SDK model objects that speak this vendor's protocol. */
-  providers: RegExp;
-  dialect: Dialect;
+  /** Whether an app's AI SDK model object reaches one of this vendor's models. */
+  recognizes(model: AiSdkModel): boolean;
+  dialectFor(model: AiSdkModel): Dialect;
   /** The smallest window in the model's family. Too small a guess only shortens history sooner. */
-  contextWindow(model: string): number | undefined;
-  /** Imports the vendor's package. The model may come with a better dialect than `dialect`. */
-  load(
-    model: string,
-    key: string,
-  ): Promise<{ model: Pick<AiSdkModel, "doStream">; dialect?: Dialect }>;
+  contextWindow(name: string): number | undefined;
+  reasons(name: string): boolean;
+  /** Imports the vendor's package, for a model that is given by name. */
+  load(name: string, key: string): Promise<LoadedModel>;
+}
+
+interface LoadedModel {
+  dialect: Dialect;
+  /** Makes the AI SDK's model, which sends its requests with this `fetch`. */
+  create(fetch: typeof globalThis.fetch): Pick<AiSdkModel, "doStream">;
 }
 
 export async function connectVendor(
@@ -33,11 +37,29 @@ export async function connectVendor(
       `The model ${vendor.name}:${name} needs an API key. Set ${vendor.keyVariables.join(" or ")} on the server.`,
     );
   }
-  const { model, dialect = vendor.dialect } = await vendor.load(name, key);
+  const { create, dialect } = await vendor.load(name, key);
   const providerOptions = {
     [vendor.name]: { ...dialect.providerOptions?.[vendor.name], ...options },
   };
-  return connectAiSdk(model, { ...dialect, providerOptions });
+  return connectAiSdk(({ onActivity }) => create(watchedFetch(onActivity)), {
+    ...dialect,
+    providerOptions,
+  });
+}
+
+/** Reports all bytes as they arrive. Gateways keep a stream alive with comments, which adapters skip. */
+function watchedFetch(onBytes: () => void): typeof fetch {
+  return async (url, init) => {
+    const response = await fetch(url, init);
+    if (!response.ok || !response.body) return response;
+    const watcher = new TransformStream<Uint8Array, Uint8Array>({
+      transform(bytes, controller) {
+        onBytes();
+        controller.enqueue(bytes);
+      },
+    });
+    return new Response(response.body.pipeThrough(watcher), response);
+  };
 }
 
 /** A variable left blank, as in a `.env` template, counts as unset. */

@@ -1,0 +1,12 @@
+const PATIENCE_MS = 1000;
+
+/**
+ * Lets go of a stream whose last event has come, without waiting for the server to close it. A
+ * response that is read to its end leaves its connection for the next request, so it gets a moment
+ * to end before it is cancelled.
+ */
+export function discardRest(stream: ReadableStream<unknown>): void {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  // The reply is complete, so a failure from here on doesn't matter.
+  stream.pipeTo(new WritableStream(), { signal }).catch(() => {});
+}

@@ -1,0 +1,31 @@
+import { directFunctions } from "../../../catalog/direct-functions.js";
+import type { Catalog, FunctionDeclaration } from "../../../protocol/catalog.js";
+import { createSearchIndex, type SearchIndex } from "../../context/search/search-index.js";
+import type { ModelRequest, Prompt } from "../model.js";
+
+const BEST_MATCHES = 5;
+
+const indexes = new WeakMap<Catalog, SearchIndex>();
+
+/**
+ * SmolLM3 is too small to look functions up. So it gets no guide and no built-in tools, and its tools
+ * are the app's functions that it most likely needs.
+ */
+export function shortPrompt(request: ModelRequest): Prompt {
+  const { app, messages } = request;
+  if (!app) return request;
+  const question = messages.findLast((message) => message.role === "user")?.text ?? "";
+  return { system: app.instructions, tools: likelyFunctions(app.catalog, question), messages };
+}
+
+/** All the functions if they are few, and otherwise the flat ones and the best matches. */
+function likelyFunctions(catalog: Catalog, question: string): FunctionDeclaration[] {
+  const direct = directFunctions(catalog.functions);
+  if (direct.length === catalog.functions.length) return direct;
+  const index = indexes.get(catalog) ?? createSearchIndex(catalog);
+  indexes.set(catalog, index);
+  const matches = index
+    .search(question, BEST_MATCHES + direct.length)
+    .flatMap((hit) => ("function" in hit && !direct.includes(hit.function) ? [hit.function] : []));
+  return [...direct, ...matches.slice(0, BEST_MATCHES)];
+}
