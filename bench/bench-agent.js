@@ -7,12 +7,14 @@ const reply = (...parts) => ({ finish: "stop", parts });
 const callTo = (name) => ({ type: "call", name, arguments: "{}" });
 
 /**
- * For "ping", calls the page's function and repeats its result. For anything else, slowly repeats
- * the message, calls the page and the server, and repeats the message again.
+ * For "ping", calls the page's function and repeats its result. For "hoard", calls it 32 times at
+ * every step. For anything else, slowly repeats the message, calls the page and the server, and
+ * repeats the message again.
  */
 async function generate({ messages, onText, signal }) {
   const { text } = messages.findLast(({ role }) => role === "user");
   const { results } = messages.at(-1);
+  if (text === "hoard") return reply(...Array.from({ length: 32 }, () => callTo("ping")));
   if (text.startsWith("ping")) {
     if (!results) return reply(callTo("ping"));
     return reply({ type: "text", text: `Got ${JSON.parse(results[0].content).result}.` });
@@ -36,7 +38,7 @@ process.on("message", async () => {
     globalThis.gc();
     await setTimeout(100);
   }
-  process.send(process.memoryUsage());
+  process.send({ ...process.memoryUsage(), peakRss: process.resourceUsage().maxRSS * 1024 });
 });
 
 export default {

@@ -8,7 +8,7 @@ const pathOf = (relative: string): string => fileURLToPath(new URL(relative, imp
 export interface BenchServer {
   url: string;
   /** After a full collection. */
-  memory(): Promise<NodeJS.MemoryUsage>;
+  memory(): Promise<NodeJS.MemoryUsage & { peakRss: number }>;
   /** With SIGKILL. */
   kill(): Promise<void>;
 }
@@ -17,12 +17,13 @@ export interface BenchServer {
 export async function startBenchServer(options: {
   database: string;
   ledgerUrl?: string;
+  nodeFlags?: string[];
 }): Promise<BenchServer> {
   const config = pathOf("bench-agent.js");
   const flags = ["--port", "0", "--log-level", "error", "--database", options.database];
   const child = fork(pathOf("../dist/cli/main.js"), ["serve", "--config", config, ...flags], {
     cwd: tmpdir(),
-    execArgv: ["--expose-gc"],
+    execArgv: ["--expose-gc", ...(options.nodeFlags ?? [])],
     env: { ...process.env, LEDGER_URL: options.ledgerUrl },
     stdio: ["ignore", "inherit", "pipe", "ipc"],
   });

@@ -178,6 +178,29 @@ describeServers((startServer) => {
       await ui.run();
       expect(ui.lines().at(-1)).toBe("assistant: Sunny.");
     });
+
+    test("goes on from a failed turn's last step, and repeats none of its calls", async () => {
+      const handler = vi.fn(() => 7);
+      const fails = ({ onText }) => {
+        onText("Half");
+        throw new ModelError("unavailable", "Away");
+      };
+      const server = await startServer([call("stock"), paris, fails, "Sunny."], {
+        tools: [{ ...stock, handler }],
+        limits: { modelRetries: 0 },
+      });
+      const ui = connectAgUi(server);
+      await ui.say("Go");
+      ui.answer(ui.pending()[0], "sunny");
+      await ui.run({ runId: "fails" });
+      await ui.run({ runId: "fails" });
+      expect(ui.events.filter(({ type }) => type === "RUN_ERROR")).toHaveLength(2);
+
+      await ui.run({ runId: "again" });
+      expect(ui.lines().slice(-2)).toEqual(["tool: sunny", "assistant: Sunny."]);
+      expect(userTexts(server.model.requests.at(-1))).toEqual(["Go"]);
+      expect(handler).toHaveBeenCalledOnce();
+    });
   });
 
   describe("after abortRun", () => {

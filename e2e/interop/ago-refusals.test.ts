@@ -158,6 +158,18 @@ describe("limits", () => {
     await expect(client.sendMessage("Two")).rejects.toMatchObject({ statusCode: 429 });
   });
 
+  test("end a paused turn visibly when the budget is spent and its functions change", async () => {
+    vi.setSystemTime(Date.now());
+    onTestFinished(() => vi.useRealTimers());
+    const server = await startServer([call("save")], { limits: { tokensPerDay: 1 } });
+    const { client, callIds, answers } = await pauseTurn(server);
+    client.registerFunction("more", () => {}, NO_PARAMETERS);
+    await client.approveFunction(callIds[0]);
+    await expect
+      .poll(() => answers)
+      .toMatchObject([{ status: "ERROR", content: expect.stringContaining("limit for today") }]);
+  });
+
   test("hold on the size of a message, the context, a result and a body", async () => {
     const limits = {
       messageCharacters: 100,

@@ -106,6 +106,10 @@ test("logs JSON lines without the message or the secrets that it was given", asy
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line).msg),
-  ).toEqual([expect.stringContaining("the JWT secret has under 32 bytes"), "turn ended"]);
+  ).toEqual([
+    expect.stringContaining("the JWT secret has under 32 bytes"),
+    "turn ended",
+    expect.stringContaining("refused a token"),
+  ]);
   expect(output()).not.toContain("PRIVATE");
 });

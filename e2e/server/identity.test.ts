@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { silentLogger } from "../support/agent.js";
 import { listen } from "../support/listen.js";
 import { byHeader, signedInAs, startAgent } from "./agents.js";
-import { answering, connect, followUp, opening, PING, pageWith } from "./api.js";
+import { answering, answerOf, connect, followUp, opening, PING, pageWith } from "./api.js";
 
 const secret = "a secret of thirty-two bytes or more";
 const now = () => Math.floor(Date.now() / 1000);
@@ -74,7 +74,7 @@ describe("JWTs", () => {
     expect(await outcome(ours.privateKey)).toBe("503 jwks_unavailable");
     expect(logger.error).toHaveBeenCalledWith(
       { reason: expect.stringContaining("200 OK") },
-      "the JWKS can't be read",
+      expect.stringContaining("the JWKS can't be read"),
     );
     status = 200;
     expect(await outcome(ours.privateKey)).toBe(200);
@@ -126,6 +126,19 @@ describe("authenticate", () => {
     expect(await outcomeFor(connect(startAgent({ authenticate, allowAnonymous: true })))).toBe(
       expected,
     );
+  });
+
+  test("that throws for a while costs a waiting turn nothing", async () => {
+    let isDown = false;
+    const authenticate = () => (isDown ? Promise.reject(new Error("Timed out")) : "ann");
+    const user = connect(startAgent({ authenticate, allowAnonymous: true }));
+    const start = opening("ping");
+    await user.turn(start);
+    isDown = true;
+    for (const refused of [await user.turn(answering(start)), await user.stop(start.ids)])
+      expect([refused.status, refused.error.code]).toEqual([401, "authentication_failed"]);
+    isDown = false;
+    expect(answerOf((await user.turn(answering(start))).turn)).toBe("Got pong.");
   });
 
   test("takes a number for the same user as its digits", async () => {

@@ -65,11 +65,14 @@ describeStores((create) => {
       ]);
     });
 
-    test("visitors can spend only their share of the budget", async () => {
-      const { send, lines } = await start({ tokensPerDay: 400, visitorPercent: 50 });
+    test("visitors can spend only half of the budget where users can sign in", async () => {
+      const { send, lines } = await start({ tokensPerDay: 400 });
       expect(await send(...visitors(3))).toEqual(["ok", "ok", "daily_budget"]);
       expect(lines).toMatchObject([{ limit: "visitorPercent" }]);
       expect(await send(ann, ann, ann)).toEqual(["ok", "ok", "daily_budget"]);
+
+      const open = await start({ tokensPerDay: 400 }, { authenticate: undefined });
+      expect(await open.send(...visitors(5))).toEqual([...Array(4).fill("ok"), "daily_budget"]);
     });
   });
 });

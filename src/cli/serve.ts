@@ -5,12 +5,36 @@ import { getRequestListener } from "@hono/node-server";
 import { pino } from "pino";
 import { pause } from "../base/waiting.js";
 import { toError } from "../protocol/errors.js";
+import { withoutRepeats } from "../server/base/without-repeats.js";
 import { isLoopback } from "../server/http/origins.js";
 import { createAgentServer } from "../server/index.js";
+import type { Logger } from "../server/turn/telemetry.js";
 import { type ServeFlags, serverOptions } from "./serve-flags.js";
 
 function hostnameOf(origin: string): string {
   return URL.canParse(origin) ? new URL(origin).hostname : "";
+}
+
+/**
+ * Returns a function that refuses a request for a foreign Host. A page whose name was rebound to
+ * 127.0.0.1 has the same origin as a server on loopback, and only its Host gives it away.
+ */
+function hostGuard(
+  origins: readonly string[],
+  hosts: readonly string[],
+  logger: Logger,
+): (request: Request) => Response | undefined {
+  const allowed = new Set([...origins, ...hosts.map((host) => `http://${host}`)].map(hostnameOf));
+  const { warn } = withoutRepeats(logger);
+  return (request) => {
+    const hostname = hostnameOf(request.url);
+    if (isLoopback(hostname) || allowed.has(hostname)) return undefined;
+    warn({ host: hostname.slice(0, 200) }, "refused a Host; if it is yours, add --allow-host");
+    const message =
+      "This server listens on loopback and doesn't answer to that Host. Behind a proxy, add --allow-host.";
+    const error = { type: "permission_error", code: "host_not_allowed", message };
+    return Response.json({ error }, { status: 403 });
+  };
 }
 
 /** Runs until SIGINT or SIGTERM. Logs go to standard output, and what is for a person to standard error. */
@@ -23,31 +47,21 @@ export async function serve(flags: ServeFlags): Promise<void> {
     );
   }
 
-  const agent = createAgentServer({ logger: pino({ level: flags.logLevel }), ...options });
+  const logger = options.logger ?? pino({ level: flags.logLevel });
+  const agent = createAgentServer({ ...options, logger });
   await agent.ready().catch((error) => {
     throw new Error(`Can't open the database: ${toError(error).message || error.code}`);
   });
 
-  // A page whose name was rebound to 127.0.0.1 is same-origin with this server, but has a foreign Host.
-  const hosts = new Set(
-    [
-      ...(options.allowedOrigins ?? []),
-      ...(flags.allowHost ?? []).map((host) => `http://${host}`),
-    ].map(hostnameOf),
-  );
+  const guardHost = onLoopback
+    ? hostGuard(options.allowedOrigins ?? [], flags.allowHost ?? [], logger)
+    : undefined;
   const server = createServer(
+    // The keep-alive outlasts a proxy's usual 60 s, so that it is the proxy that closes first.
     { headersTimeout: 10_000, connectionsCheckingInterval: 1_000, keepAliveTimeout: 75_000 },
-    getRequestListener((request, connection) => {
-      const hostname = hostnameOf(request.url);
-      if (!onLoopback || isLoopback(hostname) || hosts.has(hostname))
-        return agent.fetch(request, connection);
-      const message =
-        "This server listens on loopback and doesn't answer to that Host. Behind a proxy, add --allow-host.";
-      return Response.json(
-        { error: { type: "permission_error", code: "host_not_allowed", message } },
-        { status: 403 },
-      );
-    }),
+    getRequestListener(
+      (request, connection) => guardHost?.(request) ?? agent.fetch(request, connection),
+    ),
   );
   await once(server.listen(flags.port, flags.host), "listening").catch((error) => {
     const hint =

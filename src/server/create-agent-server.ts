@@ -1,26 +1,21 @@
 import { pino } from "pino";
-import { AgentError } from "../protocol/errors.js";
 import { unavailable } from "./base/errors.js";
 import { resolveLimits } from "./base/limits.js";
 import { outsideRequests } from "./base/outside-requests.js";
 import { Engine } from "./engine/engine.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
-import type { HttpServices } from "./http/http-services.js";
-import { type Authenticate, identify, ownerOfUser, unauthenticated } from "./http/identity.js";
+import { createHttpServices } from "./http/http-services.js";
+import { ownerOfUser, refusingOnThrow } from "./http/identity.js";
 import { jwtAuthenticator } from "./http/jwt.js";
 import { type NodeListener, nodeListener } from "./http/node-listener.js";
 import { normalizeOrigin } from "./http/origins.js";
-import { readBody } from "./http/read-body.js";
 import { mcpSource } from "./mcp/mcp-source.js";
 import { resolveModel } from "./models/resolve-model.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
 import { openStore } from "./store/open-store.js";
 import { configuredTools } from "./tools/server-tools.js";
 import type { Logger } from "./turn/telemetry.js";
-
-/** What any request is taken to cost, so that a flood of cheap ones is limited too. */
-const REQUEST_MS = 1;
 
 export interface AgentServer {
   /** Pass the peer's address as `{ address }`, so that anonymous visitors are limited one by one. */
@@ -43,20 +38,21 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   const { contextWindow, instructions, ignorePersona, retentionDays } = options;
   const allowedOrigins = options.allowedOrigins?.map(normalizeOrigin);
   const logger: Logger = options.logger ?? pino({ level: "warn" });
-  const limits = resolveLimits(options.limits);
+  const hasSignIn = Boolean(options.jwt ?? options.authenticate);
+  const limits = resolveLimits(options.limits, { hasSignIn });
   const model = resolveModel(options.model, { contextWindow });
   const toolSources = [
     configuredTools(options.tools ?? []),
     ...Object.entries(options.mcpServers ?? {}).map(([name, mcp]) => mcpSource(name, mcp, logger)),
   ];
-  const findAddress = clientAddressFinder(options.trustedProxies);
+  const findAddress = clientAddressFinder(options.trustedProxies ?? [], logger);
   const authenticators = [
     ...(options.jwt ? [jwtAuthenticator(options.jwt, logger)] : []),
     ...(options.authenticate ? [refusingOnThrow(options.authenticate, logger)] : []),
   ];
   const identity = {
     authenticators,
-    allowAnonymous: options.allowAnonymous ?? authenticators.length === 0,
+    allowAnonymous: options.allowAnonymous ?? !hasSignIn,
   };
 
   const store = openStore(options.database ?? "pagehand.db", logger);
@@ -72,28 +68,12 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     ignorePersona,
     retentionMs,
   });
-  const services: HttpServices = {
-    engine,
-    conversations: store,
-    limits,
-    logger,
-    async caller(c, secret) {
-      const address = findAddress(c.req.raw, c.env);
-      const caller = { ...(await identify(c.req.raw, secret, identity)), address };
-      engine.meter(caller).admit(REQUEST_MS);
-      return caller;
-    },
-    body(c, caller, shape) {
-      const payer = caller ?? { owner: "", address: findAddress(c.req.raw, c.env) };
-      const isKnown = caller || payer.address !== undefined;
-      return readBody(c.req.raw, shape, limits, isKnown ? engine.meter(payer) : undefined);
-    },
-  };
+  const services = createHttpServices({ engine, store, limits, logger, identity, findAddress });
 
   let closing: Promise<void> | undefined;
   const app = createApp(services, {
     allowedOrigins,
-    checkHealth: store.ping,
+    checkHealth: store.checkHealth,
     checkOpen() {
       if (closing) throw unavailable("shutting_down");
     },
@@ -119,22 +99,5 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
       });
       return closing;
     },
-  };
-}
-
-/** Session libraries throw for a bad session. An `AgentError` with a status is passed on as it is. */
-function refusingOnThrow(authenticate: Authenticate, logger: Logger): Authenticate {
-  return async (request) => {
-    try {
-      return await authenticate(request);
-    } catch (error) {
-      if (error instanceof AgentError && error.statusCode) throw error;
-      logger.warn({ error: (error as Error | undefined)?.name }, "authenticate threw");
-      throw unauthenticated(
-        "authentication_failed",
-        "Your sign-in couldn't be checked. Please sign in again.",
-        error,
-      );
-    }
   };
 }

@@ -113,11 +113,6 @@ export class Engine {
     }
   }
 
-  async listTurns(caller: Caller, conversationId: string, from = 0): Promise<Turn[]> {
-    await this.#checkOwner(caller, conversationId);
-    return this.#services.store.listTurns(conversationId, from);
-  }
-
   async deleteConversation(caller: Caller, conversationId: string): Promise<void> {
     await this.#checkOwner(caller, conversationId);
     this.#announceDeleted(await this.#services.store.deleteConversation(conversationId));

@@ -1,12 +1,26 @@
 import ipaddr from "ipaddr.js";
+import { withoutRepeats } from "../base/without-repeats.js";
+import type { Logger } from "../turn/telemetry.js";
 
-/** What a host passes beside the request: the peer's address, or Node's request as Hono's adapter does. */
+/** What a host passes beside the request: the peer's address, or Node's objects as Hono's adapter does. */
 export interface Connection {
   address?: string;
   incoming?: { socket: { remoteAddress?: string } };
+  outgoing?: { destroy(): void };
 }
 
+/** Finds the address that a request is counted under. */
+export type FindAddress = (
+  request: Request,
+  connection: Connection | undefined,
+) => string | undefined;
+
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+const UNTRUSTED_PROXY =
+  "ignored X-Forwarded-For from a peer that isn't a trusted proxy; if it is your proxy, add it to --trust-proxy or trustedProxies, or all visitors share one address's limits";
+const NO_ADDRESS =
+  "a proxy forwarded a request, but fetch got no address; pass { address }, or visitors can't be limited one by one";
 
 /** Proxies may append a port, as in `203.0.113.5:4711` and `[2001:db8::1]:4711`. */
 function parse(text: string | undefined): Address | undefined {
@@ -23,20 +37,33 @@ function parseRange(range: string): [Address, number] {
   );
 }
 
-/**
- * Returns a function that finds the address that a request is counted under. `X-Forwarded-For` is
- * read from its end, and only as far as trusted proxies wrote it.
- */
+/** `X-Forwarded-For` is read from its end, and only as far as trusted proxies wrote it. */
 export function clientAddressFinder(
-  trustedProxies: readonly string[] = [],
-): (request: Request, connection: Connection | undefined) => string | undefined {
+  trustedProxies: readonly string[],
+  logger: Logger,
+): FindAddress {
   const ranges = trustedProxies.map(parseRange);
+  const { warn } = withoutRepeats(logger);
   const isTrusted = (address: Address): boolean =>
     ranges.some(([base, bits]) => base.kind() === address.kind() && address.match(base, bits));
 
+  function warnIfIgnored(peer: Address | undefined, lastHop: string | undefined): void {
+    if (lastHop === undefined) return;
+    if (!peer) {
+      warn({}, NO_ADDRESS);
+      return;
+    }
+    // A host such as Next.js may have read the header itself, and passed on what it says.
+    if (isTrusted(peer) || String(parse(lastHop)) === String(peer)) return;
+    // A public peer may be any person who sends the header, so its address stays out of the log.
+    const isPublic = peer.range() === "unicast";
+    warn({ peer: isPublic ? "a public address" : String(peer) }, UNTRUSTED_PROXY);
+  }
+
   return (request, connection) => {
     let address = parse(connection?.address ?? connection?.incoming?.socket.remoteAddress);
-    const hops = ranges[0] ? (request.headers.get("x-forwarded-for")?.split(",") ?? []) : [];
+    const hops = request.headers.get("x-forwarded-for")?.split(",") ?? [];
+    warnIfIgnored(address, hops.at(-1));
     while (address && isTrusted(address) && hops.length > 0) {
       const hop = parse(hops.pop());
       if (!hop) break;

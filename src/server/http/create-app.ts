@@ -1,9 +1,10 @@
-import { Hono, type MiddlewareHandler } from "hono";
+import { type ErrorHandler, Hono, type MiddlewareHandler } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import { ROUTE_PREFIX } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
-import { describeFault } from "../turn/telemetry.js";
+import { withoutRepeats } from "../base/without-repeats.js";
+import { describeFault, type Logger } from "../turn/telemetry.js";
 import { agUiRoutes } from "./ag-ui/routes.js";
 import { agoRoutes } from "./ago/routes.js";
 import { MODULE_NAME, serveBrowserModules } from "./browser-modules.js";
@@ -22,6 +23,17 @@ const PROTOCOLS: Record<string, (services: HttpServices) => Hono> = {
 const OWN_PATH = new RegExp(
   `^.*((?:${Object.keys(PROTOCOLS).join("|")})(?:/.*)?|/healthz|/${MODULE_NAME})$`,
 );
+
+/**
+ * A developer's mistakes that may show only in production, with some users' data. The person in the
+ * chat can do nothing about them, so the log tells the owner.
+ */
+const PAGE_MISTAKES = new Map([
+  ["context_too_large", "put large data behind a function, or raise limits.contextCharacters"],
+  ["catalog_too_large", "register less, or raise limits.catalogFunctions and limits.catalogBytes"],
+  ["persona_too_long", "move details into scenarios, or raise limits.messageCharacters"],
+  ["invalid_function", "the response names the function and what is wrong with it"],
+]);
 
 export interface AppOptions {
   allowedOrigins: readonly string[] | undefined;
@@ -49,11 +61,11 @@ export function createApp(services: HttpServices, options: AppOptions): Hono {
   });
 
   app.get(`/:name{${MODULE_NAME}}`, serveBrowserModules());
-  app.use(guardOrigins(options.allowedOrigins, services.logger), requireJson, (c, next) => {
+  app.use(guardOrigins(options.allowedOrigins, services.logger), requireJson, async (c, next) => {
     c.header("cache-control", "no-store");
     c.header("x-content-type-options", "nosniff");
     options.checkOpen();
-    return next();
+    await next().finally(() => services.leave(c));
   });
   app.get("/healthz", async (c) => {
     await options.checkHealth();
@@ -64,17 +76,24 @@ export function createApp(services: HttpServices, options: AppOptions): Hono {
   app.all("*", () => {
     throw notFound("route");
   });
-  app.onError((thrown, c) => {
+  app.onError(answerError(services.logger));
+  return app;
+}
+
+function answerError(logger: Logger): ErrorHandler {
+  const { warn } = withoutRepeats(logger);
+  return (thrown, c) => {
     if (!(thrown instanceof AgentError && thrown.statusCode)) {
-      services.logger.error({ path: c.req.path, ...describeFault(thrown) }, "request failed");
-      const message = "Something went wrong on the assistant's server.";
+      logger.error({ path: c.req.path, ...describeFault(thrown) }, "request failed");
+      const message = "Something went wrong on the assistant's server. Please try again.";
       return c.json({ error: { type: "api_error", code: "internal_error", message } }, 500);
     }
     const { type, code, message, statusCode, retryAfter } = thrown;
+    const advice = PAGE_MISTAKES.get(code);
+    if (advice) warn({ code }, `refused what a page offers; ${advice}`);
     if (retryAfter) c.header("retry-after", String(retryAfter));
     // The rest of a body that is too slow would otherwise hold the connection.
     if (statusCode === 408) c.header("connection", "close");
     return c.json({ error: { type, code, message } }, statusCode as ContentfulStatusCode);
-  });
-  return app;
+  };
 }

@@ -1,6 +1,6 @@
 import type { ErrorBody } from "../../protocol/errors.js";
 import { hasEnded } from "../../protocol/wire.js";
-import type { Engine } from "../engine/engine.js";
+import type { WatchEvent } from "../runner/watch-turn.js";
 import { type Call, stepText, type Turn } from "../turn/turn.js";
 
 export type TurnUpdate =
@@ -25,26 +25,29 @@ const LOST: ErrorBody = {
  * a snapshot. The last update is always `end` or `lost`.
  */
 export async function* followTurn(
-  engine: Engine,
+  events: AsyncIterable<WatchEvent>,
   followed: Turn,
   from: number,
-  signal: AbortSignal,
 ): AsyncGenerator<TurnUpdate, void> {
+  /** The step that is being written, and the text of it that the client has been sent. */
   let step = from;
   let shown = "";
   let { attempt } = followed;
-  const told = new Set<string>();
+  /** Each call is announced at most twice: when it begins, and when it has finished. */
+  const announced = new Set<string>();
 
   function* calls(turn: Turn, index: number): Generator<TurnUpdate> {
-    for (const call of index < from ? [] : (turn.steps[index]?.calls ?? [])) {
+    if (index < from) return;
+    for (const call of turn.steps[index]?.calls ?? []) {
       const finished = call.state === "finished";
       const news = `${call.id} ${finished}`;
-      if (told.has(news) || (call.runsOn === "page" && !finished)) continue;
-      told.add(news);
+      if (announced.has(news) || (call.runsOn === "page" && !finished)) continue;
+      announced.add(news);
       yield { type: "call", step: index, call };
     }
   }
 
+  /** Brings the client from what it has been sent to the turn as it is now stored. */
   function* catchUp(turn: Turn): Generator<TurnUpdate> {
     yield* calls(turn, step - 1);
     for (const text of turn.steps.slice(step).map(stepText)) {
@@ -63,7 +66,7 @@ export async function* followTurn(
   }
 
   try {
-    for await (const event of engine.watch(followed, { until: "waiting", signal })) {
+    for await (const event of events) {
       if (event.type === "text") {
         shown += event.text;
         yield { type: "text", step, text: event.text };
@@ -73,7 +76,8 @@ export async function* followTurn(
       if (event.turn.status !== "RUNNING") return yield { type: "end", turn: event.turn };
     }
   } catch {
-    // The database is away. These clients take a stream that just stops for a finished answer.
+    // The database is away. These clients would take a stream that just stops for a finished
+    // answer, so it has to end with an error.
   }
   yield { type: "lost", error: LOST };
 }

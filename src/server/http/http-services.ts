@@ -2,18 +2,85 @@ import type { Context } from "hono";
 import type { ZodType } from "zod";
 import type { Limits } from "../base/limits.js";
 import type { Engine } from "../engine/engine.js";
+import { accountOf } from "../quotas/quotas.js";
+import { RequestQueue } from "../quotas/request-queue.js";
 import type { Store } from "../turn/store.js";
 import type { Logger } from "../turn/telemetry.js";
 import type { Caller } from "../turn/turn.js";
+import type { FindAddress } from "./client-address.js";
+import { type IdentityOptions, identify } from "./identity.js";
+import { readBody } from "./read-body.js";
+import { Replies } from "./replies.js";
+
+/** What any request is taken to cost, so that a flood of cheap ones is limited too. */
+const REQUEST_MS = 1;
 
 /** What each protocol's routes are built from. */
 export interface HttpServices {
   engine: Engine;
-  conversations: Pick<Store, "getConversation" | "listConversations" | "countConversations">;
+  conversations: Pick<
+    Store,
+    "getConversation" | "listConversations" | "countConversations" | "latestTurn"
+  >;
+  replies: Replies;
   limits: Limits;
   logger: Logger;
-  /** The signed-in user, or else the anonymous visitor that `secret` names. Throws a 401 or a 429. */
+  /**
+   * The signed-in user, or else the anonymous visitor that `secret` names. It waits for a place
+   * among that caller's requests, and throws a 401 or a 429.
+   */
   caller(c: Context, secret: string | undefined): Promise<Caller>;
   /** Reads the JSON body at the caller's expense, or at the address's if only the body names the caller. */
   body<Body>(c: Context, caller: Caller | undefined, shape: ZodType<Body>): Promise<Body>;
+  /** Gives up the request's place, if it has one. The app calls it when a route has answered. */
+  leave(c: Context): void;
+}
+
+interface HttpServicesOptions {
+  engine: Engine;
+  store: Store;
+  limits: Limits;
+  logger: Logger;
+  identity: IdentityOptions;
+  findAddress: FindAddress;
+}
+
+export function createHttpServices(options: HttpServicesOptions): HttpServices {
+  const { engine, store, limits, logger, identity, findAddress } = options;
+  const queue = new RequestQueue(limits.requestsPerUser);
+  const places = new WeakMap<Context, () => void>();
+
+  async function enter(c: Context, caller: Caller): Promise<void> {
+    places.set(c, await queue.enter(accountOf(caller)));
+  }
+
+  function leave(c: Context): void {
+    places.get(c)?.();
+    places.delete(c);
+  }
+
+  return {
+    engine,
+    conversations: store,
+    replies: new Replies({ engine, store, limits }),
+    limits,
+    logger,
+    leave,
+    async caller(c, secret) {
+      const address = findAddress(c.req.raw, c.env);
+      const caller = { ...(await identify(c.req.raw, secret, identity)), address };
+      engine.meter(caller).admit(REQUEST_MS);
+      await enter(c, caller);
+      return caller;
+    },
+    async body(c, caller, shape) {
+      const payer = caller ?? { owner: "", address: findAddress(c.req.raw, c.env) };
+      const meter = caller || payer.address !== undefined ? engine.meter(payer) : undefined;
+      // A slow upload mustn't keep the caller's other requests waiting.
+      leave(c);
+      const body = await readBody(c.req.raw, shape, limits, meter);
+      if (caller) await enter(c, caller);
+      return body;
+    },
+  };
 }

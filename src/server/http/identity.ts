@@ -1,5 +1,7 @@
 import { AgentError } from "../../protocol/errors.js";
 import { sha256 } from "../base/hash.js";
+import { withoutRepeats } from "../base/without-repeats.js";
+import { describeFault, type Logger } from "../turn/telemetry.js";
 import type { Caller, User } from "../turn/turn.js";
 
 /**
@@ -51,6 +53,7 @@ export async function identify(
       throw new TypeError("authenticate must return a user with an id, an id, or nothing.");
     }
     const id = String(user.id);
+    // The user is stored with a turn, so a tool must see the same before and after that.
     return { owner: ownerOfUser(id), user: { ...JSON.parse(JSON.stringify(user)), id } };
   }
   if (!allowAnonymous)
@@ -61,4 +64,25 @@ export async function identify(
     );
   }
   return { owner: sha256(`visitor:${secret}`) };
+}
+
+/**
+ * A throw may mean a bad session or a session store that is down, so it gets a code of its own and
+ * a client can try again. An `AgentError` with a status is passed on as it is.
+ */
+export function refusingOnThrow(authenticate: Authenticate, logger: Logger): Authenticate {
+  const { warn } = withoutRepeats(logger);
+  return async (request) => {
+    try {
+      return await authenticate(request);
+    } catch (error) {
+      if (error instanceof AgentError && error.statusCode) throw error;
+      warn(
+        describeFault(error),
+        "authenticate threw, so a request was refused; check your session store, and return nothing for someone who isn't signed in",
+      );
+      const message = "Your sign-in couldn't be checked just now. Please try again.";
+      throw unauthenticated("authentication_failed", message, error);
+    }
+  };
 }

@@ -1,5 +1,6 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { unavailable } from "../base/errors.js";
+import { withoutRepeats } from "../base/without-repeats.js";
 import type { Logger } from "../turn/telemetry.js";
 import { type Authenticate, unauthenticated } from "./identity.js";
 
@@ -24,7 +25,8 @@ export function jwtAuthenticator(
     logger.warn({}, "the JWT secret has under 32 bytes, and could be guessed from one token");
   if (jwksUrl && !audience)
     logger.warn({}, "no JWT audience is set, so the issuer's tokens for other apps are accepted");
-  const getKey = jwksUrl ? remoteKeys(jwksUrl, logger) : () => Buffer.from(secret as string);
+  const problems = withoutRepeats(logger);
+  const getKey = jwksUrl ? remoteKeys(jwksUrl, problems) : () => Buffer.from(secret as string);
   const algorithms = secret ? ["HS256", "HS384", "HS512"] : undefined;
 
   return async (request) => {
@@ -46,10 +48,13 @@ export function jwtAuthenticator(
         throw unauthenticated("token_expired", "Your session has expired. Please sign in again.");
       }
       if (!(error instanceof errors.JOSEError || error instanceof TypeError)) throw error;
-      throw unauthenticated(
-        "invalid_token",
-        `Please sign in again. The token was refused: ${error.message}.`,
+      // Not the message, which may quote the token's header.
+      const { code = error.name, claim } = error as { code?: string; claim?: string };
+      problems.warn(
+        { reason: code, claim },
+        "refused a token; if it is one of yours, check that it has sub and exp, and the key, issuer and audience that are set here",
       );
+      throw unauthenticated("invalid_token", "Your sign-in isn't valid. Please sign in again.");
     }
   };
 }
@@ -66,7 +71,10 @@ function remoteKeys(url: string, logger: Logger): JWTVerifyGetKey {
   return (header, token) =>
     keys(header, token).catch((error) => {
       if (aboutTheToken.some((kind) => error instanceof kind)) throw error;
-      logger.error({ reason: error.cause?.code ?? error.message }, "the JWKS can't be read");
+      logger.error(
+        { reason: error.cause?.code ?? error.message },
+        "the JWKS can't be read, so signed-in users get 503; check --jwks-url or jwt.jwksUrl",
+      );
       throw unavailable("jwks_unavailable", error);
     });
 }

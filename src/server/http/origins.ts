@@ -1,6 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { AgentError } from "../../protocol/errors.js";
 import { OWNER_HEADER, VISITOR_HEADER } from "../../protocol/wire.js";
+import { withoutRepeats } from "../base/without-repeats.js";
 import type { Logger } from "../turn/telemetry.js";
 
 /** Always listed, so that one cached preflight covers a client's later requests too. */
@@ -32,6 +33,7 @@ export function guardOrigins(
   allowedOrigins: readonly string[] | undefined,
   logger: Logger,
 ): MiddlewareHandler {
+  const { warn } = withoutRepeats(logger);
   const named = allowedOrigins && new Set(allowedOrigins);
   const isTrusted = (origin: string): boolean =>
     named ? named.has(origin) : URL.canParse(origin) && isLoopback(new URL(origin).hostname);
@@ -43,7 +45,7 @@ export function guardOrigins(
 
     const trusted = origin !== "*" && isTrusted(origin);
     if (!trusted && !named?.has("*")) {
-      logger.warn(
+      warn(
         { origin: origin.slice(0, 200) },
         "refused an origin; --allow-origin or allowedOrigins admits it",
       );

@@ -5,10 +5,13 @@ import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Meter } from "../quotas/throttle.js";
 
-/** The slowest upload that is waited for. */
+/** The speed of the slowest upload that is waited for. */
 const BYTES_PER_MS = 10;
 
-/** What a body is charged as it arrives, so that many unfinished uploads can't fill the memory. */
+/**
+ * A body is charged to its sender's share of the event loop as it arrives, a millisecond for this
+ * many bytes, so that many unfinished uploads can't fill the memory.
+ */
 const BYTES_PER_BUSY_MS = 20_000;
 
 /** A body up to this size is read in one piece, which spares Node a web stream and much CPU. */
@@ -41,19 +44,29 @@ function parseJson(bytes: Uint8Array): unknown {
 
 /** Comes before parsing, since a few megabytes of brackets take seconds and gigabytes to parse and check. */
 function checkStructure(bytes: Uint8Array, { bodyLevels, bodyValues }: Limits): void {
-  let [levels, values, inString] = [0, 0, false];
+  let levels = 0;
+  let values = 0;
+  let inString = false;
   for (let index = 0; index < bytes.length; index++) {
     const character = String.fromCharCode(bytes[index] as number);
-    if (character === '"') inString = !inString;
-    else if (inString) index += character === "\\" ? 1 : 0;
-    else if (character === "]" || character === "}") levels--;
-    else if (character === "[" || character === "{" || character === ",") {
-      if (character !== "," && ++levels > bodyLevels) {
-        const message = `The request's body nests more than ${bodyLevels} levels deep.`;
-        throw invalidRequest("body_too_deep", message, 413);
-      }
-      if (++values > bodyValues) throw tooLarge(`${bodyValues.toLocaleString("en")} values`);
+    if (character === '"') {
+      inString = !inString;
+    } else if (inString) {
+      // Skips what a backslash escapes, which may be a quote.
+      if (character === "\\") index++;
+    } else if (character === "[" || character === "{") {
+      levels++;
+      values++;
+    } else if (character === "]" || character === "}") {
+      levels--;
+    } else if (character === ",") {
+      values++;
     }
+    if (levels > bodyLevels) {
+      const message = `The request's body nests more than ${bodyLevels} levels deep.`;
+      throw invalidRequest("body_too_deep", message, 413);
+    }
+    if (values > bodyValues) throw tooLarge(`${bodyValues.toLocaleString("en")} values`);
   }
 }
 
@@ -63,7 +76,8 @@ function tooLarge(limit: string): Error {
 }
 
 export function checkShape<Value>(value: unknown, shape: ZodType<Value>): Value {
-  // Zod words every issue, and half a million of them take seconds and a gigabyte.
+  // Zod writes a message for every issue, and half a million take seconds and a gigabyte. It asks
+  // this function about each, which makes it the place to give up.
   let issues = 0;
   const error = (): undefined => {
     if (++issues > MOST_ISSUES)
@@ -94,17 +108,21 @@ async function readBytes(
 
   const chunks: Uint8Array[] = [];
   let size = 0;
-  const start = Date.now();
+  const start = performance.now();
   const late = defer<never>();
   const timer = setInterval(() => {
-    if (Date.now() - start < bodyMs + size / BYTES_PER_MS) return;
-    late.reject(invalidRequest("body_too_slow", "The request's body arrived too slowly.", 408));
+    if (performance.now() - start < bodyMs + size / BYTES_PER_MS) return;
+    late.reject(
+      invalidRequest("body_too_slow", "The connection is too slow. Please try again.", 408),
+    );
   }, bodyMs / 5);
   const readAll = async (): Promise<void> => {
     const isSmall = declared !== null && Number(declared) <= SMALL_BYTES;
-    for await (const chunk of isSmall
+    // Cancelling the body would close the connection before the refusal is sent.
+    const source = isSmall
       ? [new Uint8Array(await request.arrayBuffer())]
-      : (request.body?.values({ preventCancel: true }) ?? [])) {
+      : request.body?.values({ preventCancel: true });
+    for await (const chunk of source ?? []) {
       size += chunk.length;
       checkSize(size);
       meter?.admit(chunk.length / BYTES_PER_BUSY_MS);
@@ -114,7 +132,7 @@ async function readBytes(
   const cut = (error: unknown): never => {
     throw error instanceof AgentError
       ? error
-      : invalidRequest("body_cut", "The request's body was cut off.", 408);
+      : invalidRequest("body_cut", "The connection was lost. Please try again.", 408);
   };
   await Promise.race([readAll().catch(cut), late.promise]).finally(() => clearInterval(timer));
   return Buffer.concat(chunks);

@@ -73,11 +73,11 @@ export class Connection {
   listTools(): Promise<unknown[]> {
     return this.#request(async () => {
       const pages: unknown[][] = [];
-      const deadline = Date.now() + SETUP_MS;
+      const deadline = performance.now() + SETUP_MS;
       let cursor: string | undefined;
       do {
         const request = { method: "tools/list", params: { cursor } };
-        const timeout = Math.max(1, deadline - Date.now());
+        const timeout = Math.max(1, deadline - performance.now());
         const page = await this.#client.request(request, toolPage, { timeout });
         pages.push(page.tools);
         cursor = page.nextCursor ?? undefined;

@@ -41,7 +41,7 @@ export class Runner {
       clearInterval(this.#timer);
       this.#timer = undefined;
     });
-    this.#entries.set(turn.id, { run, done, saved: { length: 0, at: Date.now() } });
+    this.#entries.set(turn.id, { run, done, saved: { length: 0, at: performance.now() } });
     this.#timer ??= setInterval(
       () => {
         this.#saving ??= outsideRequests(() => this.#checkpoint()).finally(() => {
@@ -89,7 +89,7 @@ export class Runner {
 
   async #checkpoint(): Promise<void> {
     const { store, limits } = this.#services;
-    const now = Date.now();
+    const now = performance.now();
     const due = [...this.#entries.values()].filter(
       ({ run, saved }) => run.draft.length !== saved.length || now - saved.at >= limits.leaseMs / 4,
     );

@@ -32,9 +32,10 @@ export class Sweeper {
       this.#repeat(sweepMs, sweepMs, async () => {
         for (const turnId of await store.overdueTurnIds()) await this.#recover(turnId);
       }),
-      this.#repeat(sweepMs, Math.min(PRUNE_MS, retentionMs ?? PRUNE_MS), () =>
-        store.prune(retentionMs),
-      ),
+      this.#repeat(sweepMs, Math.min(PRUNE_MS, retentionMs ?? PRUNE_MS), async () => {
+        await store.pullBackTimes(limits);
+        await store.prune(retentionMs);
+      }),
     ];
   }
 

@@ -48,7 +48,7 @@ export async function* watchTurn(
     if (item.type === "turn") see({ turn: item.turn, draft: "" });
     stale ||= item.type === "hint";
     if (item.type !== "text") notice();
-    else delayed ??= setTimeout(notice, Math.max(0, textSentAt + TEXT_MS - Date.now()));
+    else delayed ??= setTimeout(notice, Math.max(0, textSentAt + TEXT_MS - performance.now()));
   });
   const poll = setInterval(() => {
     if (latest && runs.has(latest.turn)) return;
@@ -76,7 +76,7 @@ export async function* watchTurn(
       }
       const draft = runs.draftOf(current);
       if (draft.length > offset) {
-        textSentAt = Date.now();
+        textSentAt = performance.now();
         yield { type: "text", attempt, offset, text: draft.slice(offset) };
         offset = draft.length;
       }

@@ -1,15 +1,15 @@
-import { toError } from "../../protocol/errors.js";
 import { unavailable } from "../base/errors.js";
 import { outsideRequests } from "../base/outside-requests.js";
 import type { Store } from "../turn/store.js";
 import type { Logger } from "../turn/telemetry.js";
 import { counterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
+import { FailureLog } from "./failure-log.js";
 import { migrate } from "./migrations.js";
-import { ownerQueries } from "./owner-queries.js";
+import { ownerQueries, type WriteTrial } from "./owner-queries.js";
 import { turnQueries } from "./turn-queries.js";
 
-type Queries = Omit<Store, "onChange" | "close">;
+type Queries = Omit<Store, "onChange" | "checkHealth" | "close"> & WriteTrial;
 
 async function openDatabase(location: string): Promise<Database> {
   if (/^postgres(ql)?:\/\//.test(location))
@@ -27,7 +27,7 @@ export function openStore(location: string, logger: Logger): Store {
   }
   let opening: Promise<{ database: Database; queries: Queries }> | undefined;
   let onChange = (_turnId: string): void => {};
-  let lastFailure: string | undefined;
+  const failures = new FailureLog(logger);
   let closed = false;
 
   async function connect(): Promise<{ database: Database; queries: Queries }> {
@@ -56,14 +56,10 @@ export function openStore(location: string, logger: Logger): Store {
       });
       try {
         const result = await Reflect.apply((await opening).queries[name], undefined, args);
-        if (lastFailure) logger.info({}, "the database is back");
-        lastFailure = undefined;
+        failures.succeeded(name);
         return result;
       } catch (error) {
-        const reason = toError(error).message || String((error as { code?: string }).code);
-        if (reason !== lastFailure && !closed)
-          logger.error({ operation: name, reason }, "the database failed");
-        lastFailure = reason;
+        if (!closed) failures.failed(name, error);
         throw unavailable("database_unavailable", error);
       }
     };
@@ -82,6 +78,7 @@ export function openStore(location: string, logger: Logger): Store {
     getConversation: guarded("getConversation"),
     listConversations: guarded("listConversations"),
     countConversations: guarded("countConversations"),
+    listTurnSizes: guarded("listTurnSizes"),
     deleteConversation: guarded("deleteConversation"),
     deleteOwner: guarded("deleteOwner"),
     findCatalog: guarded("findCatalog"),
@@ -90,7 +87,14 @@ export function openStore(location: string, logger: Logger): Store {
     count: guarded("count"),
     readCounters: guarded("readCounters"),
     prune: guarded("prune"),
+    pullBackTimes: guarded("pullBackTimes"),
     ping: guarded("ping"),
+    async checkHealth() {
+      // A small write usually does. But a full disk may still take one, and a server that is out of
+      // the load balancer gets no messages whose success would show that the trouble is over.
+      if (failures.writesFail) await guarded("tryLargeWrite")();
+      else await guarded("count")([{ key: "health", amount: 1, expiresAt: 0 }]);
+    },
     onChange(listener) {
       onChange = listener;
     },

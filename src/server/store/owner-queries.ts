@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import type { Conversation } from "../../protocol/wire.js";
 import type { Store } from "../turn/store.js";
@@ -12,7 +13,18 @@ const HOUR = 3_600_000;
 /** Deletions go in batches, so that none holds the database for long. */
 const BATCH = 500;
 
-type OwnerQueries = Omit<Store, keyof TurnQueries | keyof CounterQueries | "onChange" | "close">;
+const TRIAL_BYTES = 64 * 1024;
+
+export interface WriteTrial {
+  /** Commits as much as a large message takes, and deletes it again. */
+  tryLargeWrite(): Promise<void>;
+}
+
+type OwnerQueries = Omit<
+  Store,
+  keyof TurnQueries | keyof CounterQueries | "onChange" | "checkHealth" | "close"
+> &
+  WriteTrial;
 
 /** Conversations and catalogs, and the deletion of all that an owner has. */
 export function ownerQueries(database: Database): OwnerQueries {
@@ -63,6 +75,15 @@ export function ownerQueries(database: Database): OwnerQueries {
       return (await query.executeTakeFirstOrThrow()).count;
     },
 
+    listTurnSizes: (conversationId, from) =>
+      db
+        .selectFrom("pagehand_turns")
+        .select(["position", sql<number>`octet_length(document)`.as("bytes")])
+        .where("conversation_id", "=", conversationId)
+        .where("position", ">=", from)
+        .orderBy("position")
+        .execute(),
+
     deleteConversation: (id) => deleteConversations("id", id),
 
     async deleteOwner(owner) {
@@ -92,6 +113,37 @@ export function ownerQueries(database: Database): OwnerQueries {
       const deletion = db.deleteFrom("pagehand_conversations").where("id", "in", idle);
       while ((await deletion.executeTakeFirstOrThrow()).numDeletedRows)
         await new Promise(setImmediate);
+    },
+
+    async pullBackTimes({ leaseMs, waitingMs }) {
+      // Only what is over an hour too late, so that a server with other limits keeps its deadlines.
+      for (const [hasLease, ms] of [
+        ["is not", leaseMs],
+        ["is", waitingMs],
+      ] as const) {
+        await db
+          .updateTable("pagehand_turns")
+          .set({ due_at: sql<number>`${now} + ${ms}` })
+          .where("due_at", ">", sql<number>`${now} + ${ms + HOUR}`)
+          .where("lease", hasLease, null)
+          .execute();
+      }
+      await db
+        .updateTable("pagehand_conversations")
+        .set({ updated_at: now })
+        .where("updated_at", ">", sql<number>`${now} + ${HOUR}`)
+        .execute();
+    },
+
+    async tryLargeWrite() {
+      // Random, so that it can't be compressed. No key names it, so no request can reach it.
+      const trial = { hash: "write-trial", document: randomBytes(TRIAL_BYTES / 2).toString("hex") };
+      await db
+        .insertInto("pagehand_catalogs")
+        .values(trial)
+        .onConflict((conflict) => conflict.column("hash").doUpdateSet(trial))
+        .execute();
+      await db.deleteFrom("pagehand_catalogs").where("hash", "=", trial.hash).execute();
     },
 
     async ping() {

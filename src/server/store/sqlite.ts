@@ -21,7 +21,7 @@ const BUSY_MS = 5_000;
 class PatientDriver extends SqliteDriver {
   override async acquireConnection(): Promise<DatabaseConnection> {
     // Queries queue for the one connection, and their time in that queue counts.
-    const deadline = Date.now() + BUSY_MS;
+    const deadline = performance.now() + BUSY_MS;
     const connection = await super.acquireConnection();
     return {
       streamQuery: (query) => connection.streamQuery(query),
@@ -31,7 +31,7 @@ class PatientDriver extends SqliteDriver {
             return await connection.executeQuery(query);
           } catch (error) {
             const isBusy = String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
-            if (!isBusy || Date.now() > deadline) throw error;
+            if (!isBusy || performance.now() > deadline) throw error;
             await pause(ms);
           }
         }

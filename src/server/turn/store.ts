@@ -16,6 +16,12 @@ export interface Checkpoint {
   draft: string;
 }
 
+export interface TurnSize {
+  position: number;
+  /** As it is stored. */
+  bytes: number;
+}
+
 export interface Counter {
   key: string;
   amount: number;
@@ -50,6 +56,8 @@ export interface Store {
     page: { limit: number; offset: number },
   ): Promise<Conversation[]>;
   countConversations(owner: string): Promise<number>;
+  /** In order, from position `from` on. It reads none of the turns themselves. */
+  listTurnSizes(conversationId: string, from: number): Promise<TurnSize[]>;
   /** These two return the ids of the unfinished turns that they deleted. */
   deleteConversation(id: string): Promise<string[]>;
   deleteOwner(owner: string): Promise<string[]>;
@@ -69,6 +77,10 @@ export interface Store {
   readCounters(keys: string[], now: number): Promise<Map<string, number>>;
   /** Deletes expired counters, unused catalogs and, if an age is given, idle conversations. */
   prune(retentionMs: number | undefined): Promise<void>;
+  /** Mends deadlines and times that were written while the database's clock was ahead. */
+  pullBackTimes(limits: { leaseMs: number; waitingMs: number }): Promise<void>;
   ping(): Promise<void>;
+  /** Rejects unless the database can be both read and written. */
+  checkHealth(): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
-import { dataFrame, eventStream } from "../event-stream.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
 import { lacksSecret, secretRequired } from "../identity.js";
+import { dataFrame } from "../replies.js";
 import { runInput } from "./run-input.js";
 import { Thread } from "./thread.js";
 import { toEvents } from "./to-events.js";
@@ -10,8 +10,6 @@ import { Transcript } from "./transcript.js";
 
 /** AG-UI's one route, as `docs/ag-ui.md` describes it. */
 export function agUiRoutes(services: HttpServices): Hono {
-  const { engine, limits } = services;
-
   return new Hono().post("/", async (c) => {
     // A visitor's secret is in the body, but where sign-in is required no stranger's body is read.
     const user = await services.caller(c, undefined).catch(ignoreMissingSecret);
@@ -25,8 +23,8 @@ export function agUiRoutes(services: HttpServices): Hono {
 
     const turn = await new Thread(services, caller, input.threadId).run(input);
     const transcript = new Transcript(turn, input.messages);
-    return eventStream(c, limits.heartbeatMs, async function* (signal) {
-      const updates = followTurn(engine, turn, transcript.from, signal);
+    return services.replies.events(c, turn, "waiting", async function* (events) {
+      const updates = followTurn(events, turn, transcript.from);
       for await (const event of toEvents(input, turn, transcript, updates)) yield dataFrame(event);
     });
   });

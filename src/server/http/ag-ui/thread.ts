@@ -5,6 +5,7 @@ import type { PageInput } from "../../engine/accept-page.js";
 import type { Engine } from "../../engine/engine.js";
 import type { StartInput } from "../../engine/start-turn.js";
 import { type Caller, openCalls, type Turn, turnIdOfCall } from "../../turn/turn.js";
+import type { Change } from "../../turn/turn-writer.js";
 import type { HttpServices } from "../http-services.js";
 import { type Message, type RunInput, textOf, toOutcome, toPage } from "./run-input.js";
 
@@ -19,12 +20,14 @@ const DERIVED_ID = /^agui-[\da-f]{64}$/;
  */
 export class Thread {
   readonly #engine: Engine;
+  readonly #conversations: HttpServices["conversations"];
   readonly #messageCharacters: number;
   readonly #caller: Caller;
   readonly #id: string;
 
-  constructor({ engine, limits }: HttpServices, caller: Caller, threadId: string) {
+  constructor({ engine, conversations, limits }: HttpServices, caller: Caller, threadId: string) {
     this.#engine = engine;
+    this.#conversations = conversations;
     this.#messageCharacters = limits.messageCharacters;
     this.#caller = caller;
     this.#id = deriveId(caller.owner, threadId);
@@ -36,17 +39,29 @@ export class Thread {
     const messages = input.messages.filter(({ role }) => /^(user|assistant|tool)$/.test(role));
     await this.#recordResults(messages);
 
-    const last = messages.at(-1);
     const turn =
-      (last &&
-        last.role !== "user" &&
-        (await this.#find(turnIdOfCall(last.toolCallId ?? last.id)))) ||
+      (await this.#turnOfReply(messages.at(-1))) ??
       (await this.#turnOfUser(messages, input.runId, page));
-    if (turn.status !== "WAITING") return turn;
-    return (await this.#engine.advance(this.#caller, turn.id, { page })).turn;
+    const change = await this.#carryOn(turn, input.runId, page);
+    if (change?.leased) await this.#engine.annotate(this.#caller, turn.id, { runId: input.runId });
+    return change?.turn ?? turn;
   }
 
-  /** Also before a new message, which would otherwise close these calls as interrupted. */
+  async #carryOn(turn: Turn, runId: string, page: PageInput): Promise<Change | undefined> {
+    if (turn.status === "WAITING") return this.#engine.advance(this.#caller, turn.id, { page });
+    // A new run is the only way that these clients have to retry. The run that failed may itself
+    // be repeated, so the turn remembers which one last moved it.
+    if (turn.status !== "ERROR" || turn.extra?.runId === runId) return undefined;
+    return this.#engine.retry(this.#caller, turn.id, { revision: turn.revision, page });
+  }
+
+  /** The turn that an assistant's or a tool's message belongs to. Our ids for them name it. */
+  async #turnOfReply(message: Message | undefined): Promise<Turn | undefined> {
+    if (!message || message.role === "user") return undefined;
+    return this.#find(turnIdOfCall(message.toolCallId ?? message.id));
+  }
+
+  /** Stores the results of pending calls first, since a new message would close them as interrupted. */
   async #recordResults(messages: Message[]): Promise<void> {
     const answers = messages.filter(
       ({ role, toolCallId }) => role === "tool" && DERIVED_ID.test(turnIdOfCall(toolCallId ?? "")),
@@ -69,12 +84,10 @@ export class Thread {
       throw invalidRequest("unsupported_content", "Attachments aren't supported. Send text only.");
 
     const known = await this.#find(this.#turnId(message));
-    // A new run of a message that failed is the only way that these clients have to retry.
-    const retries = known?.status === "ERROR" && known.extra?.runId !== runId;
-    if (known && !retries) return known;
+    if (known) return known;
     return this.#start({
       conversationId: this.#id,
-      turnId: known ? deriveId(known.id, runId) : this.#turnId(message),
+      turnId: this.#turnId(message),
       opens: true,
       text: await this.#withUnread(messages.slice(0, index), text),
       page,
@@ -82,7 +95,10 @@ export class Thread {
     });
   }
 
-  /** Adds the user's messages just before. One that was refused must not spoil all that follow it. */
+  /**
+   * Joins the user's unread messages just before the latest to it, as many as fit. One that was
+   * refused as too long is left out, so that it doesn't get every later message refused too.
+   */
   async #withUnread(earlier: Message[], latest: string): Promise<string> {
     let text = latest;
     for (const message of earlier.slice(1 - MOST_MESSAGES).reverse()) {
@@ -101,13 +117,13 @@ export class Thread {
       return await start();
     } catch (error) {
       if (!(error instanceof AgentError && error.code === "turn_running")) throw error;
-      const running = (await this.#engine.listTurns(this.#caller, this.#id)).at(-1);
+      const running = (await this.#conversations.latestTurn(this.#id))?.turn;
       if (running && running.id !== input.turnId) await this.#engine.stop(this.#caller, running.id);
       return start();
     }
   }
 
-  /** With its text, so that a message that was edited is a new one. */
+  /** A message's text goes into its turn's id, so that an edited message starts a new turn. */
   #turnId(message: Message): string {
     return deriveId(this.#id, message.id, textOf(message));
   }

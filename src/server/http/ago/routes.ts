@@ -4,12 +4,12 @@ import { invalidRequest } from "../../../protocol/errors.js";
 import { type Conversation, hasEnded } from "../../../protocol/wire.js";
 import { conflict, notFound } from "../../base/errors.js";
 import { type Caller, isReady, type Turn, turnIdOfCall } from "../../turn/turn.js";
-import { dataFrame, eventStream } from "../event-stream.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
 import { lacksSecret, secretRequired } from "../identity.js";
 import { checkId } from "../ids.js";
 import { checkShape } from "../read-body.js";
+import { dataFrame } from "../replies.js";
 import {
   continueRequest,
   feedbackRequest,
@@ -27,11 +27,12 @@ const GENERATED_ID = /^ago-[\da-z]{8,9}-[\da-z]{7,10}$/;
 
 /** The protocol of `@useago/sdk`, as `docs/ago.md` describes it. An answer's id is its turn's. */
 export function agoRoutes(services: HttpServices): Hono {
-  const { engine, conversations, limits } = services;
+  const { engine, conversations, replies } = services;
 
   async function callerOf(c: Context): Promise<Caller> {
     const id = c.req.header("x-user-anon-id") ?? "";
     try {
+      // The SDK's own ids are random enough, though shorter than any other secret may be.
       return await services.caller(c, GENERATED_ID.test(id) ? id.padEnd(32, ".") : id);
     } catch (error) {
       if (!lacksSecret(error)) throw error;
@@ -42,8 +43,8 @@ export function agoRoutes(services: HttpServices): Hono {
   }
 
   function stream(c: Context, turn: Turn, title?: string): Response {
-    return eventStream(c, limits.heartbeatMs, async function* (signal) {
-      const updates = followTurn(engine, turn, turn.steps.length, signal);
+    return replies.events(c, turn, "waiting", async function* (events) {
+      const updates = followTurn(events, turn, turn.steps.length);
       for await (const frame of toFrames(turn, updates, title)) yield dataFrame(frame);
     });
   }
@@ -90,7 +91,8 @@ export function agoRoutes(services: HttpServices): Hono {
       const page = toPage(await services.body(c, caller, continueRequest));
       const turn = await engine.getTurn(caller, checkId(c.req.param("id")));
       const change = isReady(turn) ? await engine.advance(caller, turn.id, { page }) : undefined;
-      if (change?.leased) return stream(c, change.turn);
+      // A spent budget ends the turn instead, which the person must be shown.
+      if (change?.leased || change?.turn.status === "ERROR") return stream(c, change.turn);
       throw conflict("not_resumable", "This answer isn't paused, or still waits for a result.");
     })
     .post("/messages/:id/stop", async (c) => {
@@ -121,10 +123,12 @@ export function agoRoutes(services: HttpServices): Hono {
       const caller = await callerOf(c);
       const found = await conversations.getConversation(caller.owner, checkId(c.req.param("id")));
       if (!found) throw notFound("conversation");
-      const turns = await engine.listTurns(caller, found.id);
-      return engine
-        .meter(caller)
-        .measure(() => c.json({ ...toSummary(found), messages: turns.flatMap(toMessages) }));
+      return replies.conversation(c, caller, found.id, {
+        from: 0,
+        otherFields: toSummary(found),
+        listField: "messages",
+        toItems: toMessages,
+      });
     })
     .get("/config", (c) => c.json({ proactive: { enabled: false } }));
 }

@@ -1,16 +1,16 @@
 import { type Context, Hono } from "hono";
 import type { z } from "zod";
 import { OWNER_HEADER, type TurnEvent, VISITOR_HEADER } from "../../../protocol/wire.js";
-import { conflict } from "../../base/errors.js";
+import { conflict, notFound } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { PageInput } from "../../engine/accept-page.js";
 import type { StartInput } from "../../engine/start-turn.js";
 import type { WatchOptions } from "../../runner/watch-turn.js";
 import { type Caller, openCalls, type Turn } from "../../turn/turn.js";
-import { dataFrame, eventStream } from "../event-stream.js";
 import type { HttpServices } from "../http-services.js";
 import { checkId } from "../ids.js";
 import { checkShape } from "../read-body.js";
+import { dataFrame } from "../replies.js";
 import { listQuery, turnRequest, turnsQuery, watchRequest } from "./requests.js";
 import { toWire } from "./to-wire.js";
 
@@ -18,7 +18,7 @@ type TurnRequest = z.infer<typeof turnRequest>;
 
 /** The protocol of Pagehand's own client, as `docs/protocol.md` describes it. */
 export function nativeRoutes(services: HttpServices): Hono {
-  const { engine, conversations, limits } = services;
+  const { engine, conversations, replies, limits } = services;
 
   /** Refuses a page that still holds the last user's messages, before it can send them as this one. */
   async function callerOf(c: Context): Promise<Caller> {
@@ -54,19 +54,19 @@ export function nativeRoutes(services: HttpServices): Hono {
     from: number,
     until: WatchOptions["until"],
   ): Response {
-    return eventStream(c, limits.heartbeatMs, async function* (signal) {
-      let [next, revision] = [from, 0];
-      for await (const event of engine.watch(watched, { until, signal })) {
+    return replies.events(c, watched, until, async function* (events) {
+      /** The first step that the client doesn't have in its final form. */
+      let next = from;
+      let revision = 0;
+      for await (const event of events) {
         if (event.type === "text") {
           yield `id: ${revision}.${event.offset + event.text.length}\n${dataFrame(event)}`;
           continue;
         }
         const { turn } = event;
         const sent: TurnEvent = { type: "turn", turn: toWire(turn, next, limits.resultBytes) };
-        [next, revision] = [
-          turn.steps.length - (openCalls(turn).length > 0 ? 1 : 0),
-          turn.revision,
-        ];
+        next = turn.steps.length - (openCalls(turn).length > 0 ? 1 : 0);
+        revision = turn.revision;
         yield `id: ${revision}.0\n${engine.meter(caller).measure(() => dataFrame(sent))}`;
       }
     });
@@ -85,7 +85,7 @@ export function nativeRoutes(services: HttpServices): Hono {
       const caller = await callerOf(c);
       const { turnId, results, progress, from } = await services.body(c, caller, turnRequest);
       const turn = await engine.record(caller, turnId, { results, progress });
-      return c.json({ turn: toWire(turn, from, limits.resultBytes) });
+      return replies.json(c, caller, { turn: toWire(turn, from, limits.resultBytes) });
     })
     .post("/stop", async (c) => {
       const caller = await callerOf(c);
@@ -94,7 +94,7 @@ export function nativeRoutes(services: HttpServices): Hono {
       if (message)
         await engine.start(caller, { ...toStart(request, message), stopped: { failure } });
       const turn = await engine.stop(caller, turnId, { results, progress, failure, sealed, retry });
-      return c.json({ turn: toWire(turn, from, limits.resultBytes) });
+      return replies.json(c, caller, { turn: toWire(turn, from, limits.resultBytes) });
     })
     .post("/watch", async (c) => {
       const caller = await callerOf(c);
@@ -102,24 +102,21 @@ export function nativeRoutes(services: HttpServices): Hono {
       return stream(c, caller, await engine.getTurn(caller, turnId), from, "ended");
     })
     .get("/conversations", async (c) => {
-      const { owner } = await callerOf(c);
-      return c.json({
-        conversations: await conversations.listConversations(
-          owner,
-          checkShape(c.req.query(), listQuery),
-        ),
-      });
+      const caller = await callerOf(c);
+      const page = checkShape(c.req.query(), listQuery);
+      const found = await conversations.listConversations(caller.owner, page);
+      return replies.json(c, caller, { conversations: found });
     })
     .get("/conversations/:id", async (c) => {
       const caller = await callerOf(c);
-      const turns = await engine.listTurns(
-        caller,
-        checkId(c.req.param("id")),
-        checkShape(c.req.query(), turnsQuery).from,
-      );
-      return engine
-        .meter(caller)
-        .measure(() => c.json({ turns: turns.map((turn) => toWire(turn, 0, limits.resultBytes)) }));
+      const id = checkId(c.req.param("id"));
+      const { from } = checkShape(c.req.query(), turnsQuery);
+      if (!(await conversations.getConversation(caller.owner, id))) throw notFound("conversation");
+      return replies.conversation(c, caller, id, {
+        from,
+        listField: "turns",
+        toItems: (turn) => [toWire(turn, 0, limits.resultBytes)],
+      });
     })
     .delete("/conversations/:id", async (c) => {
       await engine.deleteConversation(await callerOf(c), checkId(c.req.param("id")));

@@ -1,0 +1,179 @@
+import type { Context } from "hono";
+import { notFound } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
+import type { Engine } from "../engine/engine.js";
+import { accountOf } from "../quotas/quotas.js";
+import { type Holder, ResponseMemory } from "../quotas/response-memory.js";
+import type { WatchEvent, WatchOptions } from "../runner/watch-turn.js";
+import type { Store, TurnSize } from "../turn/store.js";
+import type { Caller, Turn } from "../turn/turn.js";
+import { CHUNK_BYTES, PacedBody, type Pieces } from "./paced-body.js";
+
+/** A conversation is loaded this much at a time, or a turn at a time where one is larger. */
+const BATCH_BYTES = 256 * 1024;
+
+/** A reader that has taken nothing for this long isn't waited for by the account's other responses. */
+const STALLED_MS = 2_000;
+
+const JSON_HEADERS = { "content-type": "application/json" };
+
+const EVENT_HEADERS = {
+  "content-type": "text/event-stream",
+  // `no-transform` keeps compression middleware from buffering it, and the next line nginx.
+  "cache-control": "no-store, no-transform",
+  "x-accel-buffering": "no",
+};
+
+/** How a protocol writes a conversation: an object whose last field lists what the turns become. */
+export interface ConversationFormat {
+  /** The position of the first turn to send. */
+  from: number;
+  otherFields?: object;
+  listField: string;
+  toItems(turn: Turn): object[];
+}
+
+interface RepliesOptions {
+  engine: Pick<Engine, "watch" | "meter">;
+  store: Pick<Store, "listTurnSizes" | "listTurns">;
+  limits: Limits;
+}
+
+export function dataFrame(data: unknown): string {
+  return `data: ${JSON.stringify(data)}\n\n`;
+}
+
+/** Makes every response that can be large, within `readerMs` and `responseBytesPerUser`. */
+export class Replies {
+  readonly #options: RepliesOptions;
+  readonly #memory: ResponseMemory;
+  /** The watchers of a turn on one server are given the same objects, which are measured once. */
+  readonly #turnSizes = new WeakMap<Turn, number>();
+
+  constructor(options: RepliesOptions) {
+    this.#options = options;
+    this.#memory = new ResponseMemory(options.limits.responseBytesPerUser);
+  }
+
+  /** Follows a turn as server-sent events. `toFrames` yields whole frames. */
+  events(
+    c: Context,
+    watched: Turn,
+    until: WatchOptions["until"],
+    toFrames: (events: AsyncIterable<WatchEvent>) => Pieces,
+  ): Response {
+    const { readerMs, heartbeatMs } = this.#options.limits;
+    const heartbeat = { text: ":\n\n", everyMs: heartbeatMs };
+    const body = new PacedBody((self) => toFrames(this.#watch(self, watched, until)), {
+      readerMs,
+      heartbeat,
+      connection: c.env,
+    });
+    return c.body(body.stream, 200, EVENT_HEADERS);
+  }
+
+  json(c: Context, caller: Caller, value: object): Response {
+    const text = this.#options.engine.meter(caller).measure(() => JSON.stringify(value));
+    if (text.length <= CHUNK_BYTES) return c.body(text, 200, JSON_HEADERS);
+    return this.#pacedJson(c, (body) => {
+      this.#memory.hold(accountOf(caller), finishingHolder(body), text.length);
+      return only(text);
+    });
+  }
+
+  /** Sends a whole conversation, of which it loads only a batch of turns at a time. */
+  async conversation(
+    c: Context,
+    caller: Caller,
+    conversationId: string,
+    format: ConversationFormat,
+  ): Promise<Response> {
+    const sizes = await this.#options.store.listTurnSizes(conversationId, format.from);
+    return this.#pacedJson(c, (body) =>
+      this.#writeConversation(body, caller, conversationId, toBatches(sizes), format),
+    );
+  }
+
+  #pacedJson(c: Context, makePieces: (body: PacedBody) => Pieces): Response {
+    const { readerMs } = this.#options.limits;
+    const body = new PacedBody(makePieces, { readerMs, connection: c.env });
+    return c.body(body.stream, 200, JSON_HEADERS);
+  }
+
+  /** The turn's events. A stream holds the turn for as long as it is open, however little it sends. */
+  async *#watch(
+    body: PacedBody,
+    watched: Turn,
+    until: WatchOptions["until"],
+  ): AsyncGenerator<WatchEvent, void> {
+    const { signal } = body;
+    const holder = { signal, isFinishing: () => false, cutOff: () => body.cutOff() };
+    const hold = (turn: Turn): void => {
+      const size = this.#turnSizes.get(turn) ?? JSON.stringify(turn).length;
+      this.#turnSizes.set(turn, size);
+      this.#memory.hold(watched.account, holder, size);
+    };
+    hold(watched);
+    for await (const event of this.#options.engine.watch(watched, { until, signal })) {
+      if (event.type === "turn") hold(event.turn);
+      yield event;
+    }
+  }
+
+  async *#writeConversation(
+    body: PacedBody,
+    caller: Caller,
+    conversationId: string,
+    batches: Batch[],
+    { otherFields, listField, toItems }: ConversationFormat,
+  ): Pieces {
+    const { store, engine } = this.#options;
+    const holder = finishingHolder(body);
+    const ending = "]}";
+    yield JSON.stringify({ ...otherFields, [listField]: [] }).slice(0, -ending.length);
+    for (const batch of batches) {
+      await this.#memory.holdWhenFree(accountOf(caller), holder, batch.bytes);
+      if (body.signal.aborted) return;
+      const turns = await store.listTurns(conversationId, batch.from, batch.to);
+      // It may have been deleted since the last batch, and its id taken by someone else.
+      if (turns[0]?.owner !== caller.owner) throw notFound("conversation");
+      const list = engine.meter(caller).measure(() => JSON.stringify(turns.flatMap(toItems)));
+      yield (batch === batches[0] ? "" : ",") + list.slice(1, -1);
+    }
+    yield ending;
+  }
+}
+
+/** A body with an end is worth waiting for, while its reader keeps reading. */
+function finishingHolder(body: PacedBody): Holder {
+  return {
+    signal: body.signal,
+    isFinishing: () => body.unreadMs < STALLED_MS,
+    cutOff: () => body.cutOff(),
+  };
+}
+
+async function* only(text: string): Pieces {
+  yield text;
+}
+
+/** The turns from position `from` up to but not including `to`. */
+interface Batch {
+  from: number;
+  to: number;
+  bytes: number;
+}
+
+function toBatches(sizes: TurnSize[]): Batch[] {
+  const batches: Batch[] = [];
+  for (const { position, bytes } of sizes) {
+    const last = batches.at(-1);
+    if (last && last.bytes + bytes <= BATCH_BYTES) {
+      last.to = position + 1;
+      last.bytes += bytes;
+    } else {
+      batches.push({ from: position, to: position + 1, bytes });
+    }
+  }
+  return batches;
+}
