@@ -1,6 +1,6 @@
 import { isObject, type Json } from "../base/json.js";
 import type { FunctionDeclaration } from "../protocol/catalog.js";
-import { makeExample } from "./example/example-value.js";
+import { exampleValue } from "./example-value.js";
 import { codeBlock, codeSpan, commentText, oneLine } from "./markdown.js";
 import { isIdentifier } from "./schema-facts.js";
 
@@ -12,7 +12,7 @@ const PLACEHOLDERS_NAMED = 20;
 /** Markdown for an example call, as a script or through `call_function`. */
 export function callExample(fn: FunctionDeclaration, asScript: boolean): string {
   const parameters = { type: "object", ...fn.parameters } as const;
-  const { value: args, placeholders } = makeExample(parameters, fn.examples, "required");
+  const { value: args, placeholders } = exampleValue(parameters, fn.examples, "required");
   const call = asScript
     ? `await ${scriptCall(fn.name, literal(args))};`
     : `call_function(${JSON.stringify({ name: fn.name, arguments: args })});`;
@@ -28,7 +28,7 @@ function describeResult({ returns }: FunctionDeclaration): string {
   const description = oneLine(returns?.description ?? returns?.schema?.description ?? "", 200);
   const parts = description ? [description] : [];
   if (returns?.schema) {
-    const { value } = makeExample(returns.schema, returns.examples, "all");
+    const { value } = exampleValue(returns.schema, returns.examples, "all");
     parts.push(`Example: ${literal(value)}`);
   }
   return parts.join(" - ") || "Not declared.";

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { createRef, ref } from "lit/directives/ref.js";
 import { isObject, type Json } from "../base/json.js";
-import { exampleValue } from "../catalog/example/example-value.js";
+import { exampleValue } from "../catalog/example-value.js";
 import type { AgentClient } from "../client/agent-client.js";
 import type { FunctionDeclaration } from "../protocol/catalog.js";
 import { toError } from "../protocol/errors.js";
@@ -28,7 +28,7 @@ export class RunForm {
     this.#update = update;
     const { parameters } = fn;
     const example = exampleValue({ type: "object", ...parameters }, fn.examples, "required");
-    const values = isObject(example) ? example : {};
+    const values = isObject(example.value) ? example.value : {};
     this.#fields = formFields(parameters, values);
     // A form has no way to show a choice between sets of parameters.
     if (parameters.anyOf ?? parameters.oneOf ?? parameters.allOf)

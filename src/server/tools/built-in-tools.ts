@@ -35,7 +35,7 @@ export const READ_DOCS: ModelTool = {
 export const SCRIPT_USAGE =
   "A script calls the app's functions as `await rtcAgent.group.name({ ... })` or " +
   '`await rtcAgent.callFunction("group.name", { ... })`. ' +
-  "A call gives the bare result, with no status around it, and throws if it fails. " +
+  "A call gives the bare result, with no status around it, and throws an error with a `code` if it fails. " +
   "You get the script's `return` value, its console output and a tally of its calls. " +
   "It has no DOM, network or imports. A page load ends it, so navigate outside scripts.";
 

@@ -1,10 +1,10 @@
 import { validate } from "@cfworker/json-schema";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { FORMATS as ENFORCED_FORMATS } from "../../schema/formats.js";
-import { makeExample } from "./example-value.js";
+import { FORMATS as ENFORCED_FORMATS } from "../schema/formats.js";
+import { exampleValue } from "./example-value.js";
 
-const example = (schema, examples?) => makeExample(schema, examples, "required");
+const example = (schema, examples?) => exampleValue(schema, examples, "required");
 const isValid = (value, schema) => validate(value, structuredClone(schema), "2020-12").valid;
 
 const FORMATS = Object.keys(ENFORCED_FORMATS);
@@ -53,7 +53,7 @@ describe("an example", () => {
     let valid = 0;
     fc.assert(
       fc.property(anySchema, fc.jsonValue({ maxDepth: 1 }), (schema, given) => {
-        const { value, placeholders } = makeExample(schema, { "": given }, "all");
+        const { value, placeholders } = exampleValue(schema, { "": given }, "all");
         if (placeholders.length > 0) return true;
         valid++;
         return isValid(value, schema);

@@ -1,10 +1,10 @@
-import { isObject, type Json, type JsonObject, nestsDeeperThan } from "../../base/json.js";
-import type { Examples, JsonSchema, Subschema } from "../../protocol/catalog.js";
-import { VALUE_LEVELS } from "../../protocol/limits.js";
-import { mapSubschemas } from "../../schema/check-schema.js";
-import { findProblems } from "../../schema/find-problems.js";
-import { plainNumber, plainString } from "../plain-values.js";
-import { propertiesOf, typesOf, valuesOf } from "../schema-facts.js";
+import { isObject, type Json, type JsonObject, nestsDeeperThan } from "../base/json.js";
+import type { Examples, JsonSchema, Subschema } from "../protocol/catalog.js";
+import { VALUE_LEVELS } from "../protocol/limits.js";
+import { mapSubschemas } from "../schema/check-schema.js";
+import { findProblems } from "../schema/find-problems.js";
+import { plainNumber, plainString } from "./plain-values.js";
+import { propertiesOf, typesOf, valuesOf } from "./schema-facts.js";
 
 /** Lists inside lists multiply, so a list that must be longer than this is left as a placeholder. */
 const MOST_ITEMS = 5;
@@ -34,17 +34,12 @@ interface Place {
  * else a plain value of the right type. Nothing searches for a valid value: a plain one that isn't
  * known to be valid is listed as a placeholder.
  */
-export function makeExample(
+export function exampleValue(
   schema: JsonSchema,
   examples: Examples | undefined,
   fill: Fill,
 ): Example {
   return new ExampleWriter(examples ?? {}, fill).write({ schema, pointer: "", path: "" });
-}
-
-/** The example's value alone, for a form that a person then edits. */
-export function exampleValue(schema: JsonSchema, examples: Examples | undefined, fill: Fill): Json {
-  return makeExample(schema, examples, fill).value;
 }
 
 class ExampleWriter {
