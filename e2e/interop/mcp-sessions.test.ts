@@ -33,7 +33,7 @@ describe("with headers for each user", () => {
     expect(await agent.ask("crm.whoami")).toMatchObject([{ code: "unknown_function" }]);
     expect(mcp.sessions.size).toBe(2);
     await agent.close();
-    expect(mcp.sessions.size).toBe(0);
+    await expect.poll(() => mcp.sessions.size).toBe(0);
   });
 
   test("a new token is used at once, and a withdrawn one ends access", async () => {
@@ -117,8 +117,12 @@ describe("a server that fails", () => {
       expect.objectContaining({ message: expect.stringContaining("slow") }),
     );
 
+    // Each wait for the tools sets a timer of `waitMs`.
+    const timeouts = vi.spyOn(AbortSignal, "timeout");
+    onTestFinished(() => timeouts.mockRestore());
     expect(await agent.ask("own")).toMatchObject([{ result: "ours" }]);
     await agent.askAs(agent.connect({ getToken: () => "ann" }), "own");
+    expect(timeouts).not.toHaveBeenCalledWith(100);
     expect(agent.warnings).toEqual([]);
     answers.resolve();
     await expect.poll(agent.offered).toEqual(["own", "slow_a"]);

@@ -150,19 +150,28 @@ describe("an MCP server's tools", () => {
   );
 
   test("that claim to be read-only overlap only if that is trusted", async () => {
-    const second = defer();
+    let firstEnds = defer();
     const annotations = { readOnlyHint: true };
     const mcp = await serveMcp([
-      tool("first", { annotations, run: () => second.promise }),
-      tool("second", { annotations, run: () => second.resolve(text("overlapped")) ?? text("") }),
+      tool("first", { annotations, run: () => firstEnds.promise }),
+      tool("second", { annotations }),
+      tool("later"),
     ]);
-    const wary = startAgent({ shop: { url: mcp.url } }, { limits: { handlerMs: 200 } });
-    expect((await wary.ask("shop.first", "shop.second"))[0].code).toBe("timeout");
+    const wary = startAgent({ shop: { url: mcp.url } });
+    const inOrder = wary.ask("shop.first", "shop.second");
+    await expect.poll(() => mcp.calls).toContain("first");
+    // An overlapping call would have been sent before this whole turn began.
+    await wary.askAs(wary.connect(), "shop.later");
+    firstEnds.resolve(text(""));
+    await inOrder;
+    expect(mcp.calls.splice(0)).toEqual(["first", "later", "second"]);
 
-    await second.promise;
-    Object.assign(second, defer());
+    firstEnds = defer();
     const trusting = startAgent({ shop: { url: mcp.url, trustReadOnlyHint: true } });
-    expect((await trusting.ask("shop.first", "shop.second"))[0].result).toBe("overlapped");
+    const together = trusting.ask("shop.first", "shop.second");
+    await expect.poll(() => mcp.calls.toSorted()).toEqual(["first", "second"]);
+    firstEnds.resolve(text(""));
+    await together;
   });
 
   test("are cancelled by a stop", async () => {
@@ -174,7 +183,7 @@ describe("an MCP server's tools", () => {
     const mcp = await serveMcp([tool("slow", { run })]);
     const { client } = startAgent({ shop: { url: mcp.url } });
     void client.sendMessage('[{"name":"shop.slow"}]');
-    await expect.poll(() => signal).toBeDefined();
+    await expect.poll(() => signal?.aborted).toBe(false);
     await client.stop();
     await expect.poll(() => signal.aborted).toBe(true);
   });

@@ -131,7 +131,11 @@ test("a name that the page has taken costs only that function, and undo leaves t
   await expect.poll(names).toEqual(["addToCart", "order.find", "order.void"]);
 
   await run('undo(); client.registerFunction("late", () => {}, { description: "Late" }); 0');
-  await expect.poll(names).toEqual(["addToCart"]);
+  // The browser registers in order, so once it has this tool it would have had the late one.
+  await run(
+    'document.modelContext.registerTool({ name: "last", description: "Last", execute() {} })',
+  );
+  await expect.poll(names).toEqual(["addToCart", "last"]);
 });
 
 test("a polyfill does in place of the browser's own", async (context) => {

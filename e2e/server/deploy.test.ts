@@ -77,7 +77,7 @@ describe("the documented nginx configuration", () => {
     expect([status, error.code]).toEqual([413, "body_too_large"]);
   });
 
-  test("gives the server the client's address, whatever the client claims", async () => {
+  test("puts the client's address last in X-Forwarded-For, after whatever the client claims", async () => {
     const seen = [];
     const authenticate = (request) => void seen.push(request.headers.get("x-forwarded-for"));
     const { url } = await behindNginx({ authenticate });

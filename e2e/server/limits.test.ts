@@ -8,7 +8,7 @@ import { byHeader, heldModel, pingModel, signedInAs, startAgent } from "./agents
 import { answering, connect, opening, PING, pageWith } from "./api.js";
 
 // The clock stands still, so that no test straddles the end of a minute or a day.
-beforeEach(() => vi.setSystemTime("2030-01-01T23:00:20Z"));
+beforeEach(() => vi.setSystemTime("2090-01-01T23:00:20Z"));
 afterEach(() => vi.useRealTimers());
 
 async function statuses(users) {
@@ -23,7 +23,7 @@ describe("rates", () => {
     expect(await statuses(Array(30).fill(user))).toEqual(Array(30).fill(200));
     const { status, headers, error } = await user.turn(opening());
     expect([status, headers.get("retry-after"), error.code]).toEqual([429, "40", "rate_limited"]);
-    vi.setSystemTime("2030-01-01T23:01:00Z");
+    vi.setSystemTime("2090-01-01T23:01:00Z");
     expect(await statuses([user])).toEqual([200]);
   });
 
@@ -88,7 +88,7 @@ describe("daily budgets", () => {
     expect(await statuses([ann, bob])).toEqual([200, 200]);
     const { status, headers, error } = await ann.turn(opening());
     expect([status, headers.get("retry-after"), error.code]).toEqual([429, "3580", "daily_budget"]);
-    vi.setSystemTime("2030-01-02T00:00:00Z");
+    vi.setSystemTime("2090-01-02T00:00:00Z");
     expect(await statuses([ann])).toEqual([200]);
   });
 
@@ -162,9 +162,30 @@ describe("a server's own resources", () => {
   });
 
   test("the time that a refused body took is part of that share", async () => {
+    // All measured work takes 20 ms, however fast the machine is.
+    const now = performance.now.bind(performance);
+    let readings = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 20 * ++readings);
+    onTestFinished(() => clock.mockRestore());
     const user = connect(startAgent({ limits: { busyMsPerMinute: 15 } }));
-    const { status } = await user.turn(opening("Hi", pageWith(Array(50_000).fill(0))));
+    const { status } = await user.turn(opening("Hi", pageWith([0])));
     expect([status, (await user.watch(opening())).status]).toEqual([400, 429]);
+  });
+
+  test("an upload that stalls doesn't keep its sender's other requests waiting", async () => {
+    const agent = startAgent({
+      authenticate: () => "ann",
+      limits: { requestsPerUser: 1, bodyMs: 600_000 },
+    });
+    const { readable, writable } = new TransformStream();
+    const headers = { "content-type": "application/json" };
+    const init = { method: "POST", headers, body: readable, duplex: "half" };
+    const uploading = agent.fetch(new Request("http://localhost/chat/v1/turn", init));
+    const writer = writable.getWriter();
+    await writer.write(Buffer.from("{"));
+    expect(await connect(agent).list()).toEqual([]);
+    await writer.close();
+    expect((await uploading).status).toBe(400);
   });
 
   test("a user's oldest stream is ended when they open one too many", async () => {

@@ -123,7 +123,7 @@ test("a stream that has nothing to say outlives the limit on readers", async () 
   let heartbeats = 0;
   let last = "";
   for await (const text of body.pipeThrough(new TextDecoderStream())) {
-    if (text === ":\n\n" && ++heartbeats === 3) await user.stop(start.ids);
+    if (text === ":\n\n" && ++heartbeats === 3) void user.stop(start.ids);
     last = text.trim() === ":" ? last : text;
   }
   expect(last).toContain("CANCELED");
