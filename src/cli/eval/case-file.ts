@@ -29,13 +29,14 @@ export interface CaseFile {
 const object = z.record(z.string(), z.custom<Json>());
 const text = z.string().trim().min(1);
 
-/** One item may stand without its list, and a name for a call without arguments. */
+/** A list of one may be written as just that item. */
 const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z.preprocess(
     (value) => value && [value].flat(),
     z.array(item, { error: "is missing. For none, write []" }),
   );
 
+/** A call without arguments may be written as just its name. */
 const expectedCall = z.preprocess(
   (value) => (typeof value === "string" ? { name: value } : value),
   z.strictObject({ name: text, arguments: object.nullish().transform((args) => args ?? {}) }),
@@ -52,7 +53,7 @@ const caseFile = z.strictObject({
     .min(1),
 });
 
-/** What comes along with pasted text, and makes the parser complain of something else. */
+/** Common slips in pasted text. The parser's own error for each would point to another cause. */
 const SLIPS: [RegExp, string][] = [
   [/^```/m, "remove the Markdown fence (```)."],
   [/(?<=^[ \t]*)(\/\/|\/\*)/m, "a comment must start with #."],

@@ -30,7 +30,8 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
     await model.prepare?.();
     for (const testCase of file.cases) {
       const result = await runCase(testCase, registry, agent);
-      console.error(describeCase(result, results.push(result), file.cases.length));
+      results.push(result);
+      console.error(describeCase(result, results.length, file.cases.length));
     }
   } finally {
     await model.close?.();

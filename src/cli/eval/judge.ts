@@ -43,33 +43,42 @@ function matches(expected: Json, actual: Json | undefined): boolean {
   );
 }
 
-/** Whether each expected call can have a made call to itself. */
+/** Whether each expected call can be paired with a matching made call, with none used twice. */
 function canPair(expected: ExpectedCall[], made: MadeCall[]): boolean {
-  const owners = new Map<MadeCall, ExpectedCall>();
-  const place = (call: ExpectedCall, tried: Set<MadeCall>): boolean =>
-    made.some((other) => {
-      if (tried.has(other) || other.name !== call.name || !matches(call.arguments, other.arguments))
-        return false;
-      const owner = owners.get(other);
-      tried.add(other);
-      return (!owner || place(owner, tried)) && Boolean(owners.set(other, call));
-    });
-  return expected.every((call) => place(call, new Set()));
+  const pairs = new Map<MadeCall, ExpectedCall>();
+
+  /** Takes a match that is free, or one whose present partner can move to another. */
+  function pair(call: ExpectedCall, tried: Set<MadeCall>): boolean {
+    for (const candidate of made) {
+      const isMatch = candidate.name === call.name && matches(call.arguments, candidate.arguments);
+      if (!isMatch || tried.has(candidate)) continue;
+      tried.add(candidate);
+      const partner = pairs.get(candidate);
+      if (partner && !pair(partner, tried)) continue;
+      pairs.set(candidate, call);
+      return true;
+    }
+    return false;
+  }
+
+  return expected.every((call) => pair(call, new Set()));
 }
 
+/** Removes one occurrence from `names` for each of `others`. */
 function withoutEach(names: string[], others: string[]): string[] {
   const rest = [...names];
   for (const name of others) if (rest.includes(name)) rest.splice(rest.indexOf(name), 1);
   return rest;
 }
 
-/** `isSettled` says that later calls can't make a wrong pick of functions right, and aren't needed. */
+/** `isSettled` says that the model needn't go on: it has called a wrong function, or all the right ones. */
 export function judge(
   expected: ExpectedCall[],
   made: MadeCall[],
   isReadOnly: (name: string) => boolean,
 ): Verdict & { isSettled: boolean } {
-  const [wanted, called] = [expected.map(({ name }) => name), made.map(({ name }) => name)];
+  const wanted = expected.map(({ name }) => name);
+  const called = made.map(({ name }) => name);
   const missing = withoutEach(wanted, called);
   const extra = withoutEach(called, wanted);
   const wrong = expected.length > 0 ? extra.filter((name) => !isReadOnly(name)) : extra;

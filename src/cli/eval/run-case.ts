@@ -41,7 +41,8 @@ export async function runCase(
     id: agent.model.id,
     contextWindow: agent.model.contextWindow,
     async generate(request) {
-      if (verdict().isSettled) return { parts: [], finish: "stop" };
+      // Ends the turn without paying for an answer that can no longer change the verdict.
+      if (verdict().isSettled) return { parts: [{ type: "text", text: "Done." }], finish: "stop" };
       const reply = await agent.model.generate(request);
       tokens.inputTokens += reply.usage?.inputTokens ?? 0;
       tokens.outputTokens += reply.usage?.outputTokens ?? 0;
@@ -67,12 +68,7 @@ export async function runCase(
   if (failure && FATAL.includes(failure.code)) throw failure;
 
   const { isSettled, ...result } = verdict();
-  const failed = failure &&
-    !isSettled && {
-      rightFunctions: false,
-      rightArguments: false,
-      confusion: undefined,
-      error: failure.message,
-    };
-  return { ...testCase, ...result, ...failed, made, ...tokens, ms };
+  const measured = { ...testCase, made, ...tokens, ms };
+  if (!failure || isSettled) return { ...measured, ...result };
+  return { ...measured, rightFunctions: false, rightArguments: false, error: failure.message };
 }
