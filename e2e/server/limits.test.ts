@@ -152,6 +152,9 @@ describe("daily budgets", () => {
 
 describe("a server's own resources", () => {
   test("an address that has used its share of the event loop waits, and others don't", async () => {
+    // No measured work takes any time, which leaves the millisecond that each request costs.
+    const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
+    onTestFinished(() => clock.mockRestore());
     const agent = startAgent({ limits: { busyMsPerMinute: 20 } });
     const list = (address) => connect(agent, { address }).ask("GET", "/conversations");
     const replies = await Promise.all(Array.from({ length: 21 }, () => list("192.0.2.1")));

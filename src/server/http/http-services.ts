@@ -50,8 +50,10 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
   const queue = new RequestQueue(limits.requestsPerUser);
   const places = new WeakMap<Context, () => void>();
 
-  async function enter(c: Context, caller: Caller): Promise<void> {
+  async function enter(c: Context, caller: Caller, costMs: number): Promise<void> {
     places.set(c, await queue.enter(accountOf(caller)));
+    // Only now, since the requests ahead of this one may have spent the caller's share of the event loop.
+    engine.meter(caller).admit(costMs);
   }
 
   function leave(c: Context): void {
@@ -69,8 +71,7 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
     async caller(c, secret) {
       const address = findAddress(c.req.raw, c.env);
       const caller = { ...(await identify(c.req.raw, secret, identity)), address };
-      engine.meter(caller).admit(REQUEST_MS);
-      await enter(c, caller);
+      await enter(c, caller, REQUEST_MS);
       return caller;
     },
     async body(c, caller, shape) {
@@ -79,7 +80,7 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
       // A slow upload mustn't keep the caller's other requests waiting.
       leave(c);
       const body = await readBody(c.req.raw, shape, limits, meter);
-      if (caller) await enter(c, caller);
+      if (caller) await enter(c, caller, 0);
       return body;
     },
   };

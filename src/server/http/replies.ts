@@ -107,7 +107,7 @@ export class Replies {
     until: WatchOptions["until"],
   ): AsyncGenerator<WatchEvent, void> {
     const { signal } = body;
-    const holder = { signal, isFinishing: () => false, cutOff: () => body.cutOff() };
+    const holder = streamHolder(body);
     const hold = (turn: Turn): void => {
       const size = this.#turnSizes.get(turn) ?? JSON.stringify(turn).length;
       this.#turnSizes.set(turn, size);
@@ -151,6 +151,11 @@ function finishingHolder(body: PacedBody): Holder {
     isFinishing: () => body.unreadMs < STALLED_MS,
     cutOff: () => body.cutOff(),
   };
+}
+
+/** A stream may stay open for a day, and its client reconnects if it is cut off. */
+function streamHolder(body: PacedBody): Holder {
+  return { signal: body.signal, isFinishing: () => false, cutOff: () => body.cutOff() };
 }
 
 async function* only(text: string): Pieces {

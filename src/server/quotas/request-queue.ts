@@ -26,7 +26,8 @@ export class RequestQueue {
 
     return () => {
       const next = line.waiting.shift();
-      if (next) next();
+      // Not at once: SQLite answers without yielding, so a long line would keep all others waiting.
+      if (next) setImmediate(next);
       else if (--line.working === 0) this.#lines.delete(account);
     };
   }

@@ -82,10 +82,12 @@ export class ResponseMemory {
   #set(account: string, holder: Holder, holding: Holding): void {
     const holdings = this.#holdings.get(account) ?? new Map<Holder, Holding>();
     if (!holdings.has(holder)) {
-      holder.signal.addEventListener("abort", () => {
+      const forget = (): void => {
         holdings.delete(holder);
         if (holdings.size === 0) this.#holdings.delete(account);
-      });
+      };
+      // A listener that stayed would keep the holder, and all it refers to, as long as the response.
+      holder.signal.addEventListener("abort", forget, { once: true });
     }
     this.#holdings.set(account, holdings.set(holder, holding));
   }
