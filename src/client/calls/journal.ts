@@ -1,12 +1,9 @@
 import { randomId } from "../../base/random-id.js";
-import { pause } from "../../base/waiting.js";
 import type { Outcome } from "../../protocol/outcome.js";
+import { withStore } from "./journal-store.js";
 
 /** Longer than a turn can wait. */
 const KEEP_MS = 3 * 24 * 3_600_000;
-
-/** Some browsers never answer a request to open a database. */
-const OPEN_MS = 5_000;
 
 /** That a call was started, and how it ended. */
 export interface JournalRecord {
@@ -45,9 +42,9 @@ export class Journal {
   static async open(name: string, turnId: string): Promise<Journal> {
     const fresh: TurnJournal = { id: randomId(), createdAt: Date.now(), calls: {} };
     const stored = <Value>(change: Change<Value>): Promise<Value> =>
-      withStore(name, (store, resolve) => {
+      withStore(name, (store, answer) => {
         const read = store.get(turnId);
-        read.onsuccess = () => resolve(change(read.result, (next) => store.put(next, turnId)));
+        read.onsuccess = () => answer(change(read.result, (next) => store.put(next, turnId)));
       });
     try {
       const id = await stored((journal, save) => {
@@ -114,7 +111,7 @@ export class Journal {
     });
   }
 
-  /** A failure is let pass: the outbox has the outcome too, and the claim still stands. */
+  /** A failure does no harm: the outbox has the outcome too, and the claim still stands. */
   async record(callId: string, outcome: Outcome): Promise<void> {
     await this.#transact((journal, save) => {
       if (!journal) return;
@@ -122,37 +119,4 @@ export class Journal {
       save(journal);
     }).catch(() => {});
   }
-}
-
-/** Resolves once the transaction is on disk. No connection stays open to keep the page out of the cache. */
-function withStore<Value>(
-  name: string,
-  work: (store: IDBObjectStore, resolve: (value: Value) => void) => void,
-): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open(name, 1);
-    const opened = new AbortController();
-    pause(OPEN_MS, opened.signal).then(
-      () => opened.signal.aborted || reject(new Error("No answer")),
-    );
-    opening.onupgradeneeded = () => opening.result.createObjectStore("turns");
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      opened.abort();
-      try {
-        let value: Value;
-        const transaction = opening.result.transaction("turns", "readwrite", {
-          durability: "strict",
-        });
-        transaction.oncomplete = () => resolve(value);
-        transaction.onabort = () => reject(transaction.error);
-        work(transaction.objectStore("turns"), (result) => {
-          value = result;
-        });
-      } catch (error) {
-        reject(error);
-      }
-      opening.result.close();
-    };
-  });
 }
