@@ -37,3 +37,20 @@ export function findNginx() {
     (path) => path && existsSync(path),
   );
 }
+
+export function findFirefox() {
+  return [
+    process.env.FIREFOX_PATH,
+    ...["firefox-esr", "firefox"].map((name) => findProgram(name)),
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+  ].find((path) => path && existsSync(path));
+}
+
+/** WebKitGTK's driver, which finds its own browser. */
+export function findWebKitDriver() {
+  return findProgram("WebKitWebDriver");
+}
+
+export function findXvfb() {
+  return findProgram("Xvfb");
+}

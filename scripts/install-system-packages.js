@@ -1,12 +1,39 @@
-// Makes sure that the programs which the tests start are there: Chromium, PostgreSQL and nginx.
+// Makes sure that the programs which the tests start are there: browsers, PostgreSQL and nginx.
 import { spawnSync } from "node:child_process";
-import { findChromium, findNginx, findPostgres, findProgram } from "./find-programs.js";
+import {
+  findChromium,
+  findFirefox,
+  findNginx,
+  findPostgres,
+  findProgram,
+  findWebKitDriver,
+  findXvfb,
+} from "./find-programs.js";
 
 const NEEDED = [
   {
     debian: "chromium",
     find: findChromium,
     advice: "Chromium: run `npx playwright-core install chromium`, or set CHROMIUM_PATH.",
+  },
+  {
+    debian: "firefox-esr",
+    engine: "firefox",
+    find: findFirefox,
+    advice: "Firefox: install it, or set FIREFOX_PATH.",
+  },
+  {
+    debian: "webkit2gtk-driver",
+    engine: "webkit",
+    find: findWebKitDriver,
+    advice:
+      "WebKitGTK's driver: run `apt-get install webkit2gtk-driver`. It exists only for Linux; elsewhere, set ENGINES=chromium,firefox.",
+  },
+  {
+    debian: "xvfb",
+    engine: "webkit",
+    find: findXvfb,
+    advice: "Xvfb, which is WebKit's screen: run `apt-get install xvfb`.",
   },
   {
     debian: "postgresql",
@@ -21,7 +48,8 @@ const NEEDED = [
   },
 ];
 
-const missing = () => NEEDED.filter(({ find }) => !find());
+const isWanted = (engine) => !engine || (process.env.ENGINES?.split(",").includes(engine) ?? true);
+const missing = () => NEEDED.filter(({ engine, find }) => isWanted(engine) && !find());
 
 /** What runs a command as root without asking for a password, or undefined if nothing can. */
 function asRoot() {
