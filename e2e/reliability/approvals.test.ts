@@ -45,7 +45,9 @@ describe("a page's function", () => {
     await scene.tab.reload();
     expect(await pending(scene.tab)).toEqual(before);
     const copy = await scene.tab.duplicate();
-    await copy.page.waitForTimeout(500);
+    // It says so only once it has decided that it is a duplicate.
+    await until(async () => (await copy.snapshot()).elsewhere === "working");
+    expect((await copy.snapshot()).approvals).toEqual([]);
     expect(await approve(copy, before[0])).toBe(false);
     expect((await scene.tab.snapshot()).status).toBe("awaiting-approval");
     expect([scene.started(), scene.model.requests.length]).toEqual([["search"], 1]);

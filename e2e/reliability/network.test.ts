@@ -42,7 +42,7 @@ it("gives up on a connection that has gone silent, and reconnects", async () => 
   await scene.context.clock.install();
   scene.proxy.faultFor = () => (posts(scene).length === 1 ? "stall" : undefined);
   await scene.tab.send("Go");
-  await answer.reached;
+  await until(async () => !(await scene.tab.snapshot()).messages[0].unsent);
   answer.open();
   await scene.context.clock.fastForward(36_000);
   await until(() => posts(scene).length > 1);

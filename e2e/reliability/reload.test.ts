@@ -111,7 +111,13 @@ describe("a reload", () => {
     const options = () => ({ autoResume: false });
     const scene = await stage([calls("leave"), calls("late")], { options });
     await scene.tab.leave(() => send("Go"));
-    await scene.tab.page.waitForTimeout(700);
+    // Waits until a client that resumes by itself has been to the server.
+    await scene.tab.run(async () => {
+      const eager = new AgentClient({ baseUrl: agentUrl, storageKey: "eager" });
+      await eager.resumeWhenReady();
+      await eager.getConversations();
+    });
+    expect(scene.proxy.requests.filter(({ path }) => path.endsWith("/turn"))).toHaveLength(1);
     expect(scene.model.requests).toHaveLength(1);
     await scene.tab.run(() => [define("late", () => "here"), client.resume()]);
     await scene.completion();

@@ -287,7 +287,8 @@ export class AgentClient {
   #start(): Session {
     if (this.#session.signal.aborted)
       throw invalidRequest("destroyed", "This client was destroyed.");
-    if (this.#session.services.options.autoResume === false) this.#session.resume();
+    const resumesByItself = inBrowser() && this.#session.services.options.autoResume !== false;
+    if (!resumesByItself) this.#session.resume();
     this.#session.start();
     return this.#session;
   }
