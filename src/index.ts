@@ -34,5 +34,5 @@ export { withMeta } from "./functions/with-meta.js";
 export type { CallStatus, CallView } from "./protocol/call-view.js";
 export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./protocol/catalog.js";
 export { AgentError, CancelledError } from "./protocol/errors.js";
-export type { Outcome, OutcomeStatus } from "./protocol/outcome.js";
+export { type Effect, effectOf, type Outcome, type OutcomeStatus } from "./protocol/outcome.js";
 export type { Conversation, Warning } from "./protocol/wire.js";

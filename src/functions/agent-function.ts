@@ -44,7 +44,7 @@ export interface Hooks<Params = UntypedParams, Result = Untyped> {
   onStart?(params: Params): unknown;
   /** This and the next two aren't awaited. A throw is reported and changes nothing. */
   onSuccess?(result: Result): unknown;
-  /** Not called for a cancelled call, nor for one refused before `onStart`. */
+  /** Gets a `CancelledError` at a stop. Not called for one that the function threw, nor before `onStart`. */
   onError?(error: Error): unknown;
   onProgress?(progress: number): unknown;
 }
