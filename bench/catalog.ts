@@ -55,8 +55,8 @@ function reportRecall(
 ): void {
   const found = questions.filter(({ answer }, index) => {
     const user = sent[index]?.messages[0];
-    const context = user?.role === "user" ? user.context : "";
-    const offered: string[] = context.match(/^[\w-]+\.[\w-]+(?=\()/gm) ?? [];
+    const matches = user?.role === "user" ? (user.matches ?? "") : "";
+    const offered: string[] = matches.match(/^[\w-]+\.[\w-]+(?=\()/gm) ?? [];
     return answer !== undefined && offered.slice(0, 10).includes(answer);
   });
   const percent = (100 * found.length) / questions.length;
@@ -83,7 +83,7 @@ function reportTokens(
 ): void {
   const sizes = sent.map(({ system, tools, messages }) => {
     const texts = messages.map((one) =>
-      one.role === "user" ? `${one.context}\n\n${one.text}` : "",
+      one.role === "user" ? [one.context, one.matches, one.text].filter(Boolean).join("\n\n") : "",
     );
     return countTokens([system, ...texts].join("\n\n")) + toolTokens(tools);
   });

@@ -62,6 +62,14 @@ test.each([
   await expect.poll(() => vendor.requests.map(({ aborted }) => aborted)).toEqual([true]);
 });
 
+test("a model that goes silent gets one more try, not three", async () => {
+  const { client, log } = await startAgent(compatible(), [{ end: "hang" }], {
+    limits: { modelSilenceMs: 300 },
+  });
+  await expect(client.sendMessage("Go")).rejects.toMatchObject({ code: "model_unavailable" });
+  expect(log.filter(([, message]) => message === "model request failed")).toHaveLength(2);
+});
+
 test("the deadline also ends a wait between tries", async () => {
   const script = [{ fail: 429, headers: { "retry-after": "59" } }, DONE];
   const { client } = await startAgent(compatible(), script, { limits: { modelStepMs: 500 } });

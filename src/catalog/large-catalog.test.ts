@@ -19,7 +19,7 @@ function setUp() {
   }
   const read = async (path) => (await use("read_docs", { path })).result;
   const beside = () =>
-    model.requests.at(-1).messages.findLast(({ role }) => role === "user").context;
+    model.requests.at(-1).messages.findLast(({ role }) => role === "user").matches ?? "";
   return { client, registry, model, use, read, beside };
 }
 

@@ -161,10 +161,8 @@ test("an empty answer leaves a history that vendors accept", async () => {
   ).toEqual([]);
 });
 
-test("a small model's prompt has, as its only tools, the flat functions and the best matches, which it can call by path", async () => {
-  const { client, model } = startAgent(({ step, simplified }) =>
-    step ? "Done." : call(simplified().tools[1].name),
-  );
+test("a request also describes the app without the built-in tools, and a reply can call any of its functions by path", async () => {
+  const { client, model } = startAgent(({ step }) => (step ? "Done." : call("garden.task23")));
   const functions = Array.from({ length: 40 }, (_, index) => ({
     name: `task${index}`,
     description: index === 23 ? "Waters the plants" : "Counts the plants",
@@ -174,10 +172,10 @@ test("a small model's prompt has, as its only tools, the flat functions and the 
   client.registerFunction("flat", () => {}, { description: "Something else" });
   await client.sendMessage("Water my plants");
   const [request] = model.requests;
-  const { tools, ...words } = request.simplified();
-  expect(tools).toHaveLength(6);
-  expect(JSON.stringify([request.system, request.messages])).toMatch(/search_docs.*garden\.task23/);
-  expect(JSON.stringify(words)).not.toMatch(/search_docs|call_function|garden/);
-  expect(words.messages[0].context).toMatch(/^<page>\nNow: .*\n<\/page>$/);
+  const [{ context, matches }] = request.messages;
+  expect(request.app.catalog.functions).toHaveLength(41);
+  expect(request.system + matches).toMatch(/search_docs.*garden\.task23/s);
+  expect(request.app.instructions).not.toMatch(/search_docs|call_function|garden/);
+  expect(context).toMatch(/^<page>\nNow: .*\n<\/page>$/);
   expect(model.requests[1].results).toEqual([{ status: "success", result: 23 }]);
 });

@@ -2,6 +2,7 @@
 import { estimateTokens, wellFormed } from "../../base/text.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { CallPart, ModelMessage, ToolMessage, UserMessage } from "../models/model.js";
+import { userText } from "../models/user-text.js";
 import {
   type ContextLine,
   type HistoryWindow,
@@ -92,11 +93,8 @@ function userMessage(view: View): UserMessage {
   const hasMatches = !view.isCleared && preface.matches.length > 0;
   return {
     role: "user",
-    context: block("page", [
-      `Now: ${preface.now}`,
-      ...contextNews(view, preface.context, true),
-      ...(hasMatches ? ["", ...preface.matches] : []),
-    ]),
+    context: block("page", [`Now: ${preface.now}`, ...contextNews(view, preface.context, true)]),
+    matches: hasMatches ? block("page", preface.matches) : undefined,
     text: wellFormed(text),
   };
 }
@@ -176,7 +174,7 @@ export function countTokens(messages: ModelMessage[]): number {
 function textsOf(message: ModelMessage): string[] {
   switch (message.role) {
     case "user":
-      return [message.context + message.text];
+      return [userText(message)];
     case "tool":
       return message.results.map(({ content }) => content);
     case "assistant":

@@ -87,12 +87,6 @@ export function searchMatches(text: string, offer: JoinedCatalog, toolset: Tools
   return matches.length > 0 ? [MATCHES, ...matches.map(wellFormed)] : [];
 }
 
-/** A `preface` for a model that gets its search matches as tools. */
-export function withoutMatches(text: string): string {
-  const at = text.indexOf(`\n\n${MATCHES}\n`);
-  return at < 0 ? text : `${text.slice(0, at)}\n</page>`;
-}
-
 export interface ChangeOptions extends PromptOptions {
   /** The turn's message, which decides what to show of a page with many functions. */
   text: string;

@@ -3,17 +3,15 @@ import { AgentError } from "../../protocol/errors.js";
 import { sha256 } from "../base/hash.js";
 import { buildContext, type ContextEffects } from "../context/build-context.js";
 import { historyBudget } from "../context/plan-window.js";
-import { simplifiedPrompt } from "../context/simplified-prompt.js";
+import { instructions } from "../context/prompt.js";
 import type { Toolset } from "../context/toolset.js";
 import type { Services } from "../engine/services.js";
-import type { ModelError, Prompt, Usage } from "../models/model.js";
+import type { ModelError, Usage } from "../models/model.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { narrowWindow } from "../turn/transitions.js";
 import { type Answer, askModel, forUsers } from "./ask-model.js";
 import type { LeasedTurn } from "./leased-turn.js";
-
-/** For a model that doesn't state its window. If that is too much, its refusal shortens the history. */
-const DEFAULT_CONTEXT_WINDOW = 128_000;
+import { contextWindowOf } from "./model-room.js";
 
 const MOST_OVERFLOWS = 6;
 
@@ -22,7 +20,7 @@ export function roomFor(
   toolset: Toolset,
   services: Services,
 ): { outputTokens: number; messageTokens: number } {
-  const window = services.contextWindow ?? services.model.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
+  const window = contextWindowOf(services);
   const outputTokens = Math.min(services.limits.outputTokens, Math.ceil(window / 4));
   const messageTokens = Math.max(window - outputTokens - toolset.tokens, window / 8);
   return { outputTokens, messageTokens };
@@ -37,6 +35,7 @@ export async function askWithHistory(
 ): Promise<Answer & { prefix: string }> {
   const { model } = services;
   const { system, tools } = toolset;
+  const app = { instructions: instructions(offer.catalog, services), catalog: offer.catalog };
   const prefixOf = (epoch: number): string =>
     sha256(`${model.id} ${toolset.hash} ${epoch}`).slice(0, 16);
 
@@ -49,8 +48,7 @@ export async function askWithHistory(
     const { messages, tokens, prefix } = await buildContext(run.turn, budget, prefixOf, effects);
     if (refused?.prefix === prefix) throw forUsers(refused.error);
 
-    const simplified = (): Prompt => simplifiedPrompt(offer, run.turn.text, messages, services);
-    const request = { system, tools, simplified, messages, maxOutputTokens: outputTokens };
+    const request = { system, tools, app, messages, maxOutputTokens: outputTokens };
     const question = { request, inputTokens: toolset.tokens + tokens, isStreamed: true };
     const answer = await askModel(question, run, services);
     if (!("overflow" in answer)) return { ...answer, prefix };

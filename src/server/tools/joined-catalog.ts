@@ -1,4 +1,3 @@
-import { directFunctions } from "../../catalog/direct-functions.js";
 import type { Catalog, FunctionDeclaration } from "../../protocol/catalog.js";
 import type { Warning } from "../../protocol/wire.js";
 import {
@@ -7,8 +6,6 @@ import {
   type SearchIndex,
 } from "../context/search/search-index.js";
 import { BUILT_IN_NAMES } from "./built-in-tools.js";
-
-const SHORTLISTED = 5;
 
 /** A page's catalog joined with the server's tools: all that the model can reach at one moment. */
 export class JoinedCatalog {
@@ -33,16 +30,6 @@ export class JoinedCatalog {
         code: "name_collision",
         message: `The function "${name}" was left out, since a server tool has that name. Rename it.`,
       }));
-  }
-
-  /** All the functions if they are few enough to be tools, and else the flat ones and the best matches. */
-  shortlist(query: string): FunctionDeclaration[] {
-    const direct = directFunctions(this.catalog.functions);
-    if (direct.length === this.functions.size) return direct;
-    const matches = this.search(query, SHORTLISTED + direct.length).flatMap((hit) =>
-      "function" in hit && !direct.includes(hit.function) ? hit.function : [],
-    );
-    return [...direct, ...matches.slice(0, SHORTLISTED)];
   }
 
   search(query: string, limit: number): SearchHit[] {
