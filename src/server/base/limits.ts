@@ -12,6 +12,8 @@ export interface Limits {
   outputTokens: number;
   /** Added to `outputTokens` for a model that reasons before it answers. */
   reasoningTokens: number;
+  /** The size at which a history is shortened, unless the model's window calls for it sooner. */
+  historyTokens: number;
   /** A result as the model sees it. */
   resultBytes: number;
   messageCharacters: number;
@@ -81,6 +83,7 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     callsPerStep: 32,
     outputTokens: 8_192,
     reasoningTokens: 24_576,
+    historyTokens: 60_000,
     resultBytes: DEFAULT_RESULT_BYTES,
     messageCharacters: 32_000,
     contextCharacters: 32_000,
@@ -94,8 +97,8 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     turnsPerMinute,
     turnsPerMinutePerAddress: 4 * turnsPerMinute,
     catalogsPerMinute: 4 * turnsPerMinute,
-    tokensPerDay: rated * 20_000_000,
-    tokensPerDayPerUser: rated * 4_000_000,
+    tokensPerDay: rated * 60_000_000,
+    tokensPerDayPerUser: rated * 12_000_000,
     storedBytesPerDay: rated * 2 ** 30,
     storedBytesPerDayPerUser: rated * 64 * 2 ** 20,
     visitorPercent: hasSignIn ? 50 : 100,

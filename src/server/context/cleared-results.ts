@@ -24,9 +24,10 @@ export function resultId(position: number, step: number, call: number): string {
 
 /** Keeps the status and the start of a large outcome, and says how to get the rest. */
 export function shortenOutcome(outcome: Outcome, bytes: number, id: string): Outcome {
-  if (resultText(outcome).length <= LARGE_CHARACTERS) return outcome;
+  const whole = resultText(outcome);
+  if (whole.length <= LARGE_CHARACTERS) return outcome;
   const fitted = fitOutcome(outcome, bytes);
-  if (JSON.stringify(fitted) === JSON.stringify(outcome)) return outcome;
+  if (resultText(fitted) === whole) return outcome;
   const call = JSON.stringify({ name: READ_RESULT, arguments: { id } });
   const note = `This was cut to save space. To read it all without running it again, use call_function with ${call}.`;
   return { ...fitted, note: outcome.note ? `${outcome.note} ${note}` : note };
