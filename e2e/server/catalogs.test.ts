@@ -61,9 +61,11 @@ describeStores((create) => {
     const { database } = await create();
     const user = connect(startAgent({ database, ...agentOptions() }));
     const answers = new Set();
-    for (let count = 0; count < 28; count++) {
+    // At three uploads a turn, the server's own catalog becomes the oldest of 50 within the 17th.
+    for (let count = 0; count < 18; count++) {
       const start = opening("Hi", pageSaying(`before-${count}`));
       await user.turn(start);
+      await user.turn({ ...start.ids, page: pageSaying(`during-${count}`) });
       const { turn } = await user.turn({ ...answering(start), page: pageSaying(`after-${count}`) });
       answers.add(answerOf(turn));
     }
