@@ -1,4 +1,5 @@
-// The longest main-thread task while a reply streams into a conversation of 500 messages.
+// The longest main-thread task while a reply streams into a conversation of 500 messages,
+// and while awkward replies stream into new ones.
 // Usage: npx tsx bench/streaming.ts
 import type { Page } from "playwright-core";
 import { serveAgent } from "../e2e/support/agent.js";
@@ -27,6 +28,15 @@ await refund({ orderId: 1042 });
 
 `;
 
+/** Replies that are costly to draw. One block is drawn whole, so they have a budget of their own. */
+const AWKWARD_BUDGET_MS = 500;
+const AWKWARD: Record<string, string> = {
+  "A reply of 300 kB": REPLY.repeat(1_200),
+  "A table of 1,500 rows": `| Order | Total |\n|---|---|\n${"| 1042 | **$18.50** |\n".repeat(1_500)}`,
+  "A paragraph of 60 kB of unclosed marks": "*a_ [b](".repeat(7_500),
+  "A paragraph of 500 kB of unclosed marks": "*a_ [b](".repeat(62_500),
+};
+
 interface TraceEvent {
   name: string;
   pid: number;
@@ -40,6 +50,9 @@ interface TraceEvent {
 const agent = await serveAgent({
   model: scriptedModel(({ userText, step }) => {
     if (userText === "Earlier") return step === 0 ? call("listOrders", { status: "late" }) : REPLY;
+    const awkward = AWKWARD[userText];
+    if (awkward)
+      return { text: `${awkward}\n\nEnd of ${userText}.`.match(/.{1,500}/gs) ?? [], delayMs: 10 };
     const text = `${REPLY.repeat(40)}End of ${userText}.`.match(/.{1,2}/gs) ?? [];
     return { text, delayMs: userText.includes("steady") ? 1 : undefined };
   }),
@@ -60,7 +73,7 @@ const site = await serveSite({
 });
 const browser = await launchBrowser();
 
-async function measure(page: Page, label: string): Promise<void> {
+async function measure(page: Page, label: string, budget = BUDGET_MS): Promise<void> {
   const drawn = await page.locator("[part~=message]").count();
   await page.getByRole("textbox").fill(label);
   await browser.startTracing(page, { categories: ["toplevel"] });
@@ -83,10 +96,10 @@ async function measure(page: Page, label: string): Promise<void> {
   if (tasks.length === 0) throw new Error("The trace holds no task of the page.");
   const longest = (field: "dur" | "tdur"): number =>
     tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000;
-  const met = longest("dur") <= BUDGET_MS;
+  const met = longest("dur") <= budget;
   console.log(
     `${`${label} (${drawn} messages drawn)`.padEnd(60)}longest task ${longest("dur").toFixed(1)} ms, ` +
-      `${longest("tdur").toFixed(1)} ms on the processor (at most ${BUDGET_MS})${met ? "" : "  MISSED"}`,
+      `${longest("tdur").toFixed(1)} ms on the processor (at most ${budget})${met ? "" : "  MISSED"}`,
   );
   if (!met) process.exitCode = 1;
 }
@@ -99,6 +112,10 @@ await measure(page, "A burst");
 while (await page.locator("[part=earlier]").count())
   await page.locator("[part=earlier]").dispatchEvent("click");
 await measure(page, "A steady stream, after reading back");
+for (const label of Object.keys(AWKWARD)) {
+  await page.getByRole("button", { name: "New chat" }).click();
+  await measure(page, label, AWKWARD_BUDGET_MS);
+}
 
 await browser.close();
 writer.destroy();

@@ -51,6 +51,7 @@ it.each([
   "See [the **cart**](https://a.com/x_(1)), [`code`](/b), ![a chart](/c.png) and <https://a.com>.",
   "R&amp;D \\*costs\\* [1] more",
   "Late:\n\n| Order | Total |\n|:--|--:|\n| **1042** | $18 |\n| 1057 | `a` |\n\nDone",
+  "Noted in [1]\n\n[a]: /b\n\nAnd so in [2]\n```\ncode\n```",
   "Order | Total\n--- | ---\n1042 | $18",
   "## Plan\n\n1. One\n2. Two\n   - [x] Paid\n   - [ ] Sent\n\n---\n\n> Quoted\n> **on**",
   "```\nlet a = b * c;\n```\n\nAfter",

@@ -93,6 +93,25 @@ test("checkout, which only the cart page has, places an order once it is approve
   );
 });
 
+test("checkout asks again if the cart changed while its question waited", async () => {
+  const model = scriptedModel([
+    call("navigateToPage", { page: "cart" }),
+    call("checkout"),
+    ({ results }) => `You paid $${results[0].result.total}.`,
+  ]);
+  const { page, chat, say } = await visit(browser, "/products/p1", { model });
+  await page.getByRole("button", { name: "Add to cart" }).click();
+  await say("Check out");
+  await chat.getByText("Order Desk Lamp for $35?").first().waitFor();
+
+  await page.evaluate(`import("/data/cart.js").then((cart) => cart.setQuantity("p1", 3))`);
+  await chat.getByRole("button", { name: "Approve" }).click();
+  await chat.getByText("Order 3 × Desk Lamp for $105?").first().waitFor();
+  expect(await page.locator("main").innerText()).toContain("Total $105");
+  await chat.getByRole("button", { name: "Approve" }).click();
+  await chat.getByText("You paid $105.").first().waitFor();
+});
+
 test("the shop works with no agent at all", async () => {
   const { page } = await visit(browser, "/", { model: scriptedModel([]) });
   await page.getByLabel("Search").fill("unicorn");

@@ -40,7 +40,9 @@ export function parseUnfinished(source: string, env: Env): Token[] {
     const isParagraph = block?.type === "paragraph_open";
     // A paragraph ends with a blank line, and a heading or a table's row with its own line.
     const hasEnded = isParagraph ? /\n[ \t>]*\n$/.test(decided) : decided.endsWith("\n");
-    if (!hasEnded)
+    // An empty block of code, a rule or a definition may already have come after it.
+    const isFollowed = tokens.slice(index + 1).some(({ map }) => map !== null);
+    if (!hasEnded && !isFollowed)
       last.content = closeInline(isParagraph ? withoutUndecidedBlock(last.content) : last.content);
   }
 
