@@ -129,11 +129,12 @@ async function checkSuite(dataFolder: string): Promise<void> {
         continue;
       }
       for (const test of tests) {
-        const { status, code } = await callInTurn("check", { value: test.data });
+        const { status, code, error } = await callInTurn("check", { value: test.data });
         const accepted = status === "success";
         if (!accepted && code !== "invalid_arguments") miss(`Failed with ${code}`, test);
         else if (accepted === test.valid) continue;
         else if (file === "format.json") miss("A format is enforced, not just noted", test);
+        else if (error?.includes("rounded id")) miss("A number may have been rounded", test);
         else miss(accepted ? "Wrongly accepted" : "Wrongly refused", test);
       }
     }
