@@ -52,7 +52,7 @@ test("one script refunds every late order under $20 and no other, as the table s
   await chat.getByRole("button", { name: "Approve" }).click();
   await chat.getByText(`I refunded ${due.length} orders.`).first().waitFor();
   expect(await readTable(page)).toEqual(after(due));
-  expect(model.requests[0].messages[0].context).toContain("/scenarios/refund-late-orders.md");
+  expect(model.requests[0].messages[0].matches).toContain("/scenarios/refund-late-orders.md");
   expect(JSON.stringify(model.requests[1].results)).toContain("Do the whole job in one script");
 
   await page.reload();

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 
 /** A code span, an escaped character, or a bar between two cells. */
-const INLINE = /(`+)(.+?)\1(?!`)|\\([^\p{L}\p{N}\s])|\|/gu;
+const INLINE = /(?<!`)(`+)(?!`)(.+?)\1(?!`)|\\([^\p{L}\p{N}\s])|\|/gu;
 const BLOCK = /^(`{3,})\w*\n(.*?)\n\1$|(?:^[^\n]+\n?)+/gms;
 
 type Inline = (string | TemplateResult)[];
