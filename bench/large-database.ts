@@ -12,6 +12,8 @@ const SIZES = [100, 100_000];
 const WARM_UP = 50;
 const TURNS = 200;
 const TARGET = 1.5;
+const COPIED =
+  "revision, status, created_at, input_tokens, cached_input_tokens, output_tokens, body";
 
 interface Database {
   database: string;
@@ -42,9 +44,8 @@ function fill({ randomId, run }: Database, size: number): Promise<unknown> {
     insert into pagehand_conversations
       select copies.id, copies.owner, title, created_at - n, updated_at - n
       from copies, pagehand_conversations;
-    insert into pagehand_turns
-      select ${randomId}, copies.id, 0, revision, null,
-        case when n % 10 = 0 then ${tomorrow} + n end, null, document
+    insert into pagehand_turns (id, conversation_id, position, due_at, ${COPIED})
+      select ${randomId}, copies.id, 0, case when n % 10 = 0 then ${tomorrow} + n end, ${COPIED}
       from copies, pagehand_turns;
     insert into pagehand_catalog_keys
       select copies.owner, key, hash, used_at from copies, pagehand_catalog_keys;`);

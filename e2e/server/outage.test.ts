@@ -102,6 +102,6 @@ test("a transaction that begins after its timeout swallows no later write", asyn
   proxy.emit("release");
 
   expect((await user.stop(waiting.ids)).turn.status).toBe("CANCELED");
-  const [{ document }] = await queryPostgres(direct, "select document from pagehand_turns");
+  const [{ body: document }] = await queryPostgres(direct, "select body from pagehand_turns");
   expect(JSON.parse(document).status).toBe("CANCELED");
 });

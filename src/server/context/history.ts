@@ -7,6 +7,7 @@ import {
   type ContextLine,
   type HistoryWindow,
   isRefusedStep,
+  messageText,
   type Step,
   stepText,
   type Turn,
@@ -89,13 +90,13 @@ function turnMessages(view: View, prefix: string): ModelMessage[] {
 }
 
 function userMessage(view: View): UserMessage {
-  const { preface, text } = view.turn;
+  const { preface } = view.turn;
   const hasMatches = !view.isCleared && preface.matches.length > 0;
   return {
     role: "user",
     context: block("page", [`Now: ${preface.now}`, ...contextNews(view, preface.context, true)]),
     matches: hasMatches ? block("page", preface.matches) : undefined,
-    text: wellFormed(text),
+    text: wellFormed(messageText(view.turn)),
   };
 }
 

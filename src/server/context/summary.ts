@@ -2,7 +2,7 @@
 import { estimateTokens, wellFormed } from "../../base/text.js";
 import { effectOf } from "../../protocol/outcome.js";
 import type { ModelReply, Prompt } from "../models/model.js";
-import type { Turn } from "../turn/turn.js";
+import { messageText, type Turn } from "../turn/turn.js";
 import { isShown } from "./history.js";
 import { excerpt, transcriptLines } from "./transcript.js";
 
@@ -84,7 +84,7 @@ export function describeGap(turns: Turn[], tokens: number): string {
   lines.push("The user's messages in them began with these, which later ones may have changed:");
   let room = tokens - estimateTokens(lines.join("\n"));
   for (const turn of turns.filter(isShown)) {
-    const line = JSON.stringify(excerpt(turn.text, Math.min(600, tokens)));
+    const line = JSON.stringify(excerpt(messageText(turn), Math.min(600, tokens)));
     lines.push(line);
     room -= estimateTokens(line) + 1;
     if (room <= 0) break;

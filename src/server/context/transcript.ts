@@ -1,6 +1,6 @@
 import { shorten, wellFormed } from "../../base/text.js";
 import { effectOf } from "../../protocol/outcome.js";
-import { isRefusedStep, stepText, type Turn } from "../turn/turn.js";
+import { isRefusedStep, messageText, stepText, type Turn } from "../turn/turn.js";
 import { resultId } from "./cleared-results.js";
 import { isShown } from "./history.js";
 
@@ -18,7 +18,7 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
       ? undefined
       : excerpt(JSON.stringify(value), Math.min(DETAIL_CHARACTERS, mostCharacters));
 
-  const entries: object[] = [{ user: excerpt(turn.text, mostCharacters) }];
+  const entries: object[] = [{ user: excerpt(messageText(turn), mostCharacters) }];
   turn.steps.forEach((step, stepIndex) => {
     const text = stepText(step).trim();
     if (text) entries.push({ assistant: excerpt(text, mostCharacters) });

@@ -1,7 +1,7 @@
 import type { Locale } from "../../protocol/wire.js";
 import { accountOf } from "../quotas/quotas.js";
 import { retry, stepsToKeep } from "../turn/transitions.js";
-import type { Caller, Turn } from "../turn/turn.js";
+import { type Caller, messageText, type Turn } from "../turn/turn.js";
 import { type Change, nothingToRetry } from "../turn/turn-writer.js";
 import { acceptPage, type PageInput } from "./accept-page.js";
 import { openTurn } from "./open-turn.js";
@@ -31,7 +31,7 @@ export async function retryTurn(
   // After a step, the model learns of the page's changes with that step's results.
   const opening =
     input.page && stepsToKeep(failed).length === 0
-      ? await openTurn({ caller, text: failed.text, page, locale: input.locale }, services)
+      ? await openTurn({ caller, text: messageText(failed), page, locale: input.locale }, services)
       : undefined;
   const fresh = { ...opening, page, user: caller.user, account: accountOf(caller) };
   return log.reopen(failed, (turn) => retry(turn, input.revision, fresh));

@@ -62,7 +62,10 @@ export async function startTurn(
     };
     const turn = input.stopped ? stop(fresh, input.stopped) : fresh;
     if (!(await log.insert(turn))) continue;
-    await quotas.chargeStored(turn.account, JSON.stringify([turn.text, turn.preface, turn.extra]));
+    await quotas.chargeStored(
+      turn.account,
+      JSON.stringify([turn.message, turn.preface, turn.extra]),
+    );
     return { turn, leased: !input.stopped };
   }
 }
@@ -96,7 +99,7 @@ async function draftTurn(
     lease: 0,
     attempt: 0,
     takeovers: 0,
-    text,
+    message: [{ type: "text", text }],
     ...opening,
     page,
     steps: [],

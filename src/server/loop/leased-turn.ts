@@ -24,6 +24,7 @@ export class LeasedTurn {
   readonly #unsubscribe: () => void;
   /** Abort listeners are a tool's or a model's code, and whoever ends the turn may be another user. */
   readonly #inOwnContext = AsyncLocalStorage.snapshot();
+  #firstTextAt: number | undefined;
 
   constructor(turn: Turn, log: TurnWriter) {
     this.turn = turn;
@@ -41,6 +42,7 @@ export class LeasedTurn {
 
   appendText(delta: string): void {
     this.draft += delta;
+    if (delta) this.#firstTextAt ??= Date.now();
     this.#log.publish(this.turn.id, { type: "text" });
   }
 
@@ -52,7 +54,11 @@ export class LeasedTurn {
         let held = false;
         const { turn } = await this.#log.change(this.turn, (current) => {
           held = this.#holds(current);
-          return held ? transition(current) : current;
+          const next = held ? transition(current) : current;
+          // The time rides along with the next write, and costs none of its own.
+          return next === current
+            ? next
+            : { ...next, firstTextAt: next.firstTextAt ?? this.#firstTextAt };
         });
         this.#see(turn);
         if (!held) this.signal.throwIfAborted();

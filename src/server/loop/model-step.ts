@@ -6,7 +6,7 @@ import type { Services } from "../engine/services.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { resolveCalls } from "../tools/resolve-calls.js";
 import { notePageUpdate, recordStep } from "../turn/transitions.js";
-import { type Call, stepsTaken, type Turn } from "../turn/turn.js";
+import { type Call, messageText, stepsTaken, type Turn } from "../turn/turn.js";
 import { turnFailure } from "./ask-model.js";
 import { askWithHistory, roomFor } from "./fit-request.js";
 import type { LeasedTurn } from "./leased-turn.js";
@@ -57,7 +57,7 @@ async function storePageUpdate(
 ): Promise<void> {
   const update = await findPageUpdate(turn, async (catalog) => {
     const before = await catalogs.offer(catalog, turn.setup.server);
-    const options = { instructions, ignorePersona, text: turn.text };
+    const options = { instructions, ignorePersona, text: messageText(turn) };
     return throttle.meter(turn.account).measure(() => functionChanges(before, offer, options));
   });
   await run.write((latest) => notePageUpdate(latest, update));

@@ -81,8 +81,8 @@ export async function holdServerCalls(
     }
     const checked = await checkCall(call.name, call.arguments, site);
     if ("outcome" in checked) return refuse(call, checked.outcome);
-    const approval = { ...(await reviewCall(checked, site)), round: 0 };
-    return { ...call, state: "awaiting-approval", approval };
+    const review = await reviewCall(checked, site);
+    return { ...call, state: "waiting", ask: { kind: "approval", ...review, round: 0 } };
   }
 
   function refuse(call: Call, outcome: Outcome): Call {
@@ -129,8 +129,8 @@ async function runServerCall(call: Call, run: LeasedTurn, services: Services): P
     ...site,
     context: { ...site.context, signal: controller.signal },
     async approve(review) {
-      if (!call.approval) return site.approve(review);
-      if (isSameReview(review, call.approval)) return undefined;
+      if (!call.ask) return site.approve(review);
+      if (isSameReview(review, call.ask)) return undefined;
       changed = review;
       return CHANGED;
     },

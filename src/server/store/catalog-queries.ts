@@ -26,14 +26,14 @@ interface CatalogKey {
 export type CatalogQueries = Pick<Store, "findCatalog" | "readCatalog" | "saveCatalog">;
 
 /**
- * Whether an unfinished turn of the key's owner names its catalog. The document is searched as
+ * Whether an unfinished turn of the key's owner names its catalog. Its body is searched as
  * text, since PostgreSQL refuses to parse JSON that holds a NUL.
  */
 const isNeeded = sql<boolean>`exists (
   select 1 from pagehand_conversations as conversations
   join pagehand_turns as turns on turns.conversation_id = conversations.id
   where conversations.owner = pagehand_catalog_keys.owner and turns.due_at is not null
-    and turns.document like '%' || pagehand_catalog_keys.hash || '%')`;
+    and turns.body like '%' || pagehand_catalog_keys.hash || '%')`;
 
 /** A catalog is stored once under its hash, and kept for as long as some owner's key names it. */
 export function catalogQueries({ db, now }: Database): CatalogQueries {

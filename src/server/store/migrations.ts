@@ -1,31 +1,12 @@
 import { type Kysely, sql } from "kysely";
+import type { Logger } from "../turn/telemetry.js";
 import type { Database } from "./database.js";
+import { toSchema1 } from "./schema-1.js";
+import { toSchema2 } from "./schema-2.js";
 import type { Tables } from "./tables.js";
 
-/** The nth entry takes the schema to version n. A released entry never changes. */
-const MIGRATIONS: string[][] = [
-  [
-    `create table pagehand_conversations (
-      id text primary key, owner text not null, title text not null,
-      created_at bigint not null, updated_at bigint not null)`,
-    "create index pagehand_conversations_by_owner on pagehand_conversations (owner, updated_at)",
-    "create index pagehand_conversations_by_age on pagehand_conversations (updated_at)",
-    `create table pagehand_turns (
-      id text primary key,
-      conversation_id text not null references pagehand_conversations (id) on delete cascade,
-      position integer not null, revision integer not null, lease integer, due_at bigint,
-      draft text, document text not null,
-      unique (conversation_id, position))`,
-    "create index pagehand_turns_by_due on pagehand_turns (due_at) where due_at is not null",
-    "create table pagehand_catalogs (hash text primary key, document text not null)",
-    `create table pagehand_catalog_keys (
-      owner text not null, key text not null, hash text not null, used_at bigint not null,
-      primary key (owner, key))`,
-    "create index pagehand_catalog_keys_by_hash on pagehand_catalog_keys (hash)",
-    "create index pagehand_catalog_keys_by_age on pagehand_catalog_keys (used_at)",
-    "create table pagehand_counters (key text primary key, value bigint not null, expires_at bigint not null)",
-  ],
-];
+/** The nth entry takes the schema to version n. What a released entry writes never changes. */
+const MIGRATIONS = [toSchema1, toSchema2];
 
 export class NewerDatabaseError extends Error {
   override name = "NewerDatabaseError";
@@ -38,7 +19,10 @@ export class NewerDatabaseError extends Error {
 }
 
 /** Brings the schema up to date, all or nothing. Servers may do so at the same moment. */
-export async function migrate({ db, hasSchema, exclusively }: Database): Promise<void> {
+export async function migrate(
+  { db, hasSchema, exclusively }: Database,
+  logger: Logger,
+): Promise<void> {
   async function versionIn(connection: Kysely<Tables>): Promise<number> {
     const row = await connection.selectFrom("pagehand_schema").select("version").executeTakeFirst();
     if (row && row.version > MIGRATIONS.length) throw new NewerDatabaseError(row.version);
@@ -51,9 +35,12 @@ export async function migrate({ db, hasSchema, exclusively }: Database): Promise
     await sql`create table if not exists pagehand_schema (version integer not null)`.execute(
       transaction,
     );
-    for (const statement of MIGRATIONS.slice(await versionIn(transaction)).flat()) {
-      await sql.raw(statement).execute(transaction);
+    const version = await versionIn(transaction);
+    if (version > 0 && version < MIGRATIONS.length) {
+      const versions = { from: version, to: MIGRATIONS.length };
+      logger.warn(versions, "upgrading the database; requests wait until that is done");
     }
+    for (const migration of MIGRATIONS.slice(version)) await migration(transaction);
     await transaction.deleteFrom("pagehand_schema").execute();
     await transaction
       .insertInto("pagehand_schema")

@@ -33,7 +33,7 @@ export function openStore(location: string, logger: Logger): Store {
   async function connect(): Promise<{ database: Database; queries: Queries }> {
     const database = await openDatabase(location);
     try {
-      await migrate(database);
+      await migrate(database, logger);
       await database.prepare((turnId) => onChange(turnId));
       const queries = {
         ...turnQueries(database),

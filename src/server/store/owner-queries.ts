@@ -7,6 +7,7 @@ import type { CounterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
 import type { TurnQueries } from "./turn-queries.js";
+import { NOT_REPLACED } from "./turn-row.js";
 
 const HOUR = 3_600_000;
 
@@ -78,8 +79,9 @@ export function ownerQueries(database: Database): OwnerQueries {
     listTurnSizes: (conversationId, from) =>
       db
         .selectFrom("pagehand_turns")
-        .select(["position", sql<number>`octet_length(document)`.as("bytes")])
+        .select(["position", sql<number>`octet_length(body)`.as("bytes")])
         .where("conversation_id", "=", conversationId)
+        .where("replaced_by", "=", NOT_REPLACED)
         .where("position", ">=", from)
         .orderBy("position")
         .execute(),

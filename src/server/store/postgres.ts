@@ -84,7 +84,11 @@ export function openPostgres(connectionString: string): Database {
     hasSchema: sql`select to_regclass('pagehand_schema') as found`,
     exclusively: (work) =>
       db.transaction().execute(async (transaction) => {
-        await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+        // Asked again and again, since another server's migration may outlast a query's time limit.
+        const lock = sql<{
+          won: boolean;
+        }>`select pg_try_advisory_xact_lock(${MIGRATION_LOCK}) as won`;
+        while (!(await lock.execute(transaction)).rows[0]?.won) await pause(100);
         await work(transaction);
       }),
     withoutDiskWait: (work) => work(db),

@@ -1,3 +1,6 @@
+import type { Generated } from "kysely";
+import type { TurnStatus } from "../../protocol/wire.js";
+
 /** Times are ms since 1970. Free text is stored as JSON, since PostgreSQL's `text` can't hold a NUL. */
 export interface Tables {
   pagehand_schema: { version: number };
@@ -12,14 +15,28 @@ export interface Tables {
     id: string;
     conversation_id: string;
     position: number;
+    /**
+     * The id of the turn that took its place, or else `NOT_REPLACED`. A replaced turn stays, since
+     * its calls have happened and its tokens were spent, but it leaves the conversation.
+     */
+    replaced_by: Generated<string>;
     revision: number;
+    status: TurnStatus;
+    error_code: string | null;
+    created_at: number;
+    first_text_at: number | null;
+    ended_at: number | null;
+    input_tokens: number;
+    cached_input_tokens: number;
+    output_tokens: number;
     /** Null unless the turn is running. */
     lease: number | null;
     /** When its lease or its wait runs out. Null once it has ended. */
     due_at: number | null;
     /** `[attempt, text]`. */
     draft: string | null;
-    document: string;
+    /** The `Turn`. */
+    body: string;
   };
   /** One row for each distinct catalog, however many users have sent it. */
   pagehand_catalogs: { hash: string; document: string };

@@ -1,9 +1,11 @@
 import { type QueryResult, type RawBuilder, sql } from "kysely";
 import { shorten } from "../../base/text.js";
+import { hasEnded } from "../../protocol/wire.js";
 import type { Store, StoredTurn } from "../turn/store.js";
-import type { Turn } from "../turn/turn.js";
+import { messageText, type Turn } from "../turn/turn.js";
 import type { Database } from "./database.js";
 import { type Precompiled, precompile } from "./precompile.js";
+import { NOT_REPLACED, type TurnRow, toRow } from "./turn-row.js";
 
 export type TurnQueries = Pick<
   Store,
@@ -17,72 +19,82 @@ export type TurnQueries = Pick<
   | "overdueTurnIds"
 >;
 
-interface Row {
-  id: string;
-  conversationId: string;
-  position: number;
-  revision: number;
-  lease: number | null;
-  document: string;
-  dueInMs: number | null;
-}
-
+type Write = TurnRow & { dueInMs: number | null };
+type Update = Write & { before: number };
 type Owned = { id: string; owner: string };
 type Opened = Owned & { title: string };
-type Place = { conversationId: string; position: number };
 type Renewal = { turnId: string; lease: number; draft: string; dueInMs: number };
 
-function toRow(turn: Turn, dueInMs: number | null): Row {
-  const { id, conversationId, position, revision } = turn;
-  const lease = turn.status === "RUNNING" ? turn.lease : null;
-  return { id, conversationId, position, revision, lease, document: JSON.stringify(turn), dueInMs };
+interface StoredRow {
+  body: string;
+  draft: string | null;
+  overdue: unknown;
 }
 
-function toStoredTurn({
-  rows: [row],
-}: QueryResult<{ document: string; draft: string | null; overdue: unknown }>):
-  | StoredTurn
-  | undefined {
+function toStoredTurn({ rows: [row] }: QueryResult<StoredRow>): StoredTurn | undefined {
   if (!row) return undefined;
-  const turn: Turn = JSON.parse(row.document);
+  const turn: Turn = JSON.parse(row.body);
   const [attempt, text] = JSON.parse(row.draft ?? "[]");
   return { turn, draft: attempt === turn.attempt ? text : "", overdue: Boolean(row.overdue) };
 }
 
+function toUpdate(turn: Turn, dueInMs: number | null): Update {
+  return { ...toRow(turn), dueInMs, before: turn.revision - 1 };
+}
+
+/** Named one by one, since the stand-ins of a precompiled query can't be spread. */
+function changingColumns(
+  row: TurnRow,
+): Omit<TurnRow, "id" | "conversation_id" | "position" | "created_at"> {
+  return {
+    revision: row.revision,
+    status: row.status,
+    error_code: row.error_code,
+    first_text_at: row.first_text_at,
+    ended_at: row.ended_at,
+    input_tokens: row.input_tokens,
+    cached_input_tokens: row.cached_input_tokens,
+    output_tokens: row.output_tokens,
+    lease: row.lease,
+    body: row.body,
+  };
+}
+
 export function turnQueries({ db, now, notify, withoutDiskWait }: Database): TurnQueries {
-  const turns = db.selectFrom("pagehand_turns");
+  const allTurns = db.selectFrom("pagehand_turns");
+  /** Those that make up their conversations. */
+  const turns = allTurns.where("replaced_by", "=", NOT_REPLACED);
   const dueAt = (ms: number | null): RawBuilder<number | null> => sql`${now} + ${ms}`;
 
-  const stored = turns.select(["document", "draft", sql`due_at <= ${now}`.as("overdue")]);
-  const byId = precompile(db, ({ id }: { id: string }) => stored.where("id", "=", id));
-  const latest = precompile(db, ({ id }: { id: string }) =>
-    stored.where("conversation_id", "=", id).orderBy("position", "desc").limit(1),
+  const stored = ["body", "draft", sql`due_at <= ${now}`.as("overdue")] as const;
+  const byId = precompile(db, ({ id }: { id: string }) =>
+    allTurns.select(stored).where("id", "=", id),
   );
-  const updating = (hasDeadline: boolean): Precompiled<Row & { before: number }, unknown> =>
-    precompile(db, ({ id, before, revision, lease, document, dueInMs }) =>
+  const latest = precompile(db, ({ id }: { id: string }) =>
+    turns.select(stored).where("conversation_id", "=", id).orderBy("position", "desc").limit(1),
+  );
+  const updating = (hasDeadline: boolean): Precompiled<Update, unknown> =>
+    precompile(db, (row) =>
       db
         .updateTable("pagehand_turns")
         .set({
-          revision,
-          lease,
-          document,
-          ...(hasDeadline && { due_at: dueAt(dueInMs), draft: null }),
+          ...changingColumns(row),
+          ...(hasDeadline && { due_at: dueAt(row.dueInMs), draft: null }),
         })
-        .where("id", "=", id)
-        .where("revision", "=", before),
+        .where("id", "=", row.id)
+        .where("revision", "=", row.before),
     );
   const [update, updateWithDeadline] = [updating(false), updating(true)];
-  const insert = precompile(db, (row: Row) =>
+  const insert = precompile(db, (row: Write) =>
     db
       .insertInto("pagehand_turns")
       .values({
+        ...changingColumns(row),
         id: row.id,
-        conversation_id: row.conversationId,
+        conversation_id: row.conversation_id,
         position: row.position,
-        revision: row.revision,
-        lease: row.lease,
+        created_at: row.created_at,
         due_at: dueAt(row.dueInMs),
-        document: row.document,
       })
       .onConflict((conflict) => conflict.doNothing()),
   );
@@ -100,11 +112,12 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
       .where("id", "=", id)
       .where("owner", "=", owner),
   );
-  const turnAt = precompile(db, ({ conversationId, position }: Place) =>
+  const lastTurn = precompile(db, ({ id }: { id: string }) =>
     turns
-      .select("due_at")
-      .where("conversation_id", "=", conversationId)
-      .where("position", "=", position),
+      .select(["id", "status"])
+      .where("conversation_id", "=", id)
+      .orderBy("position", "desc")
+      .limit(1),
   );
   const renew = precompile(db, ({ turnId, lease, draft, dueInMs }: Renewal) =>
     db
@@ -121,46 +134,46 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
 
     async listTurns(conversationId, from, to = 2 ** 31 - 1) {
       const rows = await turns
-        .select("document")
+        .select("body")
         .where("conversation_id", "=", conversationId)
         .where("position", ">=", from)
         .where("position", "<", to)
         .orderBy("position")
         .execute();
-      return rows.map(({ document }) => JSON.parse(document));
+      return rows.map(({ body }) => JSON.parse(body));
     },
 
     insertTurn: (turn, dueInMs) =>
       db.transaction().execute(async (transaction) => {
         const { conversationId: id, owner, position } = turn;
-        const title = JSON.stringify(shorten(turn.text.trim().replace(/\s+/g, " "), 80));
+        const title = JSON.stringify(shorten(messageText(turn).trim().replace(/\s+/g, " "), 80));
         const enter = position === 0 ? openConversation : touchConversation;
         if (!(await enter({ id, owner, title }, transaction)).numAffectedRows) return false;
         if (position > 0) {
-          const before = await turnAt({ conversationId: id, position: position - 1 }, transaction);
-          if (before.rows[0]?.due_at !== null) return false;
+          const [last] = (await lastTurn({ id }, transaction)).rows;
+          if (!last || !hasEnded(last.status)) return false;
         }
 
-        const { numAffectedRows } = await insert(toRow(turn, dueInMs), transaction);
+        const { numAffectedRows } = await insert({ ...toRow(turn), dueInMs }, transaction);
         if (!numAffectedRows && position === 0)
           await transaction.deleteFrom("pagehand_conversations").where("id", "=", id).execute();
         return Boolean(numAffectedRows);
       }),
 
     async updateTurn(turn, dueInMs) {
-      const row = { ...toRow(turn, dueInMs ?? null), before: turn.revision - 1 };
+      const row = toUpdate(turn, dueInMs ?? null);
       const { numAffectedRows } = await (dueInMs === undefined ? update : updateWithDeadline)(row);
       if (numAffectedRows) notify([turn.id]);
       return Boolean(numAffectedRows);
     },
 
     async reopenTurn(turn, dueInMs) {
-      const { conversationId, owner, position } = turn;
+      const { conversationId, owner } = turn;
       const reopened = await db.transaction().execute(async (transaction) => {
         await touchConversation({ id: conversationId, owner }, transaction);
-        const later = await turnAt({ conversationId, position: position + 1 }, transaction);
-        if (later.rows.length > 0) return false;
-        const row = { ...toRow(turn, dueInMs), before: turn.revision - 1 };
+        const [last] = (await lastTurn({ id: conversationId }, transaction)).rows;
+        if (last?.id !== turn.id) return false;
+        const row = toUpdate(turn, dueInMs);
         return Boolean((await updateWithDeadline(row, transaction)).numAffectedRows);
       });
       if (reopened) notify([turn.id]);
@@ -185,7 +198,7 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
     },
 
     async overdueTurnIds() {
-      const rows = await turns
+      const rows = await allTurns
         .select("id")
         .where("due_at", "<=", now)
         .orderBy("due_at", "desc")

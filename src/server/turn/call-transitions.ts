@@ -1,5 +1,5 @@
 // The transitions of the calls in a turn's last step. They follow the rules in `transitions.ts`.
-import { isObject } from "../../base/json.js";
+import { isObject, type Json } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
 import {
   cancelled,
@@ -18,6 +18,8 @@ import { type Call, openCalls, type Turn, waitsForPage } from "./turn.js";
 
 /** A question that is different every time, such as one with a clock in it, must not go on for ever. */
 const MOST_ROUNDS = 5;
+
+const APPROVED = { approved: true };
 
 const OUTDATED_APPROVAL = failed(
   "approval_outdated",
@@ -44,7 +46,7 @@ function mapCalls(turn: Turn, map: (call: Call) => Call): Turn {
   return { ...turn, steps: turn.steps.with(-1, { ...step, calls }) };
 }
 
-function finished({ code, approval, progress, ...call }: Call, outcome: Outcome): Call {
+function finished({ code, progress, ...call }: Call, outcome: Outcome): Call {
   return { ...call, state: "finished", outcome };
 }
 
@@ -62,16 +64,18 @@ export function answer(turn: Turn, { results, answers, approved }: Replies): Tur
     if (call.runsOn === "page") return outcome ? finished(call, outcome) : call;
     if (outcome?.status === "cancelled") return finished(call, { ...outcome, started: undefined });
 
-    const round = call.approval?.round ?? 0;
     const given = answers?.get(call.id);
-    if (given) {
-      const approves = isObject(given.value) && given.value.approved === true;
-      return approves && given.round === round ? { ...call, state: "pending" } : call;
-    }
+    if (given) return given.round === call.ask?.round ? answered(call, given.value) : call;
     if (!approved?.includes(call.id)) return call;
     // A page that knows no rounds would send this same list again for as long as the call waits.
-    return round === 0 ? { ...call, state: "pending" } : finished(call, OUTDATED_APPROVAL);
+    return call.ask?.round === 0 ? answered(call, APPROVED) : finished(call, OUTDATED_APPROVAL);
   });
+}
+
+/** What an answer does to a waiting call. One that doesn't fit what was asked leaves it waiting. */
+function answered(call: Call, value: Json): Call {
+  if (call.ask?.kind !== "approval" || !isObject(value) || value.approved !== true) return call;
+  return { ...call, state: "pending", ask: { ...call.ask, answer: APPROVED } };
 }
 
 /** Keeps how far the page is with its calls, for `closeOpenCalls` and for other tabs. */
@@ -93,10 +97,10 @@ export function reportProgress(turn: Turn, { sequence, calls }: ProgressReport):
  */
 export function askAgain(turn: Turn, id: string, review: Review): Turn {
   const call = openCalls(turn).find((open) => open.id === id);
-  if (turn.status !== "RUNNING" || call?.state !== "pending" || !call.approval) return turn;
-  const round = (call.approval.round ?? 0) + 1;
+  if (turn.status !== "RUNNING" || call?.state !== "pending" || !call.ask) return turn;
+  const round = call.ask.round + 1;
   if (round >= MOST_ROUNDS) return finishServerCall(turn, id, UNSTABLE_APPROVAL);
-  const asked: Call = { ...call, state: "awaiting-approval", approval: { ...review, round } };
+  const asked: Call = { ...call, state: "waiting", ask: { kind: "approval", ...review, round } };
   return { ...mapCalls(turn, (other) => (other === call ? asked : other)), status: "WAITING" };
 }
 

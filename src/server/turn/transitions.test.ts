@@ -42,7 +42,7 @@ const FRESH = {
 const CALLS = {
   page: { runsOn: "page", state: "pending" },
   server: { runsOn: "server", state: "pending" },
-  held: { runsOn: "server", state: "awaiting-approval", approval: { round: 0 } },
+  held: { runsOn: "server", state: "waiting", ask: { kind: "approval", round: 0 } },
   answered: { runsOn: "server", state: "finished", outcome: { status: "success" } },
 };
 
@@ -76,7 +76,7 @@ const event = fc.record({
 function work(turn, { calls, status, flag, sequence }) {
   if (turn.status !== "RUNNING") return (same) => same;
   const due = openCalls(turn).find(isDueOnServer);
-  if (due?.state === "pending" && due.approval && flag)
+  if (due?.state === "pending" && due.ask && flag)
     return (now) => askAgain(now, due.id, { question: "Changed?" });
   if (due?.state === "pending") return (now) => startServerCall(now, due.id);
   if (due) return (now) => finishServerCall(now, due.id, { status });
@@ -115,8 +115,8 @@ function transitionFor(turn, next) {
 }
 
 const callsOf = (turn) => turn.steps.flatMap(({ calls }) => calls);
-const ORDER = ["awaiting-approval", "pending", "running", "finished"];
-const roundOf = (call) => call.approval?.round;
+const ORDER = ["waiting", "pending", "running", "finished"];
+const roundOf = (call) => call.ask?.round;
 
 /** Each call that existed before a transition, with what became of it. */
 const callPairs = ({ before, after }) =>
@@ -184,10 +184,17 @@ test("a held tool starts only after an approval of its round, and a page can onl
   forAllTransitions((change) => {
     const approvedRound = { approve: change.sequence % 2, approveWithoutRound: 0 }[change.kind];
     for (const [was, { state, runsOn, outcome }] of callPairs(change)) {
-      if (was.state === "awaiting-approval" && roundOf(was) !== approvedRound)
+      if (was.state === "waiting" && roundOf(was) !== approvedRound)
         expect(state === was.state || effectOf(outcome) === "not-done").toBe(true);
       if (runsOn === "server" && outcome?.result) expect(outcome.status).toBe("cancelled");
     }
+  });
+});
+
+test("a held tool that may run has the answer to its latest question", () => {
+  forAllTransitions(({ after }) => {
+    for (const { ask, state } of openCalls(after).filter((call) => call.ask))
+      expect(ask.answer).toEqual(state === "waiting" ? undefined : { approved: true });
   });
 });
 

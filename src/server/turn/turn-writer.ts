@@ -1,4 +1,5 @@
 import type { AgentError } from "../../protocol/errors.js";
+import { hasEnded } from "../../protocol/wire.js";
 import { conflict, notFound } from "../base/errors.js";
 import type { EngineOptions } from "../engine/services.js";
 import type { StoredTurn } from "./store.js";
@@ -19,6 +20,13 @@ export function nothingToRetry(): AgentError {
   return conflict("nothing_to_retry", "The conversation has gone on since this answer failed.");
 }
 
+/** Adds what a pure transition can't know. */
+function stamped(turn: Turn, before?: Turn): Turn {
+  const revision = before ? before.revision + 1 : 0;
+  if (turn.status === before?.status) return { ...turn, revision };
+  return { ...turn, revision, endedAt: hasEnded(turn.status) ? Date.now() : undefined };
+}
+
 /** Makes each transition one conditional write, and tells this process's listeners of it. */
 export class TurnWriter {
   readonly #options: EngineOptions;
@@ -34,7 +42,8 @@ export class TurnWriter {
   }
 
   /** False if another request got there first. */
-  async insert(turn: Turn): Promise<boolean> {
+  async insert(fresh: Turn): Promise<boolean> {
+    const turn = stamped(fresh);
     const inserted = await this.#options.store.insertTurn(turn, this.#dueIn(turn));
     if (inserted) reportChange(undefined, turn, this.#options.logger);
     return inserted;
@@ -45,7 +54,7 @@ export class TurnWriter {
     for (let current = known; ; ) {
       const changed = transition(current);
       if (changed === current) return { turn: current, leased: false };
-      const turn = { ...changed, revision: current.revision + 1 };
+      const turn = stamped(changed, current);
       const leased = turn.status === "RUNNING" && turn.lease !== current.lease;
       const dueIn = leased || turn.status !== current.status ? this.#dueIn(turn) : undefined;
       if (await this.#options.store.updateTurn(turn, dueIn)) {
@@ -63,7 +72,7 @@ export class TurnWriter {
   async reopen(known: Turn, transition: Transition): Promise<Change> {
     const changed = transition(known);
     if (changed === known) return { turn: known, leased: false };
-    const turn = { ...changed, revision: known.revision + 1 };
+    const turn = stamped(changed, known);
     if (await this.#options.store.reopenTurn(turn, this.#dueIn(turn))) {
       this.publish(turn.id, { type: "turn", turn });
       return { turn, leased: true };

@@ -1,7 +1,8 @@
-import type { JsonObject } from "../../base/json.js";
+import type { Json, JsonObject } from "../../base/json.js";
+import type { Review } from "../../functions/run-call.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
-import type { AssistantMessage, Usage } from "../models/model.js";
+import type { AssistantMessage, TextPart, Usage } from "../models/model.js";
 
 /** A signed-in user. It is stored with an unfinished turn, so it must survive JSON. */
 export interface User {
@@ -27,7 +28,26 @@ export interface Page {
   reviews: "all" | "required" | "none";
 }
 
-export type Call = WireCall;
+/** What a call asks of a person. Each kind says what its answer is, and what comes of it. */
+export type Ask = ApprovalAsk;
+
+interface AskBase {
+  /** From 0. It goes up when the person must be asked again, and an answer names its round. */
+  round: number;
+  /** Kept after the call has finished, as the record of what was agreed to. */
+  answer?: Json;
+}
+
+/** Its answer is `{ approved: true }`, and the tool then runs. A refusal is the call's result. */
+export interface ApprovalAsk extends AskBase, Review {
+  kind: "approval";
+}
+
+export interface Call extends Omit<WireCall, "state" | "approval"> {
+  /** `waiting` is for the answer to `ask`. A page's call is `pending` until its result arrives. */
+  state: "waiting" | "pending" | "running" | "finished";
+  ask?: Ask;
+}
 
 /** One answer of the model, and what came of its calls. */
 export interface Step {
@@ -99,7 +119,11 @@ export interface Turn {
   /** The counter that its tokens are charged to, beside the server's own. */
   account: string;
   position: number;
+  /** These three are in ms since 1970. */
   createdAt: number;
+  /** When the model's first text came. Missing if the turn was stopped before that step was stored. */
+  firstTextAt?: number;
+  endedAt?: number;
   revision: number;
   status: TurnStatus;
   /** Grows whenever a server takes the turn up. Only the holder of the latest may write steps. */
@@ -108,7 +132,8 @@ export interface Turn {
   attempt: number;
   /** How often the current step has been taken over from a silent server. */
   takeovers: number;
-  text: string;
+  /** What the user sent. */
+  message: TextPart[];
   preface: Preface;
   /** The catalogs that the turn's tools and system prompt are made from. */
   setup: { page: string; server: string };
@@ -126,6 +151,10 @@ export interface Turn {
   extra?: JsonObject;
   /** The span that the turn's later spans hang from. */
   trace?: { traceId: string; spanId: string; traceFlags: number };
+}
+
+export function messageText({ message }: Pick<Turn, "message">): string {
+  return message.map(({ text }) => text).join("\n\n");
 }
 
 export function stepText({ parts }: Pick<Step, "parts">): string {
@@ -156,7 +185,7 @@ export function openCalls(turn: Turn): Call[] {
 }
 
 export function waitsForPage(call: Call): boolean {
-  return call.state === "awaiting-approval" || (call.runsOn === "page" && call.state === "pending");
+  return call.state === "waiting" || (call.runsOn === "page" && call.state === "pending");
 }
 
 /** Whether a waiting turn has all the answers that it waits for. */

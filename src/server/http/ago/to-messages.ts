@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../base/json.js";
 import type { ErrorBody } from "../../../protocol/errors.js";
 import type { OutcomeStatus } from "../../../protocol/outcome.js";
 import type { TurnStatus } from "../../../protocol/wire.js";
-import { type Call, type Step, stepText, type Turn } from "../../turn/turn.js";
+import { type Call, messageText, type Step, stepText, type Turn } from "../../turn/turn.js";
 
 export const MESSAGE_STATUS: Record<TurnStatus, string> = {
   RUNNING: "IN_PROGRESS",
@@ -49,7 +49,7 @@ export function toMessages(turn: Turn): object[] {
     {
       id: `${turn.id}-user`,
       role: "user",
-      content: turn.text,
+      content: messageText(turn),
       status: "DONE",
       created_at,
       hidden: turn.extra?.hidden,

@@ -1,9 +1,9 @@
-import type { WireTurn } from "../../../protocol/wire.js";
-import { stepText, type Turn } from "../../turn/turn.js";
+import type { WireCall, WireTurn } from "../../../protocol/wire.js";
+import { type Call, messageText, stepText, type Turn } from "../../turn/turn.js";
 
 /** What a page may see of a turn, from step `from` on. Prompts, reasoning and signatures stay here. */
 export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn {
-  const { id, conversationId, position, revision, attempt, status, text, warnings, error } = turn;
+  const { id, conversationId, position, revision, attempt, status, warnings, error } = turn;
   return {
     id,
     conversationId,
@@ -12,12 +12,21 @@ export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn 
     attempt,
     status,
     createdAt: new Date(turn.createdAt).toISOString(),
-    text,
+    text: messageText(turn),
     from: Math.min(from, turn.steps.length),
-    steps: turn.steps.slice(from).map((step) => ({ text: stepText(step), calls: step.calls })),
+    steps: turn.steps
+      .slice(from)
+      .map((step) => ({ text: stepText(step), calls: step.calls.map(toWireCall) })),
     warnings,
     error,
     reported: turn.reported,
     resultBytes,
   };
+}
+
+function toWireCall({ ask, state, ...call }: Call): WireCall {
+  const shown: WireCall = { ...call, state: state === "waiting" ? "awaiting-approval" : state };
+  if (!ask || state === "finished") return shown;
+  const { required, question, description, round } = ask;
+  return { ...shown, approval: { required, question, description, round } };
 }

@@ -1,0 +1,34 @@
+import type { Turn } from "../turn/turn.js";
+import type { Tables } from "./tables.js";
+
+/** The value of `replaced_by` for a turn that is still part of its conversation. */
+export const NOT_REPLACED = "";
+
+/** The columns that are made from the turn. The rest belong to the database's clock and to leases. */
+export type TurnRow = Omit<Tables["pagehand_turns"], "due_at" | "draft" | "replaced_by">;
+
+/** `body` is the turn. The other columns repeat what is queried, and are written along with it. */
+export function toRow(turn: Turn): TurnRow {
+  return {
+    id: turn.id,
+    conversation_id: turn.conversationId,
+    position: turn.position,
+    revision: turn.revision,
+    status: turn.status,
+    error_code: turn.error?.code ?? null,
+    created_at: turn.createdAt,
+    first_text_at: turn.firstTextAt ?? null,
+    ended_at: turn.endedAt ?? null,
+    input_tokens: toCount(turn.usage.inputTokens),
+    cached_input_tokens: toCount(turn.usage.cachedInputTokens),
+    output_tokens: toCount(turn.usage.outputTokens),
+    lease: turn.status === "RUNNING" ? turn.lease : null,
+    body: JSON.stringify(turn),
+  };
+}
+
+/** A provider's usage may be anything, and PostgreSQL would refuse the whole turn over a fraction. */
+export function toCount(value: unknown): number {
+  const count = typeof value === "number" ? Math.round(value) : 0;
+  return Number.isSafeInteger(count) && count > 0 ? count : 0;
+}

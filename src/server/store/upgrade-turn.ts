@@ -1,0 +1,42 @@
+// A turn as schema 1 stored it, and its conversion.
+import type { WireCall } from "../../protocol/wire.js";
+import type { Call, Step, Turn } from "../turn/turn.js";
+import { toCount } from "./turn-row.js";
+import { upgradeContext } from "./upgrade-context.js";
+
+export interface Schema1Turn extends Omit<Turn, "message" | "preface" | "steps"> {
+  text: string;
+  preface: string;
+  told: { catalog: string };
+  steps: (Omit<Step, "calls" | "update"> & { calls: WireCall[]; note?: string })[];
+}
+
+export function upgradeTurn({ text, steps, usage, ...turn }: Schema1Turn): Turn {
+  return upgradeContext({
+    ...turn,
+    message: [{ type: "text" as const, text }],
+    steps: steps.map((step) => ({ ...step, calls: step.calls.map(upgradeCall) })),
+    usage: {
+      inputTokens: toCount(usage.inputTokens),
+      cachedInputTokens: toCount(usage.cachedInputTokens),
+      outputTokens: toCount(usage.outputTokens),
+    },
+    // An answer ended with its last step. The time of any other ending wasn't kept.
+    endedAt: turn.status === "DONE" ? steps.at(-1)?.at : undefined,
+  });
+}
+
+/** A held call that no longer awaited its approval had been given it. */
+function upgradeCall({ approval, state, ...call }: WireCall): Call {
+  const isWaiting = state === "awaiting-approval";
+  return {
+    ...call,
+    state: isWaiting ? "waiting" : state,
+    ask: approval && {
+      ...approval,
+      kind: "approval",
+      round: 0,
+      answer: isWaiting ? undefined : { approved: true },
+    },
+  };
+}
