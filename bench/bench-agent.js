@@ -12,7 +12,7 @@ const callTo = (name) => ({ type: "call", name, arguments: "{}" });
  * repeats the message again.
  */
 async function generate({ messages, onText, signal }) {
-  const { text } = messages.findLast(({ role }) => role === "user");
+  const [{ text }] = messages.findLast(({ role }) => role === "user").parts;
   const { results } = messages.at(-1);
   if (text === "hoard") return reply(...Array.from({ length: 32 }, () => callTo("ping")));
   if (text.startsWith("ping")) {

@@ -7,7 +7,7 @@ import { describeServers, stallingModel } from "./start-server.js";
 const paris = call("weather", { city: "Paris" });
 const stock = { name: "stock", description: "Stock", handler: () => ({ left: 7 }) };
 const userTexts = ({ messages }) =>
-  messages.filter(({ role }) => role === "user").map(({ text }) => text);
+  messages.filter(({ role }) => role === "user").map(({ parts }) => parts[0].text);
 
 describeServers((startServer) => {
   describe("HttpAgent", () => {

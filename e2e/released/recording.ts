@@ -35,7 +35,7 @@ export function outlineMessage({ role, status, parts }) {
 export function historyFor(model, text) {
   const { messages } = model.requests.findLast(({ userText }) => userText === text);
   return messages.flatMap((message) => {
-    if (message.role === "user") return { user: message.text };
+    if (message.role === "user") return { user: message.parts[0].text };
     if (message.role === "tool") return message.results.map(({ content }) => JSON.parse(content));
     return message.parts.map((part) => part.text ?? { call: part.name, ...part.arguments });
   });

@@ -1,3 +1,4 @@
+import { textOfParts } from "../server/models/user-text.js";
 import type { Json } from "../base/json.js";
 import { pause } from "../base/waiting.js";
 import { AgentError } from "../protocol/errors.js";
@@ -114,7 +115,7 @@ function describeRequest(request: ModelRequest): ScriptedRequest {
   const [user, last] = [messages[start], messages.at(-1)];
   return {
     ...request,
-    userText: user?.role === "user" ? user.text : "",
+    userText: user?.role === "user" ? textOfParts(user.parts) : "",
     step: messages.slice(start).filter(({ role }) => role === "assistant").length,
     results: last?.role === "tool" ? last.results.map(({ content }) => JSON.parse(content)) : [],
   };

@@ -37,7 +37,7 @@ test.each([1_500, 2_000, 3_000, 5_000, 8_000])(
       expect(sizeOf(request) / 4 + request.maxOutputTokens).toBeLessThan(contextWindow);
     }
     expect(model.requests.at(-1).userText).toBe("Message 29");
-    expect(model.requests.at(-1).messages[0].text).not.toBe("Message 0");
+    expect(model.requests.at(-1).messages[0].parts[0].text).not.toBe("Message 0");
     expect(await client.getMessages(client.getSnapshot().conversationId)).toHaveLength(60);
   },
 );

@@ -1,4 +1,5 @@
 // Words stored turns as the model's messages. Pure: the same turns and window give the same request.
+import { textOfParts } from "../models/user-text.js";
 import { estimateTokens, wellFormed } from "../../base/text.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { CallPart, ModelMessage, ToolMessage, UserMessage } from "../models/model.js";
@@ -7,7 +8,6 @@ import {
   type ContextLine,
   type HistoryWindow,
   isRefusedStep,
-  messageText,
   type Step,
   stepText,
   type Turn,
@@ -96,7 +96,7 @@ function userMessage(view: View): UserMessage {
     role: "user",
     context: block("page", [`Now: ${preface.now}`, ...contextNews(view, preface.context, true)]),
     matches: hasMatches ? block("page", preface.matches) : undefined,
-    text: wellFormed(messageText(view.turn)),
+    parts: view.turn.message.map((part) => ({ ...part, text: wellFormed(part.text) })),
   };
 }
 

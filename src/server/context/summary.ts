@@ -38,7 +38,7 @@ export function summaryPrompt(
     tokens += size;
     covered++;
   }
-  const messages = [{ role: "user" as const, context: "", text: lines.join("\n") }];
+  const messages = [{ role: "user" as const, context: "", parts: [{ type: "text" as const, text: lines.join("\n") }] }];
   return { prompt: { system, tools: [], messages }, tokens, covered };
 }
 

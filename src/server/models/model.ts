@@ -59,12 +59,16 @@ export type ModelMessage = UserMessage | AssistantMessage | ToolMessage;
 
 export interface UserMessage {
   role: "user";
-  /** What the page adds. It goes before `text`, in the same message. */
+  /** What the page adds. It goes before `parts`, in the same message. */
   context: string;
-  /** The functions and workflows that a search found for `text`. They go after `context`. */
+  /** The functions and workflows that a search found for the message. They go after `context`. */
   matches?: string;
-  text: string;
+  /** What the user sent. */
+  parts: UserPart[];
 }
+
+/** A new kind of part is added here, and each adapter then gives it its vendor's form. */
+export type UserPart = { type: "text"; text: string };
 
 export interface AssistantMessage {
   role: "assistant";

@@ -4,7 +4,7 @@ import { resolveModel } from "./resolve-model.js";
 
 const request = (signal = new AbortController().signal) => ({
   system: "",
-  messages: [{ role: "user", context: "", text: "Hi" }],
+  messages: [{ role: "user", context: "", parts: [{ type: "text", text: "Hi" }] }],
   tools: [],
   maxOutputTokens: 100,
   signal,

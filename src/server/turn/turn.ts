@@ -1,8 +1,9 @@
+import { textOfParts } from "../models/user-text.js";
 import type { Json, JsonObject } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
-import type { AssistantMessage, TextPart, Usage } from "../models/model.js";
+import type { AssistantMessage, Usage, UserPart } from "../models/model.js";
 
 /** A signed-in user. It is stored with an unfinished turn, so it must survive JSON. */
 export interface User {
@@ -133,7 +134,7 @@ export interface Turn {
   /** How often the current step has been taken over from a silent server. */
   takeovers: number;
   /** What the user sent. */
-  message: TextPart[];
+  message: UserPart[];
   preface: Preface;
   /** The catalogs that the turn's tools and system prompt are made from. */
   setup: { page: string; server: string };
@@ -154,7 +155,7 @@ export interface Turn {
 }
 
 export function messageText({ message }: Pick<Turn, "message">): string {
-  return message.map(({ text }) => text).join("\n\n");
+  return textOfParts(message);
 }
 
 export function stepText({ parts }: Pick<Step, "parts">): string {

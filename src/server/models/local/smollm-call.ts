@@ -1,5 +1,6 @@
 // SmolLM3 picks functions well, but makes up an id or a number sooner than do without one.
 
+import { textOfParts } from "../user-text.js";
 import { isObject, type Json, type JsonObject } from "../../../base/json.js";
 import type { CallPart, ModelMessage, Prompt } from "../model.js";
 import { callGrammar } from "./call-grammar.js";
@@ -71,7 +72,7 @@ function idsIn(value: Json | undefined, key: string): Json[] {
 /** An error is left out, since it may repeat what the model made up. */
 function factsOf(messages: ModelMessage[]): string {
   const texts = messages.flatMap((message) => {
-    if (message.role === "user") return [message.context, message.text];
+    if (message.role === "user") return [message.context, textOfParts(message.parts)];
     if (message.role === "assistant") return [];
     return message.results.flatMap(({ content, isError }) => (isError ? [] : content));
   });

@@ -58,7 +58,7 @@ async function ask(script, messages, options = {}) {
   return { ...reply, ...seen, said };
 }
 
-const user = (text) => ({ role: "user", context: "", text });
+const user = (text) => ({ role: "user", context: "", parts: [{ type: "text", text }] });
 const item = (name, args) => `{"name": "${name}", "arguments": ${args}}\n|`;
 const call = (name, args) => decode([CALL]) + item(name, args);
 const answered = (name, args, content, isError = false) => [

@@ -1,3 +1,4 @@
+import { textOfParts } from "../user-text.js";
 import { Template } from "@huggingface/jinja";
 import type { Json } from "../../../base/json.js";
 import type { AssistantMessage, ModelMessage, Prompt } from "../model.js";
@@ -39,7 +40,7 @@ function toChatMessage(message: ModelMessage): ChatMessage {
   switch (message.role) {
     case "user":
       // Its `matches` are left out, since this model gets the best matches as tools.
-      return { role: "user", content: `${message.context}\n\n${message.text}`.trim() };
+      return { role: "user", content: `${message.context}\n\n${textOfParts(message.parts)}`.trim() };
     case "assistant":
       return {
         role: "assistant",

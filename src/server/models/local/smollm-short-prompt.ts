@@ -1,3 +1,4 @@
+import { textOfParts } from "../user-text.js";
 import { directFunctions } from "../../../catalog/direct-functions.js";
 import type { Catalog, FunctionDeclaration } from "../../../protocol/catalog.js";
 import { createSearchIndex, type SearchIndex } from "../../context/search/search-index.js";
@@ -14,7 +15,7 @@ const indexes = new WeakMap<Catalog, SearchIndex>();
 export function shortPrompt(request: ModelRequest): Prompt {
   const { app, messages } = request;
   if (!app) return request;
-  const question = messages.findLast((message) => message.role === "user")?.text ?? "";
+  const question = textOfParts(messages.findLast((message) => message.role === "user")?.parts ?? []);
   return { system: app.instructions, tools: likelyFunctions(app.catalog, question), messages };
 }
 
