@@ -83,7 +83,11 @@ function reportTokens(
 ): void {
   const sizes = sent.map(({ system, tools, messages }) => {
     const texts = messages.map((one) =>
-      one.role === "user" ? [one.context, one.matches, one.text].filter(Boolean).join("\n\n") : "",
+      one.role === "user"
+        ? [one.context, one.matches, ...one.parts.map(({ text }) => text)]
+            .filter(Boolean)
+            .join("\n\n")
+        : "",
     );
     return countTokens([system, ...texts].join("\n\n")) + toolTokens(tools);
   });

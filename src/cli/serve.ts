@@ -5,10 +5,10 @@ import { getRequestListener } from "@hono/node-server";
 import { pino } from "pino";
 import { pause } from "../base/waiting.js";
 import { toError } from "../protocol/errors.js";
+import type { Logger } from "../server/base/logger.js";
 import { withoutRepeats } from "../server/base/without-repeats.js";
 import { isLoopback } from "../server/http/origins.js";
 import { createAgentServer } from "../server/index.js";
-import type { Logger } from "../server/turn/telemetry.js";
 import { type ServeFlags, serverOptions } from "./serve-flags.js";
 
 function hostnameOf(origin: string): string {

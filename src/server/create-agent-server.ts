@@ -1,6 +1,7 @@
 import { pino } from "pino";
-import { unavailable } from "./base/errors.js";
+import { UnavailableError } from "./base/errors.js";
 import { resolveLimits } from "./base/limits.js";
+import type { Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
 import { Engine } from "./engine/engine.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
@@ -15,7 +16,6 @@ import { resolveModel } from "./models/resolve-model.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
 import { openStore } from "./store/open-store.js";
 import { configuredTools } from "./tools/server-tools.js";
-import type { Logger } from "./turn/telemetry.js";
 
 export interface AgentServer {
   /** Pass the peer's address as `{ address }`, so that anonymous visitors are limited one by one. */
@@ -75,7 +75,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     allowedOrigins,
     checkHealth: store.checkHealth,
     checkOpen() {
-      if (closing) throw unavailable("shutting_down");
+      if (closing) throw new UnavailableError("shutting_down");
     },
   });
 

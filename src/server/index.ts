@@ -1,5 +1,6 @@
 export { AgentError, CancelledError } from "../protocol/errors.js";
 export type { Limits } from "./base/limits.js";
+export type { Logger } from "./base/logger.js";
 export { type AgentServer, createAgentServer } from "./create-agent-server.js";
 export type { Authenticate } from "./http/identity.js";
 export type { JwtOptions } from "./http/jwt.js";
@@ -14,5 +15,4 @@ export {
 export type { ModelOption } from "./models/resolve-model.js";
 export type { AgentServerOptions } from "./options.js";
 export { defineTool, type ServerTool, type ToolContext } from "./tools/server-tools.js";
-export type { Logger } from "./turn/telemetry.js";
 export type { User } from "./turn/turn.js";

@@ -1,12 +1,12 @@
 import { isObject } from "../base/json.js";
 import type { Untyped } from "../functions/agent-function.js";
 import type { Limits } from "./base/limits.js";
+import type { Logger } from "./base/logger.js";
 import type { Authenticate } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
 import type { McpServerOptions } from "./mcp/options.js";
 import type { ModelOption } from "./models/resolve-model.js";
 import type { ServerTool } from "./tools/server-tools.js";
-import type { Logger } from "./turn/telemetry.js";
 
 export interface AgentServerOptions {
   /** `"openai:NAME"` and the like, `{ name, url, key }`, or an AI SDK model. By default a small local one. */

@@ -1,9 +1,9 @@
-import { textOfParts } from "../server/models/user-text.js";
 import type { Json } from "../base/json.js";
 import { pause } from "../base/waiting.js";
 import { AgentError } from "../protocol/errors.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { Model, ModelReply, ModelRequest } from "../server/index.js";
+import { textOfParts } from "../server/models/user-text.js";
 
 export interface ScriptedCall {
   /** A tool's name, or any function's path, such as `order.create`. */

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Logger } from "../turn/telemetry.js";
+import type { Logger } from "./logger.js";
 
 const HOUR = 3_600_000;
 

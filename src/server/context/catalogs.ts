@@ -1,10 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { Catalog } from "../../protocol/catalog.js";
 import { sha256 } from "../base/hash.js";
-import type { EngineOptions } from "../engine/services.js";
+import type { Limits } from "../base/limits.js";
 import type { Meter } from "../quotas/throttle.js";
 import { JoinedCatalog } from "../tools/joined-catalog.js";
 import type { ToolList } from "../tools/server-tools.js";
+import type { Store } from "../turn/store.js";
+import type { PromptOptions } from "./prompt.js";
 import { createToolset, type Toolset } from "./toolset.js";
 
 /** The hash that stands for no catalog at all. */
@@ -16,14 +18,19 @@ const EMPTY: Catalog = { apps: [], groups: [], functions: [], scenarios: [], scr
 const CACHE_SIZE = 24_000_000;
 
 interface Entry {
-  offer: JoinedCatalog;
+  joined: JoinedCatalog;
   size: number;
   toolset?: Toolset;
 }
 
+export interface CatalogsDependencies extends PromptOptions {
+  store: Pick<Store, "findCatalog" | "readCatalog" | "saveCatalog">;
+  limits: Limits;
+}
+
 /** Reads stored catalogs by their hashes, and caches what is derived from them. */
 export class Catalogs {
-  readonly #options: EngineOptions;
+  readonly #options: CatalogsDependencies;
   readonly #cache = new LRUCache<string, Entry>({
     max: 500,
     maxSize: CACHE_SIZE,
@@ -31,7 +38,7 @@ export class Catalogs {
   });
   #serverTools: { lists: ToolList[]; json: string; hash: string } | undefined;
 
-  constructor(options: EngineOptions) {
+  constructor(options: CatalogsDependencies) {
     this.#options = options;
   }
 
@@ -59,13 +66,13 @@ export class Catalogs {
     return hash;
   }
 
-  async offer(page: string, server: string): Promise<JoinedCatalog> {
-    return (await this.#entry(page, server)).offer;
+  async joined(page: string, server: string): Promise<JoinedCatalog> {
+    return (await this.#entry(page, server)).joined;
   }
 
   async toolset(page: string, server: string, meter?: Meter): Promise<Toolset> {
     const entry = await this.#entry(page, server);
-    const create = (): Toolset => createToolset(entry.offer, this.#options);
+    const create = (): Toolset => createToolset(entry.joined, this.#options);
     entry.toolset ??= meter ? meter.measure(create) : create();
     return entry.toolset;
   }
@@ -83,7 +90,7 @@ export class Catalogs {
     // One is missing only if its owner pushed it out with many others during the turn.
     const [pageCatalog, serverCatalog] = texts.map((text) => (text ? JSON.parse(text) : EMPTY));
     const entry = this.#cache.get(key) ?? {
-      offer: new JoinedCatalog(pageCatalog, serverCatalog),
+      joined: new JoinedCatalog(pageCatalog, serverCatalog),
       size: texts.reduce((sum, text = "") => sum + text.length, 1),
     };
     if (!texts.includes(undefined)) this.#cache.set(key, entry);

@@ -1,5 +1,5 @@
 // Words stored turns as the model's messages. Pure: the same turns and window give the same request.
-import { textOfParts } from "../models/user-text.js";
+
 import { estimateTokens, wellFormed } from "../../base/text.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { CallPart, ModelMessage, ToolMessage, UserMessage } from "../models/model.js";

@@ -12,7 +12,7 @@ export function createPreface(
   text: string,
   page: Page,
   locale: Locale | undefined,
-  offer: JoinedCatalog,
+  joined: JoinedCatalog,
   toolset: Toolset,
 ): Preface {
   const now = locale
@@ -21,7 +21,7 @@ export function createPreface(
   return {
     now: wellFormed(now),
     context: describeContext(page.context),
-    matches: searchMatches(text, offer, toolset),
+    matches: searchMatches(text, joined, toolset),
   };
 }
 

@@ -4,11 +4,10 @@ import { SCENARIO_INDEX_PATH } from "../../catalog/doc-path.js";
 import { APPROVAL_MARK, READ_ONLY_MARK } from "../../catalog/marks.js";
 import { signature } from "../../catalog/signature.js";
 import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
+import { workflowLine } from "../search/describe-hit.js";
+import type { SearchHit } from "../search/search-index.js";
 import { SCRIPT_USAGE } from "../tools/built-in-tools.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
-import { workflowLine } from "./search/describe-hit.js";
-import type { SearchHit } from "./search/search-index.js";
-import type { Toolset } from "./toolset.js";
 
 const ROLE = `You are the assistant inside a web app. You act for the user by calling the app's functions, and you answer from their results.
 
@@ -75,11 +74,15 @@ function paragraphs(...texts: (string | false | undefined)[]): string {
 }
 
 /** The lines that offer a message's best search matches to the model, if there are any. */
-export function searchMatches(text: string, offer: JoinedCatalog, toolset: Toolset): string[] {
-  if (!toolset.isSearched && offer.catalog.scenarios.length === 0) return [];
+export function searchMatches(
+  text: string,
+  joined: JoinedCatalog,
+  toolset: { isSearched: boolean; direct: ReadonlyMap<string, string> },
+): string[] {
+  if (!toolset.isSearched && joined.catalog.scenarios.length === 0) return [];
   const isAlreadyATool = (hit: SearchHit): boolean =>
     "function" in hit && (!toolset.isSearched || groupOf(hit.function.name) === undefined);
-  const matches = offer
+  const matches = joined
     .suggest(text, MOST_MATCHES + toolset.direct.size)
     .filter((hit) => !isAlreadyATool(hit))
     .slice(0, MOST_MATCHES)
@@ -153,13 +156,13 @@ function workflowChanges(before: Catalog, after: Catalog): string[] {
 /** Of many new functions, those that a new turn would be shown: the flat ones and the best matches. */
 function mostUseful(
   added: FunctionDeclaration[],
-  offer: JoinedCatalog,
+  joined: JoinedCatalog,
   text: string,
 ): FunctionDeclaration[] {
   const flat = added.filter(({ name }) => !groupOf(name));
   const grouped = new Set(added.filter(({ name }) => groupOf(name)));
-  const matches = offer
-    .suggest(text, offer.functions.size)
+  const matches = joined
+    .suggest(text, joined.functions.size)
     .flatMap((hit) => ("function" in hit && grouped.has(hit.function) ? hit.function : []));
   return [...flat, ...matches.slice(0, MOST_MATCHES)];
 }

@@ -38,7 +38,13 @@ export function summaryPrompt(
     tokens += size;
     covered++;
   }
-  const messages = [{ role: "user" as const, context: "", parts: [{ type: "text" as const, text: lines.join("\n") }] }];
+  const messages = [
+    {
+      role: "user" as const,
+      context: "",
+      parts: [{ type: "text" as const, text: lines.join("\n") }],
+    },
+  ];
   return { prompt: { system, tools: [], messages }, tokens, covered };
 }
 

@@ -29,8 +29,8 @@ export interface Toolset {
   tokens: number;
 }
 
-export function createToolset(offer: JoinedCatalog, options: PromptOptions): Toolset {
-  const { functions, scripts } = offer.catalog;
+export function createToolset(joined: JoinedCatalog, options: PromptOptions): Toolset {
+  const { functions, scripts } = joined.catalog;
   const direct = directFunctions(functions);
   const isSearched = direct.length < functions.length;
   const names = wireNames(direct);
@@ -45,7 +45,7 @@ export function createToolset(offer: JoinedCatalog, options: PromptOptions): Too
     SEARCH_DOCS,
     READ_DOCS,
   ];
-  const system = wellFormed(systemPrompt(offer.catalog, isSearched, options));
+  const system = wellFormed(systemPrompt(joined.catalog, isSearched, options));
   const text = system + JSON.stringify(tools);
   return {
     system,

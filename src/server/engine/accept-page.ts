@@ -1,6 +1,5 @@
 import { countCharacters, shorten } from "../../base/text.js";
 import { type Catalog, groupOf } from "../../protocol/catalog.js";
-import { invalidRequest } from "../../protocol/errors.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import {
   checkDeclaration,
@@ -8,13 +7,15 @@ import {
   type DeclarationDraft,
 } from "../../schema/check-declaration.js";
 import { checkFlatTotals } from "../../schema/check-totals.js";
-import { conflict } from "../base/errors.js";
+import { conflict, refused } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
 import { NO_CATALOG } from "../context/catalogs.js";
+import type { Quotas } from "../quotas/quotas.js";
 import { accountOf } from "../quotas/quotas.js";
+import type { Throttle } from "../quotas/throttle.js";
+import type { Store } from "../turn/store.js";
 import type { Caller, Page } from "../turn/turn.js";
-import type { Services } from "./services.js";
 
 /** A catalog of the right shape, whose declarations have yet to be checked. */
 export interface CatalogDraft extends Partial<Omit<Catalog, "functions">> {
@@ -28,28 +29,35 @@ export interface PageInput extends Omit<Page, "catalog" | "journal"> {
   catalog?: CatalogDraft;
 }
 
+export interface PageDependencies {
+  store: Pick<Store, "findCatalog" | "saveCatalog">;
+  quotas: Quotas;
+  throttle: Throttle;
+  limits: Limits;
+}
+
 /** Checks what a page says of itself, and stores its catalog if that is new. */
 export async function acceptPage(
   caller: Caller,
   input: PageInput,
-  services: Services,
+  dependencies: PageDependencies,
 ): Promise<Page> {
   const { journal = "", context, reviews } = input;
   const size = countCharacters(JSON.stringify(context));
-  const limit = services.limits.contextCharacters;
+  const limit = dependencies.limits.contextCharacters;
   if (size > limit) {
     const message = `The page's context has ${size} characters, and the limit is ${limit}. Put large data behind a function.`;
-    throw invalidRequest("context_too_large", message, 413);
+    throw refused("context_too_large", message);
   }
-  return { journal, context, reviews, catalog: await catalogHash(caller, input, services) };
+  return { journal, context, reviews, catalog: await catalogHash(caller, input, dependencies) };
 }
 
 async function catalogHash(
   caller: Caller,
   { catalog, catalogKey }: PageInput,
-  services: Services,
+  dependencies: PageDependencies,
 ): Promise<string> {
-  const { store, quotas, throttle, limits } = services;
+  const { store, quotas, throttle, limits } = dependencies;
   if (!catalog) {
     const hash =
       catalogKey === undefined ? NO_CATALOG : await store.findCatalog(caller.owner, catalogKey);
@@ -75,12 +83,12 @@ function checkCatalog(draft: CatalogDraft, limits: Limits): Catalog {
   const count = Math.max(draft.functions.length, groups.length, scenarios.length);
   if (count > limits.catalogFunctions || bytes > limits.catalogBytes) {
     const message = `The page offers ${count} functions in ${bytes} bytes, and the limits are ${limits.catalogFunctions} and ${limits.catalogBytes}. Register fewer, or raise limits.catalogFunctions and limits.catalogBytes.`;
-    throw invalidRequest("catalog_too_large", message, 413);
+    throw refused("catalog_too_large", message);
   }
   const personas = countCharacters(apps.map(({ persona = "" }) => persona).join(""));
   if (personas > limits.messageCharacters) {
     const message = `The persona has ${personas} characters, and the limit is ${limits.messageCharacters}. Move details into scenarios.`;
-    throw invalidRequest("persona_too_long", message, 413);
+    throw refused("persona_too_long", message);
   }
 
   const functions = [

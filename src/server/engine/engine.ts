@@ -2,51 +2,73 @@ import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
 import { childController } from "../../base/waiting.js";
 import { notFound } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
 import { Catalogs } from "../context/catalogs.js";
+import type { PromptOptions } from "../context/prompt.js";
+import { runAgentLoop } from "../loop/agent-loop.js";
+import type { LeasedTurn } from "../loop/leased-turn.js";
+import type { Model } from "../models/model.js";
 import { accountOf, Quotas } from "../quotas/quotas.js";
 import { type Meter, Throttle } from "../quotas/throttle.js";
 import { Runner } from "../runner/runner.js";
 import { Sweeper } from "../runner/sweeper.js";
 import { type WatchEvent, type WatchOptions, watchTurn } from "../runner/watch-turn.js";
-import type { StoredTurn } from "../turn/store.js";
+import type { ToolSource } from "../tools/server-tools.js";
+import type { Store, StoredTurn } from "../turn/store.js";
 import { isRetryable, resume, type Stop, stop } from "../turn/transitions.js";
 import type { Caller, Turn } from "../turn/turn.js";
 import { type Change, TurnWriter } from "../turn/turn-writer.js";
 import { type Report, recordReport } from "./record-report.js";
 import { type RetryInput, retryTurn } from "./retry-turn.js";
-import type { EngineOptions, Services } from "./services.js";
-import { type StartInput, startTurn } from "./start-turn.js";
+import { type StartDependencies, type StartInput, startTurn } from "./start-turn.js";
+
+export interface EngineOptions extends PromptOptions {
+  store: Store;
+  model: Model;
+  limits: Limits;
+  logger: Logger;
+  toolSources: ToolSource[];
+  /** In tokens. */
+  contextWindow?: number;
+  retentionMs?: number;
+}
 
 /**
  * The operations that every protocol is made of. Each may be repeated, by any server, and each
- * answers 404 for what belongs to someone else.
+ * finds nothing that belongs to someone else.
  */
 export class Engine {
-  readonly #services: Services;
-  readonly #runs: Runner;
+  readonly #dependencies: StartDependencies & { store: Store };
+  readonly #runner: Runner;
   readonly #sweeper: Sweeper;
   readonly #closing = new AbortController();
 
   constructor(options: EngineOptions) {
-    const [log, catalogs, quotas] = [
-      new TurnWriter(options),
-      new Catalogs(options),
-      new Quotas(options),
-    ];
-    this.#services = { ...options, log, catalogs, quotas, throttle: new Throttle(options.limits) };
-    this.#runs = new Runner(this.#services);
-    this.#sweeper = new Sweeper(this.#services, this.#runs);
+    const { store, limits, logger, retentionMs } = options;
+    const writer = new TurnWriter(options);
+    const catalogs = new Catalogs(options);
+    const shared = {
+      ...options,
+      catalogs,
+      quotas: new Quotas(options),
+      throttle: new Throttle(limits),
+    };
+    const advance = (leased: LeasedTurn): Promise<void> => runAgentLoop(leased, shared);
+    this.#dependencies = { ...shared, writer };
+    this.#runner = new Runner({ store, writer, limits, advance });
+    this.#sweeper = new Sweeper({ store, writer, limits, logger, retentionMs }, this.#runner);
     setMaxListeners(0, this.#closing.signal);
   }
 
   /** For the work that a protocol does on the event loop for a caller. */
   meter(caller: Caller): Meter {
-    return this.#services.throttle.meter(accountOf(caller));
+    return this.#dependencies.throttle.meter(accountOf(caller));
   }
 
   /** `leased` is false if the turn already existed. */
   async start(caller: Caller, input: StartInput): Promise<Change> {
-    return this.#launch(await startTurn(caller, input, this.#services));
+    return this.#launch(await startTurn(caller, input, this.#dependencies));
   }
 
   async getTurn(caller: Caller, turnId: string): Promise<Turn> {
@@ -56,20 +78,20 @@ export class Engine {
   /** Records results, answers, progress and the page's state, and leaves the turn waiting. */
   async record(caller: Caller, turnId: string, report: Report): Promise<Turn> {
     const known = await this.getTurn(caller, turnId);
-    return (await recordReport(caller, known, report, (turn) => turn, this.#services)).turn;
+    return (await recordReport(caller, known, report, (turn) => turn, this.#dependencies)).turn;
   }
 
   /** Records them and goes on, if the turn now has all that it waited for. `leased` says if it did. */
   async advance(caller: Caller, turnId: string, report: Report): Promise<Change> {
     const known = await this.getTurn(caller, turnId);
-    return this.#launch(await recordReport(caller, known, report, resume, this.#services));
+    return this.#launch(await recordReport(caller, known, report, resume, this.#dependencies));
   }
 
   /** Continues a failed turn. `leased` is false unless it stood at the failure that `input` names. */
   async retry(caller: Caller, turnId: string, input: RetryInput): Promise<Change> {
     const turn = await this.getTurn(caller, turnId);
     if (!isRetryable(turn, input.revision)) return { turn, leased: false };
-    return this.#launch(await retryTurn(caller, turn, input, this.#services));
+    return this.#launch(await retryTurn(caller, turn, input, this.#dependencies));
   }
 
   /** Keeps the text so far and what comes with it. With a `failure`, the turn ends as `ERROR`. */
@@ -81,15 +103,16 @@ export class Engine {
     const stored = await this.#own(caller, turnId);
     const stopWithDraft = (turn: Turn): Turn => {
       const saved = turn.attempt === stored.turn.attempt ? stored.draft : "";
-      return stop(turn, how, this.#runs.draftOf({ turn, draft: saved }));
+      return stop(turn, how, this.#runner.draftOf({ turn, draft: saved }));
     };
     const report = { results, progress };
-    return (await recordReport(caller, stored.turn, report, stopWithDraft, this.#services)).turn;
+    return (await recordReport(caller, stored.turn, report, stopWithDraft, this.#dependencies))
+      .turn;
   }
 
   /** Stores something of a protocol's own with a turn, such as feedback. */
   async annotate(caller: Caller, turnId: string, extra: JsonObject): Promise<void> {
-    await this.#services.log.change(await this.getTurn(caller, turnId), (turn) => ({
+    await this.#dependencies.writer.change(await this.getTurn(caller, turnId), (turn) => ({
       ...turn,
       extra: { ...turn.extra, ...extra },
     }));
@@ -101,11 +124,16 @@ export class Engine {
     { until, signal }: WatchOptions,
   ): AsyncGenerator<WatchEvent, void> {
     const watching = childController(this.#closing.signal);
-    if (!watching.signal.aborted) this.#services.throttle.addStream(account, watching);
+    if (!watching.signal.aborted) this.#dependencies.throttle.addStream(account, watching);
     signal.addEventListener("abort", () => watching.abort(), { signal: watching.signal });
     if (signal.aborted) watching.abort();
     try {
-      yield* watchTurn(id, { until, signal: watching.signal }, this.#services.log, this.#runs);
+      yield* watchTurn(
+        id,
+        { until, signal: watching.signal },
+        this.#dependencies.writer,
+        this.#runner,
+      );
     } finally {
       // Without a reason, each abort would build an exception with a stack.
       watching.abort(null);
@@ -115,38 +143,38 @@ export class Engine {
 
   async deleteConversation(caller: Caller, conversationId: string): Promise<void> {
     await this.#checkOwner(caller, conversationId);
-    this.#announceDeleted(await this.#services.store.deleteConversation(conversationId));
+    this.#announceDeleted(await this.#dependencies.store.deleteConversation(conversationId));
   }
 
   async deleteOwner(owner: string): Promise<void> {
-    this.#announceDeleted(await this.#services.store.deleteOwner(owner));
+    this.#announceDeleted(await this.#dependencies.store.deleteOwner(owner));
   }
 
   /** Finishes or hands over the running steps, and then ends every stream. */
   async close(): Promise<void> {
     await this.#sweeper.close();
-    await this.#runs.close();
+    await this.#runner.close();
     // The streams of the steps that just finished get to send their last event.
     await new Promise(setImmediate);
     this.#closing.abort();
   }
 
   #launch(change: Change): Change {
-    if (change.leased) this.#runs.start(change.turn);
+    if (change.leased) this.#runner.start(change.turn);
     return change;
   }
 
   #announceDeleted(turnIds: string[]): void {
-    for (const id of turnIds) this.#services.log.publish(id, { type: "hint" });
+    for (const id of turnIds) this.#dependencies.writer.publish(id, { type: "hint" });
   }
 
   async #checkOwner({ owner }: Caller, conversationId: string): Promise<void> {
-    if (!(await this.#services.store.getConversation(owner, conversationId)))
+    if (!(await this.#dependencies.store.getConversation(owner, conversationId)))
       throw notFound("conversation");
   }
 
   async #own({ owner }: Caller, turnId: string): Promise<StoredTurn> {
-    const stored = await this.#services.log.read(turnId);
+    const stored = await this.#dependencies.writer.read(turnId);
     if (stored?.turn.owner !== owner) throw notFound("conversation");
     return stored;
   }

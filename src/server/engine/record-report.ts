@@ -11,9 +11,8 @@ import { accountOf } from "../quotas/quotas.js";
 import { answer, reportProgress } from "../turn/call-transitions.js";
 import { end, type Transition, updatePage, updateUser } from "../turn/transitions.js";
 import { type Caller, openCalls, type Page, type Turn } from "../turn/turn.js";
-import type { Change } from "../turn/turn-writer.js";
-import { acceptPage, type PageInput } from "./accept-page.js";
-import type { Services } from "./services.js";
+import type { Change, TurnWriter } from "../turn/turn-writer.js";
+import { acceptPage, type PageDependencies, type PageInput } from "./accept-page.js";
 
 /** What a page has to tell about a turn that has begun. The records are by call id. */
 export interface Report {
@@ -22,6 +21,10 @@ export interface Report {
   approved?: string[];
   progress?: ProgressReport;
   page?: PageInput;
+}
+
+export interface ReportDependencies extends PageDependencies {
+  writer: TurnWriter;
 }
 
 /**
@@ -33,16 +36,16 @@ export async function recordReport(
   known: Turn,
   report: Report,
   then: Transition,
-  services: Services,
+  dependencies: ReportDependencies,
 ): Promise<Change> {
-  const { log, quotas, throttle, limits } = services;
+  const { writer, quotas, throttle, limits } = dependencies;
   const { results, progress } = throttle
     .meter(accountOf(caller))
     .measure(() => fitReport(report, known, limits.resultBytes));
   const answers = new Map(Object.entries(report.answers ?? {}));
 
   async function write(last: Transition): Promise<Change> {
-    const change = await log.change(known, (turn) => {
+    const change = await writer.change(known, (turn) => {
       const answered = answer(turn, { results, answers, approved: report.approved });
       const reported = progress ? reportProgress(answered, progress) : answered;
       return last(updateUser(reported, caller.user));
@@ -54,7 +57,7 @@ export async function recordReport(
   if (!report.page || hasEnded(known.status)) return write(then);
   let page: Page;
   try {
-    page = await acceptPage(caller, report.page, services);
+    page = await acceptPage(caller, report.page, dependencies);
   } catch (refusal) {
     if (refusal instanceof AgentError && refusal.code === "daily_budget") {
       // Waiting for midnight would be no use. A running turn meets the budget before its next step.

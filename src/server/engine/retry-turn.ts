@@ -5,7 +5,7 @@ import { type Caller, messageText, type Turn } from "../turn/turn.js";
 import { type Change, nothingToRetry } from "../turn/turn-writer.js";
 import { acceptPage, type PageInput } from "./accept-page.js";
 import { openTurn } from "./open-turn.js";
-import type { Services } from "./services.js";
+import type { StartDependencies } from "./start-turn.js";
 
 export interface RetryInput {
   /** The turn's revision at the failure that the user saw. */
@@ -19,20 +19,23 @@ export async function retryTurn(
   caller: Caller,
   failed: Turn,
   input: RetryInput,
-  services: Services,
+  dependencies: StartDependencies,
 ): Promise<Change> {
-  const { store, log, quotas } = services;
+  const { store, writer, quotas } = dependencies;
   // The write checks this too. Asking first spares the user's rate limit.
   const latest = await store.latestTurn(failed.conversationId);
   if (latest?.turn.id !== failed.id) throw nothingToRetry();
 
-  const page = input.page ? await acceptPage(caller, input.page, services) : failed.page;
+  const page = input.page ? await acceptPage(caller, input.page, dependencies) : failed.page;
   await quotas.admitTurn(caller);
   // After a step, the model learns of the page's changes with that step's results.
   const opening =
     input.page && stepsToKeep(failed).length === 0
-      ? await openTurn({ caller, text: messageText(failed), page, locale: input.locale }, services)
+      ? await openTurn(
+          { caller, text: messageText(failed), page, locale: input.locale },
+          dependencies,
+        )
       : undefined;
   const fresh = { ...opening, page, user: caller.user, account: accountOf(caller) };
-  return log.reopen(failed, (turn) => retry(turn, input.revision, fresh));
+  return writer.reopen(failed, (turn) => retry(turn, input.revision, fresh));
 }

@@ -1,16 +1,15 @@
 import type { JsonObject } from "../../base/json.js";
 import { countCharacters } from "../../base/text.js";
-import { invalidRequest } from "../../protocol/errors.js";
 import type { Locale } from "../../protocol/wire.js";
-import { conflict, notFound } from "../base/errors.js";
+import { conflict, notFound, refused } from "../base/errors.js";
 import { accountOf } from "../quotas/quotas.js";
+import type { Store } from "../turn/store.js";
 import { startTrace } from "../turn/telemetry.js";
 import { end, type Stop, stop } from "../turn/transitions.js";
 import type { Caller, Turn } from "../turn/turn.js";
-import type { Change } from "../turn/turn-writer.js";
-import { acceptPage, type PageInput } from "./accept-page.js";
-import { openTurn } from "./open-turn.js";
-import type { Services } from "./services.js";
+import type { Change, TurnWriter } from "../turn/turn-writer.js";
+import { acceptPage, type PageDependencies, type PageInput } from "./accept-page.js";
+import { type OpeningDependencies, openTurn } from "./open-turn.js";
 
 export interface StartInput {
   conversationId: string;
@@ -25,13 +24,18 @@ export interface StartInput {
   extra?: JsonObject;
 }
 
+export interface StartDependencies extends PageDependencies, OpeningDependencies {
+  store: PageDependencies["store"] & Pick<Store, "getTurn" | "latestTurn">;
+  writer: TurnWriter;
+}
+
 /** Adds a turn to a conversation, or returns the one that has this id. It stops a waiting turn. */
 export async function startTurn(
   caller: Caller,
   input: StartInput,
-  services: Services,
+  dependencies: StartDependencies,
 ): Promise<Change> {
-  const { store, log, quotas } = services;
+  const { store, writer, quotas } = dependencies;
   let draft: Omit<Turn, "position" | "window"> | undefined;
   for (;;) {
     const latest = (await store.latestTurn(input.conversationId))?.turn;
@@ -47,9 +51,9 @@ export async function startTurn(
       throw conflict("turn_running", "The assistant is still answering the last message.");
     }
 
-    draft ??= await draftTurn(caller, input, services);
+    draft ??= await draftTurn(caller, input, dependencies);
     if (latest?.status === "WAITING") {
-      const { turn } = await log.change(latest, (current) =>
+      const { turn } = await writer.change(latest, (current) =>
         current.status === "WAITING" ? end(current, "CANCELED") : current,
       );
       if (turn.status === "RUNNING") continue;
@@ -61,7 +65,7 @@ export async function startTurn(
       window,
     };
     const turn = input.stopped ? stop(fresh, input.stopped) : fresh;
-    if (!(await log.insert(turn))) continue;
+    if (!(await writer.insert(turn))) continue;
     await quotas.chargeStored(
       turn.account,
       JSON.stringify([turn.message, turn.preface, turn.extra]),
@@ -73,20 +77,20 @@ export async function startTurn(
 async function draftTurn(
   caller: Caller,
   input: StartInput,
-  services: Services,
+  dependencies: StartDependencies,
 ): Promise<Omit<Turn, "position" | "window">> {
-  const { quotas, limits } = services;
+  const { quotas, limits } = dependencies;
   const { turnId: id, conversationId, text } = input;
-  if (!text.trim()) throw invalidRequest("empty_message", "The message is empty.");
+  if (!text.trim()) throw refused("empty_message", "The message is empty.");
   const length = countCharacters(text);
   if (length > limits.messageCharacters) {
     const message = `The message has ${length} characters, and the limit is ${limits.messageCharacters}. Please shorten it.`;
-    throw invalidRequest("message_too_long", message, 413);
+    throw refused("message_too_long", message);
   }
 
-  const page = await acceptPage(caller, input.page, services);
+  const page = await acceptPage(caller, input.page, dependencies);
   await quotas.admitTurn(caller);
-  const opening = await openTurn({ caller, text, page, locale: input.locale }, services);
+  const opening = await openTurn({ caller, text, page, locale: input.locale }, dependencies);
   return {
     id,
     conversationId,

@@ -1,6 +1,6 @@
 import ipaddr from "ipaddr.js";
+import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
-import type { Logger } from "../turn/telemetry.js";
 
 /** What a host passes beside the request: the peer's address, or Node's objects as Hono's adapter does. */
 export interface Connection {

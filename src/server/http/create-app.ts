@@ -3,14 +3,15 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import { ROUTE_PREFIX } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
+import { describeFault, type Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
-import { describeFault, type Logger } from "../turn/telemetry.js";
 import { agUiRoutes } from "./ag-ui/routes.js";
 import { agoRoutes } from "./ago/routes.js";
 import { MODULE_NAME, serveBrowserModules } from "./browser-modules.js";
 import type { HttpServices } from "./http-services.js";
 import { nativeRoutes } from "./native/routes.js";
 import { guardOrigins } from "./origins.js";
+import { statusOf } from "./status-of.js";
 
 /** Where each protocol lives, below wherever the server is mounted. */
 const PROTOCOLS: Record<string, (services: HttpServices) => Hono> = {
@@ -83,17 +84,18 @@ export function createApp(services: HttpServices, options: AppOptions): Hono {
 function answerError(logger: Logger): ErrorHandler {
   const { warn } = withoutRepeats(logger);
   return (thrown, c) => {
-    if (!(thrown instanceof AgentError && thrown.statusCode)) {
+    const status = thrown instanceof AgentError && statusOf(thrown);
+    if (!status) {
       logger.error({ path: c.req.path, ...describeFault(thrown) }, "request failed");
       const message = "Something went wrong on the assistant's server. Please try again.";
       return c.json({ error: { type: "api_error", code: "internal_error", message } }, 500);
     }
-    const { type, code, message, statusCode, retryAfter } = thrown;
+    const { type, code, message, retryAfter } = thrown;
     const advice = PAGE_MISTAKES.get(code);
     if (advice) warn({ code }, `refused what a page offers; ${advice}`);
     if (retryAfter) c.header("retry-after", String(retryAfter));
     // The rest of a body that is too slow would otherwise hold the connection.
-    if (statusCode === 408) c.header("connection", "close");
-    return c.json({ error: { type, code, message } }, statusCode as ContentfulStatusCode);
+    if (status === 408) c.header("connection", "close");
+    return c.json({ error: { type, code, message } }, status as ContentfulStatusCode);
   };
 }

@@ -1,11 +1,11 @@
 import type { Context } from "hono";
 import type { ZodType } from "zod";
 import type { Limits } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
 import type { Engine } from "../engine/engine.js";
 import { accountOf } from "../quotas/quotas.js";
 import { RequestQueue } from "../quotas/request-queue.js";
 import type { Store } from "../turn/store.js";
-import type { Logger } from "../turn/telemetry.js";
 import type { Caller } from "../turn/turn.js";
 import type { FindAddress } from "./client-address.js";
 import { type IdentityOptions, identify } from "./identity.js";

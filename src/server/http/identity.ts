@@ -1,7 +1,7 @@
 import { AgentError } from "../../protocol/errors.js";
 import { sha256 } from "../base/hash.js";
+import { describeFault, type Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
-import { describeFault, type Logger } from "../turn/telemetry.js";
 import type { Caller, User } from "../turn/turn.js";
 
 /**

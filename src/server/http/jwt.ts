@@ -1,7 +1,7 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from "jose";
-import { unavailable } from "../base/errors.js";
+import { UnavailableError } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
-import type { Logger } from "../turn/telemetry.js";
 import { type Authenticate, unauthenticated } from "./identity.js";
 
 export interface JwtOptions {
@@ -75,6 +75,6 @@ function remoteKeys(url: string, logger: Logger): JWTVerifyGetKey {
         { reason: error.cause?.code ?? error.message },
         "the JWKS can't be read, so signed-in users get 503; check --jwks-url or jwt.jwksUrl",
       );
-      throw unavailable("jwks_unavailable", error);
+      throw new UnavailableError("jwks_unavailable", error);
     });
 }

@@ -1,8 +1,8 @@
 import type { MiddlewareHandler } from "hono";
 import { AgentError } from "../../protocol/errors.js";
 import { OWNER_HEADER, VISITOR_HEADER } from "../../protocol/wire.js";
+import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
-import type { Logger } from "../turn/telemetry.js";
 
 /** Always listed, so that one cached preflight covers a client's later requests too. */
 const OUR_HEADERS = `authorization, content-type, ${VISITOR_HEADER}, ${OWNER_HEADER}`;

@@ -1,8 +1,9 @@
 import { AgentError, type ErrorBody } from "../../protocol/errors.js";
-import type { Services } from "../engine/services.js";
-import { describeFault } from "../turn/telemetry.js";
+import { UnavailableError } from "../base/errors.js";
+import { describeFault } from "../base/logger.js";
 import { end } from "../turn/transitions.js";
 import { openCalls } from "../turn/turn.js";
+import type { LoopDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { runModelStep } from "./model-step.js";
 import { isDueOnServer, runServerCalls } from "./server-calls.js";
@@ -14,7 +15,10 @@ const INTERNAL: ErrorBody = {
 };
 
 /** The first step was admitted with its turn. Without this, a turn that waits could spend past any limit. */
-async function admitStep({ turn }: LeasedTurn, { quotas, throttle }: Services): Promise<void> {
+async function admitStep(
+  { turn }: LeasedTurn,
+  { quotas, throttle }: LoopDependencies,
+): Promise<void> {
   if (turn.steps.length === 0) return;
   throttle.meter(turn.account).admit(0);
   await quotas.checkBudgets(turn.account);
@@ -24,24 +28,31 @@ async function admitStep({ turn }: LeasedTurn, { quotas, throttle }: Services): 
  * Advances a turn until it waits for its page or ends. It keeps nothing between rounds but the
  * stored turn, so any server can carry on from wherever another died.
  */
-export async function runAgentLoop(run: LeasedTurn, services: Services): Promise<void> {
+export async function runAgentLoop(
+  leased: LeasedTurn,
+  dependencies: LoopDependencies,
+): Promise<void> {
   try {
-    while (run.turn.status === "RUNNING") {
-      run.signal.throwIfAborted();
-      if (openCalls(run.turn).some(isDueOnServer)) await runServerCalls(run, services);
+    while (leased.turn.status === "RUNNING") {
+      leased.signal.throwIfAborted();
+      if (openCalls(leased.turn).some(isDueOnServer)) await runServerCalls(leased, dependencies);
       else {
-        await admitStep(run, services);
-        await runModelStep(run, services);
+        await admitStep(leased, dependencies);
+        await runModelStep(leased, dependencies);
       }
     }
   } catch (thrown) {
     // Stopped or taken over. Or the database is away, and then the lease runs out for a retry.
-    if (run.signal.aborted || (thrown instanceof AgentError && thrown.statusCode === 503)) return;
+    if (leased.signal.aborted || thrown instanceof UnavailableError) return;
     let error = INTERNAL;
     if (thrown instanceof AgentError)
       error = { type: thrown.type, code: thrown.code, message: thrown.message };
-    else services.logger.error({ turnId: run.turn.id, ...describeFault(thrown) }, "turn failed");
-    const { draft } = run;
-    await run.write((turn) => end(turn, "ERROR", { draft, error })).catch(() => {});
+    else
+      dependencies.logger.error(
+        { turnId: leased.turn.id, ...describeFault(thrown) },
+        "turn failed",
+      );
+    const { draft } = leased;
+    await leased.write((turn) => end(turn, "ERROR", { draft, error })).catch(() => {});
   }
 }

@@ -1,8 +1,8 @@
 import { childController, pause, unlessAborted } from "../../base/waiting.js";
 import { AgentError } from "../../protocol/errors.js";
-import type { Services } from "../engine/services.js";
 import { ModelError, type ModelErrorCode, type ModelReply } from "../models/model.js";
 import { retryStep } from "../turn/transitions.js";
+import type { ModelDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { OutputLimit, rememberReasoning } from "./model-room.js";
 import { type Answer, type Question, SilenceError, tryModel } from "./try-model.js";
@@ -52,26 +52,26 @@ export function forUsers({ code, message }: ModelError): AgentError {
  */
 export async function askModel(
   question: Question,
-  run: LeasedTurn,
-  services: Services,
+  leased: LeasedTurn,
+  dependencies: ModelDependencies,
 ): Promise<Answer | { overflow: ModelError }> {
-  const { model, limits } = services;
-  const deadline = childController(run.signal);
+  const { model, limits } = dependencies;
+  const deadline = childController(leased.signal);
   let timer: NodeJS.Timeout | undefined;
   try {
     // The clock starts after this, since a local model may still be downloading.
-    if (model.prepare) await unlessAborted(model.prepare(), run.signal);
+    if (model.prepare) await unlessAborted(model.prepare(), leased.signal);
     timer = setTimeout(() => {
       const message = `No whole answer came in ${limits.modelStepMs} ms (limits.modelStepMs).`;
       deadline.abort(new ModelError("timeout", message));
     }, limits.modelStepMs);
-    return await askWithRetries(question, deadline.signal, run, services);
+    return await askWithRetries(question, deadline.signal, leased, dependencies);
   } catch (thrown) {
-    run.signal.throwIfAborted();
+    leased.signal.throwIfAborted();
     if (!(thrown instanceof ModelError)) throw thrown;
-    logFailure(thrown, run, services);
+    logFailure(thrown, leased, dependencies);
     if (thrown.code !== "context_overflow") throw forUsers(thrown);
-    await discardDraft(run);
+    await discardDraft(leased);
     return { overflow: thrown };
   } finally {
     clearTimeout(timer);
@@ -82,37 +82,41 @@ export async function askModel(
 async function askWithRetries(
   question: Question,
   signal: AbortSignal,
-  run: LeasedTurn,
-  services: Services,
+  leased: LeasedTurn,
+  dependencies: ModelDependencies,
 ): Promise<Answer> {
-  const outputLimit = new OutputLimit(question, services);
+  const outputLimit = new OutputLimit(question, dependencies);
   const failures: ModelError[] = [];
   for (;;) {
     signal.throwIfAborted();
     const request = { ...question.request, maxOutputTokens: outputLimit.next() };
     try {
-      const answer = await tryModel({ ...question, request }, signal, run, services);
+      const answer = await tryModel({ ...question, request }, signal, leased, dependencies);
       outputLimit.accept();
-      checkReply(answer.reply, request.maxOutputTokens, services);
+      checkReply(answer.reply, request.maxOutputTokens, dependencies);
       return answer;
     } catch (thrown) {
       signal.throwIfAborted();
       if (!(thrown instanceof ModelError)) throw thrown;
       const waitMs = outputLimit.lowerAfter(thrown)
         ? 0
-        : waitBeforeRetry(thrown, failures, services);
+        : waitBeforeRetry(thrown, failures, dependencies);
       if (waitMs === undefined) throw thrown;
       failures.push(thrown);
-      logFailure(thrown, run, services);
+      logFailure(thrown, leased, dependencies);
       await pause(waitMs, signal);
       signal.throwIfAborted();
-      await discardDraft(run);
+      await discardDraft(leased);
     }
   }
 }
 
 /** Throws for a reply that would leave the chat blank. */
-function checkReply({ parts, finish }: ModelReply, limit: number, { model }: Services): void {
+function checkReply(
+  { parts, finish }: ModelReply,
+  limit: number,
+  { model }: ModelDependencies,
+): void {
   const isEmpty = !parts.some(
     (part) => part.type === "call" || (part.type === "text" && part.text.trim()),
   );
@@ -128,7 +132,7 @@ function checkReply({ parts, finish }: ModelReply, limit: number, { model }: Ser
 function waitBeforeRetry(
   error: ModelError,
   earlier: ModelError[],
-  { limits }: Services,
+  { limits }: ModelDependencies,
 ): number | undefined {
   const retries = earlier.filter(({ code }) => MAY_PASS.includes(code)).length;
   if (!MAY_PASS.includes(error.code) || retries >= limits.modelRetries) return undefined;
@@ -143,12 +147,16 @@ function isCostly(error: ModelError): boolean {
 }
 
 /** Takes back the text that the failed request had streamed. */
-async function discardDraft(run: LeasedTurn): Promise<void> {
-  const { attempt } = run.turn;
-  await run.write((latest) => retryStep(latest, attempt));
+async function discardDraft(leased: LeasedTurn): Promise<void> {
+  const { attempt } = leased.turn;
+  await leased.write((latest) => retryStep(latest, attempt));
 }
 
-function logFailure({ code, message }: ModelError, run: LeasedTurn, services: Services): void {
-  const fields = { turnId: run.turn.id, model: services.model.id, code, reason: message };
-  services.logger.warn(fields, "model request failed");
+function logFailure(
+  { code, message }: ModelError,
+  leased: LeasedTurn,
+  dependencies: ModelDependencies,
+): void {
+  const fields = { turnId: leased.turn.id, model: dependencies.model.id, code, reason: message };
+  dependencies.logger.warn(fields, "model request failed");
 }

@@ -5,11 +5,11 @@ import { buildContext, type ContextEffects } from "../context/build-context.js";
 import { historyBudget } from "../context/plan-window.js";
 import { instructions } from "../context/prompt.js";
 import type { Toolset } from "../context/toolset.js";
-import type { Services } from "../engine/services.js";
 import type { ModelError, Usage } from "../models/model.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { narrowWindow } from "../turn/transitions.js";
 import { type Answer, askModel, forUsers } from "./ask-model.js";
+import type { LoopDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { contextWindowOf } from "./model-room.js";
 
@@ -18,39 +18,39 @@ const MOST_OVERFLOWS = 6;
 /** How the model's window is shared between its answer and the messages. */
 export function roomFor(
   toolset: Toolset,
-  services: Services,
+  dependencies: LoopDependencies,
 ): { outputTokens: number; messageTokens: number } {
-  const window = contextWindowOf(services);
-  const outputTokens = Math.min(services.limits.outputTokens, Math.ceil(window / 4));
+  const window = contextWindowOf(dependencies);
+  const outputTokens = Math.min(dependencies.limits.outputTokens, Math.ceil(window / 4));
   const messageTokens = Math.max(window - outputTokens - toolset.tokens, window / 8);
   return { outputTokens, messageTokens };
 }
 
 /** Asks for the turn's next step, and again with less history if the model finds it too long. */
 export async function askWithHistory(
-  run: LeasedTurn,
+  leased: LeasedTurn,
   toolset: Toolset,
-  offer: JoinedCatalog,
-  services: Services,
+  joined: JoinedCatalog,
+  dependencies: LoopDependencies,
 ): Promise<Answer & { prefix: string }> {
-  const { model } = services;
+  const { model } = dependencies;
   const { system, tools } = toolset;
-  const app = { instructions: instructions(offer.catalog, services), catalog: offer.catalog };
+  const app = { instructions: instructions(joined.catalog, dependencies), catalog: joined.catalog };
   const prefixOf = (epoch: number): string =>
     sha256(`${model.id} ${toolset.hash} ${epoch}`).slice(0, 16);
 
   let refused: { error: ModelError; tokens: number; prefix: string } | undefined;
   for (let overflows = 0; ; overflows++) {
-    const { outputTokens, messageTokens } = roomFor(toolset, services);
+    const { outputTokens, messageTokens } = roomFor(toolset, dependencies);
     const most = refused ? Math.min(messageTokens, refused.tokens * 0.75) : messageTokens;
     const budget = historyBudget(most, 60_000);
-    const effects = contextEffects(run, outputTokens, services);
-    const { messages, tokens, prefix } = await buildContext(run.turn, budget, prefixOf, effects);
+    const effects = contextEffects(leased, outputTokens, dependencies);
+    const { messages, tokens, prefix } = await buildContext(leased.turn, budget, prefixOf, effects);
     if (refused?.prefix === prefix) throw forUsers(refused.error);
 
     const request = { system, tools, app, messages, maxOutputTokens: outputTokens };
     const question = { request, inputTokens: toolset.tokens + tokens, isStreamed: true };
-    const answer = await askModel(question, run, services);
+    const answer = await askModel(question, leased, dependencies);
     if (!("overflow" in answer)) return { ...answer, prefix };
     if (overflows >= MOST_OVERFLOWS) throw forUsers(answer.overflow);
     refused = { error: answer.overflow, tokens, prefix };
@@ -58,33 +58,37 @@ export async function askWithHistory(
 }
 
 function contextEffects(
-  run: LeasedTurn,
+  leased: LeasedTurn,
   maxOutputTokens: number,
-  services: Services,
+  dependencies: LoopDependencies,
 ): ContextEffects {
   const usages: Usage[] = [];
   return {
-    loadTurns: (from, to) => services.store.listTurns(run.turn.conversationId, from, to),
+    loadTurns: (from, to) => dependencies.store.listTurns(leased.turn.conversationId, from, to),
 
     async summarize(prompt, inputTokens) {
       const request = { ...prompt, maxOutputTokens };
       try {
-        const answer = await askModel({ request, inputTokens, isStreamed: false }, run, services);
+        const answer = await askModel(
+          { request, inputTokens, isStreamed: false },
+          leased,
+          dependencies,
+        );
         if ("overflow" in answer) return "too_long";
         usages.push(answer.usage);
         return answer.reply;
       } catch (error) {
-        run.signal.throwIfAborted();
+        leased.signal.throwIfAborted();
         if (error instanceof AgentError && error.type === "model_error") return "failed";
         throw error;
       }
     },
 
     async saveWindow(window) {
-      await run.write((turn) => narrowWindow(turn, window, usages));
+      await leased.write((turn) => narrowWindow(turn, window, usages));
       const missing = window.first - (window.summary?.before ?? 0);
       if (missing > 0)
-        services.logger.warn({ turnId: run.turn.id, missing }, "old turns have no summary");
+        dependencies.logger.warn({ turnId: leased.turn.id, missing }, "old turns have no summary");
     },
   };
 }

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { pause } from "../../base/waiting.js";
-import type { AgentError } from "../../protocol/errors.js";
+import { UnavailableError } from "../base/errors.js";
 import type { Transition } from "../turn/transitions.js";
 import type { Turn } from "../turn/turn.js";
 import type { TurnWriter } from "../turn/turn-writer.js";
@@ -19,18 +19,18 @@ export class LeasedTurn {
   /** The text of the current attempt so far. */
   draft = "";
   readonly lease: number;
-  readonly #log: TurnWriter;
+  readonly #writer: TurnWriter;
   readonly #controller = new AbortController();
   readonly #unsubscribe: () => void;
   /** Abort listeners are a tool's or a model's code, and whoever ends the turn may be another user. */
   readonly #inOwnContext = AsyncLocalStorage.snapshot();
   #firstTextAt: number | undefined;
 
-  constructor(turn: Turn, log: TurnWriter) {
+  constructor(turn: Turn, writer: TurnWriter) {
     this.turn = turn;
     this.lease = turn.lease;
-    this.#log = log;
-    this.#unsubscribe = log.subscribe(turn.id, (news) => {
+    this.#writer = writer;
+    this.#unsubscribe = writer.subscribe(turn.id, (news) => {
       if (news.type === "turn") this.#see(news.turn);
       else if (news.type === "hint") this.refresh();
     });
@@ -43,7 +43,7 @@ export class LeasedTurn {
   appendText(delta: string): void {
     this.draft += delta;
     if (delta) this.#firstTextAt ??= Date.now();
-    this.#log.publish(this.turn.id, { type: "text" });
+    this.#writer.publish(this.turn.id, { type: "text" });
   }
 
   /** Makes a transition under the lease, and throws if that is lost. */
@@ -52,7 +52,7 @@ export class LeasedTurn {
       this.signal.throwIfAborted();
       try {
         let held = false;
-        const { turn } = await this.#log.change(this.turn, (current) => {
+        const { turn } = await this.#writer.change(this.turn, (current) => {
           held = this.#holds(current);
           const next = held ? transition(current) : current;
           // The time rides along with the next write, and costs none of its own.
@@ -64,7 +64,7 @@ export class LeasedTurn {
         if (!held) this.signal.throwIfAborted();
         return;
       } catch (error) {
-        if ((error as AgentError).statusCode !== 503 || tries === WRITE_TRIES) throw error;
+        if (!(error instanceof UnavailableError) || tries === WRITE_TRIES) throw error;
         await pause(500, this.signal);
       }
     }
@@ -72,7 +72,7 @@ export class LeasedTurn {
 
   /** Reads the turn again, since it may have been stopped or deleted through another server. */
   refresh(): void {
-    this.#log.read(this.turn.id).then(
+    this.#writer.read(this.turn.id).then(
       (stored) => (stored ? this.#see(stored.turn) : this.end()),
       () => {},
     );

@@ -10,10 +10,10 @@ import {
 } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
 import { cancelled, failed, interrupted, type Outcome } from "../../protocol/outcome.js";
-import type { Services } from "../engine/services.js";
 import { listTools, type ToolContext } from "../tools/server-tools.js";
 import { askAgain, finishServerCall, startServerCall } from "../turn/call-transitions.js";
 import { type Call, openCalls, waitsForPage } from "../turn/turn.js";
+import type { ToolDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 
 const CHANGED = failed(
@@ -27,22 +27,25 @@ export function isDueOnServer(call: Call): boolean {
 }
 
 /** Where the pipeline finds this user's tools. It refuses a call that needs approval. */
-async function callSite(run: LeasedTurn, services: Services): Promise<(call: Call) => CallSite> {
-  const { user, conversationId } = run.turn;
-  const lists = await listTools(services.toolSources, user);
+async function callSite(
+  leased: LeasedTurn,
+  dependencies: ToolDependencies,
+): Promise<(call: Call) => CallSite> {
+  const { user, conversationId } = leased.turn;
+  const lists = await listTools(dependencies.toolSources, user);
   const tools = new Map(
     lists.flatMap(({ functions }) => functions.map((fn) => [fn.declaration.name, fn])),
   );
   return (call) => {
     const context: ToolContext = {
-      signal: run.signal,
+      signal: leased.signal,
       invocationId: call.id,
       conversationId,
       user,
     };
     return {
       context,
-      handlerMs: services.limits.handlerMs,
+      handlerMs: dependencies.limits.handlerMs,
       find: (name) => tools.get(name),
       names: () => [...tools.keys()],
       // A call that wasn't held: its tool has changed since, or was unlisted then.
@@ -51,7 +54,7 @@ async function callSite(run: LeasedTurn, services: Services): Promise<(call: Cal
           ? failed("function_changed", `"${call.name}" now needs approval. Call it again.`)
           : undefined,
       onHookError: (error) =>
-        services.logger.warn({ tool: call.name, error: error.name }, "a tool's hook threw"),
+        dependencies.logger.warn({ tool: call.name, error: error.name }, "a tool's hook threw"),
     };
   };
 }
@@ -59,12 +62,12 @@ async function callSite(run: LeasedTurn, services: Services): Promise<(call: Cal
 /** Marks the new calls of server tools that a person, or the page's policy, must see first. */
 export async function holdServerCalls(
   calls: Call[],
-  run: LeasedTurn,
-  services: Services,
+  leased: LeasedTurn,
+  dependencies: ToolDependencies,
 ): Promise<Call[]> {
   if (!calls.some(isDueOnServer)) return calls;
-  const siteFor = await callSite(run, services);
-  const { reviews } = run.turn.page;
+  const siteFor = await callSite(leased, dependencies);
+  const { reviews } = leased.turn.page;
 
   async function hold(call: Call): Promise<Call> {
     const site = siteFor(call);
@@ -89,40 +92,48 @@ export async function holdServerCalls(
     return {
       ...call,
       state: "finished",
-      outcome: fitOutcome(outcome, services.limits.resultBytes),
+      outcome: fitOutcome(outcome, dependencies.limits.resultBytes),
     };
   }
 
-  const patience = AbortSignal.timeout(services.limits.handlerMs);
+  const patience = AbortSignal.timeout(dependencies.limits.handlerMs);
   const held = calls.map((call) =>
     isDueOnServer(call)
       ? unlessAborted(hold(call), patience).catch((error) => refuse(call, fromThrow(error).outcome))
       : call,
   );
-  return unlessAborted(Promise.all(held), run.signal);
+  return unlessAborted(Promise.all(held), leased.signal);
 }
 
 /** Runs the step's server tools. Each is marked as started first, so that no server runs it again. */
-export async function runServerCalls(run: LeasedTurn, services: Services): Promise<void> {
-  const siteFor = await callSite(run, services);
+export async function runServerCalls(
+  leased: LeasedTurn,
+  dependencies: ToolDependencies,
+): Promise<void> {
+  const siteFor = await callSite(leased, dependencies);
   const isReadOnly = (call: Call): boolean =>
     siteFor(call).find(call.name)?.declaration.readOnly === true;
 
-  await runInOrder(openCalls(run.turn).filter(isDueOnServer), isReadOnly, async (call) => {
-    if (call.state === "pending" || isReadOnly(call)) await runServerCall(call, run, services);
-    else await run.write((turn) => finishServerCall(turn, call.id, interrupted()));
+  await runInOrder(openCalls(leased.turn).filter(isDueOnServer), isReadOnly, async (call) => {
+    if (call.state === "pending" || isReadOnly(call))
+      await runServerCall(call, leased, dependencies);
+    else await leased.write((turn) => finishServerCall(turn, call.id, interrupted()));
   });
 }
 
-async function runServerCall(call: Call, run: LeasedTurn, services: Services): Promise<void> {
-  const { handlerMs, resultBytes } = services.limits;
+async function runServerCall(
+  call: Call,
+  leased: LeasedTurn,
+  dependencies: ToolDependencies,
+): Promise<void> {
+  const { handlerMs, resultBytes } = dependencies.limits;
   // Looked up for each call, since a request may have changed the user during the one before.
-  const site = (await callSite(run, services))(call);
-  run.signal.throwIfAborted();
+  const site = (await callSite(leased, dependencies))(call);
+  leased.signal.throwIfAborted();
   let changed: Review | undefined;
   let marking: Promise<void> | undefined;
   // The pipeline times only the handler, and a validator or `confirm` may hang too.
-  const controller = childController(run.signal);
+  const controller = childController(leased.signal);
   const checking = setTimeout(() => controller.abort(), handlerMs);
 
   const { outcome } = await runCall(call.name, call.arguments, {
@@ -136,7 +147,7 @@ async function runServerCall(call: Call, run: LeasedTurn, services: Services): P
     },
     async begin() {
       clearTimeout(checking);
-      marking = run.write((turn) => startServerCall(turn, call.id));
+      marking = leased.write((turn) => startServerCall(turn, call.id));
       await marking;
       return undefined;
     },
@@ -148,11 +159,11 @@ async function runServerCall(call: Call, run: LeasedTurn, services: Services): P
 
   const review = changed;
   if (review && call.state === "pending") {
-    await run.write((turn) => askAgain(turn, call.id, review));
+    await leased.write((turn) => askAgain(turn, call.id, review));
     return;
   }
   const final = controller.signal.aborted ? CHECKS_TIMED_OUT : fitOutcome(outcome, resultBytes);
-  await run.write((turn) => finishServerCall(turn, call.id, final));
+  await leased.write((turn) => finishServerCall(turn, call.id, final));
 }
 
 function isSameReview(now: Review, approved: Review): boolean {

@@ -1,8 +1,8 @@
 import { estimateTokens } from "../../base/text.js";
 import { childController, unlessAborted } from "../../base/waiting.js";
-import type { Services } from "../engine/services.js";
 import { ModelError, type ModelReply, type ModelRequest, type Usage } from "../models/model.js";
 import { traceModel } from "../turn/telemetry.js";
+import type { ModelDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { saneUsage } from "./sane-usage.js";
 
@@ -31,8 +31,8 @@ export class SilenceError extends ModelError {
 export async function tryModel(
   { request, inputTokens, isStreamed }: Question,
   stop: AbortSignal,
-  run: LeasedTurn,
-  { model, limits, quotas }: Services,
+  leased: LeasedTurn,
+  { model, limits, quotas }: ModelDependencies,
 ): Promise<Answer> {
   const controller = childController(stop);
   const { signal } = controller;
@@ -50,7 +50,7 @@ export async function tryModel(
     if (signal.aborted) return;
     onActivity();
     written += delta;
-    if (isStreamed) run.appendText(delta);
+    if (isStreamed) leased.appendText(delta);
   }
 
   try {
@@ -59,11 +59,11 @@ export async function tryModel(
     );
     const estimate = { inputTokens, outputTokens: estimateTokens(JSON.stringify(reply.parts)) };
     const usage = saneUsage(reply.usage, estimate);
-    await quotas.charge(run.turn, usage);
+    await quotas.charge(leased.turn, usage);
     return { reply, usage };
   } catch (error) {
     if (signal.aborted || written) {
-      await quotas.charge(run.turn, { inputTokens, outputTokens: estimateTokens(written) });
+      await quotas.charge(leased.turn, { inputTokens, outputTokens: estimateTokens(written) });
     }
     throw error;
   } finally {

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { unlessAborted } from "../../base/waiting.js";
+import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
 import type { ToolSource } from "../tools/server-tools.js";
-import type { Logger } from "../turn/telemetry.js";
 import type { User } from "../turn/turn.js";
 import { checkMcpOptions, isPerUser, type McpServerOptions } from "./options.js";
 import { NO_TOOLS, Session } from "./session.js";

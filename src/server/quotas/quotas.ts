@@ -1,10 +1,10 @@
 import { tooMany } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
 import type { Usage } from "../models/model.js";
 import type { Store } from "../turn/store.js";
-import type { Logger } from "../turn/telemetry.js";
 import type { Caller, Turn } from "../turn/turn.js";
 
 const MINUTE = 60_000;
@@ -67,7 +67,7 @@ export class Quotas {
     this.#logger = withoutRepeats(logger);
   }
 
-  /** Counts a turn, and throws a 429 if the caller may not start one now. */
+  /** Counts a turn, and throws `rate_limit_error` if the caller may not start one now. */
   async admitTurn(caller: Caller): Promise<void> {
     await this.#admit(
       caller,
@@ -85,7 +85,7 @@ export class Quotas {
     );
   }
 
-  /** Throws a 429 if the account's or the server's tokens or storage are spent for today. */
+  /** Throws `rate_limit_error` if the account's or the server's tokens or storage are spent for today. */
   async checkBudgets(account: string): Promise<void> {
     const budgets = [...this.#budgets("tokens", account), ...this.#budgets("storedBytes", account)];
     if (budgets.length === 0) return;

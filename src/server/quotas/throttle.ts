@@ -6,7 +6,7 @@ const MINUTE = 60_000;
 
 /** One account's use of this server's event loop in the current minute. */
 export interface Meter {
-  /** Adds to it, and throws a 429 if the minute's share is spent. */
+  /** Adds to it, and throws `rate_limit_error` if the minute's share is spent. */
   admit(ms: number): void;
   /** Runs synchronous work, and adds the time that it took. */
   measure<Result>(work: () => Result): Result;

@@ -1,17 +1,25 @@
 import { pause } from "../../base/waiting.js";
+import type { Limits } from "../base/limits.js";
 import { outsideRequests } from "../base/outside-requests.js";
-import type { Services } from "../engine/services.js";
-import { runAgentLoop } from "../loop/agent-loop.js";
 import { LeasedTurn } from "../loop/leased-turn.js";
-import type { Checkpoint, StoredTurn } from "../turn/store.js";
+import type { Checkpoint, Store, StoredTurn } from "../turn/store.js";
 import { traceRun } from "../turn/telemetry.js";
 import type { Turn } from "../turn/turn.js";
+import type { TurnWriter } from "../turn/turn-writer.js";
 
 /** How far the text that another server can show lags behind. */
 const CHECKPOINT_MS = 400;
 
+export interface RunnerDependencies {
+  store: Pick<Store, "checkpoint">;
+  writer: TurnWriter;
+  limits: Pick<Limits, "leaseMs" | "shutdownMs">;
+  /** Takes a turn as far as it goes without its page. Never rejects. */
+  advance(leased: LeasedTurn): Promise<void>;
+}
+
 interface Entry {
-  run: LeasedTurn;
+  leased: LeasedTurn;
   done: Promise<void>;
   /** The length of the draft at the last checkpoint, and when that was. */
   saved: { length: number; at: number };
@@ -19,29 +27,29 @@ interface Entry {
 
 /** The turns that this server is advancing. One timer saves their text and renews their leases. */
 export class Runner {
-  readonly #services: Services;
+  readonly #dependencies: RunnerDependencies;
   readonly #entries = new Map<string, Entry>();
   #timer: NodeJS.Timeout | undefined;
   #saving: Promise<void> | undefined;
   #closed = false;
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(dependencies: RunnerDependencies) {
+    this.#dependencies = dependencies;
   }
 
   /** Call it only with the turn that a won transition to a new lease returned. */
   start(turn: Turn): void {
     if (this.#closed) return;
-    const { log, limits } = this.#services;
-    const run = new LeasedTurn(turn, log);
-    const done = traceRun(turn, () => runAgentLoop(run, this.#services)).finally(() => {
-      run.end();
-      if (this.#entries.get(turn.id)?.run === run) this.#entries.delete(turn.id);
+    const { writer, limits, advance } = this.#dependencies;
+    const leased = new LeasedTurn(turn, writer);
+    const done = traceRun(turn, () => advance(leased)).finally(() => {
+      leased.end();
+      if (this.#entries.get(turn.id)?.leased === leased) this.#entries.delete(turn.id);
       if (this.#entries.size > 0) return;
       clearInterval(this.#timer);
       this.#timer = undefined;
     });
-    this.#entries.set(turn.id, { run, done, saved: { length: 0, at: performance.now() } });
+    this.#entries.set(turn.id, { leased, done, saved: { length: 0, at: performance.now() } });
     this.#timer ??= setInterval(
       () => {
         this.#saving ??= outsideRequests(() => this.#checkpoint()).finally(() => {
@@ -54,24 +62,26 @@ export class Runner {
 
   /** The turn as it stands, if it is being advanced here. */
   current(turnId: string): Turn | undefined {
-    const run = this.#entries.get(turnId)?.run;
-    return run?.signal.aborted ? undefined : run?.turn;
+    const leased = this.#entries.get(turnId)?.leased;
+    return leased?.signal.aborted ? undefined : leased?.turn;
   }
 
   has(turn: Turn): boolean {
-    const run = this.#entries.get(turn.id)?.run;
-    return run?.lease === turn.lease && !run.signal.aborted;
+    const leased = this.#entries.get(turn.id)?.leased;
+    return leased?.lease === turn.lease && !leased.signal.aborted;
   }
 
   /** The unfinished text of the turn's current attempt, from memory if it runs here. */
   draftOf({ turn, draft }: Pick<StoredTurn, "turn" | "draft">): string {
-    const run = this.#entries.get(turn.id)?.run;
-    return run?.turn.attempt === turn.attempt && run.lease === turn.lease ? run.draft : draft;
+    const leased = this.#entries.get(turn.id)?.leased;
+    return leased?.turn.attempt === turn.attempt && leased.lease === turn.lease
+      ? leased.draft
+      : draft;
   }
 
   /** Lets the steps finish for a while, and then frees the rest for another server to take at once. */
   async close(): Promise<void> {
-    const { store, limits } = this.#services;
+    const { store, limits } = this.#dependencies;
     const allDone = (): Promise<unknown> =>
       Promise.all(Array.from(this.#entries.values(), ({ done }) => done));
     const patience = new AbortController();
@@ -79,8 +89,8 @@ export class Runner {
     patience.abort();
 
     this.#closed = true;
-    const unfinished = Array.from(this.#entries.values(), ({ run }) => run);
-    for (const run of unfinished) run.end();
+    const unfinished = Array.from(this.#entries.values(), ({ leased }) => leased);
+    for (const leased of unfinished) leased.end();
     await allDone();
     await this.#saving;
     if (unfinished.length > 0)
@@ -88,21 +98,22 @@ export class Runner {
   }
 
   async #checkpoint(): Promise<void> {
-    const { store, limits } = this.#services;
+    const { store, limits } = this.#dependencies;
     const now = performance.now();
     const due = [...this.#entries.values()].filter(
-      ({ run, saved }) => run.draft.length !== saved.length || now - saved.at >= limits.leaseMs / 4,
+      ({ leased, saved }) =>
+        leased.draft.length !== saved.length || now - saved.at >= limits.leaseMs / 4,
     );
     if (due.length === 0) return;
-    for (const entry of due) entry.saved = { length: entry.run.draft.length, at: now };
+    for (const entry of due) entry.saved = { length: entry.leased.draft.length, at: now };
     // A failure needs no handling: the next tick tries again, and the lease covers the gap.
     const lost = await store
       .checkpoint(
-        due.map(({ run }) => toCheckpoint(run)),
+        due.map(({ leased }) => toCheckpoint(leased)),
         limits.leaseMs,
       )
       .catch(() => []);
-    for (const turnId of lost) this.#entries.get(turnId)?.run.refresh();
+    for (const turnId of lost) this.#entries.get(turnId)?.leased.refresh();
   }
 }
 

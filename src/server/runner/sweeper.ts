@@ -1,10 +1,13 @@
 import { setTimeout } from "node:timers/promises";
 import { unlessAborted } from "../../base/waiting.js";
 import type { ErrorBody } from "../../protocol/errors.js";
+import type { Limits } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
 import { outsideRequests } from "../base/outside-requests.js";
-import type { Services } from "../engine/services.js";
+import type { Store } from "../turn/store.js";
 import { end, takeOver } from "../turn/transitions.js";
 import type { Turn } from "../turn/turn.js";
+import type { TurnWriter } from "../turn/turn-writer.js";
 import type { Runner } from "./runner.js";
 
 const PRUNE_MS = 10 * 60_000;
@@ -15,17 +18,25 @@ const ABANDONED: ErrorBody = {
   message: "The assistant's server kept failing during this answer. Please try again.",
 };
 
+export interface SweeperDependencies {
+  store: Pick<Store, "overdueTurnIds" | "pullBackTimes" | "prune">;
+  writer: TurnWriter;
+  limits: Limits;
+  logger: Logger;
+  retentionMs?: number;
+}
+
 /** Takes over the steps of servers that died, ends turns that waited too long, and prunes old data. */
 export class Sweeper {
-  readonly #services: Services;
-  readonly #runs: Runner;
+  readonly #dependencies: SweeperDependencies;
+  readonly #runner: Runner;
   readonly #closing = new AbortController();
   readonly #loops: Promise<void>[];
 
-  constructor(services: Services, runs: Runner) {
-    const { store, limits, retentionMs } = services;
-    this.#services = services;
-    this.#runs = runs;
+  constructor(dependencies: SweeperDependencies, runner: Runner) {
+    const { store, limits, retentionMs } = dependencies;
+    this.#dependencies = dependencies;
+    this.#runner = runner;
     const sweepMs = Math.min(1_000, limits.leaseMs / 4);
     // Apart, so that a long deletion delays no takeover.
     this.#loops = [
@@ -55,11 +66,11 @@ export class Sweeper {
   }
 
   async #recover(turnId: string): Promise<void> {
-    const { log, limits, logger } = this.#services;
-    const stored = await log.read(turnId);
+    const { writer, limits, logger } = this.#dependencies;
+    const stored = await writer.read(turnId);
     // A step of our own may be overdue after the database was away, and renews its lease by itself.
-    if (!stored?.overdue || this.#runs.has(stored.turn) || this.#closing.signal.aborted) return;
-    const { turn, leased } = await log.change(stored.turn, (current: Turn) => {
+    if (!stored?.overdue || this.#runner.has(stored.turn) || this.#closing.signal.aborted) return;
+    const { turn, leased } = await writer.change(stored.turn, (current: Turn) => {
       if (current.lease !== stored.turn.lease || current.status !== stored.turn.status)
         return current;
       if (current.status === "WAITING") return end(current, "CANCELED");
@@ -69,6 +80,6 @@ export class Sweeper {
     });
     if (!leased) return;
     logger.warn({ turnId, takeovers: turn.takeovers }, "took over a turn whose server went silent");
-    this.#runs.start(turn);
+    this.#runner.start(turn);
   }
 }

@@ -25,10 +25,10 @@ export interface WatchOptions {
 export async function* watchTurn(
   turnId: string,
   { until, signal }: WatchOptions,
-  log: TurnWriter,
-  runs: Runner,
+  writer: TurnWriter,
+  runner: Runner,
 ): AsyncGenerator<WatchEvent, void> {
-  const running = runs.current(turnId);
+  const running = runner.current(turnId);
   let latest = running && { turn: running, draft: "" };
   let stale = !running;
   let news = false;
@@ -44,14 +44,14 @@ export async function* watchTurn(
   const see = (next: { turn: Turn; draft: string }): void => {
     if (next.turn.revision >= (latest?.turn.revision ?? 0)) latest = next;
   };
-  const unsubscribe = log.subscribe(turnId, (item) => {
+  const unsubscribe = writer.subscribe(turnId, (item) => {
     if (item.type === "turn") see({ turn: item.turn, draft: "" });
     stale ||= item.type === "hint";
     if (item.type !== "text") notice();
     else delayed ??= setTimeout(notice, Math.max(0, textSentAt + TEXT_MS - performance.now()));
   });
   const poll = setInterval(() => {
-    if (latest && runs.has(latest.turn)) return;
+    if (latest && runner.has(latest.turn)) return;
     stale = true;
     notice();
   }, POLL_MS);
@@ -62,7 +62,7 @@ export async function* watchTurn(
       news = false;
       if (stale) {
         stale = false;
-        const stored = await log.read(turnId);
+        const stored = await writer.read(turnId);
         if (!stored) return;
         see(stored);
       }
@@ -74,7 +74,7 @@ export async function* watchTurn(
         yield { type: "turn", turn };
         if (hasEnded(turn.status) || (turn.status === "WAITING" && until === "waiting")) return;
       }
-      const draft = runs.draftOf(current);
+      const draft = runner.draftOf(current);
       if (draft.length > offset) {
         textSentAt = performance.now();
         yield { type: "text", attempt, offset, text: draft.slice(offset) };

@@ -1,6 +1,6 @@
 import { toError } from "../../protocol/errors.js";
+import type { Logger } from "../base/logger.js";
 import type { Store } from "../turn/store.js";
-import type { Logger } from "../turn/telemetry.js";
 
 type Operation = keyof Store | "tryLargeWrite";
 

@@ -1,5 +1,5 @@
 import { type Kysely, sql } from "kysely";
-import type { Logger } from "../turn/telemetry.js";
+import type { Logger } from "../base/logger.js";
 import type { Database } from "./database.js";
 import { toSchema1 } from "./schema-1.js";
 import { toSchema2 } from "./schema-2.js";

@@ -1,7 +1,7 @@
-import { unavailable } from "../base/errors.js";
+import { UnavailableError } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import { outsideRequests } from "../base/outside-requests.js";
 import type { Store } from "../turn/store.js";
-import type { Logger } from "../turn/telemetry.js";
 import { counterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
 import { FailureLog } from "./failure-log.js";
@@ -19,7 +19,7 @@ async function openDatabase(location: string): Promise<Database> {
 
 /**
  * A store on a SQLite file or a PostgreSQL URL. It connects and migrates on first use, and tries
- * again at the next use if that fails. Every failure becomes a 503 whose `cause` is the real one.
+ * again at the next use if that fails. Every failure becomes an `UnavailableError` whose `cause` is the real one.
  */
 export function openStore(location: string, logger: Logger): Store {
   if (/^(?!postgres(ql)?:)[a-z][a-z\d+]+:\/\//i.test(location)) {
@@ -49,7 +49,7 @@ export function openStore(location: string, logger: Logger): Store {
 
   function guarded<Name extends keyof Queries>(name: Name): Queries[Name] {
     const method = async (...args: unknown[]): Promise<unknown> => {
-      if (closed) throw unavailable("shutting_down");
+      if (closed) throw new UnavailableError("shutting_down");
       opening ??= outsideRequests(connect).catch((error) => {
         opening = undefined;
         throw error;
@@ -60,7 +60,7 @@ export function openStore(location: string, logger: Logger): Store {
         return result;
       } catch (error) {
         if (!closed) failures.failed(name, error);
-        throw unavailable("database_unavailable", error);
+        throw new UnavailableError("database_unavailable", error);
       }
     };
     return method as Queries[Name];

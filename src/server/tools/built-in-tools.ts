@@ -1,10 +1,5 @@
-import { shorten } from "../../base/text.js";
 import { NAME_INDEX_PATH } from "../../catalog/doc-path.js";
-import { readDoc } from "../../catalog/read-doc.js";
-import { failed, type Outcome } from "../../protocol/outcome.js";
-import { describeHit } from "../context/search/describe-hit.js";
 import type { ModelTool } from "../models/model.js";
-import type { JoinedCatalog } from "./joined-catalog.js";
 
 export const CALL_FUNCTION: ModelTool = {
   name: "call_function",
@@ -48,18 +43,3 @@ export const SCRIPT: ModelTool = {
 export const BUILT_IN_NAMES = [CALL_FUNCTION, SEARCH_DOCS, READ_DOCS, SCRIPT].map(
   ({ name }) => name,
 );
-
-export function searchDocs(offer: JoinedCatalog, query: string): Outcome {
-  const hits = offer.search(query, 10);
-  if (hits.length > 0) return { status: "success", result: hits.map(describeHit) };
-  return { status: "success", result: `No match. Try other words, or read ${NAME_INDEX_PATH}.` };
-}
-
-export function readDocs(offer: JoinedCatalog, path: string): Outcome {
-  const page = readDoc(offer.catalog, path);
-  if (page !== undefined) return { status: "success", result: page };
-  return failed(
-    "no_such_page",
-    `There is no page "${shorten(path, 200)}". Start from /AGENT.md or /functions/INDEX.md.`,
-  );
-}

@@ -1,10 +1,6 @@
 import type { Catalog, FunctionDeclaration } from "../../protocol/catalog.js";
 import type { Warning } from "../../protocol/wire.js";
-import {
-  createSearchIndex,
-  type SearchHit,
-  type SearchIndex,
-} from "../context/search/search-index.js";
+import { createSearchIndex, type SearchHit, type SearchIndex } from "../search/search-index.js";
 import { BUILT_IN_NAMES } from "./built-in-tools.js";
 
 /** A page's catalog joined with the server's tools: all that the model can reach at one moment. */

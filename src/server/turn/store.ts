@@ -29,7 +29,7 @@ export interface Counter {
   expiresAt: number;
 }
 
-/** What the engine needs from a database. Each method is atomic, and rejects with a 503 if it is away. */
+/** What the engine needs from a database. Each method is atomic, and rejects with `UnavailableError` if it is away. */
 export interface Store {
   getTurn(id: string): Promise<StoredTurn | undefined>;
   latestTurn(conversationId: string): Promise<StoredTurn | undefined>;

@@ -7,25 +7,11 @@ import {
   SpanStatusCode,
   trace,
 } from "@opentelemetry/api";
-import { toError } from "../../protocol/errors.js";
 import { hasEnded } from "../../protocol/wire.js";
+import type { Logger } from "../base/logger.js";
 import type { ModelError, ModelReply, Usage } from "../models/model.js";
 import { modelAttributes } from "./model-attributes.js";
 import type { Turn } from "./turn.js";
-
-/** A pino logger, or anything like it. No message text, argument, result or secret is passed to it. */
-export type Logger = Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
-
-/** An unexpected error for the log: its kind and where it was thrown. Its message may quote a user. */
-export function describeFault(thrown: unknown): object {
-  const { name, message, stack = "", code } = toError(thrown) as NodeJS.ErrnoException;
-  const start = stack.indexOf(message);
-  return {
-    error: name,
-    code,
-    stack: start < 0 ? undefined : stack.slice(start + message.length).trim(),
-  };
-}
 
 /** Carries the conversation's id from `traceRun` to the spans of the model's requests. */
 const CONVERSATION_ID = createContextKey("pagehand conversation id");

@@ -1,8 +1,9 @@
 import type { AgentError } from "../../protocol/errors.js";
 import { hasEnded } from "../../protocol/wire.js";
 import { conflict, notFound } from "../base/errors.js";
-import type { EngineOptions } from "../engine/services.js";
-import type { StoredTurn } from "./store.js";
+import type { Limits } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
+import type { Store, StoredTurn } from "./store.js";
 import { reportChange } from "./telemetry.js";
 import type { Transition } from "./transitions.js";
 import type { Turn } from "./turn.js";
@@ -14,6 +15,12 @@ export interface Change {
   turn: Turn;
   /** This change gave the turn a new lease, so its maker must now run it. */
   leased: boolean;
+}
+
+export interface WriterDependencies {
+  store: Pick<Store, "getTurn" | "insertTurn" | "updateTurn" | "reopenTurn" | "onChange">;
+  limits: Pick<Limits, "leaseMs" | "waitingMs">;
+  logger: Logger;
 }
 
 export function nothingToRetry(): AgentError {
@@ -29,10 +36,10 @@ function stamped(turn: Turn, before?: Turn): Turn {
 
 /** Makes each transition one conditional write, and tells this process's listeners of it. */
 export class TurnWriter {
-  readonly #options: EngineOptions;
+  readonly #options: WriterDependencies;
   readonly #listeners = new Map<string, Set<(news: News) => void>>();
 
-  constructor(options: EngineOptions) {
+  constructor(options: WriterDependencies) {
     this.#options = options;
     options.store.onChange((turnId) => this.publish(turnId, { type: "hint" }));
   }

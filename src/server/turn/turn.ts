@@ -1,9 +1,9 @@
-import { textOfParts } from "../models/user-text.js";
 import type { Json, JsonObject } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
 import type { AssistantMessage, Usage, UserPart } from "../models/model.js";
+import { textOfParts } from "../models/user-text.js";
 
 /** A signed-in user. It is stored with an unfinished turn, so it must survive JSON. */
 export interface User {

@@ -134,7 +134,7 @@ export class Thread {
       const turn = await this.#engine.getTurn(this.#caller, turnId);
       return turn.conversationId === this.#id ? turn : undefined;
     } catch (error) {
-      if (error instanceof AgentError && error.statusCode === 404) return undefined;
+      if (error instanceof AgentError && error.type === "not_found_error") return undefined;
       throw error;
     }
   }

@@ -4,8 +4,9 @@ import { cacheTools } from "../cache-tools.js";
 import type { ModelRequest } from "../model.js";
 import type { Send } from "../remote-model.js";
 import type { Dialect } from "./dialect.js";
+import type { PromptMessage } from "./prompt-message.js";
 import { readStream, type StreamPart } from "./read-stream.js";
-import { type PromptMessage, toPrompt } from "./to-prompt.js";
+import { toPrompt } from "./to-prompt.js";
 
 /** An AI SDK language model, typed by its shape so that any version of the SDK can supply it. */
 export interface AiSdkModel {

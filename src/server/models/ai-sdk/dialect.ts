@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../../base/json.js";
 import type { AssistantMessage, ModelTool, ProviderData } from "../model.js";
 import { PORTABLE_SCHEMA, simplifyTool } from "../simplify-tool.js";
-import type { PromptMessage } from "./to-prompt.js";
+import type { PromptMessage } from "./prompt-message.js";
 
 /** What one vendor needs that the AI SDK leaves to its caller. */
 export interface Dialect {

@@ -1,24 +1,7 @@
-import type { JsonObject } from "../../../base/json.js";
 import type { AssistantMessage, ModelMessage, ModelRequest, ProviderData } from "../model.js";
 import { userText } from "../user-text.js";
 import type { Dialect } from "./dialect.js";
-
-/** The part of the AI SDK's prompt format that we use. It is the same in v3 and v4. */
-export type PromptMessage = { providerOptions?: ProviderData } & (
-  | { role: "system"; content: string }
-  | { role: "user" | "assistant" | "tool"; content: PromptPart[] }
-);
-
-type PromptPart = { providerOptions?: ProviderData } & (
-  | { type: "text" | "reasoning"; text: string }
-  | { type: "tool-call"; toolCallId: string; toolName: string; input: JsonObject }
-  | {
-      type: "tool-result";
-      toolCallId: string;
-      toolName: string;
-      output: { type: "text" | "error-text"; value: string };
-    }
-);
+import type { PromptMessage, PromptPart } from "./prompt-message.js";
 
 export function toPrompt({ system, messages }: ModelRequest, dialect: Dialect): PromptMessage[] {
   const prompt = messages.map((message) => toMessage(message, dialect));

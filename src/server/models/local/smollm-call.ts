@@ -1,8 +1,8 @@
 // SmolLM3 picks functions well, but makes up an id or a number sooner than do without one.
 
-import { textOfParts } from "../user-text.js";
 import { isObject, type Json, type JsonObject } from "../../../base/json.js";
 import type { CallPart, ModelMessage, Prompt } from "../model.js";
+import { textOfParts } from "../user-text.js";
 import { callGrammar } from "./call-grammar.js";
 import type { Completion } from "./smollm-completion.js";
 import { CALL_END } from "./smollm-prompt.js";

@@ -1,7 +1,7 @@
-import { textOfParts } from "../user-text.js";
 import { Template } from "@huggingface/jinja";
 import type { Json } from "../../../base/json.js";
 import type { AssistantMessage, ModelMessage, Prompt } from "../model.js";
+import { textOfParts } from "../user-text.js";
 
 export interface ChatMessage {
   role: "system" | "user" | "assistant";
@@ -40,7 +40,10 @@ function toChatMessage(message: ModelMessage): ChatMessage {
   switch (message.role) {
     case "user":
       // Its `matches` are left out, since this model gets the best matches as tools.
-      return { role: "user", content: `${message.context}\n\n${textOfParts(message.parts)}`.trim() };
+      return {
+        role: "user",
+        content: `${message.context}\n\n${textOfParts(message.parts)}`.trim(),
+      };
     case "assistant":
       return {
         role: "assistant",

@@ -1,8 +1,8 @@
-import { textOfParts } from "../user-text.js";
 import { directFunctions } from "../../../catalog/direct-functions.js";
 import type { Catalog, FunctionDeclaration } from "../../../protocol/catalog.js";
-import { createSearchIndex, type SearchIndex } from "../../context/search/search-index.js";
+import { createSearchIndex, type SearchIndex } from "../../search/search-index.js";
 import type { ModelRequest, Prompt } from "../model.js";
+import { textOfParts } from "../user-text.js";
 
 const BEST_MATCHES = 5;
 
@@ -15,7 +15,9 @@ const indexes = new WeakMap<Catalog, SearchIndex>();
 export function shortPrompt(request: ModelRequest): Prompt {
   const { app, messages } = request;
   if (!app) return request;
-  const question = textOfParts(messages.findLast((message) => message.role === "user")?.parts ?? []);
+  const question = textOfParts(
+    messages.findLast((message) => message.role === "user")?.parts ?? [],
+  );
   return { system: app.instructions, tools: likelyFunctions(app.catalog, question), messages };
 }
 

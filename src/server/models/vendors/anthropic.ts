@@ -1,6 +1,6 @@
 import { isObject } from "../../../base/json.js";
 import type { Dialect } from "../ai-sdk/dialect.js";
-import type { PromptMessage } from "../ai-sdk/to-prompt.js";
+import type { PromptMessage } from "../ai-sdk/prompt-message.js";
 import { markCacheBreakpoints } from "../cache-breakpoints.js";
 import type { ProviderData } from "../model.js";
 import { FULL_SCHEMA, simplifyTool } from "../simplify-tool.js";

@@ -4,7 +4,7 @@ import {
   type FunctionDeclaration,
   groupOf,
   type Scenario,
-} from "../../../protocol/catalog.js";
+} from "../../protocol/catalog.js";
 import { schemaWords } from "./schema-words.js";
 import { searchTerms } from "./search-terms.js";
 import { isSmallTalk } from "./small-talk.js";

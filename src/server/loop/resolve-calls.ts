@@ -6,23 +6,17 @@ import { failed, type Outcome } from "../../protocol/outcome.js";
 import type { Limits } from "../base/limits.js";
 import { legalName, type Toolset } from "../context/toolset.js";
 import type { ModelReply } from "../models/model.js";
+import { CALL_FUNCTION, READ_DOCS, SCRIPT, SEARCH_DOCS } from "../tools/built-in-tools.js";
+import type { JoinedCatalog } from "../tools/joined-catalog.js";
+import { readDocs, searchDocs } from "../tools/look-up-docs.js";
+import { parseArguments } from "../tools/parse-arguments.js";
+import { type ParseClock, prepareScript } from "../tools/prepare-script.js";
 import { type Call, callId, type Step, stepsTaken, type Turn } from "../turn/turn.js";
-import {
-  CALL_FUNCTION,
-  READ_DOCS,
-  readDocs,
-  SCRIPT,
-  SEARCH_DOCS,
-  searchDocs,
-} from "./built-in-tools.js";
-import type { JoinedCatalog } from "./joined-catalog.js";
-import { parseArguments } from "./parse-arguments.js";
-import { type ParseClock, prepareScript } from "./prepare-script.js";
 
 export interface ResolveContext {
   turn: Turn;
   toolset: Toolset;
-  offer: JoinedCatalog;
+  joined: JoinedCatalog;
   limits: Limits;
 }
 
@@ -93,7 +87,7 @@ function answered(name: string, args: Json, outcome: Outcome): Target {
 
 /** Answers a built-in tool's call here, and sends any other to the page or to a server tool. */
 function route(name: string, args: JsonObject, context: ResolveContext, clock: ParseClock): Target {
-  const { offer, toolset } = context;
+  const { joined, toolset } = context;
   const answer = (outcome: Outcome): Target => answered(name, args, outcome);
   const missing = (field: string): Target =>
     answer(failed("invalid_arguments", `${name} needs "${field}", a string.`));
@@ -104,7 +98,7 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
     // Some models write the inner arguments as JSON text.
     const inner = parseArguments(typeof given === "string" ? given : JSON.stringify(given));
     const path = shorten(args.name.replace(/^rtcAgent\./, ""), NAME_CHARACTERS);
-    const exact = [args.name, path].find((candidate) => offer.functions.has(candidate));
+    const exact = [args.name, path].find((candidate) => joined.functions.has(candidate));
     const target = exact ?? toolset.direct.get(path) ?? path;
     return "args" in inner
       ? route(target, inner.args, context, clock)
@@ -112,20 +106,20 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
   }
   if (name === SEARCH_DOCS.name) {
     if (typeof args.query !== "string") return missing("query");
-    return answer(searchDocs(offer, args.query));
+    return answer(searchDocs(joined, args.query));
   }
   if (name === READ_DOCS.name) {
     if (typeof args.path !== "string") return missing("path");
-    return answer(readDocs(offer, args.path));
+    return answer(readDocs(joined, args.path));
   }
-  if (name === SCRIPT.name && offer.catalog.scripts) {
+  if (name === SCRIPT.name && joined.catalog.scripts) {
     if (typeof args.code !== "string") return missing("code");
     const script = prepareScript(args.code, clock);
     if ("error" in script) return answer(failed("invalid_script", script.error));
     return { name, arguments: args, runsOn: "page", state: "pending", code: script.code };
   }
 
-  const fn = offer.functions.get(name);
-  if (!fn) return answer(unknownFunction(name, [...offer.functions.keys()]));
+  const fn = joined.functions.get(name);
+  if (!fn) return answer(unknownFunction(name, [...joined.functions.keys()]));
   return { name, arguments: args, runsOn: fn.server ? "server" : "page", state: "pending" };
 }

@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../../base/json.js";
-import { docPath, scenarioPath } from "../../../catalog/doc-path.js";
-import { oneLine } from "../../../catalog/markdown.js";
-import { signature } from "../../../catalog/signature.js";
-import type { Scenario } from "../../../protocol/catalog.js";
+import type { JsonObject } from "../../base/json.js";
+import { docPath, scenarioPath } from "../../catalog/doc-path.js";
+import { oneLine } from "../../catalog/markdown.js";
+import { signature } from "../../catalog/signature.js";
+import type { Scenario } from "../../protocol/catalog.js";
 import type { SearchHit } from "./search-index.js";
 
 /** One entry of a `search_docs` result. */

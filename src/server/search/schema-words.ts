@@ -1,4 +1,4 @@
-import type { Subschema } from "../../../protocol/catalog.js";
+import type { Subschema } from "../../protocol/catalog.js";
 
 /** A schema's property names, descriptions and allowed values, the outermost first. */
 export function schemaWords(root: Subschema | undefined): string {

@@ -1,0 +1,34 @@
+import type { Limits } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
+import type { Catalogs } from "../context/catalogs.js";
+import type { PromptOptions } from "../context/prompt.js";
+import type { Model } from "../models/model.js";
+import type { Quotas } from "../quotas/quotas.js";
+import type { Throttle } from "../quotas/throttle.js";
+import type { ToolSource } from "../tools/server-tools.js";
+import type { Store } from "../turn/store.js";
+
+/** For asking the model. */
+export interface ModelDependencies {
+  model: Model;
+  /** In tokens, if the server's options state it. */
+  contextWindow?: number;
+  quotas: Quotas;
+  limits: Limits;
+  logger: Logger;
+}
+
+/** For holding and running server tools. */
+export interface ToolDependencies {
+  toolSources: ToolSource[];
+  limits: Pick<Limits, "handlerMs" | "resultBytes">;
+  logger: Logger;
+}
+
+/** For a whole step. The loop writes only through its `LeasedTurn`. */
+export interface LoopDependencies extends ModelDependencies, ToolDependencies, PromptOptions {
+  store: Pick<Store, "listTurns">;
+  catalogs: Catalogs;
+  throttle: Throttle;
+  limits: Limits;
+}
