@@ -28,7 +28,11 @@ const results = {
   getCart: { items: [{ name: "Oak Tray", quantity: 1 }], total: 24 },
 };
 
-const user = (text) => ({ role: "user", context: "<page>\nNow: 3 May 2026\n</page>", text });
+const user = (text) => ({
+  role: "user",
+  context: "<page>\nNow: 3 May 2026\n</page>",
+  parts: [{ type: "text", text }],
+});
 const generate = (messages, options = {}) =>
   model.generate({
     system: "You are the assistant in a web shop. Answer briefly.",

@@ -1,6 +1,6 @@
 export const CALL_ID = "abcDEF123";
 
-const QUESTION = { role: "user", context: "Page: /", text: "Hi" };
+const QUESTION = { role: "user", context: "Page: /", parts: [{ type: "text", text: "Hi" }] };
 
 const TOOLS = [{ name: "add", description: "Adds.", parameters: { type: "object" } }];
 
