@@ -22,7 +22,8 @@ export function readEvents(transport: Transport, request: EventRequest): Promise
         if (!signal.aborted) onEvent(JSON.parse(data));
       },
     });
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    // The pipe needs the signal too: Node's `fetch` never ends a body that is aborted at its last byte.
+    const reader = response.body?.pipeThrough(new TextDecoderStream(), { signal }).getReader();
     for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
       heard();
       parser.feed(chunk.value);
