@@ -151,8 +151,11 @@ test("page context can't close its own block", async () => {
 });
 
 test("an empty answer leaves a history that vendors accept", async () => {
-  const { client, model } = startAgent([{}, " ", "Hello"]);
-  for (const text of ["One", "Two", "Three"]) await client.sendMessage(text);
+  const { client, model } = startAgent([{}, " ", "Hello"], { limits: { modelRetries: 0 } });
+  for (const text of ["One", "Two"]) {
+    await expect(client.sendMessage(text)).rejects.toMatchObject({ code: "model_empty_answer" });
+  }
+  await client.sendMessage("Three");
   expectWellFormed(model.requests[2]);
   expect(
     model.requests[2].messages
