@@ -1,9 +1,12 @@
 import { AgentElement } from "./agent-element.js";
+import { defineTag } from "./chat-part.js";
+import { Composer } from "./panel/composer.js";
 
 /** Defines `<rtc-agent>`. It does nothing on a server, or if the tag is already defined. */
 export function defineAgentElement(defaultServerUrl = "/"): void {
-  if (!globalThis.document || customElements.get("rtc-agent")) return;
-  customElements.define(
+  if (!globalThis.document) return;
+  defineTag("pagehand-composer", Composer);
+  defineTag(
     "rtc-agent",
     class extends AgentElement {
       static override readonly defaultServerUrl = defaultServerUrl;

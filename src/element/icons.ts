@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit/html.js";
+import { html, nothing, type TemplateResult } from "lit";
 
 const PATHS = {
   spark:
@@ -25,11 +25,17 @@ export function icon(name: IconName): TemplateResult {
   return html`<svg class=${name} viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]}></path></svg>`;
 }
 
-export function iconButton(
-  name: IconName,
-  part: string,
-  label: string,
-  onClick: () => void,
-): TemplateResult {
-  return html`<button class="icon" part=${part} aria-label=${label} title=${label} @click=${onClick}>${icon(name)}</button>`;
+export interface IconButton {
+  icon: IconName;
+  part: string;
+  label: string;
+  onClick(): void;
+  /** Puts a dot on the button. */
+  activity?: "working" | "awaiting-approval";
+}
+
+export function iconButton(button: IconButton): TemplateResult {
+  const { part, label, activity, onClick } = button;
+  return html`<button class="icon" part=${part} aria-label=${label} title=${label}
+    data-activity=${activity ?? nothing} @click=${onClick}>${icon(button.icon)}</button>`;
 }

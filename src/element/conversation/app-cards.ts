@@ -1,7 +1,10 @@
-import { html, type TemplateResult } from "lit/html.js";
-import type { AgentClient } from "../../client/agent-client.js";
+import { html, type TemplateResult } from "lit";
 import type { Message } from "../../client/snapshot.js";
 import type { CallView } from "../../protocol/call-view.js";
+import type { Chat } from "../chat.js";
+
+/** A tag of its own, so that a library that morphs the page never mistakes it for the page's markup. */
+const HOLDER = "pagehand-card";
 
 type Renderer = (call: CallView) => unknown;
 
@@ -16,15 +19,10 @@ interface Card {
 export class AppCards {
   /** Changes when a call gains or loses its card. */
   version = 0;
-  readonly #host: HTMLElement;
   #cards = new Map<string, Card>();
 
-  constructor(host: HTMLElement) {
-    this.#host = host;
-  }
-
   /** Draws the cards of the calls that changed, and removes those that are no longer shown. */
-  draw(messages: readonly Message[], client: AgentClient | undefined): void {
+  draw(messages: readonly Message[], { host, binding }: Chat): void {
     const previous = this.#cards;
     this.#cards = new Map();
     for (const part of messages.flatMap(({ parts }) => parts)) {
@@ -32,16 +30,18 @@ export class AppCards {
       const { call } = part;
       const known = previous.get(call.invocationId);
       // A card outlives its function, which a change of route may unregister.
-      const renderer = client?.getRenderer(call.functionName) ?? known?.renderer;
+      const renderer = binding.current?.getRenderer(call.functionName) ?? known?.renderer;
       if (!renderer) continue;
       const isCurrent = known?.call === call && known.renderer === renderer;
       const card = isCurrent ? known : this.#drawCard(call, renderer, known?.holder);
-      if (card.holder && card.holder.parentNode !== this.#host) this.#host.append(card.holder);
+      if (card.holder && card.holder.parentNode !== host) host.append(card.holder);
       if (card.holder && !known?.holder) this.version++;
       this.#cards.set(call.invocationId, card);
     }
-    for (const [id, { holder }] of previous) {
-      if (!holder || this.#cards.get(id)?.holder) continue;
+    // This also removes the dead copies in a page that Turbo has restored from its cache.
+    const shown = new Set([...this.#cards.values()].map(({ holder }) => holder));
+    for (const holder of host.querySelectorAll<HTMLElement>(`:scope > ${HOLDER}`)) {
+      if (shown.has(holder)) continue;
       holder.remove();
       this.version++;
     }
@@ -55,7 +55,7 @@ export class AppCards {
   #drawCard(
     call: CallView,
     renderer: Renderer,
-    holder: HTMLElement = document.createElement("div"),
+    holder: HTMLElement = document.createElement(HOLDER),
   ): Card {
     try {
       const content = renderer(call);

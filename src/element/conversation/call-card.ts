@@ -1,23 +1,12 @@
+import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { html, nothing, type TemplateResult } from "lit/html.js";
 import { isObject, type Json } from "../../base/json.js";
-import type { CallStatus, CallView } from "../../protocol/call-view.js";
-import { type IconName, icon } from "../icons.js";
+import type { CallView } from "../../protocol/call-view.js";
+import { icon } from "../icons.js";
 import type { Translate } from "../strings.js";
+import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";
 import { hasContent, plainName, summarize, valueRows } from "./plain-words.js";
-
-/** How many of its latest calls a script's card lists until it is opened. */
-const LISTED_CALLS = 4;
-
-const ICONS: Record<CallStatus, IconName> = {
-  pending: "clock",
-  "awaiting-approval": "shield",
-  running: "spinner",
-  success: "check",
-  error: "alert",
-  cancelled: "ban",
-  unknown: "alert",
-};
+import { countCalls, scriptCalls, scriptEffects } from "./script-calls.js";
 
 export interface CardProps {
   t: Translate;
@@ -30,68 +19,55 @@ export interface CardProps {
 export function callCard(call: CallView, props: CardProps): TemplateResult {
   const { t, custom, isExpanded, onToggle } = props;
   const { functionName: name, status, progress } = call;
-  if (custom) return html`<div part="custom-call" data-call=${name}>${custom}</div>`;
+  const effect = callEffect(call) ?? nothing;
+  const count = countCalls(call);
+  // A script's tally says exactly which of its calls may have taken effect.
+  const warning = count > 0 && status !== "unknown" ? undefined : callWarning(call, t);
+  if (custom) {
+    return html`<div part="custom-call" data-call=${name} data-effect=${effect}>
+      ${custom}${warning ? html`<p class="note">${warning}</p>` : nothing}
+    </div>`;
+  }
 
   const isBuiltIn = name === "script" || name === "search_docs" || name === "read_docs";
-  const count = (call.calls?.length ?? 0) + (call.omittedCalls ?? 0);
-  // The approval shows the arguments whole. Beside it, an amount that is cut short would mislead.
-  const summary = status !== "awaiting-approval" && summarize(call.arguments);
-  const hint = name === "script" ? count > 0 && t("calls", { count }) : summary;
   const title = isBuiltIn ? t(name) : plainName(name);
-  const problem = status === "unknown" ? t("unknownHint") : status === "error" && call.error;
+  const hint = count > 0 ? t("calls", { count }) : argumentsHint(call);
+  const reason = callReason(call, t);
   const bar = html`<progress max="100" value=${progress ?? 0} aria-label=${title}></progress>`;
-  return html`<div part="call" data-call=${name} data-status=${status}>
+  return html`<div part="call" data-call=${name} data-status=${status} data-effect=${effect}>
     <button class="head" aria-expanded=${isExpanded} title=${name} @click=${onToggle}>
-      <span class="badge">${icon(ICONS[status])}</span>
+      <span class="badge">${icon(callIcon(call))}</span>
       <span class="label"><b><bdi>${title}</bdi></b>${hint ? html`<bdi class="hint">${hint}</bdi>` : nothing}</span>
-      <span class="state">${statusText(call, t)}</span>
+      <span class="state">${callState(call, t)}</span>
       ${icon("chevron")}
     </button>
     ${status === "running" && progress !== undefined ? bar : nothing}
-    ${problem ? html`<p class=${isExpanded ? "problem" : "problem short"} dir="auto">${problem}</p>` : nothing}
-    ${count ? scriptCalls(call, count, props) : nothing}
-    ${isExpanded ? guard([call, t("result")], () => details(call, t)) : nothing}
+    ${reason ? html`<p class=${isExpanded ? "problem" : "problem short"} dir="auto">${reason}</p>` : nothing}
+    ${warning ? html`<p class="problem">${warning}</p>` : nothing}
+    ${count > 0 ? [scriptEffects(call, t), scriptCalls(call, isExpanded, t)] : nothing}
+    ${isExpanded ? guard([call, t], () => details(call, t)) : nothing}
   </div>`;
 }
 
-function statusText({ status, code }: CallView, t: Translate): string {
-  return t(code === "declined" ? code : status);
-}
-
-function scriptCalls(
-  { calls = [] }: CallView,
-  count: number,
-  { t, isExpanded }: CardProps,
-): TemplateResult {
-  const listed = isExpanded ? calls : calls.slice(-LISTED_CALLS);
-  const more = count - listed.length;
-  return html`<ul part="script-calls">
-    ${more ? html`<li class="hint">${t("moreCalls", { count: more })}</li>` : nothing}
-    ${listed.map(
-      (call) => html`<li data-status=${call.status} title=${call.error ?? call.functionName}>
-        ${icon(ICONS[call.status])}<bdi>${plainName(call.functionName)}</bdi>
-        <bdi class="hint">${summarize(call.arguments)}</bdi>
-        <span class=${call.status === "success" ? "unseen" : "state"}>${statusText(call, t)}</span>
-      </li>`,
-    )}
-  </ul>`;
+function argumentsHint(call: CallView): string {
+  // The approval shows the arguments whole. Beside it, an amount that is cut short would mislead.
+  if (call.functionName === "script" || call.status === "awaiting-approval") return "";
+  return summarize(call.arguments);
 }
 
 function details(call: CallView, t: Translate): TemplateResult {
-  const { functionName, arguments: args, result, logs } = call;
+  const { functionName, arguments: args, result, logs = [], error } = call;
   const code = functionName === "script" && isObject(args) && args.code;
   const section = (label: string, content: unknown): TemplateResult =>
     html`<p class="caption">${label}</p><div class="scroll" tabindex="0">${content}</div>`;
-  const verbatim = (text: unknown): TemplateResult => html`<p class="value json">${text}</p>`;
+  const verbatim = (label: string, text: unknown): unknown =>
+    text ? section(label, html`<p class="value json">${text}</p>`) : nothing;
   const rows = (label: string, value: Json | undefined): unknown =>
     hasContent(value) ? section(label, valueRows(value)) : nothing;
   return html`<div class="details">
-    ${
-      code
-        ? section(t("script"), verbatim(code))
-        : [section(t("function"), verbatim(functionName)), rows(t("arguments"), args)]
-    }
-    ${logs?.[0] === undefined ? nothing : section(t("logs"), verbatim(logs.join("\n")))}
+    ${code ? verbatim(t("script"), code) : [verbatim(t("function"), functionName), rows(t("arguments"), args)]}
+    ${verbatim(t("logs"), logs.join("\n"))}
     ${rows(t("result"), result)}
+    ${verbatim(t("technical"), error)}
   </div>`;
 }

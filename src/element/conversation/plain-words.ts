@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit/html.js";
+import { html, type TemplateResult } from "lit";
 import { isObject, type Json } from "../../base/json.js";
 
 /** `addToCart` as "Add to cart", and `order.refund_all` as "Order: refund all". */

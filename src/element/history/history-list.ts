@@ -1,129 +1,143 @@
-import { html, nothing, type TemplateResult } from "lit/html.js";
+import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import type { AgentClient } from "../../client/agent-client.js";
 import { toError } from "../../protocol/errors.js";
 import type { Conversation } from "../../protocol/wire.js";
-import type { AgentElement } from "../agent-element.js";
-import type { PanelProps } from "../chat-panel.js";
-import type { ClientBinding } from "../client-binding.js";
+import { ChatPart, defineTag } from "../chat-part.js";
+import { errorBanner } from "../conversation/error-banner.js";
+import { errorStyles } from "../conversation/error-styles.js";
 import { icon, iconButton } from "../icons.js";
+import { disabledAtFirst } from "../page/second-presses.js";
 import { historyStyles } from "./styles.js";
 
 const PAGE = 50;
 
-interface State {
-  conversations?: Conversation[];
-  hasMore?: boolean;
+type Action = (client: AgentClient) => Promise<void>;
+
+/** The user's conversations, to open or delete. It is made anew each time that it is shown. */
+export class HistoryList extends ChatPart {
+  static override styles: CSSResultGroup = [historyStyles, errorStyles];
+
+  #conversations: Conversation[] | undefined;
+  #hasMore = false;
   /** The conversation whose deletion waits to be confirmed. */
-  deleting?: string;
-  failure?: { message: string; retry(): void };
-}
+  #deleting: string | undefined;
+  #failure: { error: Error; action: Action } | undefined;
 
-/** The user's conversations, to open or delete. */
-export class HistoryList {
-  readonly #host: AgentElement;
-  readonly #binding: ClientBinding;
-  readonly #onOpened: () => void;
-  /** Replaced to start afresh, so that an answer that comes late changes nothing on show. */
-  #state: State = {};
-
-  constructor(host: AgentElement, binding: ClientBinding, onOpened: () => void) {
-    this.#host = host;
-    this.#binding = binding;
-    this.#onOpened = onOpened;
-    host.addStyles(historyStyles);
+  override connectedCallback(): void {
+    super.connectedCallback();
+    addEventListener("online", this.#onOnline);
+    if (!this.#conversations) this.#attempt(this.#loadMore);
   }
 
-  clear(): void {
-    this.#state = {};
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    removeEventListener("online", this.#onOnline);
   }
 
-  load(): void {
-    this.clear();
-    this.#loadMore();
-  }
-
-  render(props: PanelProps): TemplateResult {
-    const { t } = props;
-    const { conversations, hasMore, failure } = this.#state;
-    const notice = conversations ? t("noHistory") : [icon("spinner"), t("loading")];
+  protected override render(): TemplateResult {
+    const { t } = this.view;
+    const more = html`<button class="plain" @click=${() => this.#attempt(this.#loadMore)}>${t("moreHistory")}</button>`;
+    const rows = repeat(
+      this.#conversations ?? [],
+      ({ id }) => id,
+      (row) => (row.id === this.#deleting ? this.#confirmation(row) : this.#row(row)),
+    );
     return html`<div part="conversations">
-      ${
-        failure
-          ? html`<div part="error" role="alert">${icon("alert")}
-              <div><b>${t("failed")}</b><p dir="auto">${failure.message}</p></div>
-              <button class="plain" part="retry" @click=${failure.retry}>${t("retry")}</button>
-            </div>`
-          : nothing
-      }
-      ${conversations?.[0] || failure ? nothing : html`<div class="center">${notice}</div>`}
-      <ul>${conversations?.map((conversation) => this.#row(conversation, props))}</ul>
-      ${hasMore ? html`<button class="plain" @click=${() => this.#loadMore()}>${t("moreHistory")}</button>` : nothing}
+      ${this.#notice()}<ul>${rows}</ul>${this.#hasMore ? more : nothing}
     </div>`;
   }
 
-  #row({ id, title, updatedAt }: Conversation, props: PanelProps): TemplateResult {
-    const { t, snapshot, language } = props;
-    if (id === this.#state.deleting) {
-      return html`<li part="conversation" class="deleting">
-        <span>${t("confirmDelete", { title })}</span>
-        <button class="plain" data-cancel @click=${() => this.#ask(undefined, `[data-id="${CSS.escape(id)}"]`)}>${t("cancel")}</button>
-        <button class="plain danger" @click=${() => this.#delete(id)}>${t("delete")}</button>
-      </li>`;
+  #notice(): unknown {
+    const { t } = this.view;
+    if (this.#failure) {
+      const { error, action } = this.#failure;
+      return errorBanner({ heading: t("failed"), error, onRetry: () => this.#attempt(action) }, t);
     }
+    if (!this.#conversations)
+      return html`<div class="center">${icon("spinner")}${t("loading")}</div>`;
+    return this.#conversations.length > 0
+      ? nothing
+      : html`<div class="center">${t("noHistory")}</div>`;
+  }
+
+  #row({ id, title, updatedAt }: Conversation): TemplateResult {
+    const { t, snapshot, language } = this.view;
+    const status = snapshot.background?.find((turn) => turn.conversationId === id)?.status;
+    const subtitle = status
+      ? html`<span class="activity ${status}">${t(status)}</span>`
+      : html`<time datetime=${updatedAt}>${formatTime(new Date(updatedAt), language)}</time>`;
+    const trash = iconButton({
+      icon: "trash",
+      part: "delete",
+      label: t("deleteNamed", { title }),
+      onClick: () => this.#setDeleting(id, "[data-cancel]"),
+    });
     return html`<li part="conversation">
-      <button class="open" data-id=${id} aria-current=${id === snapshot.conversationId} @click=${() => this.#open(id)}>
-        <bdi>${title}</bdi><time datetime=${updatedAt}>${formatTime(new Date(updatedAt), language)}</time>
-      </button>
-      ${iconButton("trash", "delete", t("deleteNamed", { title }), () => this.#ask(id, "[data-cancel]"))}
+      <button class="open" data-id=${id} aria-current=${id === snapshot.conversationId}
+        @click=${() => this.#open(id)}><bdi>${title}</bdi>${subtitle}</button>
+      ${trash}
     </li>`;
   }
 
-  async #ask(deleting: string | undefined, focus: string): Promise<void> {
-    this.#state.deleting = deleting;
-    this.#host.requestUpdate();
-    await this.#host.updateComplete;
-    this.#host.renderRoot.querySelector<HTMLElement>(focus)?.focus();
+  #confirmation({ id, title }: Conversation): TemplateResult {
+    const { t } = this.view;
+    const cancel = (): unknown => this.#setDeleting(undefined, `[data-id="${CSS.escape(id)}"]`);
+    return html`<li part="conversation" class="deleting">
+      <span>${t("confirmDelete", { title })}</span>
+      <button class="plain" data-cancel @click=${cancel}>${t("cancel")}</button>
+      <button class="plain danger" ${disabledAtFirst()} @click=${() => this.#delete(id)}>${t("delete")}</button>
+    </li>`;
   }
 
-  #loadMore(): void {
-    this.#attempt(async (state) => {
-      const known = state.conversations ?? [];
-      const page = await this.#binding
-        .use()
-        .getConversations({ limit: PAGE, offset: known.length });
-      state.conversations = [...new Map([...known, ...page].map((row) => [row.id, row])).values()];
-      state.hasMore = page.length === PAGE;
-    });
+  async #setDeleting(id: string | undefined, toFocus: string): Promise<void> {
+    this.#deleting = id;
+    this.requestUpdate();
+    await this.updateComplete;
+    this.querySelector<HTMLElement>(toFocus)?.focus();
   }
+
+  readonly #loadMore: Action = async (client) => {
+    const known = this.#conversations ?? [];
+    const page = await client.getConversations({ limit: PAGE, offset: known.length });
+    // A conversation that was used meanwhile moves up, so a page can repeat one.
+    const byId = new Map([...known, ...page].map((row) => [row.id, row]));
+    this.#conversations = [...byId.values()];
+    this.#hasMore = page.length === PAGE;
+  };
 
   #open(id: string): void {
-    this.#attempt(async () => {
-      await this.#binding.use().openConversation(id);
-      this.#onOpened();
+    this.#attempt(async (client) => {
+      await client.openConversation(id);
+      this.view.chat.show("chat");
     });
   }
 
   #delete(id: string): void {
-    this.#attempt(async (state) => {
-      await this.#binding.use().deleteConversation(id);
-      state.conversations = state.conversations?.filter((other) => other.id !== id);
-      this.#host.focus();
+    this.#attempt(async (client) => {
+      await client.deleteConversation(id);
+      this.#conversations = this.#conversations?.filter((other) => other.id !== id);
     });
   }
 
-  async #attempt(action: (state: State) => Promise<void>): Promise<void> {
-    const state = this.#state;
-    state.failure = undefined;
-    this.#host.requestUpdate();
-    await action(state).catch((error) => {
-      const retry = (): void => {
-        this.#attempt(action);
-        this.#host.focus();
-      };
-      state.failure = { message: toError(error).message, retry };
-    });
-    this.#host.requestUpdate();
+  /** Only loading is tried again unasked. The user may have thought better of anything else. */
+  readonly #onOnline = (): void => {
+    if (this.#failure?.action === this.#loadMore) this.#attempt(this.#loadMore);
+  };
+
+  async #attempt(action: Action): Promise<void> {
+    this.#failure = undefined;
+    this.requestUpdate();
+    try {
+      await action(this.view.chat.binding.use());
+    } catch (error) {
+      this.#failure = { error: toError(error), action };
+    }
+    this.requestUpdate();
   }
 }
+
+defineTag("pagehand-history", HistoryList);
 
 function formatTime(date: Date, language: string): string {
   const isToday = date.toDateString() === new Date().toDateString();

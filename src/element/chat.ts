@@ -1,0 +1,197 @@
+import type { ReactiveElement } from "lit";
+import type { AgentClient } from "../client/agent-client.js";
+import { readStored, writeStored } from "../client/page/stored.js";
+import type { Approval, Snapshot } from "../client/snapshot.js";
+import type { RegistryConfig } from "../functions/registry.js";
+import { ClientBinding } from "./client-binding.js";
+
+/** What the chat and its parts need of `<rtc-agent>`. */
+export interface ChatHost extends ReactiveElement {
+  open: boolean;
+  readonly inline: boolean;
+  /** The server of the element's own client. */
+  readonly ownServerUrl: string;
+  toggle(open: boolean): void;
+}
+
+/** What the tab keeps for its next page. */
+interface Kept {
+  open: boolean;
+  focused?: boolean;
+  draft?: string;
+  conversationId?: string;
+}
+
+/**
+ * The state of one chat, apart from how it is drawn. It can outlive its element: when the page
+ * swaps its body, the new `<rtc-agent>` becomes the host of the same chat.
+ */
+export class Chat {
+  host: ChatHost;
+  /** Names the chat's stored state. Undefined until the element has its place in the page. */
+  key: string | undefined;
+  config: RegistryConfig | undefined;
+  /** Whether the focus is in the chat, or was until its element was taken away. */
+  hasFocus = false;
+  readonly binding = new ClientBinding({
+    serverUrl: () => this.host.ownServerUrl,
+    key: () => this.key ?? "",
+    onChange: () => this.#redrawSoon(),
+    onUserChange: () => this.#onUserChange(),
+  });
+  #draft = "";
+  #screen: "chat" | "history" = "chat";
+  #shown: Snapshot | undefined;
+  /** The last page's draft, held back until the server shows that the user is the same. */
+  #withheld: Kept | undefined;
+  /** The ids of the refused messages that have been put back in the composer. */
+  #returned = new Set<string>();
+  #saved = "";
+  #frame: number | undefined;
+
+  constructor(host: ChatHost) {
+    this.host = host;
+  }
+
+  get draft(): string {
+    return this.#draft;
+  }
+
+  set draft(draft: string) {
+    this.#draft = draft;
+    this.host.requestUpdate();
+  }
+
+  get screen(): "chat" | "history" {
+    return this.#screen;
+  }
+
+  show(screen: "chat" | "history"): void {
+    this.#screen = screen;
+    this.host.requestUpdate();
+    this.host.focus();
+  }
+
+  /**
+   * Does what a control stands for. That control is often about to go, so the focus moves to the
+   * composer. A failure needs no handling here, because the next snapshot shows it.
+   */
+  act(action: (client: AgentClient) => unknown): void {
+    const result = action(this.binding.use());
+    if (result instanceof Promise) result.catch(() => {});
+    this.show("chat");
+  }
+
+  send(text: string): void {
+    this.act((client) => client.sendMessage(text));
+  }
+
+  /** Continues the failed turn. If that sends its message again, the composer's copy goes. */
+  retry(): void {
+    const message = this.#shown?.messages.at(-2);
+    if (message?.unsent && this.#draft.startsWith(message.content))
+      this.#draft = this.#draft.slice(message.content.length).trimStart();
+    this.act((client) => client.retry());
+  }
+
+  /** Takes up what the tab's last page left. */
+  restore(): void {
+    this.#withheld = readStored<Kept>("sessionStorage", this.#storageKey);
+    if (!this.#withheld) return;
+    this.host.open = this.#withheld.open;
+    this.hasFocus = this.#withheld.focused ?? false;
+  }
+
+  save(): void {
+    if (this.key === undefined) return;
+    const kept: Kept = {
+      open: this.host.open,
+      focused: this.hasFocus,
+      draft: this.#draft || this.#withheld?.draft,
+      conversationId: this.#withheld?.conversationId ?? this.#shown?.conversationId,
+    };
+    const text = JSON.stringify(kept);
+    if (text !== this.#saved) writeStored("sessionStorage", this.#storageKey, kept);
+    this.#saved = text;
+  }
+
+  /** Reads the client, brings the draft and the screen in line with it, and returns what to draw. */
+  takeSnapshot(): Snapshot {
+    const { snapshot, isWaking } = this.binding;
+    const asked = this.#shown?.approvals ?? [];
+    this.#shown = snapshot;
+    if (snapshot.approvals.some((approval) => isNew(approval, asked))) {
+      this.#screen = "chat";
+      if (!this.host.inline) this.host.open = true;
+    }
+    this.#releaseDraft(snapshot);
+    this.#returnRefusedMessages(snapshot);
+    // The welcome mustn't flash by ahead of a stored conversation.
+    const expectsConversation = isWaking && this.#withheld?.conversationId !== undefined;
+    return expectsConversation ? { ...snapshot, status: "loading" } : snapshot;
+  }
+
+  /** Another client may belong to another user, who mustn't see the draft. */
+  setClient(client: AgentClient | undefined): void {
+    const previous = this.binding.current;
+    this.binding.client = client;
+    if (previous && previous !== this.binding.current && this.#shown?.conversationId) this.#clear();
+  }
+
+  get #storageKey(): string {
+    return `element:${this.key ?? ""}`;
+  }
+
+  #releaseDraft({ conversationId, status }: Snapshot): void {
+    const kept = this.#withheld;
+    if (!kept) return;
+    const isUserKnown = conversationId ? status !== "loading" : !kept.conversationId;
+    if (isUserKnown || this.#draft) this.#withheld = undefined;
+    const isSameConversation = !kept.conversationId || kept.conversationId === conversationId;
+    if (isUserKnown && isSameConversation) this.#draft ||= kept.draft ?? "";
+  }
+
+  /** Only a message that the server never took comes back. Any other may have had effects. */
+  #returnRefusedMessages({ messages }: Snapshot): void {
+    const refused = messages.filter(
+      (message, index) => message.unsent && messages[index + 1]?.status === "ERROR",
+    );
+    const texts = refused
+      .filter(({ id, content }) => !this.#returned.has(id) && !this.#draft.startsWith(content))
+      .map(({ content }) => content);
+    if (texts.length > 0) this.#draft = [...texts, this.#draft].join("\n\n").trim();
+    this.#returned = new Set(refused.map(({ id }) => id));
+  }
+
+  /** A stream changes the snapshot far more often than the screen can show. */
+  #redrawSoon(): void {
+    this.#frame ??= requestAnimationFrame(() => {
+      this.#frame = undefined;
+      this.host.requestUpdate();
+    });
+  }
+
+  #clear(): void {
+    this.#screen = "chat";
+    this.draft = "";
+  }
+
+  #onUserChange(): void {
+    this.#withheld = undefined;
+    this.#clear();
+    // The new user may be the one who is writing in it.
+    if (!this.host.matches(":focus-within")) this.host.open = false;
+    // At once, since signing out often leaves the page.
+    writeStored("sessionStorage", this.#storageKey, undefined);
+    this.#saved = "";
+  }
+}
+
+function isNew(approval: Approval, asked: readonly Approval[]): boolean {
+  return !asked.some((other) => approvalKey(other) === approvalKey(approval));
+}
+
+/** Differs for each question, so a call that is asked about again counts as a new one. */
+export function approvalKey({ invocationId, question, description, changed }: Approval): string {
+  return JSON.stringify([invocationId, question, description, changed]);
+}

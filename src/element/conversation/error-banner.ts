@@ -1,0 +1,64 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { ErrorType } from "../../protocol/errors.js";
+import { icon } from "../icons.js";
+import { disabledAtFirst } from "../page/second-presses.js";
+import type { Strings, Translate } from "../strings.js";
+
+/** An `AgentError`, or any other error. */
+export type Failure = Error & { type?: ErrorType; code?: string };
+
+const BY_CODE = new Map<string | undefined, keyof Strings>([
+  ["daily_budget", "errorBudget"],
+  ["message_too_long", "errorTooLong"],
+  ["body_too_large", "errorTooLong"],
+  ["context_overflow", "errorTooLong"],
+  ["step_limit", "errorTooManySteps"],
+  ["turn_running", "errorBusy"],
+  ["unavailable", "errorBusy"],
+  ["rejected", "errorRefused"],
+  ["conversation_not_found", "errorDeleted"],
+  ["body_too_slow", "errorNetwork"],
+  ["body_cut", "errorNetwork"],
+  ["authentication_failed", "errorOther"],
+  ["not_configured", "errorSetup"],
+  ["unauthorized", "errorSetup"],
+  ["route_not_found", "errorSetup"],
+  ["visitor_secret_required", "errorSetup"],
+]);
+
+const BY_TYPE = new Map<ErrorType | undefined, keyof Strings>([
+  ["network_error", "errorNetwork"],
+  ["authentication_error", "errorSignIn"],
+  ["rate_limit_error", "errorTooFast"],
+  ["invalid_request_error", "errorSetup"],
+  ["permission_error", "errorSetup"],
+]);
+
+function explain({ type, code }: Failure): keyof Strings {
+  // The same code stands for the user's own rate limit, which has another type.
+  if (type === "model_error" && code === "rate_limited") return "errorBusy";
+  return BY_CODE.get(code) ?? BY_TYPE.get(type) ?? "errorOther";
+}
+
+export interface ErrorBanner {
+  heading: string;
+  error: Failure;
+  /** A sentence to follow the explanation. */
+  remark?: string;
+  onRetry?(): void;
+}
+
+/** Explains an error in the user's language. Its own message, which is for developers, is folded away. */
+export function errorBanner(banner: ErrorBanner, t: Translate): TemplateResult {
+  const { heading, error, remark, onRetry } = banner;
+  const retry = html`<button class="plain" part="retry" ${disabledAtFirst()} @click=${onRetry}>${t("retry")}</button>`;
+  return html`<div part="error" role="alert" data-code=${error.code ?? nothing}>
+    ${icon("alert")}
+    <div>
+      <b>${heading}</b>
+      <p>${t(explain(error))} ${remark}</p>
+      <details><summary>${t("technical")}</summary><p dir="auto">${error.message}</p></details>
+    </div>
+    ${onRetry ? retry : nothing}
+  </div>`;
+}

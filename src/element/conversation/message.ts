@@ -1,0 +1,67 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Message, MessagePart } from "../../client/snapshot.js";
+import { isFinished } from "../../protocol/call-view.js";
+import type { Translate } from "../strings.js";
+import { callCard } from "./call-card.js";
+import { markdown } from "./markdown.js";
+
+export interface MessageProps {
+  t: Translate;
+  /** The assistant's name. */
+  title: string;
+  isLast: boolean;
+  /** Nothing is on its way just now, though the turn hasn't ended. */
+  isStalled: boolean;
+  /** The ids of the calls whose card is open. */
+  expanded: ReadonlySet<string>;
+  /** What the function's `render` drew for a call. */
+  appCard(invocationId: string): TemplateResult | undefined;
+  onToggle(invocationId: string): void;
+}
+
+export function userMessage({ content, status }: Message, t: Translate): TemplateResult {
+  return html`<div class="mine" data-status=${status}>
+    <span class="unseen">${t("you")}:</span>
+    <p part="message user-message" dir="auto">${content}</p>
+    ${status === "QUEUED" ? note(t("queued")) : nothing}
+  </div>`;
+}
+
+export function assistantMessage(message: Message, props: MessageProps): TemplateResult {
+  const { t, title, isLast, isStalled } = props;
+  const { parts, status, truncated } = message;
+  const isLive = status === "IN_PROGRESS";
+  const last = parts.at(-1);
+  const awaitsModel = !last || (last.type === "call" && isFinished(last.call.status));
+  const dots = html`<div class="thinking" role="img" aria-label=${t("working")}><i></i><i></i><i></i></div>`;
+  // While it is busy, a screen reader waits and doesn't read each fragment of the stream.
+  return html`<div part="message assistant-message" aria-busy=${isLive}>
+    <span class="unseen">${title}:</span>
+    ${parts.map((part) => messagePart(part, isLive && part === last, props))}
+    ${isLive && awaitsModel && !isStalled ? dots : nothing}
+    ${truncated ? note(t("truncated")) : nothing}
+    ${status === "CANCELED" ? note(t("stopped")) : nothing}
+    ${status === "ERROR" && !isLast ? note(t("unfinished")) : nothing}
+  </div>`;
+}
+
+/** Each kind of part has a file of its own, and a case here. */
+function messagePart(part: MessagePart, isGrowing: boolean, props: MessageProps): unknown {
+  switch (part.type) {
+    case "text":
+      return markdown(part.text, isGrowing, props.t);
+    case "call": {
+      const id = part.call.invocationId;
+      return callCard(part.call, {
+        t: props.t,
+        custom: props.appCard(id),
+        isExpanded: props.expanded.has(id),
+        onToggle: () => props.onToggle(id),
+      });
+    }
+  }
+}
+
+function note(text: string): TemplateResult {
+  return html`<p class="note">${text}</p>`;
+}

@@ -1,0 +1,26 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { View } from "../chat-part.js";
+import { type IconName, icon } from "../icons.js";
+import { disabledAtFirst } from "../page/second-presses.js";
+
+/** Says why a turn isn't moving on here: it is another tab's, or the answer is slow to come. */
+export function turnNotice({ chat, snapshot, t }: View): unknown {
+  const { elsewhere, notice, offline, messages } = snapshot;
+  if (elsewhere === "closed") {
+    const onClick = (): void => chat.act((client) => client.continueHere());
+    const button = html`<button class="plain" part="continue" ${disabledAtFirst()} @click=${onClick}>${t("continueHere")}</button>`;
+    return line("alert", t("tabClosed"), button);
+  }
+  if (elsewhere === "working") {
+    const parts = messages.findLast(({ status }) => status === "IN_PROGRESS")?.parts ?? [];
+    const needsApproval = parts.some(
+      (part) => part.type === "call" && part.call.status === "awaiting-approval",
+    );
+    return needsApproval ? line("shield", t("approvalElsewhere")) : line("spinner", t("elsewhere"));
+  }
+  return notice && !offline ? line("clock", t(notice)) : nothing;
+}
+
+function line(name: IconName, text: string, button: unknown = nothing): TemplateResult {
+  return html`<div part="notice">${icon(name)}<p>${text}</p>${button}</div>`;
+}

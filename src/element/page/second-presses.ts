@@ -1,0 +1,93 @@
+import { noChange } from "lit";
+import { Directive, directive, type ElementPart } from "lit/directive.js";
+
+/** The usual longest time between the two halves of a double click. */
+const DOUBLE_PRESS_MS = 500;
+
+/** How far apart, in pixels, the two taps of a double tap may land. */
+const DOUBLE_TAP_DISTANCE = 24;
+
+/**
+ * A press often puts another control under the pointer or the focus, such as Stop in place of Send.
+ * This makes a double click, a double tap, a double Enter and a held Enter count as one press.
+ */
+export function ignoreSecondPresses(root: ShadowRoot): void {
+  let isTouch = false;
+  let lastClick: MouseEvent | undefined;
+  let lastKey: { target: EventTarget | null; time: number } | undefined;
+
+  function isSecondClick(event: MouseEvent): boolean {
+    if (event.detail > 1) return true;
+    // Safari doesn't count taps in `detail`.
+    if (!isTouch || !lastClick || event.detail === 0) return false;
+    const distance = Math.hypot(event.x - lastClick.x, event.y - lastClick.y);
+    return (
+      event.timeStamp - lastClick.timeStamp < DOUBLE_PRESS_MS && distance < DOUBLE_TAP_DISTANCE
+    );
+  }
+
+  let firstTarget: EventTarget | null = null;
+  function onClick(event: MouseEvent): void {
+    const target = event.target as Element;
+    // A button in an app's own card, such as "one more", may well be pressed twice on purpose.
+    const isRepeatInCard = !root.contains(target) && target === firstTarget;
+    const isDisabled = root.contains(target) && target.closest('[aria-disabled="true"]');
+    if (isDisabled || (isSecondClick(event) && !isRepeatInCard)) swallow(event);
+    else firstTarget = target;
+    lastClick = event;
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key, target, timeStamp: time, repeat } = event;
+    const isTyping = target instanceof HTMLTextAreaElement || !root.contains(target as Node);
+    const isPress = (key === "Enter" && !event.shiftKey) || (key === " " && !isTyping);
+    const previous = lastKey;
+    if (!isPress) lastKey = undefined;
+    else if (!previous) lastKey = { target, time };
+    else if (previous.target !== target && (repeat || time - previous.time < DOUBLE_PRESS_MS))
+      swallow(event);
+    else lastKey = { target, time };
+  }
+
+  function onPointerDown(event: PointerEvent): void {
+    isTouch = event.pointerType === "touch";
+    lastKey = undefined;
+  }
+
+  const first = { capture: true };
+  root.addEventListener("click", onClick as EventListener, first);
+  root.addEventListener("keydown", onKeyDown as EventListener, first);
+  root.addEventListener("pointerdown", onPointerDown as EventListener, first);
+  root.addEventListener("input", () => {
+    lastKey = undefined;
+  });
+}
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+class DisabledAtFirst extends Directive {
+  #key: unknown = this;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  render(_key?: unknown): unknown {
+    return noChange;
+  }
+
+  override update({ element }: ElementPart, [key]: [unknown?]): unknown {
+    if (key === this.#key) return noChange;
+    this.#key = key;
+    element.setAttribute("aria-disabled", "true");
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => element.removeAttribute("aria-disabled"), DOUBLE_PRESS_MS);
+    return noChange;
+  }
+}
+
+/**
+ * For a button whose press can't be taken back. It is disabled for a moment after it appears, and
+ * again whenever `key` changes, so that it can't take a press that was meant for something else.
+ */
+export const disabledAtFirst: (key?: unknown) => unknown = directive(DisabledAtFirst);
