@@ -2,7 +2,7 @@ import axe from "axe-core";
 import { call } from "pagehand/testing";
 import { expect, it } from "vitest";
 import { silentLogger } from "../support/agent.js";
-import { PHONE, setUpChats } from "./chat.js";
+import { focused, PHONE, setUpChats } from "./chat.js";
 
 const openChat = setUpChats();
 
@@ -27,12 +27,6 @@ const APP = {
   },
 };
 
-const focused = (page) =>
-  page.evaluate(() => {
-    const node = document.querySelector("rtc-agent").shadowRoot.activeElement;
-    return node && (node.ariaLabel ?? node.textContent.trim());
-  });
-
 it.each(["light", "dark"])(
   "has no axe violation in any state of the %s theme",
   async (colorScheme) => {
@@ -49,8 +43,10 @@ it.each(["light", "dark"])(
       expect.soft(found, state).toEqual([]);
     };
 
+    await part("launcher").waitFor();
     await check("closed");
     await part("launcher").click();
+    await part("welcome").waitFor();
     await check("welcome");
     await part("suggestion").click();
     await part("approval").waitFor();
@@ -70,11 +66,13 @@ it.each(["light", "dark"])(
     await part("conversation").waitFor();
     await check("history");
     await part("delete").click();
+    await sees("Delete “Pay”?");
     await check("deleting");
     await part("back").click();
     await say("Wait");
     await page.getByRole("progressbar").waitFor();
-    await say("Queued");
+    await say("Later");
+    await sees("Queued");
     await check("progress");
     await page.context().setOffline(true);
     await part("stop").click();
@@ -96,6 +94,7 @@ it("works by keyboard alone", async () => {
     for (let presses = 0; presses < 20 && !name.test(await focused(page)); presses++)
       await keyboard.press(key);
     await expectFocus(name);
+    await expect.poll(() => page.locator("[aria-disabled]").count()).toBe(0);
     await keyboard.press("Enter");
   }
 

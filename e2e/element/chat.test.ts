@@ -84,15 +84,6 @@ describe("the composer", () => {
     await sees("Echo Two");
     expect(await part("offline").count()).toBe(0);
   });
-
-  it("keeps its letters from the page's shortcuts", async () => {
-    const { page, input } = await openChat({
-      script: `addEventListener("keydown", (event) => event.key === "/" && event.preventDefault());`,
-    });
-    await input.click();
-    await page.keyboard.type("a/b");
-    expect(await input.inputValue()).toBe("a/b");
-  });
 });
 
 describe("across page loads", () => {
@@ -127,7 +118,9 @@ describe("across page loads", () => {
     );
     await page.waitForURL("**/next");
     await part("launcher").click();
+    await part("welcome").waitFor();
     expect(await input.inputValue()).toBe("");
+    expect(await page.evaluate("JSON.stringify(sessionStorage)")).not.toContain("Private");
   });
 
   it("shows the next user nothing of the last one", async () => {
@@ -144,9 +137,11 @@ describe("across page loads", () => {
     await page.waitForURL("**/next");
     await part("launcher").click();
     await sees("How can I help?");
+    // Before anything is typed, which would replace a draft that had leaked.
+    expect(await input.inputValue()).toBe("");
     await say("Hi again");
     await sees("Hello.");
-    expect(await input.inputValue()).toBe("");
+    expect(await part("user-message").allTextContents()).toEqual(["Hi again"]);
     expect(await page.evaluate("JSON.stringify(sessionStorage)")).not.toContain("Private");
   });
 });

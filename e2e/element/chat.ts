@@ -19,6 +19,19 @@ export function gate() {
   return { open, opened };
 }
 
+/** The name of the chat's control that has the focus, if one has. */
+export const focused = (page) =>
+  page.evaluate(() => {
+    const node = document.querySelector("rtc-agent").shadowRoot.activeElement;
+    return node && (node.ariaLabel ?? node.textContent.trim());
+  });
+
+/** Where to press to hit a control. */
+export async function middleOf(locator): Promise<[number, number]> {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
 /** Gives a test file one browser, and each test a real server and a page under a strict CSP. */
 export function setUpChats() {
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
@@ -37,6 +50,7 @@ export function setUpChats() {
     context: contextOptions = {},
     files = {},
     csp = STRICT_CSP,
+    nextHtml = html,
   } = {}) {
     const model = scriptedModel(replies);
     const server = await serveAgent({ model, ...options });
@@ -46,7 +60,7 @@ export function setUpChats() {
       script: fill(`${imports} const agent = document.querySelector("rtc-agent"); ${script}`),
     };
     const site = await serveSite(
-      { "/": source, "/next": source },
+      { "/": source, "/next": { ...source, html: `<main><h1>Next</h1>${fill(nextHtml)}</main>` } },
       {
         headers: { "content-security-policy": csp },
         fallback({ url }, response) {

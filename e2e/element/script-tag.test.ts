@@ -15,10 +15,13 @@ it("works from one script tag of another origin, with no Zod and no sandbox", as
     html: `<script type="module" src="SERVER/pagehand.js"></script><rtc-agent></rtc-agent>`,
   });
   await page.getByRole("button", { name: "Open Assistant" }).waitFor();
-  expect(requests.filter((url) => url.includes("conversation"))).toEqual([]);
+  await page.waitForLoadState("networkidle");
+  const conversationCode = () => requests.filter((url) => url.includes("pagehand-conversation"));
+  expect(conversationCode()).toEqual([]);
   await page.getByRole("button", { name: "Open Assistant" }).click();
   await say("Hi");
   await sees("Hello.");
+  expect(conversationCode()).toHaveLength(1);
   expect(requests.filter((url) => /zod|worker/.test(url))).toEqual([]);
   expect(problems).toEqual([]);
 });
@@ -33,7 +36,7 @@ it("runs the README's page as it is written", async () => {
   });
   await page.getByRole("button", { name: "Open Assistant" }).click();
   await say("Make the page teal");
-  await sees("success");
+  await page.getByText("success", { exact: true }).waitFor();
   expect(await page.evaluate(() => document.body.style.background)).toBe("teal");
   expect(problems).toEqual([]);
 });

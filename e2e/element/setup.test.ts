@@ -195,6 +195,12 @@ describe("in the page", () => {
     const { AgentClient, z, withMeta } = await import("pagehand/element");
     expect(withMeta(z.string(), { example: "a" }).parse("b")).toBe("b");
     expect(new AgentClient({ baseUrl: "/agent" }).getSnapshot().status).toBe("idle");
-    expect(globalThis.customElements).toBeUndefined();
+    // Lit gives a server a stand-in for `customElements`, and for nothing else of the DOM.
+    expect(customElements.get("rtc-agent")).toBeUndefined();
+    expect([globalThis.document, globalThis.window, globalThis.HTMLElement]).toEqual([
+      undefined,
+      undefined,
+      undefined,
+    ]);
   });
 });

@@ -62,7 +62,7 @@ export class AgentElement extends LitElement {
 
   constructor() {
     super();
-    new MorphGuard(this);
+    new MorphGuard(this, () => this.#chat.mirrored);
     // What the page set before the tag was defined hides the accessors. Lit mends that for the
     // properties above. These three can throw, which mustn't keep the element from being drawn.
     for (const [name, value] of Object.entries(this)) {
@@ -86,13 +86,12 @@ export class AgentElement extends LitElement {
 
   /** Makes the element's registry. A bad config throws, and leaves the last one in place. */
   get agentConfig(): RegistryConfig | undefined {
-    return this.#chat.config;
+    return this.#chat.functions?.config;
   }
 
   set agentConfig(config: RegistryConfig | undefined) {
-    if (!config && !this.#chat.config) return;
-    this.#chat.binding.registry = config ? defineRegistry(config) : undefined;
-    this.#chat.config = config ?? undefined;
+    if (config) this.#chat.setFunctions({ registry: defineRegistry(config), config });
+    else if (this.agentConfig) this.#chat.setFunctions(undefined);
   }
 
   get registry(): Registry {
@@ -102,12 +101,10 @@ export class AgentElement extends LitElement {
   }
 
   set registry(registry: Registry | undefined) {
-    const { binding, config } = this.#chat;
     // A framework sets each unused property to undefined, which mustn't undo `agentConfig`.
-    if (!registry && config) return;
-    if (registry && registry === binding.registry) return;
-    binding.registry = registry ?? undefined;
-    this.#chat.config = undefined;
+    if (!registry && this.agentConfig) return;
+    if (registry && registry === this.#chat.functions?.registry) return;
+    this.#chat.setFunctions(registry ? { registry } : undefined);
   }
 
   /** The element's own client, unless the app has set one. The element never destroys an app's. */

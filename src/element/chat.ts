@@ -2,13 +2,16 @@ import type { ReactiveElement } from "lit";
 import type { AgentClient } from "../client/agent-client.js";
 import { readStored, writeStored } from "../client/page/stored.js";
 import type { Approval, Snapshot } from "../client/snapshot.js";
-import type { RegistryConfig } from "../functions/registry.js";
+import type { Registry, RegistryConfig } from "../functions/registry.js";
 import { ClientBinding } from "./client-binding.js";
+import type { Strings } from "./strings.js";
 
 /** What the chat and its parts need of `<rtc-agent>`. */
 export interface ChatHost extends ReactiveElement {
   open: boolean;
   readonly inline: boolean;
+  strings: Partial<Strings> | undefined;
+  suggestions: readonly string[];
   /** The server of the element's own client. */
   readonly ownServerUrl: string;
   toggle(open: boolean): void;
@@ -30,7 +33,10 @@ export class Chat {
   host: ChatHost;
   /** Names the chat's stored state. Undefined until the element has its place in the page. */
   key: string | undefined;
-  config: RegistryConfig | undefined;
+  /** The registry that the page gave, and the config that it was made from, if any. */
+  functions: { registry: Registry; config?: RegistryConfig } | undefined;
+  /** The element's attributes that mirror a property, as opposed to those from the page's markup. */
+  readonly mirrored = new Map<string, string | null>();
   /** Whether the focus is in the chat, or was until its element was taken away. */
   hasFocus = false;
   readonly binding = new ClientBinding({
@@ -129,6 +135,11 @@ export class Chat {
     // The welcome mustn't flash by ahead of a stored conversation.
     const expectsConversation = isWaking && this.#withheld?.conversationId !== undefined;
     return expectsConversation ? { ...snapshot, status: "loading" } : snapshot;
+  }
+
+  setFunctions(functions: Chat["functions"]): void {
+    this.binding.registry = functions?.registry;
+    this.functions = functions;
   }
 
   /** Another client may belong to another user, who mustn't see the draft. */

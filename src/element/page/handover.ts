@@ -5,9 +5,6 @@ import { claimKey } from "./claim-key.js";
 /** The chats whose element left the page a moment ago, in the order in which they left. */
 const justLeft = new Set<Chat>();
 
-/** What a script may have set on an element, and the markup that replaces it then lacks. */
-const SETTINGS = ["serverUrl", "scenariosUrl", "appLabel", "theme", "welcome", "strings"];
-
 /**
  * Decides which chat an element shows. Turbo and htmx replace the page's body without running its
  * scripts again, so an element that takes another's place carries on that one's chat, with its
@@ -50,8 +47,7 @@ export class Handover implements ReactiveController {
   #arrive(): void {
     const host = this.#host;
     if (!host.isConnected) return;
-    const isReturning = this.chat.host !== host;
-    if (isReturning) this.#takeBack();
+    if (this.chat.host !== host) this.#takeBack();
     else if (this.chat.key === undefined) this.#replacePredecessor();
     if (this.chat.key === undefined) this.#claimKey(this.chat);
     this.#isConnected = true;
@@ -61,30 +57,33 @@ export class Handover implements ReactiveController {
 
   /** An element whose client the page has already used or set starts a chat of its own. */
   #replacePredecessor(): void {
-    const { binding, config } = this.chat;
+    const { binding, functions } = this.chat;
     const chat = [...justLeft].find(({ host }) => !host.isConnected && host.id === this.#host.id);
     if (!chat || binding.current) return;
-    if (binding.hasRegistry) {
-      chat.binding.registry = binding.registry;
-      chat.config = config;
-    }
+    if (functions) chat.setFunctions(functions);
     this.#adopt(chat);
   }
 
   /** The element is back in the page, after another took over its chat. */
   #takeBack(): void {
-    if (this.chat.host.isConnected) this.chat = new Chat(this.#host);
-    else this.#adopt(this.chat);
+    const previous = this.chat;
+    if (previous.host.isConnected) {
+      this.chat = new Chat(this.#host);
+      this.chat.setFunctions(previous.functions);
+    } else this.#adopt(previous);
   }
 
+  /** The new markup lacks what a script had set on the last element, so that is carried over. */
   #adopt(chat: Chat): void {
+    const host = this.#host;
     const previous = chat.host;
-    for (const name of SETTINGS) {
-      const value = Reflect.get(this.#host, name) ?? Reflect.get(previous, name);
-      Reflect.set(this.#host, name, value);
-    }
-    this.#host.open = previous.open;
-    chat.host = this.#host;
+    for (const [name, value] of chat.mirrored)
+      if (value !== null && !host.hasAttribute(name)) host.setAttribute(name, value);
+    host.strings ??= previous.strings;
+    if (host.suggestions.length === 0 && !previous.hasAttribute("suggestions"))
+      host.suggestions = previous.suggestions;
+    host.open = previous.open;
+    chat.host = host;
     this.chat = chat;
   }
 

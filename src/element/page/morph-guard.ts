@@ -10,11 +10,12 @@ const MARK = "data-live";
  */
 export class MorphGuard implements ReactiveController {
   readonly #host: ReactiveElement;
-  /** The attributes that mirror a property, as opposed to those that came from the markup. */
-  readonly #mirrored = new Map<string, string | null>();
+  /** Where the attributes to put back are kept. `null` stands for one that is absent. */
+  readonly #mirrored: () => Map<string, string | null>;
   readonly #observer = new MutationObserver((records) => this.#onChangeFromOutside(records));
 
-  constructor(host: ReactiveElement) {
+  constructor(host: ReactiveElement, mirrored: () => Map<string, string | null>) {
+    this.#mirrored = mirrored;
     this.#host = host;
     host.addController(this);
   }
@@ -24,24 +25,31 @@ export class MorphGuard implements ReactiveController {
     this.#observer.observe(this.#host, { attributes: true });
   }
 
+  hostDisconnected(): void {
+    this.#observer.disconnect();
+  }
+
   hostUpdate(): void {
     this.#onChangeFromOutside(this.#observer.takeRecords());
   }
 
   /** Whatever changed during the update was written by Lit. */
   hostUpdated(): void {
+    if (!this.#host.isConnected) return;
     const names = this.#observer.takeRecords().map(({ attributeName }) => attributeName as string);
-    for (const name of [...names, "open"]) this.#mirrored.set(name, this.#host.getAttribute(name));
+    for (const name of [...names, "open"])
+      this.#mirrored().set(name, this.#host.getAttribute(name));
   }
 
   #onChangeFromOutside(records: MutationRecord[]): void {
     const host = this.#host;
+    if (records.length === 0) return;
     if (host.hasAttribute(MARK)) {
-      for (const { attributeName } of records) this.#mirrored.delete(attributeName as string);
+      for (const { attributeName } of records) this.#mirrored().delete(attributeName as string);
       return;
     }
     host.toggleAttribute(MARK, true);
-    for (const [name, value] of this.#mirrored) {
+    for (const [name, value] of this.#mirrored()) {
       if (value === null) host.removeAttribute(name);
       else host.setAttribute(name, value);
     }
