@@ -28,7 +28,7 @@ it("works from one script tag of another origin, with no Zod and no sandbox", as
 
 it("runs the README's page as it is written", async () => {
   const readme = readFileSync(new URL("../../README.md", import.meta.url), "utf8");
-  const { page, say, sees, problems } = await openChat({
+  const { page, say, problems } = await openChat({
     replies: [call("setBackground", { color: "teal" }), ({ results }) => results[0].status],
     imports: "",
     csp: "",

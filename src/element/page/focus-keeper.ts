@@ -60,10 +60,12 @@ export class FocusKeeper implements ReactiveController {
   /** Browsers differ in whether a control that goes away fires this, so the control is asked. */
   #onFocusOut({ target }: Event): void {
     const control = target as HTMLElement;
+    const { signal } = this.#listening;
     queueMicrotask(() => {
-      const hasLeft = this.#host.isConnected && !this.#host.matches(":focus-within");
-      const isWindowInactive = (this.#host.getRootNode() as Document).activeElement === this.#host;
-      if (hasLeft && !isWindowInactive && isUsable(control)) this.#setHasFocus(false);
+      const wasTakenAway = signal.aborted || !isUsable(control);
+      // This also holds while another window is in front, which is no move within the page.
+      const isInside = this.#host.contains((this.#host.getRootNode() as Document).activeElement);
+      if (!wasTakenAway && !isInside) this.#setHasFocus(false);
     });
   }
 
