@@ -14,7 +14,19 @@ const OLDEST = { chrome: 120, edge: 120, firefox: 128, safari: 17, safari_ios: 1
 const ENTRIES = ["", "element/", "react/", "vue/", "devtools/", "webmcp/"];
 
 /** What an older browser may lack, and what happens there. */
-const OPTIONAL = {};
+const OPTIONAL = {
+  "css.properties.content-visibility": "A long conversation takes longer to lay out",
+  "css.properties.overflow-clip-margin": "Only needed with content-visibility",
+  "css.properties.cursor": "iOS has no cursor",
+  "css.properties.resize": "Fields can't be resized on iOS anyway",
+  "css.properties.scrollbar-width": "Scrollbars have their usual width",
+  "css.properties.text-wrap": "The welcome's lines are less even",
+  "css.properties.forced-color-adjust": "Safari has no forced colours",
+  "css.properties.user-select": "The prefixed property stands beside it",
+  "css.selectors.-webkit-progress-bar": "Firefox has -moz-progress-bar",
+  "css.selectors.-webkit-progress-value": "Firefox has -moz-progress-bar",
+  "css.selectors.-moz-progress-bar": "The others have -webkit-progress-value",
+};
 
 const api = new API({ cwd: root });
 let project: ReturnType<ReturnType<API["createSnapshot"]>["getProjects"]>[number];
@@ -53,10 +65,14 @@ function lacking(key: string): string[] {
   return Object.keys(OLDEST).filter((browser) => !has(browser));
 }
 
+function isOptional(key: string): boolean {
+  return Object.keys(OPTIONAL).some((feature) => `${key}.`.startsWith(`${feature}.`));
+}
+
 function unsupported(featuresOf: (file: string) => string[]) {
   const used = files.flatMap((file) => featuresOf(root + file).map((key) => ({ file, key })));
   const problems = used
-    .filter(({ key }) => !(key in OPTIONAL) && lacking(key).length > 0)
+    .filter(({ key }) => !isOptional(key) && lacking(key).length > 0)
     .map(({ file, key }) => `${file}: ${key} is missing in ${lacking(key).join(", ")}`);
   return { keys: used.map(({ key }) => key), problems: [...new Set(problems)] };
 }

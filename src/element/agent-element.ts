@@ -9,6 +9,8 @@ import { defineRegistry } from "../client/define-registry.js";
 import type { Registry, RegistryConfig } from "../functions/registry.js";
 import { Chat } from "./chat.js";
 import type { View } from "./chat-part.js";
+import { frame } from "./frame.js";
+import { frameStyles } from "./frame-styles.js";
 import { Translator } from "./languages/translator.js";
 import { LazyParts } from "./lazy-parts.js";
 import { FocusKeeper } from "./page/focus-keeper.js";
@@ -17,19 +19,23 @@ import { keepKeysInside } from "./page/keys.js";
 import { Layer } from "./page/layer.js";
 import { MorphGuard } from "./page/morph-guard.js";
 import { ignoreSecondPresses } from "./page/second-presses.js";
-import { frame } from "./panel/frame.js";
-import { panelStyles } from "./panel/styles.js";
 import type { Strings } from "./strings.js";
 import { baseStyles } from "./styles.js";
 
 /** An empty text leaves no attribute behind. */
-const text = { reflect: true, converter: { toAttribute: (value: unknown) => value || null } };
+const text = {
+  reflect: true,
+  converter: {
+    toAttribute: (value: unknown) => value || null,
+    fromAttribute: (value: string | null) => value ?? undefined,
+  },
+};
 const flag = { reflect: true, type: Boolean, noAccessor: true };
 
 /** `<rtc-agent>`: a chat with the page's agent. docs/element.md lists its parts and slots. */
 export class AgentElement extends LitElement {
   static readonly defaultServerUrl: string = "/";
-  static override styles: CSSResultGroup = [baseStyles, panelStyles];
+  static override styles: CSSResultGroup = [baseStyles, frameStyles];
   static override properties: PropertyDeclarations = {
     serverUrl: { ...text, attribute: "server-url" },
     scenariosUrl: { ...text, attribute: "scenarios-url" },

@@ -1,15 +1,15 @@
 import type { ReactiveControllerHost } from "lit";
+import type { PartName, Parts } from "./placeholder.js";
 
-/** The modules that an empty chat can do without. Each defines its own tags. */
-const MODULES = {
+/** Each module defines its own tags. */
+const MODULES: Record<PartName, () => Promise<unknown>> = {
+  panel: () => import("./panel/panel.js"),
   conversation: () => import("./conversation/conversation-parts.js"),
   history: () => import("./history/history-list.js"),
 };
 
-export type PartName = keyof typeof MODULES;
-
 /** Fetches parts of the chat on first use, and draws the element again when they have come. */
-export class LazyParts {
+export class LazyParts implements Parts {
   readonly #host: ReactiveControllerHost;
   readonly #states = new Map<PartName, "loading" | "ready" | "failed">();
 

@@ -59,23 +59,11 @@ export const baseStyles: CSSResult = css`
   .back:dir(rtl) { scale: -1 1; }
   b { font-weight: 600; }
 
-  .icon {
-    position: relative; display: grid; flex: none; place-items: center; width: 34px; height: 34px;
-    border-radius: calc(var(--_radius) * 0.75); color: var(--_muted);
-  }
-  .plain {
-    flex: none; padding: 5px 12px; font-weight: 500;
-    border: 1px solid var(--_border); border-radius: calc(var(--_radius) * 0.75);
-    background: var(--_background);
-  }
-  .icon:hover, .plain:hover { background: var(--_surface); color: var(--_text); }
-  button[aria-disabled="true"] { opacity: 0.55; cursor: default; }
   .center {
     display: flex; flex: 1; align-items: center; justify-content: center; gap: 8px;
     padding: 24px; color: var(--_muted); text-align: center;
   }
 
-  @media (pointer: coarse) { .icon { width: 40px; height: 40px; } }
   @media (prefers-reduced-motion: reduce) { *, ::before, ::after { animation: none !important; transition: none !important; } }
   @media (forced-colors: active) { button { border: 1px solid !important; } }
   @media print { :host(:not([inline])) { display: none; } }

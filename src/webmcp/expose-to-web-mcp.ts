@@ -1,3 +1,4 @@
+import { childController } from "../base/waiting.js";
 import type { AgentClient } from "../client/agent-client.js";
 import type { FunctionDeclaration } from "../protocol/catalog.js";
 import { toError } from "../protocol/errors.js";
@@ -39,10 +40,14 @@ export function exposeToWebMcp(client: AgentClient): () => void {
           inputSchema: fn.parameters,
           annotations: { readOnlyHint: fn.readOnly === true },
           // A failure is a result too: of a throw, the browser tells its agent nothing.
-          execute: (args, options) =>
-            client.callFunction(fn.name, args, {
-              signal: AbortSignal.any([undone.signal, options?.signal ?? undone.signal]),
-            }),
+          execute(args, options) {
+            const call = childController(undone.signal);
+            if (options?.signal?.aborted) call.abort();
+            options?.signal?.addEventListener("abort", () => call.abort());
+            return client
+              .callFunction(fn.name, args, { signal: call.signal })
+              .finally(call.release);
+          },
         },
         { signal },
       );

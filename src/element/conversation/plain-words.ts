@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { isObject, type Json } from "../../base/json.js";
+import { shorten } from "../../base/text.js";
 
 /** `addToCart` as "Add to cart", and `order.refund_all` as "Order: refund all". */
 export function plainName(name: string): string {
@@ -26,7 +27,7 @@ export function summarize(args: Json): string {
   return Object.entries(isObject(args) ? args : {})
     .filter(([, value]) => typeof value !== "object" && value !== "")
     .slice(0, 4)
-    .map(([key, value]) => `${plainName(key)}: ${revealHidden(String(value).slice(0, 80))}`)
+    .map(([key, value]) => `${plainName(key)}: ${revealHidden(shorten(String(value), 80))}`)
     .join(" · ");
 }
 

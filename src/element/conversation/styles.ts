@@ -2,7 +2,7 @@ import { type CSSResult, css } from "lit";
 
 export const transcriptStyles: CSSResult = css`
   code, .json { font: 12.5px/1.55 var(--rtc-mono-font, ui-monospace, Menlo, Consolas, "Liberation Mono", monospace); }
-  .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); user-select: none; }
+  .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); -webkit-user-select: none; user-select: none; }
   .note, .hint, .state, .caption { color: var(--_muted); font-size: 12.5px; }
   .scroll { overflow: auto; }
   [part="messages"]:focus-visible, .head:focus-visible, pre:focus-visible { outline-offset: -2px; }

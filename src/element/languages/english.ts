@@ -1,6 +1,7 @@
+import { launcherEnglish } from "./launcher-english.js";
+
 export const english = {
-  title: "Assistant",
-  open: "Open {title}",
+  ...launcherEnglish,
   close: "Close",
   newChat: "New chat",
   history: "History",
@@ -12,14 +13,12 @@ export const english = {
   send: "Send",
   stop: "Stop",
   retry: "Try again",
-  loading: "Loading…",
   working: "Working…",
   queued: "Queued",
   stopped: "Stopped",
   offline: "Connection lost. Reconnecting…",
   failed: "That didn't work",
   notSent: "Your message wasn't sent",
-  loadFailed: "The chat couldn't load. Reload the page to try again.",
   you: "You",
   earlier: "Show earlier messages",
   latest: "Go to the latest message",

@@ -1,17 +1,24 @@
 import type { ReactiveController, ReactiveElement } from "lit";
 import type { Strings, Translate } from "../strings.js";
-import { english } from "./english.js";
+import { launcherEnglish } from "./launcher-english.js";
 
 /** The languages besides English, by the first part of their tag. Each is fetched when first used. */
 const LANGUAGES = new Map<string, () => Promise<{ strings: Strings }>>([
   ["zh", () => import("./chinese.js")],
 ]);
 
+let english = launcherEnglish as Strings;
+
+/** The rest of English comes with the panel, which is the first to need it. */
+export function completeEnglish(strings: Strings): void {
+  english = strings;
+}
+
 /** Gives the element's texts in the language of the element or the page. */
 export class Translator implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #pageWatcher: MutationObserver;
-  readonly #fetched = new Map<string, Strings | "loading">();
+  readonly #fetched = new Map<string, Strings | "loading" | "failed">();
   #last: { strings: Strings; overrides: Partial<Strings> | undefined; t: Translate } | undefined;
 
   constructor(host: ReactiveElement) {
@@ -52,13 +59,14 @@ export class Translator implements ReactiveController {
     if (!load) return english;
     if (!this.#fetched.has(code)) this.#fetch(code, load);
     const strings = this.#fetched.get(code);
+    if (strings === "failed") return english;
     return strings === "loading" ? undefined : strings;
   }
 
   async #fetch(code: string, load: () => Promise<{ strings: Strings }>): Promise<void> {
     this.#fetched.set(code, "loading");
     const language = await load().catch(console.error);
-    this.#fetched.set(code, language?.strings ?? english);
+    this.#fetched.set(code, language?.strings ?? "failed");
     this.#host.requestUpdate();
   }
 }

@@ -13,6 +13,8 @@ export class FocusKeeper implements ReactiveController {
   readonly #chat: () => Chat;
   readonly #observer = new MutationObserver(() => this.#recover());
   #listening = new AbortController();
+  /** The focus is to move in, but the panel is still being fetched. */
+  #isOwed = false;
 
   constructor(host: ChatHost, chat: () => Chat) {
     this.#host = host;
@@ -48,7 +50,9 @@ export class FocusKeeper implements ReactiveController {
     const targets = this.#host.renderRoot.querySelectorAll<HTMLElement>(
       "textarea, [part=back], [part=launcher]",
     );
-    [...targets].find(isShown)?.focus({ preventScroll: true });
+    const target = [...targets].find(isShown);
+    this.#isOwed = !target;
+    target?.focus({ preventScroll: true });
   }
 
   #setHasFocus(hasFocus: boolean): void {
@@ -71,6 +75,7 @@ export class FocusKeeper implements ReactiveController {
 
   #recover(): void {
     const chat = this.#chat();
+    if (this.#isOwed) this.moveIn();
     if (!chat.hasFocus || chat.host !== this.#host || !this.#host.isConnected) return;
     const focused = this.#host.shadowRoot?.activeElement;
     if (focused ? !isUsable(focused) : document.activeElement === document.body) this.moveIn();

@@ -29,7 +29,13 @@ export class Handover implements ReactiveController {
   // A move takes the element out only for an instant, and a swap may add the new element before it
   // removes the old one. So nothing is decided until the code that changes the page has finished.
   hostConnected(): void {
-    queueMicrotask(() => this.#arrive());
+    const wasOpen = this.#host.open;
+    queueMicrotask(() => {
+      const { open } = this.#host;
+      this.#arrive();
+      // What the page's script has set in the meantime counts for more than the last page's state.
+      if (open !== wasOpen) this.#host.open = open;
+    });
   }
 
   hostDisconnected(): void {

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Snapshot } from "../../client/snapshot.js";
+import { backgroundActivity } from "../background-activity.js";
 import type { View } from "../chat-part.js";
 import { icon, iconButton } from "../icons.js";
 
@@ -43,12 +43,4 @@ export function header({ chat, snapshot, t, title }: View): TemplateResult {
     <slot name="actions"></slot>
     ${newChat}${showsHistory ? nothing : history}${chat.host.inline ? nothing : close}
   </div>`;
-}
-
-/** The most pressing thing that goes on in a conversation other than the open one. */
-export function backgroundActivity({
-  background = [],
-}: Snapshot): "working" | "awaiting-approval" | undefined {
-  const waiting = background.find(({ status }) => status === "awaiting-approval");
-  return (waiting ?? background[0])?.status;
 }

@@ -1,14 +1,10 @@
 import { html, type TemplateResult } from "lit";
 import type { View } from "../chat-part.js";
 import { icon } from "../icons.js";
-
-export interface Welcome {
-  welcome: string | undefined;
-  suggestions: readonly string[];
-}
+import type { Frame } from "../placeholder.js";
 
 /** What an empty chat shows. */
-export function welcome({ chat, t }: View, props: Welcome): TemplateResult {
+export function welcome({ chat, t }: View, props: Frame): TemplateResult {
   const suggestion = (text: string): TemplateResult =>
     html`<button part="suggestion" @click=${() => chat.send(text)}><bdi>${text}</bdi>${icon("up")}</button>`;
   return html`<div part="welcome">
