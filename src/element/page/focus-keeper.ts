@@ -39,19 +39,27 @@ export class FocusKeeper implements ReactiveController {
   }
 
   hostUpdated(): void {
-    queueMicrotask(() => this.#recover());
+    this.#recover();
   }
 
   /** Focuses the composer, the way back from the history, or the launcher, whichever shows. */
   async moveIn(): Promise<void> {
+    await this.#drawn();
+    this.#focusFirstShown();
+  }
+
+  async #drawn(): Promise<void> {
     // An update can ask for another. The parts then draw themselves one step later.
     while (!(await this.#host.updateComplete));
     await Promise.resolve();
+  }
+
+  #focusFirstShown(): void {
     const targets = this.#host.renderRoot.querySelectorAll<HTMLElement>(
       "textarea, [part=back], [part=launcher]",
     );
     const target = [...targets].find(isShown);
-    this.#isOwed = !target;
+    this.#isOwed = !target && this.#host.isConnected;
     target?.focus({ preventScroll: true });
   }
 
@@ -73,12 +81,15 @@ export class FocusKeeper implements ReactiveController {
     });
   }
 
-  #recover(): void {
+  /** Waits first, because a part that replaces a control may give the focus a better place. */
+  async #recover(): Promise<void> {
+    await this.#drawn();
     const chat = this.#chat();
-    if (this.#isOwed) this.moveIn();
+    if (this.#isOwed) this.#focusFirstShown();
     if (!chat.hasFocus || chat.host !== this.#host || !this.#host.isConnected) return;
     const focused = this.#host.shadowRoot?.activeElement;
-    if (focused ? !isUsable(focused) : document.activeElement === document.body) this.moveIn();
+    const isLost = focused ? !isUsable(focused) : document.activeElement === document.body;
+    if (isLost) this.#focusFirstShown();
   }
 
   /** While the panel covers the page, Tab must not reach the controls behind it. */
