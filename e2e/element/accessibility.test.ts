@@ -57,7 +57,7 @@ it.each(["light", "dark"])(
     await part("call").first().getByRole("button").click();
     await check("open card");
     await say("Script");
-    await page.getByRole("checkbox").waitFor();
+    await part("approval").getByRole("checkbox").waitFor();
     await check("script");
     await say("Fail");
     await part("error").waitFor();

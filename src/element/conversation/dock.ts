@@ -78,9 +78,9 @@ export class Dock extends ChatPart {
       const onRetry = conversationId ? reload : undefined;
       return errorBanner({ heading: t("failed"), error, onRetry }, t);
     }
-    const didSomething = answer.parts.some(
-      (part) => part.type === "call" && callEffect(part.call) === "done",
-    );
+    const didSomething = answer.parts
+      .flatMap((part) => (part.type === "call" ? [part.call, ...(part.call.calls ?? [])] : []))
+      .some((call) => callEffect(call) === "done");
     // The same message would only be refused again.
     const canRetry = error.code !== "message_too_long";
     const banner = {
