@@ -25,7 +25,7 @@ describeScenes((stage, browser) => {
     expect(await scene.runs()).toEqual(["work on /a", "hold on /a", "work on /a"]);
   });
 
-  test("going back hands the turn to the page that returns from the cache", async () => {
+  test("going back hands the turn to a page that was cached before it began", async () => {
     const scene = await stage([calls("work", "hold", "work")]);
     await scene.tab.go("/b");
     await scene.send();

@@ -1,3 +1,4 @@
+import { dropCachedPages, joinCachedPages } from "./cached-pages.js";
 import { inBrowser } from "./page-lifecycle.js";
 
 export type Area = "sessionStorage" | "localStorage";
@@ -5,6 +6,10 @@ export type Area = "sessionStorage" | "localStorage";
 /** JSON in Web Storage. Where that is missing, blocked or full, a value lasts as long as the page. */
 export class TabStorage {
   readonly #inMemory = new Map<string, unknown>();
+
+  constructor() {
+    joinCachedPages();
+  }
 
   read<Value>(area: Area, key: string): Value | undefined {
     if (this.#inMemory.has(area + key)) return this.#inMemory.get(area + key) as Value;
@@ -20,10 +25,12 @@ export class TabStorage {
     this.#inMemory.set(area + key, value);
     if (!inBrowser()) return false;
     try {
+      const text = value === undefined ? null : JSON.stringify(value);
+      if (area === "sessionStorage" && text !== sessionStorage.getItem(key)) dropCachedPages();
       // The tab's own value is removed first, so that a full store isn't left with an older one.
       // A shared one isn't, since another tab could read it in between.
-      if (value === undefined || area === "sessionStorage") window[area].removeItem(key);
-      if (value !== undefined) window[area].setItem(key, JSON.stringify(value));
+      if (text === null || area === "sessionStorage") window[area].removeItem(key);
+      if (text !== null) window[area].setItem(key, text);
     } catch {
       return false;
     }
