@@ -1,6 +1,5 @@
 import type { Json } from "../base/json.js";
 import { randomId } from "../base/random-id.js";
-import { childController } from "../base/waiting.js";
 import type {
   FunctionDefinition,
   Handler,
@@ -12,13 +11,13 @@ import type { Registry } from "../functions/registry.js";
 import type { CallResult } from "../functions/run-call.js";
 import { toJson } from "../functions/to-json.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
-import { type AgentError, invalidRequest } from "../protocol/errors.js";
+import { invalidRequest } from "../protocol/errors.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { Conversation } from "../protocol/wire.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
 import { resolveBaseUrl } from "./http/base-url.js";
-import { loadRuntime } from "./load-runtime.js";
+import { runtimeFor } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import { navigationFunction, type Route } from "./page/navigation-function.js";
 import { type ContextSource, PageDeclarations } from "./page/page-declarations.js";
@@ -36,7 +35,6 @@ import { SnapshotStore } from "./snapshot-store.js";
 import { inBrowser } from "./tab/page-lifecycle.js";
 import { pageLoaded } from "./tab/readiness.js";
 import { toMessages } from "./turn/to-messages.js";
-import { fromServer } from "./turn/turn-record.js";
 
 /** A page's connection to its agent. Every `register…`, `add…` and `on` returns its own undo. */
 export class AgentClient {
@@ -226,30 +224,30 @@ export class AgentClient {
   /** Rejects, and changes nothing, if the conversation can't be loaded. */
   async openConversation(id: string): Promise<void> {
     const { conversation, services } = this.#start();
-    const turns = await services.transport.turns(id);
+    const { fetchTurns, mergeTurns } = await runtimeFor(services);
+    const turns = await fetchTurns(services, id);
     conversation.select(id);
-    conversation.merge(turns);
+    mergeTurns(services, turns);
+    conversation.markLoaded();
     void conversation.refresh({ isLoaded: true });
   }
 
   /** The most recently used first, a page at a time. */
-  async getConversations({ limit = 100, offset = 0 } = {}): Promise<Conversation[]> {
-    const list = (): Promise<{ conversations: Conversation[] }> =>
-      this.#session.services.transport.json(`/conversations?limit=${limit}&offset=${offset}`);
-    const retry = (error: AgentError): ReturnType<typeof list> =>
-      error.code === "user_changed" ? list() : Promise.reject(error);
-    return (await list().catch(retry)).conversations;
+  async getConversations(page: { limit?: number; offset?: number } = {}): Promise<Conversation[]> {
+    const { services } = this.#session;
+    return (await runtimeFor(services)).listConversations(services, page);
   }
 
   async getMessages(conversationId: string): Promise<Message[]> {
-    const turns = await this.#session.services.transport.turns(conversationId);
-    return turns.map(fromServer).flatMap(toMessages);
+    const { services } = this.#session;
+    const { fetchTurns, fromServer } = await runtimeFor(services);
+    return (await fetchTurns(services, conversationId)).map(fromServer).flatMap(toMessages);
   }
 
   async deleteConversation(id: string): Promise<void> {
     const { chat, conversation, services, otherTabs } = this.#start();
     await chat.stopAllIn(id);
-    await services.transport.json(`/conversations/${encodeURIComponent(id)}`, { method: "DELETE" });
+    await (await runtimeFor(services)).deleteConversation(services, id);
     if (id === conversation.id) conversation.select(undefined);
     otherTabs.tellChange(id);
   }
@@ -313,18 +311,7 @@ export class AgentClient {
       arguments: args,
       conversationId: conversation.id,
     };
-    const call = childController(this.#session.signal);
-    if (signal?.aborted) call.abort(signal.reason);
-    const abort = (): void => call.abort(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    try {
-      const { invokeAlone } = await loadRuntime().catch((cause) => {
-        throw services.transport.unreachable(cause);
-      });
-      return await invokeAlone(services, invocation, call.signal, registry);
-    } finally {
-      signal?.removeEventListener("abort", abort);
-      call.release();
-    }
+    const signals = [this.#session.signal, ...(signal ? [signal] : [])];
+    return (await runtimeFor(services)).invokeAlone(services, invocation, signals, registry);
   }
 }

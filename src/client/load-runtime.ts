@@ -1,3 +1,6 @@
+import { unreachable } from "./http/unreachable.js";
+import type { Services } from "./services.js";
+
 export type Runtime = typeof import("./runtime.js");
 
 let loading: Promise<Runtime> | undefined;
@@ -16,6 +19,11 @@ export function loadRuntime(): Promise<Runtime> {
     },
   );
   return loading;
+}
+
+/** For a client. A failed download counts as being offline, and so may be tried again. */
+export function runtimeFor({ options }: Services): Promise<Runtime> {
+  return loadRuntime().catch((cause) => Promise.reject(unreachable(options.baseUrl, cause)));
 }
 
 /** For a moment that can't wait, such as `pagehide`. Before it has loaded, no call has begun. */

@@ -1,8 +1,10 @@
+import type { AgentError } from "../protocol/errors.js";
 import type { Approvals } from "./calls/approvals.js";
 import type { ClientEvents, Emitter } from "./events.js";
-import type { Transport } from "./http/transport.js";
+import type { Connectivity } from "./http/connectivity.js";
 import type { AgentClientOptions } from "./options.js";
 import type { PageDeclarations } from "./page/page-declarations.js";
+import type { Handover } from "./tab/handover.js";
 import type { PageLifecycle } from "./tab/page-lifecycle.js";
 import type { Readiness } from "./tab/readiness.js";
 import type { TabMemory } from "./tab/tab-memory.js";
@@ -22,9 +24,14 @@ export interface Services extends App {
   /** Its `baseUrl` is absolute wherever it can be, and has no trailing slash. */
   options: AgentClientOptions;
   turns: TurnStore;
-  transport: Transport;
+  connectivity: Connectivity;
+  handover: Handover;
   memory: TabMemory;
   approvals: Approvals;
   lifecycle: PageLifecycle;
   readiness: Readiness;
+  /** The server has said who the user is, by an opaque tag. */
+  onUserKnown(owner: string): void;
+  /** Someone else is signed in now, or nobody is. */
+  onUserGone(error: AgentError): void;
 }

@@ -52,15 +52,22 @@ export async function invoke(
 export async function invokeAlone(
   services: Services,
   invocation: Invocation,
-  signal: AbortSignal,
+  signals: AbortSignal[],
   registry?: Registry,
 ): Promise<CallResult> {
+  const call = new AbortController();
+  const { signal } = call;
+  const abort = (): void => call.abort(signals.find(({ aborted }) => aborted)?.reason);
+  for (const source of signals) source.addEventListener("abort", abort);
+  if (signals.some(({ aborted }) => aborted)) abort();
+
   const question = new CallQuestion(services, invocation, { signal });
   const result = await invoke(services, invocation, {
     signal,
     registry,
     approve: async (review) => toVerdict(await question.decide(review), review),
   });
+  for (const source of signals) source.removeEventListener("abort", abort);
   const { invocationId, functionName } = invocation;
   services.events.emit("function:result", resultEvent(invocationId, functionName, result.outcome));
   return result;

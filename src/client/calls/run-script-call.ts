@@ -1,6 +1,7 @@
 import { AgentError, toError } from "../../protocol/errors.js";
 import { cancelled, failed, notStarted, type Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
+import { unreachable } from "../http/unreachable.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
 import { startScript } from "../turn/call-transitions.js";
 import { scriptOutcome } from "../turn/script-outcome.js";
@@ -46,7 +47,7 @@ export async function runScriptCall(turn: ActingTurn, call: WireCall): Promise<O
 
 /** While the agent's server can't be reached either, a failed download only means waiting. */
 function loadSandbox(turn: ActingTurn): Promise<Sandbox> {
-  const { transport, options } = turn.services;
+  const { options } = turn.services;
   let tries = 0;
   return turn.persist(async () => {
     try {
@@ -57,8 +58,8 @@ function loadSandbox(turn: ActingTurn): Promise<Sandbox> {
       return sandbox;
     } catch (cause) {
       const { conversationId, server } = turn.record;
-      await transport.turns(conversationId, server?.position, turn.workSignal);
-      if (++tries < LOAD_TRIES) throw transport.unreachable(cause);
+      await turn.transport.turns(conversationId, server?.position, turn.workSignal);
+      if (++tries < LOAD_TRIES) throw unreachable(options.baseUrl, cause);
       const message = "A part of Pagehand didn't load. Reload the page.";
       throw new AgentError({ type: "api_error", code: "load_failed", message, cause });
     }

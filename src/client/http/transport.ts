@@ -1,9 +1,9 @@
 import { childController, pause, unlessAborted } from "../../base/waiting.js";
 import { AgentError, type ErrorBody } from "../../protocol/errors.js";
 import { OWNER_HEADER, ROUTE_PREFIX, VISITOR_HEADER, type WireTurn } from "../../protocol/wire.js";
-import type { AgentClientOptions } from "../options.js";
-import type { TabMemory } from "../tab/tab-memory.js";
-import { Connectivity } from "./connectivity.js";
+import type { Services } from "../services.js";
+import type { TabState } from "../tab/tab-memory.js";
+import { unreachable } from "./unreachable.js";
 
 /** The server sends a heartbeat every 10 s, so this much silence means a dead connection. */
 const SILENCE_MS = 35_000;
@@ -27,13 +27,7 @@ const PROXY_REFUSALS: Record<number, string> = {
   429: "Too many requests. Try again soon.",
 };
 
-export interface TransportHooks {
-  /** Someone else is signed in now, or nobody is. */
-  onUserGone(error: AgentError): void;
-  /** The server has said who the user is, by an opaque tag. */
-  onUserKnown(owner: string): void;
-  onConnectivity(): void;
-}
+export type Identity = Pick<TabState, "owner"> & { secret: string };
 
 interface Exchange {
   method?: "POST" | "DELETE";
@@ -43,18 +37,10 @@ interface Exchange {
 
 /** Makes requests as the tab's user. Repeating those that fail is up to `connectivity`. */
 export class Transport {
-  readonly connectivity: Connectivity;
-  readonly #url: string;
-  readonly #options: AgentClientOptions;
-  readonly #memory: TabMemory;
-  readonly #hooks: TransportHooks;
+  readonly #services: Services;
 
-  constructor(options: AgentClientOptions, memory: TabMemory, hooks: TransportHooks) {
-    this.connectivity = new Connectivity(hooks.onConnectivity);
-    this.#url = options.baseUrl + ROUTE_PREFIX;
-    this.#options = options;
-    this.#memory = memory;
-    this.#hooks = hooks;
+  constructor(services: Services) {
+    this.#services = services;
   }
 
   json<Reply>(path: string, exchange: Exchange = {}): Promise<Reply> {
@@ -80,13 +66,14 @@ export class Transport {
       clearTimeout(silence);
       silence = setTimeout(() => controller.abort(), withinMs);
     };
-    const { owner } = this.#memory.tab;
-    const isSameUser = (): boolean => owner !== undefined && owner === this.#memory.tab.owner;
+    const { memory, connectivity, options } = this.#services;
+    const { owner } = memory.tab;
+    const isSameUser = (): boolean => owner !== undefined && owner === memory.tab.owner;
 
     try {
       for (let refusals = 0; ; refusals++) {
         expectNews(SILENCE_MS + (text?.length ?? 0) / UPLOAD_CHARACTERS_PER_MS);
-        const identifying = this.#headers(owner, this.#memory.visitorSecret, text);
+        const identifying = this.#headers(owner, memory.visitorSecret, text);
         const headers = await unlessAborted(identifying, controller.signal);
         const response = await this.#fetch(path, {
           method,
@@ -96,9 +83,9 @@ export class Transport {
         });
         if (response.ok) {
           signal.throwIfAborted();
-          this.connectivity.markReached();
+          connectivity.markReached();
           const tag = response.headers.get(OWNER_HEADER);
-          if (tag && !owner) this.#hooks.onUserKnown(tag);
+          if (tag && !owner) this.#services.onUserKnown(tag);
           return await read(response, () => expectNews());
         }
 
@@ -110,8 +97,8 @@ export class Transport {
       }
     } catch (cause) {
       signal.throwIfAborted();
-      const error = cause instanceof AgentError ? cause : this.unreachable(cause);
-      if (isUserGone(error) && isSameUser()) this.#hooks.onUserGone(error);
+      const error = cause instanceof AgentError ? cause : unreachable(options.baseUrl, cause);
+      if (isUserGone(error) && isSameUser()) this.#services.onUserGone(error);
       throw error;
     } finally {
       clearTimeout(silence);
@@ -120,11 +107,10 @@ export class Transport {
   }
 
   /**
-   * Posts as the user who is signing out at this moment, whoever is signed in by the time it goes.
+   * Posts as a user who is signing out, whoever is signed in by the time it goes.
    * It outlives the page if it can, and never rejects.
    */
-  async farewell(path: string, body: object): Promise<void> {
-    const { owner, secret = this.#memory.visitorSecret } = this.#memory.tab;
+  async farewell(path: string, body: object, { owner, secret }: Identity): Promise<void> {
     const text = JSON.stringify(body);
     const keepalive = text.length < KEEPALIVE_CHARACTERS;
     const headers = await this.#headers(owner, secret, text).catch(() => undefined);
@@ -136,19 +122,14 @@ export class Transport {
     }
   }
 
-  unreachable(cause: unknown): AgentError {
-    const message = `Can't reach the agent at ${this.#url}. Check the connection, and that the server allows this origin.`;
-    return new AgentError({ type: "network_error", code: "unreachable", message, cause });
-  }
-
   /** A first refusal is final for someone whom the server has never known, unless a check failed. */
   #mayBeMistaken({ code }: AgentError): boolean {
-    return code === "authentication_failed" || this.#options.getToken !== undefined;
+    return code === "authentication_failed" || this.#services.options.getToken !== undefined;
   }
 
   #fetch(path: string, init: RequestInit): Promise<Response> {
-    const { fetch: send = fetch, credentials } = this.#options;
-    return send(this.#url + path, { ...init, credentials });
+    const { fetch: send = fetch, credentials, baseUrl } = this.#services.options;
+    return send(baseUrl + ROUTE_PREFIX + path, { ...init, credentials });
   }
 
   /** The app is asked before anything is awaited, so that all of it is about one and the same user. */
@@ -157,7 +138,7 @@ export class Transport {
     secret: string,
     body: string | undefined,
   ): Promise<Headers> {
-    const { getToken, headers: given } = this.#options;
+    const { getToken, headers: given } = this.#services.options;
     const [extra, token] = await Promise.all([
       typeof given === "function" ? given() : given,
       getToken?.(),

@@ -1,12 +1,11 @@
 import { randomId } from "../../base/random-id.js";
 import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import { cancelled } from "../../protocol/outcome.js";
-import { loadRuntime } from "../load-runtime.js";
+import { runtimeFor } from "../load-runtime.js";
 import type { Services } from "../services.js";
 import type { Message } from "../snapshot.js";
-import { toFailure } from "../turn/failure.js";
 import { toAnswer } from "../turn/to-messages.js";
-import { continueFailed, giveUp, receive, stop } from "../turn/transitions.js";
+import { continueFailed, stop } from "../turn/transitions.js";
 import {
   isOwn,
   isUnderWay,
@@ -121,30 +120,15 @@ export class Chat {
   }
 
   /** Settles the promise of a turn that another page has taken, when that turn ends. */
-  awaitEnding(identity: TurnIdentity, signal: AbortSignal): void {
-    const { transport, turns } = this.#services;
-    const { turnId, conversationId, text } = identity;
-    const known = turns.get(turnId);
-    const isAwaited = this.#replies.awaited.some((other) => other.turnId === turnId);
-    if (!isAwaited || (known && isOwn(known))) return;
-
-    let turn = newRecord({ turnId, conversationId, text }, new Date().toISOString());
-    const watch = async (): Promise<void> => {
-      const { watchTurn } = await loadRuntime();
-      const onEvent: Parameters<typeof watchTurn>[2] = (event) => {
-        turn = receive(turn, event);
-      };
-      await watchTurn(transport, () => turn, onEvent, signal);
-    };
-    transport.connectivity
-      .persist(watch, { signal })
-      .then(
-        () => turn,
-        (error) => giveUp(turn, toFailure(error)),
-      )
-      .then((ended) => {
-        if (!signal.aborted) this.#replies.deliver(ended);
-      });
+  async awaitEnding({ turnId }: TurnIdentity, signal: AbortSignal): Promise<void> {
+    const awaited = this.#replies.awaited.find((turn) => turn.turnId === turnId);
+    if (!awaited || this.#services.turns.own.some((turn) => turn.turnId === turnId)) return;
+    const { connectivity } = this.#services;
+    const runtime = await connectivity
+      .persist(() => runtimeFor(this.#services), { signal })
+      .catch(() => undefined);
+    const ended = await runtime?.watchToEnd(this.#services, awaited, signal);
+    if (ended && !signal.aborted) this.#replies.deliver(ended);
   }
 
   /** Settles every promise, since the client or its user is gone. With an error, they reject. */

@@ -1,16 +1,7 @@
-import { childController, pause } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
-import type { TurnEvent, WireTurn } from "../../protocol/wire.js";
-import { loadRuntime } from "../load-runtime.js";
+import { runtimeFor } from "../load-runtime.js";
 import type { Services } from "../services.js";
-import type { Handover } from "../tab/handover.js";
-import { isHidden } from "../tab/page-lifecycle.js";
-import { receive } from "../turn/transitions.js";
-import { fromServer, isOver, isOwn, isUnderWay, type TurnRecord } from "../turn/turn-record.js";
-
-/** A tab between two pages holds no turn either, so it counts as closed only after several looks. */
-const LOOK_MS = 1_000;
-const LOOKS_UNTIL_CLOSED = 4;
+import { isOwn, isUnderWay, type TurnRecord } from "../turn/turn-record.js";
 
 /** The conversation on show: its history, and a live view of a turn that another tab acts on. */
 export class OpenConversation {
@@ -20,12 +11,10 @@ export class OpenConversation {
   /** The turn whose tab has been closed. */
   abandonedTurnId: string | undefined;
   readonly #services: Services;
-  readonly #handover: Handover;
   #following = new AbortController();
 
-  constructor(services: Services, handover: Handover) {
+  constructor(services: Services) {
     this.#services = services;
-    this.#handover = handover;
   }
 
   get turns(): TurnRecord[] {
@@ -61,14 +50,12 @@ export class OpenConversation {
     this.#services.turns.remove((turn) => unsent.has(turn));
   }
 
-  merge(wireTurns: WireTurn[]): void {
-    const { turns, memory, changed } = this.#services;
-    for (const turn of wireTurns) {
-      if (turns.get(turn.id)) this.#receive(turn.id, { type: "turn", turn });
-      else turns.add(fromServer(turn));
-    }
+  markLoaded(): void {
+    const { memory, changed } = this.#services;
     if (memory.tab.isNew) memory.update({ isNew: false });
     this.loading = false;
+    // The turn that failed here may have been continued in another tab.
+    if (this.turnElsewhere) this.error = undefined;
     changed();
   }
 
@@ -82,76 +69,20 @@ export class OpenConversation {
     this.#following = new AbortController();
     const { signal } = this.#following;
     const { id } = this;
-    const { memory, transport } = this.#services;
+    const { memory, connectivity } = this.#services;
     const { isNew } = memory.tab;
     if (id === undefined || (isNew && this.turns.some(isOwn))) return;
 
-    let mustLoad = !isLoaded;
-    const catchUp = async (): Promise<void> => {
-      for (;;) {
-        if (mustLoad) this.merge(await this.#fetchNew(id, signal));
-        mustLoad = true;
-        const turn = this.turnElsewhere;
-        // A browser allows an origin few connections, so a hidden tab holds none.
-        if (!turn || isHidden()) return;
-        await this.#follow(turn, signal);
-      }
+    let tries = 0;
+    const follow = async (): Promise<void> => {
+      const options = { isLoaded: isLoaded && tries++ === 0, signal };
+      const { followConversation } = await runtimeFor(this.#services);
+      await followConversation(this.#services, id, this, options);
     };
-    await transport.connectivity.persist(catchUp, { signal }).catch((error) => {
+    await connectivity.persist(follow, { signal }).catch((error) => {
       // A new conversation's first message may still be on its way, from the tab that this one copies.
       if (!signal.aborted && !isNew) this.#fail(error);
     });
-  }
-
-  async #fetchNew(id: string, signal: AbortSignal): Promise<WireTurn[]> {
-    // The last turn may have failed, and been continued in another tab since.
-    const isFinal = (turn: TurnRecord, index: number, all: TurnRecord[]): boolean =>
-      turn.server?.position === index &&
-      isOver(turn) &&
-      (turn.server.status !== "ERROR" || all[index + 1]?.server !== undefined);
-    const firstOpen = this.turns.findIndex((...args) => !isFinal(...args));
-    const from = firstOpen < 0 ? this.turns.length : firstOpen;
-    const turns = await this.#services.transport.turns(id, from, signal);
-    signal.throwIfAborted();
-    return turns;
-  }
-
-  async #follow(turn: TurnRecord, signal: AbortSignal): Promise<void> {
-    const { transport, turns } = this.#services;
-    const { turnId } = turn;
-    const { watchTurn } = await loadRuntime().catch((cause) => {
-      throw transport.unreachable(cause);
-    });
-    const following = childController(signal);
-    try {
-      void this.#lookAfterItsTab(turnId, following.signal);
-      const current = (): TurnRecord => turns.get(turnId) ?? turn;
-      await watchTurn(transport, current, (event) => this.#receive(turnId, event), signal);
-    } finally {
-      following.abort();
-      following.release();
-    }
-  }
-
-  async #lookAfterItsTab(turnId: string, signal: AbortSignal): Promise<void> {
-    let unattendedLooks = this.abandonedTurnId === turnId ? LOOKS_UNTIL_CLOSED : 0;
-    while (!signal.aborted) {
-      unattendedLooks = (await this.#handover.isUnattended(turnId)) ? unattendedLooks + 1 : 0;
-      const abandoned = unattendedLooks >= LOOKS_UNTIL_CLOSED ? turnId : undefined;
-      if (abandoned !== this.abandonedTurnId) {
-        this.abandonedTurnId = abandoned;
-        this.#services.changed();
-      }
-      await pause(LOOK_MS, signal);
-    }
-  }
-
-  #receive(turnId: string, event: TurnEvent): void {
-    const { turns } = this.#services;
-    turns.change(turnId, (turn) => receive(turn, event));
-    // Another tab has continued the turn that failed here, or has gone on to the next.
-    const last = this.error && this.turns.at(-1);
-    if (last && last.turnId === turnId && isUnderWay(last)) this.error = undefined;
   }
 
   #fail(error: AgentError): void {

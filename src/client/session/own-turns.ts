@@ -1,20 +1,10 @@
 import { childController } from "../../base/waiting.js";
-import type { AgentError } from "../../protocol/errors.js";
-import { loadRuntime, type Runtime, runtimeIfLoaded } from "../load-runtime.js";
+import { type Runtime, runtimeFor, runtimeIfLoaded } from "../load-runtime.js";
 import { DEFAULT_SEND_MS } from "../options.js";
 import type { Services } from "../services.js";
-import type { Handover } from "../tab/handover.js";
 import { isSameEntry, Outbox } from "../tab/outbox.js";
 import { toFailure } from "../turn/failure.js";
-import {
-  concede,
-  finish,
-  giveUp,
-  handOver,
-  leaveQueue,
-  receive,
-  takeOver,
-} from "../turn/transitions.js";
+import { concede, finish, giveUp, handOver, leaveQueue, takeOver } from "../turn/transitions.js";
 import { isOwn, newRecord, type OutboxEntry, type TurnRecord } from "../turn/turn-record.js";
 
 export interface OwnTurnHooks {
@@ -30,14 +20,12 @@ export interface OwnTurnHooks {
  */
 export class OwnTurns {
   readonly #services: Services;
-  readonly #handover: Handover;
   readonly #hooks: OwnTurnHooks;
   readonly #outbox: Outbox;
   readonly #closed = new AbortController();
 
-  constructor(services: Services, handover: Handover, hooks: OwnTurnHooks) {
+  constructor(services: Services, hooks: OwnTurnHooks) {
     this.#services = services;
-    this.#handover = handover;
     this.#hooks = hooks;
     this.#outbox = new Outbox(services.memory);
   }
@@ -63,7 +51,7 @@ export class OwnTurns {
   /** Acts on a turn of the store from now on, after the change that says what is to be done. */
   take(turnId: string, change: (turn: TurnRecord) => TurnRecord = (turn) => turn): void {
     this.#services.turns.change(turnId, (turn) => ({
-      ...takeOver(change(turn), this.#handover.latestVersion(turnId) ?? 0),
+      ...takeOver(change(turn), this.#services.handover.latestVersion(turnId) ?? 0),
       queued: this.#isBusy(turn.conversationId),
     }));
     void this.#run(turnId);
@@ -78,20 +66,10 @@ export class OwnTurns {
 
   /** Asks the server how the turns of a conversation stand, since another tab may have ended them. */
   recheck(conversationId: string | undefined): void {
-    const { turns, transport } = this.#services;
-    const { signal } = this.#closed;
-    for (const { turnId, server, conversationId: its } of turns.own) {
-      if (!server || (conversationId !== undefined && its !== conversationId)) continue;
-      transport.connectivity
-        .persist(() => transport.turns(its, server.position, signal), { signal })
-        .then(([turn]) => {
-          if (turn?.id === turnId)
-            turns.change(turnId, (own) => receive(own, { type: "turn", turn }));
-        })
-        .catch((error: AgentError) => {
-          if (error.statusCode === 404)
-            turns.change(turnId, (own) => giveUp(own, toFailure(error)));
-        });
+    for (const turn of this.#services.turns.own) {
+      const isMeant = conversationId === undefined || conversationId === turn.conversationId;
+      if (isMeant && turn.server)
+        void runtimeIfLoaded()?.recheckTurn(this.#services, turn, this.#closed.signal);
     }
   }
 
@@ -127,7 +105,8 @@ export class OwnTurns {
       turn.role === "deciding" ? this.#outbox.catchUp(turn) : turn;
     this.#outbox.write(turns.own.map(latest));
     const wasOrIsActing = before?.role === "acting" || after?.role === "acting";
-    if (after && wasOrIsActing && after.version !== before?.version) this.#handover.publish(after);
+    if (after && wasOrIsActing && after.version !== before?.version)
+      this.#services.handover.publish(after);
   }
 
   /** The whole life of one turn in this page. */
@@ -146,7 +125,7 @@ export class OwnTurns {
 
     try {
       if (current().role === "deciding" && !(await this.#decide(current, signal))) return;
-      this.#handover.hold(turnId, signal);
+      this.#services.handover.hold(turnId, signal);
       await ready;
       await turns.until(isFirst, signal);
       turns.change(current().turnId, leaveQueue);
@@ -171,10 +150,10 @@ export class OwnTurns {
       turns.change(current().turnId, (turn) => this.#outbox.catchUp(turn));
       return current();
     };
-    const inherits = await this.#handover.inherits(caughtUp, signal);
+    const inherits = await this.#services.handover.inherits(caughtUp, signal);
     // Any tab may stop a turn.
     if (inherits || current().stop) {
-      const latestVersion = this.#handover.latestVersion(turnId) ?? 0;
+      const latestVersion = this.#services.handover.latestVersion(turnId) ?? 0;
       turns.change(current().turnId, (turn) => takeOver(turn, latestVersion));
       return true;
     }
@@ -184,11 +163,11 @@ export class OwnTurns {
   }
 
   #loadRuntime(current: () => TurnRecord, signal: AbortSignal): Promise<Runtime> {
-    const { transport, options } = this.#services;
+    const { connectivity, options } = this.#services;
     const deadline = Date.now() + (options.limits?.sendMs ?? DEFAULT_SEND_MS);
-    return transport.connectivity.persist(
-      () => loadRuntime().catch((cause) => Promise.reject(transport.unreachable(cause))),
-      { signal, mayRepeat: () => !current().unsent || Date.now() < deadline },
-    );
+    return connectivity.persist(() => runtimeFor(this.#services), {
+      signal,
+      mayRepeat: () => !current().unsent || Date.now() < deadline,
+    });
   }
 }

@@ -1,8 +1,8 @@
 import { defer } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
 import { Approvals } from "../calls/approvals.js";
-import { Transport } from "../http/transport.js";
-import { loadRuntime } from "../load-runtime.js";
+import { Connectivity } from "../http/connectivity.js";
+import { loadRuntime, type Runtime, runtimeIfLoaded } from "../load-runtime.js";
 import type { AgentClientOptions } from "../options.js";
 import type { App, Services } from "../services.js";
 import { Handover } from "../tab/handover.js";
@@ -14,7 +14,6 @@ import { Readiness } from "../tab/readiness.js";
 import { TabMemory } from "../tab/tab-memory.js";
 import { toAnswer } from "../turn/to-messages.js";
 import { isOver, type TurnRecord } from "../turn/turn-record.js";
-import { turnRequest } from "../turn/turn-request.js";
 import { TurnStore } from "../turn/turn-store.js";
 import { Chat } from "./chat.js";
 import { OpenConversation } from "./open-conversation.js";
@@ -27,7 +26,6 @@ export class Session {
   readonly conversation: OpenConversation;
   readonly chat: Chat;
   readonly otherTabs: OtherTabs;
-  readonly #handover: Handover;
   readonly #parked: ParkedTurns;
   readonly #replies: Replies;
   readonly #destroyed = new AbortController();
@@ -47,18 +45,16 @@ export class Session {
       approvals: new Approvals(app.changed),
       lifecycle: new PageLifecycle(),
       readiness: new Readiness(app.declarations, memory),
-      transport: new Transport(options, memory, {
-        onUserKnown: (owner) => this.#recognize(owner),
-        onUserGone: (error) => this.#forgetUser(error),
-        onConnectivity: app.changed,
-      }),
+      connectivity: new Connectivity(app.changed),
+      handover: new Handover(memory),
+      onUserKnown: (owner) => this.#recognize(owner),
+      onUserGone: (error) => this.#forgetUser(error),
     };
     this.otherTabs = new OtherTabs(memory.serverKey);
-    this.#handover = new Handover(memory);
     this.#parked = new ParkedTurns(memory);
     this.#replies = new Replies(app.events);
     this.#ownTurns = this.#newOwnTurns();
-    this.conversation = new OpenConversation(this.services, this.#handover);
+    this.conversation = new OpenConversation(this.services);
     this.chat = new Chat(this.services, this.conversation, this.#replies, () => this.#ownTurns);
     this.services.turns.subscribe((before, after) => this.#onChange(before, after), this.signal);
   }
@@ -108,7 +104,7 @@ export class Session {
 
   /** The page has loaded, has come back from the cache, or has a new user. */
   #arrive(): void {
-    const { memory, turns, transport } = this.services;
+    const { memory, turns } = this.services;
     this.#visit = new AbortController();
     const { signal } = this.#visit;
     const { conversationId, isNew } = memory.tab;
@@ -124,11 +120,10 @@ export class Session {
     queueMicrotask(() => {
       if (signal.aborted) return;
       void this.conversation.refresh();
-      void this.#parked.awaitUser(
-        () => transport.json("/conversations?limit=1", { signal }),
-        signal,
-      );
-      for (const turn of this.#replies.awaited) this.chat.awaitEnding(turn, signal);
+      const askWhoItIs = async (): Promise<unknown> =>
+        (await loadRuntime()).listConversations(this.services, { limit: 1 });
+      void this.#parked.awaitUser(askWhoItIs, signal);
+      for (const turn of this.#replies.awaited) void this.chat.awaitEnding(turn, signal);
     });
   }
 
@@ -142,13 +137,13 @@ export class Session {
   }
 
   #newOwnTurns(): OwnTurns {
-    return new OwnTurns(this.services, this.#handover, {
+    return new OwnTurns(this.services, {
       onFinished: (turn) => this.#onFinished(turn),
       onConceded: (turn) => {
         // Another tab's turn shows only once the server has it.
         if (!turn.server) this.services.turns.remove((other) => other === turn);
         void this.conversation.refresh();
-        if (this.#visit) this.chat.awaitEnding(turn, this.#visit.signal);
+        if (this.#visit) void this.chat.awaitEnding(turn, this.#visit.signal);
       },
     });
   }
@@ -202,11 +197,17 @@ export class Session {
   }
 
   #signOut(): void {
-    const { turns, transport } = this.services;
-    for (const turn of turns.own) {
-      // The server never heard of a message that is still in the queue.
-      if (!turn.queued) void transport.farewell("/stop", turnRequest(turn));
-    }
+    const { turns, memory } = this.services;
+    const { owner, secret = memory.visitorSecret } = memory.tab;
+    // The server never heard of a message that is still in the queue.
+    const begun = turns.own.filter((turn) => !turn.queued);
+    const stopAll = ({ stopAtSignOut }: Runtime): void => {
+      for (const turn of begun) void stopAtSignOut(this.services, turn, { owner, secret });
+    };
+    // At once if it can be, since the app may be about to drop the user's token.
+    const runtime = runtimeIfLoaded();
+    if (runtime) stopAll(runtime);
+    else if (begun.length > 0) loadRuntime().then(stopAll, () => {});
     this.#parked.take(undefined);
     this.#forgetUser();
   }

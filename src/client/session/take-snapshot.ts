@@ -25,7 +25,7 @@ export function takeSnapshot({ services, conversation }: Session, last: Snapshot
     conversationId: conversation.id,
     messages: reuse(last.messages, turns.flatMap(toMessages)),
     status: approvals.length > 0 ? "awaiting-approval" : activity(turns, conversation.loading),
-    offline: services.transport.connectivity.offline,
+    offline: services.connectivity.offline,
     notice: turns.find((turn) => isOwn(turn) && isUnderWay(turn))?.notice,
     elsewhere: elsewhere && (isClosed ? "closed" : "working"),
     background:

@@ -3,11 +3,12 @@ import { AgentError } from "../../protocol/errors.js";
 import type { TurnEvent, TurnRequest, WireTurn } from "../../protocol/wire.js";
 import { Journal } from "../calls/journal.js";
 import { isTransient } from "../http/connectivity.js";
+import { Transport } from "../http/transport.js";
 import { DEFAULT_SEND_MS } from "../options.js";
 import type { Services } from "../services.js";
 import { takeAnnouncements } from "./announcements.js";
 import { showNotice } from "./next-action.js";
-import { receive } from "./transitions.js";
+import { receive } from "./receive.js";
 import { isOver, type Transition, type TurnRecord } from "./turn-record.js";
 
 /** A turn waits out a rate limit for this long at most. After a longer one it would act unwatched. */
@@ -18,6 +19,7 @@ export class ActingTurn {
   record: TurnRecord;
   journal = Journal.inMemory();
   readonly services: Services;
+  readonly transport: Transport;
   /** Aborts when the page goes away or its user does. Nothing is then written or sent any more. */
   readonly holdSignal: AbortSignal;
   /** Also aborts when the turn is stopped, given up or ended, and so calls off its calls. */
@@ -27,6 +29,7 @@ export class ActingTurn {
     const work = childController(holdSignal);
     this.record = record;
     this.services = services;
+    this.transport = new Transport(services);
     this.holdSignal = holdSignal;
     this.workSignal = work.signal;
 
@@ -62,15 +65,15 @@ export class ActingTurn {
   /** Makes one request that is answered with the turn as it then stands. */
   async post(path: "/progress" | "/stop", body: TurnRequest, signal: AbortSignal): Promise<void> {
     const request = { method: "POST", body, signal } as const;
-    const { turn } = await this.services.transport.json<{ turn: WireTurn }>(path, request);
+    const { turn } = await this.transport.json<{ turn: WireTurn }>(path, request);
     this.receive({ type: "turn", turn });
   }
 
   /** Repeats a request until it gets an answer that isn't "try again". */
   persist<Reply>(request: () => Promise<Reply>, signal: AbortSignal): Promise<Reply> {
-    const { transport, options } = this.services;
+    const { connectivity, options } = this.services;
     const deadline = Date.now() + (options.limits?.sendMs ?? DEFAULT_SEND_MS);
-    return transport.connectivity.persist(request, {
+    return connectivity.persist(request, {
       signal,
       mayRepeat: (error, failures) => this.#mayRepeat(error, failures, deadline),
       progress: () => `${this.record.server?.revision} ${this.record.draft.length}`,

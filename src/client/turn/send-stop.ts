@@ -1,9 +1,12 @@
 import type { AgentError } from "../../protocol/errors.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { TurnRequest } from "../../protocol/wire.js";
+import { type Identity, Transport } from "../http/transport.js";
+import type { Services } from "../services.js";
 import type { ActingTurn } from "./acting-turn.js";
 import { shrinkResults } from "./call-transitions.js";
 import { isPromised } from "./progress.js";
+import type { TurnRecord } from "./turn-record.js";
 import { turnRequest } from "./turn-request.js";
 
 /** Ends the turn on the server, with all that this browser knows of what ran and what didn't. */
@@ -25,6 +28,11 @@ export async function sendStop(turn: ActingTurn): Promise<void> {
       if (turn.record === before) throw error;
     }
   }
+}
+
+/** Stops a turn in the name of a user whom the page is forgetting. */
+export function stopAtSignOut(services: Services, turn: TurnRecord, user: Identity): Promise<void> {
+  return new Transport(services).farewell("/stop", turnRequest(turn), user);
 }
 
 /**

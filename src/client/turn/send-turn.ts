@@ -1,10 +1,11 @@
+import { unlessAborted } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
 import type { TurnEvent, TurnRequest } from "../../protocol/wire.js";
 import { readEvents } from "../http/read-events.js";
 import { describePage } from "../page/describe-page.js";
 import type { ActingTurn } from "./acting-turn.js";
 import { completeExchange, showNotice } from "./next-action.js";
-import { latestCalls } from "./turn-record.js";
+import { isOver, latestCalls } from "./turn-record.js";
 import { turnRequest } from "./turn-request.js";
 
 /** How long the model may write nothing before the user is told that it is slow. */
@@ -40,7 +41,7 @@ export async function sendTurn(turn: ActingTurn): Promise<void> {
 }
 
 async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): Promise<void> {
-  const { lifecycle, memory, transport, options } = turn.services;
+  const { lifecycle, memory, options } = turn.services;
   await lifecycle.staying(turn.workSignal);
   const { catalog, locale, ...page } = await describePage(turn.services);
   const serverHasCatalog = memory.catalogKeys.includes(page.catalogKey);
@@ -57,22 +58,36 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
     },
   };
 
+  // The stream that brings the turn's ending is left to close by itself, which keeps its connection.
+  const stream = new AbortController();
+  let isInEvent = false;
+  const callOff = (): void => {
+    if (!isInEvent || !isOver(turn.record)) stream.abort();
+  };
+  turn.workSignal.throwIfAborted();
+  turn.workSignal.addEventListener("abort", callOff);
+
   let isCatalogNoted = serverHasCatalog;
+  const reading = readEvents(turn.transport, {
+    path: "/turn",
+    body,
+    signal: stream.signal,
+    onEvent(event) {
+      if (!isCatalogNoted) memory.catalogKeys = [...otherKeys(), page.catalogKey];
+      isCatalogNoted = true;
+      isInEvent = true;
+      onEvent(event);
+      isInEvent = false;
+    },
+    isWhole: () => turn.record.server?.status !== "RUNNING",
+  });
   try {
-    await readEvents(transport, {
-      path: "/turn",
-      body,
-      signal: turn.workSignal,
-      onEvent(event) {
-        if (!isCatalogNoted) memory.catalogKeys = [...otherKeys(), page.catalogKey];
-        isCatalogNoted = true;
-        onEvent(event);
-      },
-      isWhole: () => turn.record.server?.status !== "RUNNING",
-    });
+    await unlessAborted(reading, turn.workSignal);
   } catch (error) {
     if (!serverHasCatalog || (error as AgentError).code !== "catalog_missing") throw error;
     memory.catalogKeys = otherKeys();
     await exchange(turn, onEvent);
+  } finally {
+    turn.workSignal.removeEventListener("abort", callOff);
   }
 }

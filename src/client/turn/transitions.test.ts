@@ -5,8 +5,9 @@ import { takeAnnouncements } from "./announcements.js";
 import { finishCall, openCalls, startCall, updateCall } from "./call-transitions.js";
 import { completeExchange, nextAction } from "./next-action.js";
 import { beginReport, callProgress, isPromise, isPromised } from "./progress.js";
+import { receive } from "./receive.js";
 import { toMessages } from "./to-messages.js";
-import { giveUp, handOver, receive, stop, takeOver } from "./transitions.js";
+import { giveUp, handOver, stop, takeOver } from "./transitions.js";
 import { contentOf, newRecord } from "./turn-record.js";
 
 const SEEDED = { seed: 1, numRuns: 400 };

@@ -1,66 +1,6 @@
-// The life of a turn in a page, as pure functions from one record to the next. What happens to its
-// calls is in `call-transitions.ts`, which loads with the first message.
-import { hasEnded, type TurnEvent, type WireTurn } from "../../protocol/wire.js";
+// The life of a turn in a page, as pure functions from one record to the next. What the server's
+// word does to it is in `receive.ts`, and what happens to its calls in `call-transitions.ts`.
 import { type Failure, isOver, type TurnRecord } from "./turn-record.js";
-
-/** Takes in an event. It may come twice, late or from two streams, and then changes nothing. */
-export function receive(turn: TurnRecord, event: TurnEvent): TurnRecord {
-  if (event.type === "turn") return receiveState(turn, event.turn);
-
-  const { server, draft } = turn;
-  if (!server || hasEnded(server.status) || event.attempt !== server.attempt) return turn;
-  const alreadyKnown = draft.length - event.offset;
-  if (alreadyKnown < 0 || alreadyKnown >= event.text.length) return turn;
-  return { ...turn, draft: draft + event.text.slice(alreadyKnown), notice: undefined };
-}
-
-function receiveState(turn: TurnRecord, wire: WireTurn): TurnRecord {
-  const before = turn.server;
-  if (before && wire.revision <= before.revision) return turn;
-  const steps = [...(before?.steps.slice(0, wire.from) ?? []), ...wire.steps];
-  const isSameAttempt = wire.attempt === before?.attempt && !hasEnded(wire.status);
-  const next = dropAcknowledged({
-    ...turn,
-    // A turn that was kept while its user was signed out has lost its words.
-    text: turn.text || wire.text,
-    server: { ...wire, from: 0, steps },
-    draft: isSameAttempt ? turn.draft : "",
-    // Trying a model step again is no sign of life, so the notice stays until a step is written.
-    notice:
-      wire.status === "RUNNING" && steps.length === before?.steps.length ? turn.notice : undefined,
-  });
-  // A turn that this page has let go of is whatever the server says next.
-  if (turn.role === "watching") return { ...next, failure: undefined, stop: undefined };
-  const hasEndedOtherwise = wire.status === "DONE" || wire.status === "CANCELED";
-  return hasEndedOtherwise ? { ...next, failure: undefined } : next;
-}
-
-/** Leaves in the outbox only what the server's word shows to be still missing. */
-function dropAcknowledged(turn: TurnRecord & { server: WireTurn }): TurnRecord {
-  const { server, retry, report } = turn;
-  const calls = new Map(server.steps.flatMap((step) => step.calls).map((call) => [call.id, call]));
-  return {
-    ...turn,
-    unsent: undefined,
-    retry: retry !== undefined && server.revision > retry ? undefined : retry,
-    report: report && (server.reported ?? 0) >= report.sequence ? undefined : report,
-    results: keep(turn.results, (id) => calls.get(id)?.state !== "finished"),
-    answers: keep(turn.answers, (id, { round }) => {
-      const call = calls.get(id);
-      if (!call) return true;
-      return call.state === "awaiting-approval" && (call.approval?.round ?? 0) <= round;
-    }),
-  };
-}
-
-/** The same object if every entry passes. */
-function keep<Value>(
-  entries: Record<string, Value>,
-  passes: (key: string, value: Value) => boolean,
-): Record<string, Value> {
-  const kept = Object.entries(entries).filter(([key, value]) => passes(key, value));
-  return kept.length === Object.keys(entries).length ? entries : Object.fromEntries(kept);
-}
 
 /** Makes this page the one that acts. `latestVersion` is the highest that any tab has given it. */
 export function takeOver(turn: TurnRecord, latestVersion: number): TurnRecord {

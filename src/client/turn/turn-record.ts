@@ -116,12 +116,6 @@ export function newRecord(
   };
 }
 
-/** The record of a turn that this page knows only from the server, with all its steps. */
-export function fromServer(server: WireTurn): TurnRecord {
-  const { id: turnId, conversationId, text, createdAt } = server;
-  return newRecord({ turnId, conversationId, text, server }, createdAt);
-}
-
 /** Whether it is this tab's to take to its end. */
 export function isOwn(turn: TurnRecord): boolean {
   return turn.role !== "watching";
@@ -154,12 +148,4 @@ export function contentOf({ server, draft }: TurnRecord): string {
 /** The calls of the last step, which is the only one that can have unfinished ones. */
 export function latestCalls({ server }: TurnRecord): WireCall[] {
   return server?.steps.at(-1)?.calls ?? [];
-}
-
-/** How many steps can no longer change, and so needn't be sent to this page again. */
-export function settledSteps(turn: TurnRecord): number {
-  // Continuing a failed turn drops the text that it ended with.
-  if (!turn.server || turn.server.status === "ERROR") return 0;
-  const isLastOpen = latestCalls(turn).some(({ state }) => state !== "finished");
-  return turn.server.steps.length - (isLastOpen ? 1 : 0);
 }
