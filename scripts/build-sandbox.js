@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { licenceNotices } from "./licence-notices.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const WASM = "node_modules/@jitl/quickjs-ng-wasmfile-release-sync/dist/emscripten-module.wasm";
@@ -40,12 +41,7 @@ async function bundle(entry, options) {
 }
 
 function notices(inputs) {
-  const folders = inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
-  const licences = [...new Set(folders)].sort().map((folder) => {
-    const { name, version } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
-    return `${name} ${version}\n\n${readFileSync(join(root, folder, "LICENSE"), "utf8").trim()}`;
-  });
-  return `/*! Pagehand's script worker (MIT). It bundles:\n\n${licences.join("\n\n---\n\n")}\n*/`;
+  return `/*! Pagehand's script worker (MIT). It bundles:\n\n${licenceNotices(root, inputs)}\n*/`;
 }
 
 /** Through a rename, so that a test or a dev server never reads half a file. */

@@ -1,8 +1,9 @@
 // Writes dist/. With --quick it leaves out the type declarations and keeps what is already there.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildSandbox } from "./build-sandbox.js";
+import { licenceNotices } from "./licence-notices.js";
 
 const quick = process.argv.includes("--quick");
 if (!quick) rmSync("dist", { recursive: true, force: true });
@@ -25,8 +26,22 @@ await build({
 copyFileSync("src/sandbox/worker-source.js", "dist/sandbox/worker-source.js");
 chmodSync("dist/cli/main.js", 0o755);
 
-// What the server hands to pages that have no build step.
+// The Markdown parser is bundled here, so that an app's bundler gets it without its table of entities.
+const alias = { entities: "./src/element/markdown/decode-entity.ts" };
 await build({
+  entryPoints: ["src/element/markdown/parser.ts"],
+  outfile: "dist/element/markdown/parser.js",
+  bundle: true,
+  alias,
+  external: ["lit"],
+  format: "esm",
+  target: "es2022",
+});
+
+// What the server hands to pages that have no build step.
+const { metafile } = await build({
+  alias,
+  metafile: true,
   entryPoints: { pagehand: "src/element/standalone.ts", "pagehand-zod": "src/element/zod.ts" },
   outdir: "dist/browser",
   chunkNames: "pagehand-[name]-[hash]",
@@ -36,6 +51,8 @@ await build({
   format: "esm",
   target: "es2022",
 });
+
+writeFileSync("dist/licences.txt", `${licenceNotices(".", Object.keys(metafile.inputs))}\n`);
 
 if (!quick) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly"], {
