@@ -130,7 +130,7 @@ test("a summary's tokens count towards the user's budget", async () => {
   const scripted = scriptedModel(() => ANSWER);
   const generate = async (request) => ({
     ...(await scripted.generate(request)),
-    usage: { inputTokens: request.tools.length === 0 ? 1_000_000 : 1_000, outputTokens: 400 },
+    usage: { inputTokens: request.purpose === "summary" ? 1_000_000 : 1_000, outputTokens: 400 },
   });
   const { client, close } = createTestAgent({
     model: { id: "metered", generate },

@@ -63,7 +63,7 @@ export function scriptedModel(
     summaryRequests,
     async generate(request) {
       const scripted = describeRequest(request);
-      const isSummary = request.tools.length === 0;
+      const isSummary = request.purpose === "summary";
       const next = typeof script === "function" ? script : script[requests.length];
       const step = isSummary ? summarize : next;
       (isSummary ? summaryRequests : requests).push(scripted);

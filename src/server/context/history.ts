@@ -21,6 +21,9 @@ import { resultText } from "./result-text.js";
 /** What vendors add around each message or part. */
 const FRAMING_TOKENS = 5;
 
+/** In place of a step's index: the user's message comes before the first step. */
+const AT_MESSAGE = -1;
+
 const LEFT_OUT = "The rest of this result is left out, since the request that held it was refused.";
 
 /** How one turn is shown within a request. */
@@ -94,25 +97,33 @@ function userMessage(view: View): UserMessage {
   const hasMatches = !view.isCleared && preface.matches.length > 0;
   return {
     role: "user",
-    context: block("page", [`Now: ${preface.now}`, ...contextNews(view, preface.context, true)]),
+    context: block("page", [
+      `Now: ${preface.now}`,
+      ...contextNews(view, preface.context, AT_MESSAGE),
+    ]),
     matches: hasMatches ? block("page", preface.matches) : undefined,
     parts: view.turn.message.map((part) => ({ ...part, text: wellFormed(part.text) })),
   };
 }
 
-/** With `reassures`, a context that hasn't changed gets a line too, so that it doesn't seem gone. */
-function contextNews(
-  { isCleared, shown }: View,
-  context: ContextLine[],
-  reassures: boolean,
-): string[] {
-  const { changes, hasUnchanged } = shown.advanceTo(
-    isCleared ? withoutLongValues(context) : context,
+/**
+ * What is news in the context that came with a step's results, or with the user's message if
+ * `stepIndex` is `AT_MESSAGE`. There an unchanged context gets a line too, so that it doesn't seem gone.
+ */
+function contextNews(view: View, context: ContextLine[], stepIndex: number): string[] {
+  const isOld = view.isCleared || isOutdated(view.turn, stepIndex);
+  const { changes, hasUnchanged } = view.shown.advanceTo(
+    isOld ? withoutLongValues(context) : context,
   );
-  if (isCleared || !hasUnchanged) return changes;
+  if (isOld || !hasUnchanged) return changes;
   if (changes.length > 0)
     return [...changes, "Other entries of the page's context are as last shown."];
-  return reassures ? ["The page's context is as last shown."] : [];
+  return stepIndex === AT_MESSAGE ? ["The page's context is as last shown."] : [];
+}
+
+/** Among the steps whose results were cut, only the latest context is worth its room. */
+function isOutdated({ steps, window }: Turn, stepIndex: number): boolean {
+  return steps.slice(stepIndex + 1, window.cut?.steps ?? 0).some(({ update }) => update);
 }
 
 /**
@@ -123,7 +134,7 @@ function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage 
   const isRefused = isRefusedStep(view.turn, step);
   const bytes = resultBytes(view, stepIndex);
   // The update may be what was refused. A turn that is tried again still needs it.
-  const update = isRefused && wasRefused(view.turn) ? undefined : updateText(view, step);
+  const update = isRefused && wasRefused(view.turn) ? undefined : updateText(view, step, stepIndex);
   const parts = step.parts.filter((part): part is CallPart => part.type === "call");
   const results = parts.map(({ id, name }, index) => {
     const call = step.calls[index];
@@ -155,9 +166,9 @@ function resultBytes({ turn, isCleared }: View, stepIndex: number): number | und
   return stepIndex === cut.steps - 1 ? cut.bytes : CLEARED_BYTES;
 }
 
-function updateText(view: View, { update }: Step): string | undefined {
+function updateText(view: View, { update }: Step, stepIndex: number): string | undefined {
   if (!update) return undefined;
-  const news = contextNews(view, update.context, false);
+  const news = contextNews(view, update.context, stepIndex);
   const lines = [
     ...(view.isCleared ? [] : update.functions),
     // The model follows the role and workflows in an update, so the block marks this part as data.

@@ -43,7 +43,7 @@ export async function askWithHistory(
   for (let overflows = 0; ; overflows++) {
     const { outputTokens, messageTokens } = roomFor(toolset, dependencies);
     const most = refused ? Math.min(messageTokens, refused.tokens * 0.75) : messageTokens;
-    const budget = historyBudget(most, 60_000);
+    const budget = historyBudget(most, dependencies.limits.historyTokens);
     const effects = contextEffects(leased, outputTokens, dependencies);
     const { messages, tokens, prefix } = await buildContext(leased.turn, budget, prefixOf, effects);
     if (refused?.prefix === prefix) throw forUsers(refused.error);
@@ -67,7 +67,7 @@ function contextEffects(
     loadTurns: (from, to) => dependencies.store.listTurns(leased.turn.conversationId, from, to),
 
     async summarize(prompt, inputTokens) {
-      const request = { ...prompt, maxOutputTokens };
+      const request = { ...prompt, maxOutputTokens, purpose: "summary" as const };
       try {
         const answer = await askModel(
           { request, inputTokens, isStreamed: false },
