@@ -3,8 +3,8 @@ import type { Message } from "../../client/snapshot.js";
 import type { CallView } from "../../protocol/call-view.js";
 import type { Chat } from "../chat.js";
 
-/** A tag of its own, so that a library that morphs the page never mistakes it for the page's markup. */
-const HOLDER = "pagehand-card";
+/** Marks the holders among the element's children. */
+const HOLDER = "data-pagehand-card";
 
 type Renderer = (call: CallView) => unknown;
 
@@ -28,9 +28,11 @@ export class AppCards {
     for (const part of messages.flatMap(({ parts }) => parts)) {
       if (part.type !== "call") continue;
       const { call } = part;
-      const known = previous.get(call.invocationId);
+      const drawn = previous.get(call.invocationId);
+      // A morph of the page may have turned the holder into one of the page's own elements.
+      const known = drawn?.holder?.hasAttribute(HOLDER) === false ? undefined : drawn;
       // A card outlives its function, which a change of route may unregister.
-      const renderer = binding.current?.getRenderer(call.functionName) ?? known?.renderer;
+      const renderer = binding.current?.getRenderer(call.functionName) ?? drawn?.renderer;
       if (!renderer) continue;
       const isCurrent = known?.call === call && known.renderer === renderer;
       const card = isCurrent ? known : this.#drawCard(call, renderer, known?.holder);
@@ -40,7 +42,7 @@ export class AppCards {
     }
     // This also removes the dead copies in a page that Turbo has restored from its cache.
     const shown = new Set([...this.#cards.values()].map(({ holder }) => holder));
-    for (const holder of host.querySelectorAll<HTMLElement>(`:scope > ${HOLDER}`)) {
+    for (const holder of host.querySelectorAll<HTMLElement>(`:scope > [${HOLDER}]`)) {
       if (shown.has(holder)) continue;
       holder.remove();
       this.version++;
@@ -55,12 +57,13 @@ export class AppCards {
   #drawCard(
     call: CallView,
     renderer: Renderer,
-    holder: HTMLElement = document.createElement(HOLDER),
+    holder: HTMLElement = document.createElement("div"),
   ): Card {
     try {
       const content = renderer(call);
       if (!(content instanceof Node) && (typeof content !== "string" || !content))
         return { call, renderer };
+      holder.toggleAttribute(HOLDER, true);
       holder.slot = `call-${call.invocationId}`;
       // Inserting a node again would cost it its focus, and reload its frames.
       if (holder.firstChild !== content) holder.replaceChildren(content);

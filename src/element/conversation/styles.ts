@@ -31,6 +31,5 @@ export const transcriptStyles: CSSResult = css`
   .thinking i { width: 6px; height: 6px; border-radius: 50%; background: var(--_muted); animation: pulse 0.6s infinite alternate; }
   .thinking i:nth-child(2) { animation-delay: 0.2s; }
   .thinking i:nth-child(3) { animation-delay: 0.4s; }
-  ::slotted(pagehand-card) { display: block; }
   @keyframes pulse { to { opacity: 0.25; } }
 `;
