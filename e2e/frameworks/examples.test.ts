@@ -209,6 +209,9 @@ describe("the Vue example", () => {
       .poll(async () => JSON.stringify(await declared(page)))
       .toContain("Presents a recipe");
     await page.getByRole("button", { name: "Approve" }).click();
+    // The function's description is no longer the one that was approved.
+    await page.getByText("This has changed since you approved it.").waitFor();
+    await page.getByRole("button", { name: "Approve" }).click();
     await listed(page).toEqual(["salt 5 g"]);
     expect(
       await page.evaluate(() => window.before === document.querySelector("rtc-agent").client),
