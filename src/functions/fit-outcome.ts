@@ -1,6 +1,6 @@
-import { nestsDeeperThan } from "../base/json.js";
+import { type Json, nestsDeeperThan } from "../base/json.js";
 import { countBytes, cutToBytes } from "../base/text.js";
-import { VALUE_LEVELS } from "../protocol/limits.js";
+import { VALUE_LEVELS, WHOLE_RESULT_BYTES } from "../protocol/limits.js";
 import type { Outcome, ScriptCall, ScriptReport } from "../protocol/outcome.js";
 import {
   type CallCount,
@@ -31,16 +31,32 @@ export function fitOutcome(outcome: Outcome, bytes: number): Outcome {
     fitted.error = cutAsJsonString(outcome.error, room - NOTE_BYTES);
     fitted.note ??= "The error was too long, so this is only its start.";
   }
-  if (outcome.result !== undefined) {
-    const json = JSON.stringify(outcome.result);
-    const size = countBytes(json);
-    if (size > room || nestsDeeperThan(outcome.result, VALUE_LEVELS)) {
-      const text = typeof outcome.result === "string" ? outcome.result : json;
-      fitted.result = cutAsJsonString(text, room - NOTE_BYTES);
-      fitted.note ??= `The result was cut: it has ${size} bytes and the limit is ${bytes}. This is only its start. Ask for less, or filter it in a script.`;
-    }
+  const forModel = outcome.modelOutput === undefined ? "result" : "modelOutput";
+  const cut = cutValue(outcome[forModel], room);
+  if (cut) {
+    fitted[forModel] = cut.start;
+    fitted.note ??= `The result was cut: it has ${cut.size} bytes and the limit is ${bytes}. This is only its start. Ask for less, or filter it in a script.`;
+  }
+  const wholeBytes = Math.max(bytes, WHOLE_RESULT_BYTES);
+  const cutForCard = forModel === "modelOutput" && cutValue(outcome.result, wholeBytes);
+  if (cutForCard) {
+    fitted.result = cutForCard.start;
+    fitted.note ??= `The chat keeps only the start of the full result: it has ${cutForCard.size} bytes and the limit is ${wholeBytes}.`;
   }
   return fitted;
+}
+
+/** The start of a value that is too large or too deep, as text, and the size of the whole. */
+function cutValue(
+  value: Json | undefined,
+  bytes: number,
+): { start: string; size: number } | undefined {
+  if (value === undefined) return undefined;
+  const json = JSON.stringify(value);
+  const size = countBytes(json);
+  if (size <= bytes && !nestsDeeperThan(value, VALUE_LEVELS)) return undefined;
+  const text = typeof value === "string" ? value : json;
+  return { start: cutAsJsonString(text, bytes - NOTE_BYTES), size };
 }
 
 function jsonBytes(value: unknown): number {

@@ -20,3 +20,6 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const DEFAULT_HANDLER_MS = 120_000;
 export const DEFAULT_RESULT_BYTES = 50_000;
+
+/** How large a result may be if the model is sent something else in its place. */
+export const WHOLE_RESULT_BYTES = 1_000_000;

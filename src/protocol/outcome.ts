@@ -1,4 +1,5 @@
 import type { Json } from "../base/json.js";
+import type { FilePart } from "./files.js";
 
 /** How a call ended. `unknown` means that it was interrupted and may have taken effect. */
 export type OutcomeStatus = "success" | "error" | "cancelled" | "unknown";
@@ -7,6 +8,10 @@ export type OutcomeStatus = "success" | "error" | "cancelled" | "unknown";
 export interface Outcome {
   status: OutcomeStatus;
   result?: Json;
+  /** What the model is told in place of `result`, if the function has `toModelOutput`. */
+  modelOutput?: Json;
+  /** The files in `result`, where the same descriptors stand for them. */
+  files?: FilePart[];
   /** Names the cause when the status isn't `success`, such as `invalid_arguments` or `declined`. */
   code?: string;
   error?: string;

@@ -1,6 +1,7 @@
 import type { Json } from "../base/json.js";
 import type { Catalog } from "./catalog.js";
 import type { ErrorBody } from "./errors.js";
+import type { FilePart } from "./files.js";
 import type { Outcome, ScriptReport } from "./outcome.js";
 
 export const ROUTE_PREFIX = "/chat/v1";
@@ -41,7 +42,7 @@ export interface TurnRequest {
   conversationId: string;
   turnId: string;
   /** Starts the turn, unless it exists. With `opens`, so does the conversation. */
-  message?: { text: string; opens?: boolean };
+  message?: { text: string; opens?: boolean; files?: FilePart[] };
   /** By call id. */
   results?: Record<string, Outcome>;
   /** What a person said to the server tools' calls that wait for one, by call id. */
@@ -153,6 +154,8 @@ export interface WireTurn {
   createdAt: string;
   /** The user's message. */
   text: string;
+  /** Its attachments, if it has any. */
+  files?: FilePart[];
   /** The index of the first of `steps`. */
   from: number;
   steps: WireStep[];

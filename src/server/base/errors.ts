@@ -7,8 +7,10 @@ export function refused(code: string, message: string): AgentError {
 }
 
 /** Also the answer for what belongs to someone else, so that nobody can tell the two apart. */
-export function notFound(what: "conversation" | "turn" | "route"): AgentError {
-  const message = `This ${what} doesn't exist.`;
+export function notFound(
+  what: "conversation" | "turn" | "file" | "route",
+  message = `This ${what} doesn't exist.`,
+): AgentError {
   return new AgentError({ type: "not_found_error", code: `${what}_not_found`, message });
 }
 

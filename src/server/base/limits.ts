@@ -17,6 +17,9 @@ export interface Limits {
   /** A result as the model sees it. */
   resultBytes: number;
   messageCharacters: number;
+  /** An attachment, or a file in a result. */
+  fileBytes: number;
+  filesPerMessage: number;
   contextCharacters: number;
   catalogFunctions: number;
   catalogBytes: number;
@@ -38,7 +41,7 @@ export interface Limits {
   tokensPerDay: number;
   /** For each signed-in user, and for the anonymous visitors of each address. */
   tokensPerDayPerUser: number;
-  /** Messages, large results and new catalogs. Counted as the tokens are. */
+  /** Messages, files, large results and new catalogs. Counted as the tokens are. */
   storedBytesPerDay: number;
   storedBytesPerDayPerUser: number;
   /** How much of the server's daily budgets all visitors may spend. 100 where nobody can sign in. */
@@ -72,7 +75,8 @@ export interface Limits {
   shutdownMs: number;
 }
 
-const MAY_BE_ZERO = /Per(Minute|Day|User)|^(modelRetries|reasoningTokens|takeovers|shutdownMs)$/;
+const MAY_BE_ZERO =
+  /Per(Minute|Day|User)|^(filesPerMessage|modelRetries|reasoningTokens|takeovers|shutdownMs)$/;
 
 export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false } = {}): Limits {
   const turnsPerMinute = given.turnsPerMinute ?? 30;
@@ -86,6 +90,8 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     historyTokens: 60_000,
     resultBytes: DEFAULT_RESULT_BYTES,
     messageCharacters: 32_000,
+    fileBytes: 10 * 2 ** 20,
+    filesPerMessage: 10,
     contextCharacters: 32_000,
     catalogFunctions: 2_000,
     catalogBytes: 4 * 2 ** 20,
@@ -99,8 +105,8 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     catalogsPerMinute: 4 * turnsPerMinute,
     tokensPerDay: rated * 60_000_000,
     tokensPerDayPerUser: rated * 12_000_000,
-    storedBytesPerDay: rated * 2 ** 30,
-    storedBytesPerDayPerUser: rated * 64 * 2 ** 20,
+    storedBytesPerDay: rated * 2 * 2 ** 30,
+    storedBytesPerDayPerUser: rated * 128 * 2 ** 20,
     visitorPercent: hasSignIn ? 50 : 100,
     busyMsPerMinute: rated * 6_000,
     streamsPerUser: rated * 200,

@@ -8,6 +8,7 @@ import {
   type ContextLine,
   type HistoryWindow,
   isRefusedStep,
+  messageLabel,
   type Step,
   stepText,
   type Turn,
@@ -102,7 +103,7 @@ function userMessage(view: View): UserMessage {
       ...contextNews(view, preface.context, AT_MESSAGE),
     ]),
     matches: hasMatches ? block("page", preface.matches) : undefined,
-    parts: view.turn.message.map((part) => ({ ...part, text: wellFormed(part.text) })),
+    parts: [{ type: "text", text: wellFormed(messageLabel(view.turn)) }],
   };
 }
 

@@ -1,11 +1,13 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
 import { childController } from "../../base/waiting.js";
+import { IMAGE_TYPES, PDF_TYPE } from "../../protocol/files.js";
 import { notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
 import { Catalogs } from "../context/catalogs.js";
 import type { PromptOptions } from "../context/prompt.js";
+import { Files } from "../files/files.js";
 import { runAgentLoop } from "../loop/agent-loop.js";
 import type { LeasedTurn } from "../loop/leased-turn.js";
 import type { Model } from "../models/model.js";
@@ -39,6 +41,7 @@ export interface EngineOptions extends PromptOptions {
  * finds nothing that belongs to someone else.
  */
 export class Engine {
+  readonly files: Files;
   readonly #dependencies: StartDependencies & { store: Store };
   readonly #runner: Runner;
   readonly #sweeper: Sweeper;
@@ -48,17 +51,20 @@ export class Engine {
     const { store, limits, logger, retentionMs } = options;
     const writer = new TurnWriter(options);
     const catalogs = new Catalogs(options);
-    const shared = {
-      ...options,
-      catalogs,
-      quotas: new Quotas(options),
-      throttle: new Throttle(limits),
-    };
+    const quotas = new Quotas(options);
+    const throttle = new Throttle(limits);
+    this.files = new Files({ store, quotas, throttle, limits });
+    const shared = { ...options, catalogs, quotas, throttle, files: this.files };
     const advance = (leased: LeasedTurn): Promise<void> => runAgentLoop(leased, shared);
     this.#dependencies = { ...shared, writer };
     this.#runner = new Runner({ store, writer, limits, advance });
     this.#sweeper = new Sweeper({ store, writer, limits, logger, retentionMs }, this.#runner);
     setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** The types of images and documents that the model is expected to take. */
+  get modelSees(): string[] {
+    return [...IMAGE_TYPES, PDF_TYPE];
   }
 
   /** For the work that a protocol does on the event loop for a caller. */

@@ -7,6 +7,7 @@ import {
   type ProgressReport,
   type WireAnswer,
 } from "../../protocol/wire.js";
+import type { Files } from "../files/files.js";
 import { accountOf } from "../quotas/quotas.js";
 import { answer, reportProgress } from "../turn/call-transitions.js";
 import { end, type Transition, updatePage, updateUser } from "../turn/transitions.js";
@@ -25,6 +26,7 @@ export interface Report {
 
 export interface ReportDependencies extends PageDependencies {
   writer: TurnWriter;
+  files: Files;
 }
 
 /**
@@ -38,10 +40,11 @@ export async function recordReport(
   then: Transition,
   dependencies: ReportDependencies,
 ): Promise<Change> {
-  const { writer, quotas, throttle, limits } = dependencies;
+  const { writer, quotas, throttle, limits, files } = dependencies;
   const { results, progress } = throttle
     .meter(accountOf(caller))
     .measure(() => fitReport(report, known, limits.resultBytes));
+  for (const [id, outcome] of results) results.set(id, await files.bindResult(known, outcome));
   const answers = new Map(Object.entries(report.answers ?? {}));
 
   async function write(last: Transition): Promise<Change> {

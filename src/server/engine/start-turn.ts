@@ -2,6 +2,7 @@ import type { JsonObject } from "../../base/json.js";
 import { countCharacters } from "../../base/text.js";
 import type { Locale } from "../../protocol/wire.js";
 import { conflict, notFound, refused } from "../base/errors.js";
+import type { Files } from "../files/files.js";
 import { accountOf } from "../quotas/quotas.js";
 import type { Store } from "../turn/store.js";
 import { startTrace } from "../turn/telemetry.js";
@@ -15,6 +16,8 @@ export interface StartInput {
   conversationId: string;
   turnId: string;
   text: string;
+  /** Uploaded before. With any, the text may be empty. */
+  fileIds?: string[];
   /** Makes the conversation if it doesn't exist. */
   opens?: boolean;
   page: PageInput;
@@ -27,6 +30,7 @@ export interface StartInput {
 export interface StartDependencies extends PageDependencies, OpeningDependencies {
   store: PageDependencies["store"] & Pick<Store, "getTurn" | "latestTurn">;
   writer: TurnWriter;
+  files: Files;
 }
 
 /** Adds a turn to a conversation, or returns the one that has this id. It stops a waiting turn. */
@@ -80,14 +84,18 @@ async function draftTurn(
   dependencies: StartDependencies,
 ): Promise<Omit<Turn, "position" | "window">> {
   const { quotas, limits } = dependencies;
-  const { turnId: id, conversationId, text } = input;
-  if (!text.trim()) throw refused("empty_message", "The message is empty.");
+  const { turnId: id, conversationId, text, fileIds = [] } = input;
+  if (!text.trim() && fileIds.length === 0) throw refused("empty_message", "The message is empty.");
   const length = countCharacters(text);
   if (length > limits.messageCharacters) {
     const message = `The message has ${length} characters, and the limit is ${limits.messageCharacters}. Please shorten it.`;
     throw refused("message_too_long", message);
   }
 
+  const files = await dependencies.files.forMessage(
+    { owner: caller.owner, conversationId },
+    fileIds,
+  );
   const page = await acceptPage(caller, input.page, dependencies);
   await quotas.admitTurn(caller);
   const opening = await openTurn({ caller, text, page, locale: input.locale }, dependencies);
@@ -103,7 +111,7 @@ async function draftTurn(
     lease: 0,
     attempt: 0,
     takeovers: 0,
-    message: [{ type: "text", text }],
+    message: [{ type: "text", text }, ...files],
     ...opening,
     page,
     steps: [],

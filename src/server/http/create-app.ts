@@ -43,17 +43,14 @@ export interface AppOptions {
   checkHealth(): Promise<void>;
 }
 
-/** A form, or a `fetch` that skips the preflight, can't send this type, and so can't act with a cookie. */
-const requireJson: MiddlewareHandler = async (c, next) => {
-  if (
-    c.req.method !== "POST" ||
-    /^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")
-  )
-    return next();
-  throw invalidRequest(
-    "unsupported_content_type",
-    "Send the request as application/json. Attachments and forms aren't supported.",
-  );
+const UPLOAD_PATH = new RegExp(`^${ROUTE_PREFIX}/files/[^/]+$`);
+
+/** A form, or a `fetch` that skips the preflight, can't send these types, and so can't act with a cookie. */
+const requireContentType: MiddlewareHandler = async (c, next) => {
+  const wanted = UPLOAD_PATH.test(c.req.path) ? "application/octet-stream" : "application/json";
+  const given = c.req.header("content-type")?.split(";")[0]?.trim().toLowerCase();
+  if (c.req.method !== "POST" || given === wanted) return next();
+  throw invalidRequest("unsupported_content_type", `Send the request as ${wanted}.`);
 };
 
 export function createApp(services: HttpServices, options: AppOptions): Hono {
@@ -62,12 +59,16 @@ export function createApp(services: HttpServices, options: AppOptions): Hono {
   });
 
   app.get(`/:name{${MODULE_NAME}}`, serveBrowserModules());
-  app.use(guardOrigins(options.allowedOrigins, services.logger), requireJson, async (c, next) => {
-    c.header("cache-control", "no-store");
-    c.header("x-content-type-options", "nosniff");
-    options.checkOpen();
-    await next().finally(() => services.leave(c));
-  });
+  app.use(
+    guardOrigins(options.allowedOrigins, services.logger),
+    requireContentType,
+    async (c, next) => {
+      c.header("cache-control", "no-store");
+      c.header("x-content-type-options", "nosniff");
+      options.checkOpen();
+      await next().finally(() => services.leave(c));
+    },
+  );
   app.get("/healthz", async (c) => {
     await options.checkHealth();
     return c.json({ status: "ok" });

@@ -9,11 +9,14 @@ import type { Store } from "../turn/store.js";
 import type { Caller } from "../turn/turn.js";
 import type { FindAddress } from "./client-address.js";
 import { type IdentityOptions, identify } from "./identity.js";
-import { readBody } from "./read-body.js";
+import { type BodyLimit, readBody, readBytes } from "./read-body.js";
 import { Replies } from "./replies.js";
 
 /** What any request is taken to cost, so that a flood of cheap ones is limited too. */
 const REQUEST_MS = 1;
+
+/** What a file's bytes cost beside JSON's. A message with ten large files must fit in a minute's share. */
+const UPLOAD_WEIGHT = 0.5;
 
 /** What each protocol's routes are built from. */
 export interface HttpServices {
@@ -32,6 +35,8 @@ export interface HttpServices {
   caller(c: Context, secret: string | undefined): Promise<Caller>;
   /** Reads the JSON body at the caller's expense, or at the address's if only the body names the caller. */
   body<Body>(c: Context, caller: Caller | undefined, shape: ZodType<Body>): Promise<Body>;
+  /** Reads a body that is a file, or a form with files, at the caller's expense. */
+  upload(c: Context, caller: Caller, limit: BodyLimit): Promise<Buffer<ArrayBuffer>>;
   /** Gives up the request's place, if it has one. The app calls it when a route has answered. */
   leave(c: Context): void;
 }
@@ -82,6 +87,14 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
       const body = await readBody(c.req.raw, shape, limits, meter);
       if (caller) await enter(c, caller, 0);
       return body;
+    },
+    async upload(c, caller, limit) {
+      const meter = engine.meter(caller);
+      const admit = (ms: number): void => meter.admit(ms * UPLOAD_WEIGHT);
+      leave(c);
+      const bytes = await readBytes(c.req.raw, limit, limits, { admit });
+      await enter(c, caller, 0);
+      return bytes;
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { AgentError } from "../../protocol/errors.js";
+import { FILE_HEADER } from "../../protocol/files.js";
 import { OWNER_HEADER, VISITOR_HEADER } from "../../protocol/wire.js";
 import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
@@ -57,7 +58,7 @@ export function guardOrigins(
     c.header("access-control-allow-origin", trusted ? origin : "*");
     if (trusted) c.header("access-control-allow-credentials", "true");
     if (c.req.method !== "OPTIONS") {
-      c.header("access-control-expose-headers", `retry-after, ${OWNER_HEADER}`);
+      c.header("access-control-expose-headers", `retry-after, ${OWNER_HEADER}, ${FILE_HEADER}`);
       return next();
     }
     const asked = c.req.header("access-control-request-headers");

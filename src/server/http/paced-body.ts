@@ -8,8 +8,8 @@ const CHECK_MS = 10_000;
 
 const encoder = new TextEncoder();
 
-/** Yields a body's text. If it throws, the response is cut off, so that it can't pass for whole. */
-export type Pieces = AsyncGenerator<string, void>;
+/** Yields a body's text or bytes. If it throws, the response is cut off, so that it can't pass for whole. */
+export type Pieces = AsyncGenerator<string | Uint8Array, void>;
 
 export interface PacedBodyOptions {
   /** How long the reader may leave a chunk unread. */
@@ -29,7 +29,7 @@ export class PacedBody {
   /** Undefined once the body has ended, which frees all that the generator held. */
   #pieces: Pieces | undefined;
   /** What is left of the current piece. */
-  #unsent = new Uint8Array();
+  #unsent: Uint8Array = new Uint8Array();
   #sentAt = performance.now();
 
   constructor(makePieces: (body: PacedBody) => Pieces, options: PacedBodyOptions) {
@@ -73,7 +73,7 @@ export class PacedBody {
         this.#end();
         return this.#controller.close();
       }
-      this.#unsent = encoder.encode(next.value);
+      this.#unsent = typeof next.value === "string" ? encoder.encode(next.value) : next.value;
     }
     // A copy, since a view would keep the whole piece alive for as long as a socket holds it.
     this.#send(this.#unsent.slice(0, CHUNK_BYTES));

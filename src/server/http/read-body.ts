@@ -26,7 +26,8 @@ export async function readBody<Body>(
   limits: Limits,
   meter?: Meter,
 ): Promise<Body> {
-  const bytes = await readBytes(request, limits, meter);
+  const refusal = (): Error => tooLarge(`${limits.bodyBytes.toLocaleString("en")} bytes`);
+  const bytes = await readBytes(request, { bytes: limits.bodyBytes, refusal }, limits, meter);
   const parse = (): Body => {
     checkStructure(bytes, limits);
     return checkShape(parseJson(bytes), shape);
@@ -95,13 +96,21 @@ export function checkShape<Value>(value: unknown, shape: ZodType<Value>): Value 
   );
 }
 
-async function readBytes(
+/** How large a body may be, and what is said of a larger one. */
+export interface BodyLimit {
+  bytes: number;
+  refusal(): Error;
+}
+
+/** A body that declares too large a size is refused before any of it is read. */
+export async function readBytes(
   request: Request,
-  { bodyBytes, bodyMs }: Limits,
-  meter: Meter | undefined,
-): Promise<Uint8Array> {
+  limit: BodyLimit,
+  { bodyMs }: Limits,
+  meter: Pick<Meter, "admit"> | undefined,
+): Promise<Buffer<ArrayBuffer>> {
   const checkSize = (size: number): void => {
-    if (size > bodyBytes) throw tooLarge(`${bodyBytes.toLocaleString("en")} bytes`);
+    if (size > limit.bytes) throw limit.refusal();
   };
   const declared = request.headers.get("content-length");
   checkSize(Number(declared));

@@ -1,12 +1,15 @@
 import type { Context } from "hono";
+import type { FilePart } from "../../protocol/files.js";
 import { notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Engine } from "../engine/engine.js";
+import { FILE_CHUNK_BYTES } from "../files/file-store.js";
 import { accountOf } from "../quotas/quotas.js";
 import { type Holder, ResponseMemory } from "../quotas/response-memory.js";
 import type { WatchEvent, WatchOptions } from "../runner/watch-turn.js";
 import type { Store, TurnSize } from "../turn/store.js";
 import type { Caller, Turn } from "../turn/turn.js";
+import { downloadHeaders } from "./download.js";
 import { CHUNK_BYTES, PacedBody, type Pieces } from "./paced-body.js";
 
 /** A conversation is loaded this much at a time, or a turn at a time where one is larger. */
@@ -34,7 +37,7 @@ export interface ConversationFormat {
 }
 
 interface RepliesOptions {
-  engine: Pick<Engine, "watch" | "meter">;
+  engine: Pick<Engine, "watch" | "meter" | "files">;
   store: Pick<Store, "listTurnSizes" | "listTurns">;
   limits: Limits;
 }
@@ -92,6 +95,22 @@ export class Replies {
     return this.#pacedJson(c, (body) =>
       this.#writeConversation(body, caller, conversationId, toBatches(sizes), format),
     );
+  }
+
+  /** Sends one of the caller's files, of which it loads only a chunk at a time. */
+  download(c: Context, caller: Caller, file: FilePart): Response {
+    const { readerMs } = this.#options.limits;
+    const body = new PacedBody((self) => this.#writeFile(self, caller, file), {
+      readerMs,
+      connection: c.env,
+    });
+    return c.body(body.stream, 200, downloadHeaders(file));
+  }
+
+  async *#writeFile(body: PacedBody, caller: Caller, file: FilePart): Pieces {
+    const held = Math.min(file.size, FILE_CHUNK_BYTES);
+    await this.#memory.holdWhenFree(accountOf(caller), finishingHolder(body), held);
+    if (!body.signal.aborted) yield* this.#options.engine.files.chunks(caller.owner, file);
   }
 
   #pacedJson(c: Context, makePieces: (body: PacedBody) => Pieces): Response {

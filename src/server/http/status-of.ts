@@ -10,6 +10,7 @@ const BY_TYPE: Partial<Record<ErrorType, number>> = {
 
 const TOO_LARGE = [
   "message_too_long",
+  "file_too_large",
   "context_too_large",
   "catalog_too_large",
   "persona_too_long",
@@ -20,5 +21,6 @@ export function statusOf(error: AgentError): number | undefined {
   // Set by this folder's own checks, and by an app's `authenticate`.
   if (error.statusCode) return error.statusCode;
   if (error instanceof UnavailableError) return 503;
+  if (error.code === "file_type_unsupported") return 415;
   return TOO_LARGE.includes(error.code) ? 413 : BY_TYPE[error.type];
 }

@@ -21,6 +21,8 @@ const VISITOR_PREFIX = "visitor-";
 const SERVER_BUDGET_SPENT =
   "The assistant has reached its limit for today. Please come back tomorrow.";
 const OWN_BUDGET_SPENT = "You've reached your limit for today. Please come back tomorrow.";
+const NO_ROOM_FOR_FILE =
+  "This file is more than can still be stored today. Please try a smaller one.";
 const TOO_QUICK = "You're sending messages too quickly. Please wait a moment.";
 const BUSY = "The assistant is busy. Please wait a moment.";
 
@@ -109,6 +111,29 @@ export class Quotas {
     const bytes = Buffer.byteLength(json);
     if (bytes < UNCOUNTED_BYTES) return;
     await this.#count(this.#budgets("storedBytes", account), bytes, Date.now()).catch(() => {});
+  }
+
+  /**
+   * Runs a large write if it fits in what is left of today's storage. It is counted first, so that
+   * writes which come together can't all fit, and is taken back unless `write` gives true.
+   */
+  async storeWithinBudget(
+    account: string,
+    bytes: number,
+    write: () => Promise<boolean>,
+  ): Promise<boolean> {
+    const budgets = this.#budgets("storedBytes", account);
+    const now = Date.now();
+    const totals = await this.#count(budgets, bytes, now);
+    let written = false;
+    try {
+      const full = budgets.find((budget) => (totals.get(keyOf(budget, now)) ?? 0) >= budget.limit);
+      if (full) throw this.#refusal({ ...full, message: NO_ROOM_FOR_FILE }, now);
+      written = await write();
+      return written;
+    } finally {
+      if (!written) await this.#count(budgets, -bytes, now).catch(() => {});
+    }
   }
 
   #rate(counts: Quota["counts"], setting: keyof Limits, subject: string, message: string): Quota {

@@ -5,7 +5,7 @@ import type { Store } from "../turn/store.js";
 type Operation = keyof Store | "tryLargeWrite";
 
 /** Writes that need new space. A full disk may still take others, which rewrite a row or delete. */
-const GROWING_WRITES: Operation[] = ["insertTurn", "tryLargeWrite"];
+const GROWING_WRITES: Operation[] = ["insertTurn", "insertFile", "tryLargeWrite"];
 
 const WRITES: Operation[] = [
   ...GROWING_WRITES,
@@ -13,6 +13,8 @@ const WRITES: Operation[] = [
   "reopenTurn",
   "checkpoint",
   "saveCatalog",
+  "bindFiles",
+  "deleteUnboundFile",
   "count",
   "deleteConversation",
   "deleteOwner",

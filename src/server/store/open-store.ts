@@ -5,6 +5,7 @@ import type { Store } from "../turn/store.js";
 import { counterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
 import { FailureLog } from "./failure-log.js";
+import { fileQueries } from "./file-queries.js";
 import { migrate } from "./migrations.js";
 import { ownerQueries, type WriteTrial } from "./owner-queries.js";
 import { turnQueries } from "./turn-queries.js";
@@ -39,6 +40,7 @@ export function openStore(location: string, logger: Logger): Store {
         ...turnQueries(database),
         ...ownerQueries(database),
         ...counterQueries(database),
+        ...fileQueries(database),
       };
       return { database, queries };
     } catch (error) {
@@ -84,6 +86,11 @@ export function openStore(location: string, logger: Logger): Store {
     findCatalog: guarded("findCatalog"),
     readCatalog: guarded("readCatalog"),
     saveCatalog: guarded("saveCatalog"),
+    insertFile: guarded("insertFile"),
+    findFiles: guarded("findFiles"),
+    readFileChunk: guarded("readFileChunk"),
+    bindFiles: guarded("bindFiles"),
+    deleteUnboundFile: guarded("deleteUnboundFile"),
     count: guarded("count"),
     readCounters: guarded("readCounters"),
     prune: guarded("prune"),

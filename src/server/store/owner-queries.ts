@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import type { Conversation } from "../../protocol/wire.js";
+import type { FileStore } from "../files/file-store.js";
 import type { Store } from "../turn/store.js";
 import { catalogQueries, deleteCatalogsOf, pruneCatalogs } from "./catalog-queries.js";
 import type { CounterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
+import { pruneFiles } from "./file-queries.js";
 import type { Tables } from "./tables.js";
 import type { TurnQueries } from "./turn-queries.js";
 import { NOT_REPLACED } from "./turn-row.js";
@@ -23,7 +25,7 @@ export interface WriteTrial {
 
 type OwnerQueries = Omit<
   Store,
-  keyof TurnQueries | keyof CounterQueries | "onChange" | "checkHealth" | "close"
+  keyof TurnQueries | keyof CounterQueries | keyof FileStore | "onChange" | "checkHealth" | "close"
 > &
   WriteTrial;
 
@@ -92,6 +94,7 @@ export function ownerQueries(database: Database): OwnerQueries {
       const turnIds = await deleteConversations("owner", owner);
       await db.transaction().execute(async (transaction) => {
         await deleteCatalogsOf(transaction, owner);
+        await transaction.deleteFrom("pagehand_files").where("owner", "=", owner).execute();
         await transaction
           .deleteFrom("pagehand_counters")
           .where("key", "like", `%:${owner}`)
@@ -106,6 +109,7 @@ export function ownerQueries(database: Database): OwnerQueries {
         .where("expires_at", "<", sql<number>`${now} - ${HOUR}`)
         .execute();
       await pruneCatalogs(database);
+      await pruneFiles(database, retentionMs);
       if (retentionMs === undefined) return;
 
       const idle = conversations

@@ -28,6 +28,20 @@ const NEW_TABLE = [
   "create index pagehand_turns_by_due on pagehand_turns (due_at) where due_at is not null",
 ];
 
+/** The bytes have a table of their own, since SQLite would write them again when a file is bound. */
+const FILE_TABLES = [
+  `create table pagehand_files (
+    owner text not null, id text not null,
+    conversation_id text references pagehand_conversations (id) on delete cascade,
+    size bigint not null, hash text not null, created_at bigint not null, description text not null,
+    primary key (owner, id))`,
+  "create index pagehand_files_by_conversation on pagehand_files (conversation_id, created_at)",
+  `create table pagehand_file_chunks (
+    owner text not null, file_id text not null, position integer not null, bytes bytea not null,
+    primary key (owner, file_id, position),
+    foreign key (owner, file_id) references pagehand_files (owner, id) on delete cascade)`,
+];
+
 interface Place {
   conversation_id: string;
   position: number;
@@ -59,6 +73,7 @@ export async function toSchema2(db: Kysely<Tables>): Promise<void> {
     await setImmediate();
   }
   await sql`drop table pagehand_turns_1`.execute(db);
+  for (const statement of FILE_TABLES) await sql.raw(statement).execute(db);
 }
 
 /** The last turn of the batch that follows `after`. A turn larger than a batch gets its own. */

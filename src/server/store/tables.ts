@@ -41,5 +41,17 @@ export interface Tables {
   /** One row for each distinct catalog, however many users have sent it. */
   pagehand_catalogs: { hash: string; document: string };
   pagehand_catalog_keys: { owner: string; key: string; hash: string; used_at: number };
+  pagehand_files: {
+    owner: string;
+    id: string;
+    /** Null until a message or a result binds it. */
+    conversation_id: string | null;
+    size: number;
+    hash: string;
+    created_at: number;
+    /** The `DescribedFile`. */
+    description: string;
+  };
+  pagehand_file_chunks: { owner: string; file_id: string; position: number; bytes: Uint8Array };
   pagehand_counters: { key: string; value: number; expires_at: number };
 }

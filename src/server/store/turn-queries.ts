@@ -2,8 +2,9 @@ import { type QueryResult, type RawBuilder, sql } from "kysely";
 import { shorten } from "../../base/text.js";
 import { hasEnded } from "../../protocol/wire.js";
 import type { Store, StoredTurn } from "../turn/store.js";
-import { messageText, type Turn } from "../turn/turn.js";
+import { messageFiles, messageLabel, type Turn } from "../turn/turn.js";
 import type { Database } from "./database.js";
+import { bindFiles } from "./file-queries.js";
 import { type Precompiled, precompile } from "./precompile.js";
 import { NOT_REPLACED, type TurnRow, toRow } from "./turn-row.js";
 
@@ -146,7 +147,7 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
     insertTurn: (turn, dueInMs) =>
       db.transaction().execute(async (transaction) => {
         const { conversationId: id, owner, position } = turn;
-        const title = JSON.stringify(shorten(messageText(turn).trim().replace(/\s+/g, " "), 80));
+        const title = JSON.stringify(shorten(messageLabel(turn).replace(/\s+/g, " "), 80));
         const enter = position === 0 ? openConversation : touchConversation;
         if (!(await enter({ id, owner, title }, transaction)).numAffectedRows) return false;
         if (position > 0) {
@@ -157,6 +158,8 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
         const { numAffectedRows } = await insert({ ...toRow(turn), dueInMs }, transaction);
         if (!numAffectedRows && position === 0)
           await transaction.deleteFrom("pagehand_conversations").where("id", "=", id).execute();
+        const fileIds = messageFiles(turn).map((file) => file.id);
+        if (numAffectedRows) await bindFiles(transaction, owner, fileIds, id);
         return Boolean(numAffectedRows);
       }),
 

@@ -1,4 +1,5 @@
 import type { Conversation } from "../../protocol/wire.js";
+import type { FileStore } from "../files/file-store.js";
 import type { Turn } from "./turn.js";
 
 export interface StoredTurn {
@@ -30,14 +31,14 @@ export interface Counter {
 }
 
 /** What the engine needs from a database. Each method is atomic, and rejects with `UnavailableError` if it is away. */
-export interface Store {
+export interface Store extends FileStore {
   getTurn(id: string): Promise<StoredTurn | undefined>;
   latestTurn(conversationId: string): Promise<StoredTurn | undefined>;
   /** In order, from position `from` up to but not including `to`. */
   listTurns(conversationId: string, from: number, to?: number): Promise<Turn[]>;
   /**
    * False if its id or its position is taken, or the turn before it is unfinished. The turn at
-   * position 0 makes the conversation.
+   * position 0 makes the conversation. It binds its message's files.
    */
   insertTurn(turn: Turn, dueInMs: number | null): Promise<boolean>;
   /** False unless the stored revision is the one before `turn`'s. An undefined deadline is kept. */
@@ -75,7 +76,7 @@ export interface Store {
   count(counters: Counter[]): Promise<Map<string, number>>;
   /** The totals of those of the counters that haven't expired by `now`. */
   readCounters(keys: string[], now: number): Promise<Map<string, number>>;
-  /** Deletes expired counters, unused catalogs and, if an age is given, idle conversations. */
+  /** Deletes expired counters and files, unused catalogs and, if an age is given, idle conversations. */
   prune(retentionMs: number | undefined): Promise<void>;
   /** Mends deadlines and times that were written while the database's clock was ahead. */
   pullBackTimes(limits: { leaseMs: number; waitingMs: number }): Promise<void>;

@@ -2,8 +2,8 @@ import type { Json, JsonObject } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
-import type { AssistantMessage, Usage, UserPart } from "../models/model.js";
-import { textOfParts } from "../models/user-text.js";
+import type { DescribedFile } from "../files/file-store.js";
+import type { AssistantMessage, Usage } from "../models/model.js";
 
 /** A signed-in user. It is stored with an unfinished turn, so it must survive JSON. */
 export interface User {
@@ -110,6 +110,9 @@ export interface HistoryWindow {
   cut?: { bytes: number; steps: number };
 }
 
+/** A file is stored apart, and only described here. */
+export type MessagePart = { type: "text"; text: string } | DescribedFile;
+
 /** A user's message and all that follows from it. Stored as one document, and changed only by `transitions.ts`. */
 export interface Turn {
   id: string;
@@ -134,7 +137,7 @@ export interface Turn {
   /** How often the current step has been taken over from a silent server. */
   takeovers: number;
   /** What the user sent. */
-  message: UserPart[];
+  message: MessagePart[];
   preface: Preface;
   /** The catalogs that the turn's tools and system prompt are made from. */
   setup: { page: string; server: string };
@@ -155,7 +158,17 @@ export interface Turn {
 }
 
 export function messageText({ message }: Pick<Turn, "message">): string {
-  return textOfParts(message);
+  return message.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+}
+
+export function messageFiles({ message }: Pick<Turn, "message">): DescribedFile[] {
+  return message.filter((part) => part.type === "file");
+}
+
+/** A message in words: its text, or else the names of its files. */
+export function messageLabel(turn: Pick<Turn, "message">): string {
+  const names = messageFiles(turn).map(({ name }) => name);
+  return messageText(turn).trim() || names.join(", ");
 }
 
 export function stepText({ parts }: Pick<Step, "parts">): string {

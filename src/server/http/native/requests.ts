@@ -2,10 +2,11 @@ import { z } from "zod";
 import type { Json } from "../../../base/json.js";
 import { shorten } from "../../../base/text.js";
 import { ERROR_TYPES } from "../../../protocol/errors.js";
+import { FILES_PER_RESULT } from "../../../protocol/files.js";
 
 /** It came out of `JSON.parse`, and its depth has been checked. */
 const json = z.custom<Json>();
-const id = z.string().regex(/^[\w-]{16,64}$/, "must be 16 to 64 letters, digits, _ or -");
+export const id = z.string().regex(/^[\w-]{16,64}$/, "must be 16 to 64 letters, digits, _ or -");
 const short = z.string().max(200);
 const examples = z.record(z.string(), json).optional();
 const status = z.enum(["success", "error", "cancelled", "unknown"]);
@@ -64,9 +65,19 @@ const scriptReport = z.object({
   omitted: z.record(z.string(), z.number()).optional(),
 });
 
+/** Only the id counts. The rest is replaced by what is stored. */
+const file = z
+  .object({ id })
+  .transform((given) => ({ type: "file" as const, ...given, name: "", mediaType: "", size: 0 }));
+
 const outcome = z.object({
   status,
   result: json.optional(),
+  modelOutput: json.optional(),
+  files: z
+    .array(file)
+    .transform((files) => files.slice(0, FILES_PER_RESULT))
+    .optional(),
   code: short.optional(),
   error: z.string().optional(),
   started: z.boolean().optional(),
@@ -105,7 +116,9 @@ export const watchRequest = z.object({
 });
 
 export const turnRequest = watchRequest.extend({
-  message: z.object({ text: z.string(), opens: z.boolean().optional() }).optional(),
+  message: z
+    .object({ text: z.string(), opens: z.boolean().optional(), files: z.array(file).optional() })
+    .optional(),
   results: z.record(short, outcome).optional(),
   answers: z.record(short, z.object({ round: z.int().min(0), value: json })).optional(),
   approved: z.array(short).max(1_000).optional(),

@@ -11,6 +11,7 @@ import type { HttpServices } from "../http-services.js";
 import { checkId } from "../ids.js";
 import { checkShape } from "../read-body.js";
 import { dataFrame } from "../replies.js";
+import { fileRoutes } from "./file-routes.js";
 import { listQuery, turnRequest, turnsQuery, watchRequest } from "./requests.js";
 import { toWire } from "./to-wire.js";
 
@@ -73,6 +74,7 @@ export function nativeRoutes(services: HttpServices): Hono {
   }
 
   return new Hono()
+    .route("/files", fileRoutes(services, callerOf))
     .post("/turn", async (c) => {
       const caller = await callerOf(c);
       const request = await services.body(c, caller, turnRequest);
@@ -131,6 +133,7 @@ function toPage({ page }: TurnRequest): PageInput | undefined {
 function toStart(request: TurnRequest, message: NonNullable<TurnRequest["message"]>): StartInput {
   return {
     ...message,
+    fileIds: message.files?.map(({ id }) => id),
     // Longer ids are those that other protocols derive, which a page mustn't be able to take first.
     opens: message.opens && request.conversationId.length <= 64,
     conversationId: checkId(request.conversationId),

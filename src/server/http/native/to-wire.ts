@@ -1,9 +1,11 @@
 import type { WireCall, WireTurn } from "../../../protocol/wire.js";
-import { type Call, messageText, stepText, type Turn } from "../../turn/turn.js";
+import { toFilePart } from "../../files/file-store.js";
+import { type Call, messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
 
 /** What a page may see of a turn, from step `from` on. Prompts, reasoning and signatures stay here. */
 export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn {
   const { id, conversationId, position, revision, attempt, status, warnings, error } = turn;
+  const files = messageFiles(turn).map(toFilePart);
   return {
     id,
     conversationId,
@@ -13,6 +15,7 @@ export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn 
     status,
     createdAt: new Date(turn.createdAt).toISOString(),
     text: messageText(turn),
+    files: files.length > 0 ? files : undefined,
     from: Math.min(from, turn.steps.length),
     steps: turn.steps
       .slice(from)

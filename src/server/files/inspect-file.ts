@@ -1,0 +1,152 @@
+// Finds out what a file is from its bytes. Its name and its stated type are only the sender's word.
+import { extname } from "node:path";
+import { fileTypeFromBuffer } from "file-type";
+import { imageDimensionsFromData } from "image-dimensions";
+import { shorten, wellFormed } from "../../base/text.js";
+import { type FilePurpose, IMAGE_TYPES, PDF_TYPE } from "../../protocol/files.js";
+import { refused } from "../base/errors.js";
+import type { Meter } from "../quotas/throttle.js";
+import { decodeText } from "./decode-text.js";
+import type { FileFacts } from "./file-store.js";
+
+export interface Upload {
+  name: string;
+  /** As the sender gives it. It may be blank. */
+  statedType: string;
+  purpose: FilePurpose;
+  bytes: Buffer;
+}
+
+export interface Inspected {
+  name: string;
+  mediaType: string;
+  facts: FileFacts;
+  /** As they are to be stored. */
+  bytes: Buffer;
+}
+
+type Content = Omit<Inspected, "name">;
+
+/** Enough for every signature, and too little for an archive to cost anything to look into. */
+const SIGNATURE_BYTES = 4_100;
+
+const NAME_CHARACTERS = 200;
+const START_CHARACTERS = 2_000;
+
+/** What a page is taken to weigh in a PDF that has compressed its list of pages. */
+const PAGE_BYTES = 50_000;
+
+const UNKNOWN_TYPE = "application/octet-stream";
+
+/** By extension first, since Windows gives a CSV file Excel's type, and a Markdown file none. */
+const TEXT_TYPES = new Map([
+  [".csv", "text/csv"],
+  [".tsv", "text/tab-separated-values"],
+  [".json", "application/json"],
+  [".md", "text/markdown"],
+  [".markdown", "text/markdown"],
+]);
+
+const WHAT_FITS =
+  "Attach an image (PNG, JPEG, GIF or WebP), a PDF, or a text file such as CSV, JSON or Markdown.";
+
+/** Throws for a file that a message can't take. A result takes any. */
+export async function inspectFile(given: Upload, meter: Meter): Promise<Inspected> {
+  const upload = { ...given, name: cleanName(given.name), statedType: cleanType(given.statedType) };
+  const signature = await fileTypeFromBuffer(upload.bytes.subarray(0, SIGNATURE_BYTES));
+  // An animated PNG is a PNG to everything that shows one.
+  const signedType = signature?.mime.replace("image/apng", "image/png");
+  const inspect = upload.purpose === "message" ? inspectAttachment : inspectResult;
+  return { name: upload.name, ...meter.measure(() => inspect(upload, signedType)) };
+}
+
+function inspectAttachment(upload: Upload, signedType: string | undefined): Content {
+  const { name, statedType, bytes } = upload;
+  if (signedType === PDF_TYPE) return asPdf(bytes);
+
+  // Text is tried before other signatures are believed: "GIFT,PRICE" starts like a GIF.
+  const decoded = decodeText(bytes);
+  if ("text" in decoded) {
+    if (!decoded.text.trim()) throw refused("file_empty", `"${name}" is empty.`);
+    if (!statedType.startsWith("image/") && statedType !== PDF_TYPE) return asText(upload, decoded);
+    throw refused("file_type_unsupported", `"${name}" holds text, not a picture. ${WHAT_FITS}`);
+  }
+  if (signedType && IMAGE_TYPES.includes(signedType)) {
+    const image = asImage(bytes, signedType);
+    if (image) return image;
+    throw refused("file_unreadable", `The image "${name}" is damaged. Please save it again.`);
+  }
+  if (decoded.problem === "unknown-encoding") {
+    const message = `"${name}" is in a text encoding that can't be told for sure. Please save it as UTF-8.`;
+    throw refused("file_unreadable", message);
+  }
+  throw refused(
+    "file_type_unsupported",
+    `"${name}" is a kind of file that can't be read here. ${WHAT_FITS}`,
+  );
+}
+
+function inspectResult({ statedType, bytes }: Upload, signedType: string | undefined): Content {
+  if (signedType === PDF_TYPE) return asPdf(bytes);
+  const isText = statedType.startsWith("text/");
+  const mayBeImage = !isText && signedType !== undefined && IMAGE_TYPES.includes(signedType);
+  const image = mayBeImage ? asImage(bytes, signedType) : undefined;
+  if (image) return image;
+  // Pages show these types inline and models are sent them, so only the bytes can earn them.
+  const isFalseClaim = IMAGE_TYPES.includes(statedType) || statedType === PDF_TYPE;
+  return { mediaType: (!isFalseClaim && statedType) || UNKNOWN_TYPE, facts: {}, bytes };
+}
+
+function asImage(bytes: Buffer, mediaType: string): Content | undefined {
+  // A copy, since the library reads from the start of the memory that a Buffer may share.
+  const { width, height } = imageDimensionsFromData(new Uint8Array(bytes)) ?? {};
+  if (!width || !height) return undefined;
+  return { mediaType, facts: { longestSide: Math.max(width, height) }, bytes };
+}
+
+function asPdf(bytes: Buffer): Content {
+  const listed = bytes.toString("latin1").match(/\/Type\s{0,4}\/Page\b/g)?.length;
+  const pages = listed ?? Math.ceil(bytes.length / PAGE_BYTES);
+  return { mediaType: PDF_TYPE, facts: { pages }, bytes };
+}
+
+/** Stored as UTF-8, so that the model, handlers and scripts all read the same text. */
+function asText(
+  { name, statedType }: Upload,
+  { text, guessedEncoding }: { text: string; guessedEncoding?: string },
+): Content {
+  const byStatedType = [...TEXT_TYPES.values()].find((type) => type === statedType);
+  const mediaType = TEXT_TYPES.get(extname(name).toLowerCase()) ?? byStatedType ?? "text/plain";
+  const facts = { text: { lines: countLines(text), ...startOf(text), guessedEncoding } };
+  return { mediaType, facts, bytes: Buffer.from(text) };
+}
+
+function countLines(text: string): number {
+  let lines = text.endsWith("\n") ? 0 : 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
+
+/** It ends with a whole line if it can, so that half a row isn't taken for a row. */
+function startOf(text: string): { start: string; isWhole: boolean } {
+  const start = wellFormed(shorten(text, START_CHARACTERS));
+  if (start.length === text.length) return { start, isWhole: true };
+  const lineEnd = start.lastIndexOf("\n");
+  const endsNearby = lineEnd > START_CHARACTERS / 2;
+  return { start: endsNearby ? start.slice(0, lineEnd + 1) : start, isWhole: false };
+}
+
+/** One line with no folders, and none of the marks that make `exe.csv` of `vsc.exe`. */
+export function cleanName(name: string): string {
+  const clean = wellFormed(name)
+    .replace(/[\\/]/g, "_")
+    .replace(/[\p{Control}\p{Bidi_Control}\u2028\u2029]+/gu, " ")
+    .trim();
+  if (clean.length <= NAME_CHARACTERS) return clean || "file";
+  const extension = shorten(extname(clean), 20);
+  return shorten(clean, NAME_CHARACTERS - extension.length) + extension;
+}
+
+function cleanType(type: string): string {
+  return /^[\w.+-]{1,60}\/[\w.+-]{1,100}(?=\s*(;|$))/.exec(type.toLowerCase())?.[0] ?? "";
+}

@@ -1,0 +1,64 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { FILE_HEADER, type FileRules } from "../../../protocol/files.js";
+import { notFound } from "../../base/errors.js";
+import { fileTooLarge } from "../../files/files.js";
+import { accountOf } from "../../quotas/quotas.js";
+import type { Caller } from "../../turn/turn.js";
+import type { HttpServices } from "../http-services.js";
+import { checkShape } from "../read-body.js";
+import { id } from "./requests.js";
+
+const uploadRequest = z.object({
+  id,
+  name: z.string().default(""),
+  type: z.string().default(""),
+  for: z.enum(["message", "result"]).default("message"),
+});
+
+/** Uploads and downloads, below `/files`. */
+export function fileRoutes(
+  services: HttpServices,
+  callerOf: (c: Context) => Promise<Caller>,
+): Hono {
+  const { engine, replies, limits } = services;
+  const { files } = engine;
+
+  return new Hono()
+    .get("/", async (c) => {
+      await callerOf(c);
+      const { fileBytes, filesPerMessage } = limits;
+      return c.json({
+        fileBytes,
+        filesPerMessage,
+        modelSees: engine.modelSees,
+      } satisfies FileRules);
+    })
+    .post("/:id", async (c) => {
+      const caller = await callerOf(c);
+      const stated = Object.fromEntries(new URLSearchParams(c.req.header(FILE_HEADER)));
+      const request = checkShape({ ...stated, id: c.req.param("id") }, uploadRequest);
+      const bytes = await services.upload(c, caller, {
+        bytes: limits.fileBytes,
+        refusal: () => fileTooLarge(request.name, limits.fileBytes),
+      });
+      const uploader = { owner: caller.owner, account: accountOf(caller) };
+      const upload = { name: request.name, statedType: request.type, purpose: request.for, bytes };
+      return c.json({ file: await files.save(uploader, request.id, upload) });
+    })
+    .get("/:id", async (c) => {
+      const caller = await callerOf(c);
+      return replies.download(c, caller, await files.get(caller.owner, fileId(c)));
+    })
+    .delete("/:id", async (c) => {
+      await files.discard((await callerOf(c)).owner, fileId(c));
+      return c.json({ deleted: true });
+    });
+}
+
+/** One that we would never have stored is simply not found. */
+function fileId(c: Context): string {
+  const checked = id.safeParse(c.req.param("id"));
+  if (!checked.success) throw notFound("file");
+  return checked.data;
+}
