@@ -87,6 +87,12 @@ test("a request in French looks its product up, and then acts", async () => {
   ]);
 });
 
+test("with no way to look an id up, the answer is in words and shows no invented id", async () => {
+  const { parts } = await generate([user("Add the blue teapot to my cart")], { tools: [tools[1]] });
+  console.info(parts);
+  expect(parts).toEqual([{ type: "text", text: expect.not.stringMatching(/\d{2}|added/i) }]);
+});
+
 test("a function with no parameters is called", async () => {
   expect(await say("What's in my cart?")).toEqual({
     calls: [["getCart", {}]],
