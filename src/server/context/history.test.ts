@@ -176,7 +176,7 @@ test("a request also describes the app without the built-in tools, and a reply c
   await client.sendMessage("Water my plants");
   const [request] = model.requests;
   const [{ context, matches }] = request.messages;
-  expect(request.app.catalog.functions).toHaveLength(41);
+  expect(request.app.functions).toHaveLength(41);
   expect(request.system + matches).toMatch(/search_docs.*garden\.task23/s);
   expect(request.app.instructions).not.toMatch(/search_docs|call_function|garden/);
   expect(context).toMatch(/^<page>\nNow: .*\n<\/page>$/);

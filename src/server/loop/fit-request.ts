@@ -35,7 +35,8 @@ export async function askWithHistory(
 ): Promise<Answer & { prefix: string }> {
   const { model } = dependencies;
   const { system, tools } = toolset;
-  const app = { instructions: instructions(joined.catalog, dependencies), catalog: joined.catalog };
+  const { functions, groups } = joined.catalog;
+  const app = { instructions: instructions(joined.catalog, dependencies), functions, groups };
   const prefixOf = (epoch: number): string =>
     sha256(`${model.id} ${toolset.hash} ${epoch}`).slice(0, 16);
 

@@ -43,7 +43,8 @@ export interface AppDescription {
   /** The assistant's role and the owner's instructions, with nothing about the built-in tools. */
   instructions: string;
   /** All that can be called now. A reply may call any function by its name here, tool or not. */
-  catalog: Catalog;
+  functions: Catalog["functions"];
+  groups: Catalog["groups"];
 }
 
 export interface ModelTool {

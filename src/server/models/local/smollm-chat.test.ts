@@ -142,9 +142,9 @@ test("of a large catalog, the tools are the flat functions and the five best mat
     parameters: object({}),
   }));
   const functions = [{ ...add, description: "Something else" }, ...grouped];
-  const catalog = { apps: [], groups: [], scenarios: [], functions };
+  const app = { instructions: "Be kind.", functions, groups: [] };
   const message = { ...user("Water my plants"), matches: "These may fit" };
-  const { prompts } = await ask("Hi", [message], { app: { instructions: "Be kind.", catalog } });
+  const { prompts } = await ask("Hi", [message], { app });
   const names = Array.from(prompts[0].matchAll(/"name":"([\w.]+)"/g), ([, name]) => name);
   expect(names).toHaveLength(6);
   expect(names.slice(0, 2)).toEqual(["add", "garden.task23"]);

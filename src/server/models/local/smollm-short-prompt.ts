@@ -1,12 +1,12 @@
 import { directFunctions } from "../../../catalog/direct-functions.js";
-import type { Catalog, FunctionDeclaration } from "../../../protocol/catalog.js";
+import type { FunctionDeclaration } from "../../../protocol/catalog.js";
 import { createSearchIndex, type SearchIndex } from "../../search/search-index.js";
-import type { ModelRequest, Prompt } from "../model.js";
+import type { AppDescription, ModelRequest, Prompt } from "../model.js";
 import { textOfParts } from "../user-text.js";
 
 const BEST_MATCHES = 5;
 
-const indexes = new WeakMap<Catalog, SearchIndex>();
+const indexes = new WeakMap<FunctionDeclaration[], SearchIndex>();
 
 /**
  * SmolLM3 is too small to look functions up. So it gets no guide and no built-in tools, and its tools
@@ -18,15 +18,19 @@ export function shortPrompt(request: ModelRequest): Prompt {
   const question = textOfParts(
     messages.findLast((message) => message.role === "user")?.parts ?? [],
   );
-  return { system: app.instructions, tools: likelyFunctions(app.catalog, question), messages };
+  return { system: app.instructions, tools: likelyFunctions(app, question), messages };
 }
 
 /** All the functions if they are few, and otherwise the flat ones and the best matches. */
-function likelyFunctions(catalog: Catalog, question: string): FunctionDeclaration[] {
-  const direct = directFunctions(catalog.functions);
-  if (direct.length === catalog.functions.length) return direct;
-  const index = indexes.get(catalog) ?? createSearchIndex(catalog);
-  indexes.set(catalog, index);
+function likelyFunctions(
+  { functions, groups }: AppDescription,
+  question: string,
+): FunctionDeclaration[] {
+  const direct = directFunctions(functions);
+  if (direct.length === functions.length) return direct;
+  const index =
+    indexes.get(functions) ?? createSearchIndex({ functions, groups, apps: [], scenarios: [] });
+  indexes.set(functions, index);
   const matches = index
     .search(question, BEST_MATCHES + direct.length)
     .flatMap((hit) => ("function" in hit && !direct.includes(hit.function) ? [hit.function] : []));
