@@ -3,19 +3,17 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { buffer } from "node:stream/consumers";
 import { AgentClient } from "pagehand";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findProgram } from "../../scripts/find-programs.js";
 import { DEFAULT_SOURCE } from "../../src/server/models/local/local-model.js";
 import { getModelFile } from "../../src/server/models/local/model-file.js";
 import { startServe } from "../support/command.js";
-
-const TEMPLATE = fileURLToPath(new URL("chat-template.jinja", import.meta.url));
 
 /** llama-server sends nothing while it reads a prompt, which takes minutes on a busy CPU. */
 const CONFIG = "export default { limits: { modelSilenceMs: 900_000, modelStepMs: 900_000 } };";
@@ -30,6 +28,16 @@ function findLlamaServer() {
   );
 }
 
+/** The model calls functions well only when they are introduced in its own template's words. */
+async function chatTemplate(file) {
+  const key = "tokenizer.chat_template";
+  const header = await buffer(createReadStream(file, { end: 2 ** 24 }));
+  // In a GGUF file, a key is followed by a 4-byte type, and a string starts with its 8-byte length.
+  const start = header.indexOf(key) + key.length + 4 + 8;
+  const own = header.toString("utf8", start, start + header.readUInt32LE(start - 8));
+  return (await readFile(new URL("calls-as-text.jinja", import.meta.url), "utf8")) + own;
+}
+
 /** Resolves with the server's URL, once it has loaded the model. */
 async function startLlamaServer() {
   const program = findLlamaServer();
@@ -37,7 +45,7 @@ async function startLlamaServer() {
   const child = spawn(program, [
     ...["--model", file, "--host", "127.0.0.1", "--port", "0"],
     ...["--ctx-size", "8192", "--parallel", "1", "--temp", "0"],
-    ...["--jinja", "--chat-template-file", TEMPLATE],
+    ...["--jinja", "--chat-template", await chatTemplate(file)],
   ]);
   const exited = once(child, "close");
   onTestFinished(async () => {
@@ -76,7 +84,7 @@ test("a turn with a call goes through llama-server, by --model-url", async () =>
     description: "Get the current weather in a city.",
     parameters: { type: "object", properties: { city: { type: "string" } }, required: ["city"] },
   });
-  const answer = await client.sendMessage("What is the weather in Oslo?");
+  const answer = await client.sendMessage("Call getWeather for Oslo, and tell me the temperature.");
 
   expect(getWeather.mock.calls, answer.content).toEqual([[{ city: "Oslo" }, expect.anything()]]);
   expect(answer).toMatchObject({ status: "DONE", content: expect.stringContaining("23") });

@@ -29,7 +29,8 @@ function likelyFunctions(
   const direct = directFunctions(functions);
   if (direct.length === functions.length) return direct;
   const index =
-    indexes.get(functions) ?? createSearchIndex({ functions, groups, apps: [], scenarios: [] });
+    indexes.get(functions) ??
+    createSearchIndex({ functions, groups, apps: [], scenarios: [], scripts: false });
   indexes.set(functions, index);
   const matches = index
     .search(question, BEST_MATCHES + direct.length)
