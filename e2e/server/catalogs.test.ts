@@ -1,3 +1,4 @@
+import { ModelError } from "pagehand/server";
 import { call, scriptedModel } from "pagehand/testing";
 import { expect, test } from "vitest";
 import { startAgent } from "./agents.js";
@@ -56,6 +57,25 @@ describeStores((create) => {
       startAgent({ database, limits: { leaseMs: 400 } });
       await expect.poll(async () => (await countRows(query)).catalogs).toBeLessThan(3);
     }));
+
+  test("a failed turn whose catalogs were dropped is retried with today's", async () => {
+    const { database } = await create();
+    const model = scriptedModel([
+      call("ping"),
+      () => Promise.reject(new ModelError("unavailable", "Away")),
+    ]);
+    const limits = { catalogsPerOwner: 2, modelRetries: 0 };
+    const user = connect(startAgent({ database, ...agentOptions(), model, limits }));
+    const start = opening("Hi", pageSaying("first"));
+    await user.turn(start);
+    const failed = (await user.turn(answering(start))).turn;
+    const withoutTools = user.via(startAgent({ database, limits }));
+    for (const name of ["a", "b"]) await withoutTools.stop(opening("Hi", pageSaying(name)));
+
+    const retry = { ...start.ids, retry: failed.revision, page: pageSaying("b") };
+    const { turn } = await user.via(startAgent({ database, ...agentOptions() })).turn(retry);
+    expect([failed.status, answerOf(turn)]).toEqual(["ERROR", "in stock"]);
+  });
 
   test("server tools keep working for a page whose description changes at every step", async () => {
     const { database } = await create();

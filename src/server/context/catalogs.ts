@@ -70,6 +70,10 @@ export class Catalogs {
     return (await this.#entry(page, server)).joined;
   }
 
+  async isStored(hash: string): Promise<boolean> {
+    return hash === NO_CATALOG || (await this.#options.store.readCatalog(hash)) !== undefined;
+  }
+
   async toolset(page: string, server: string, meter?: Meter): Promise<Toolset> {
     const entry = await this.#entry(page, server);
     const create = (): Toolset => createToolset(entry.joined, this.#options);
@@ -87,7 +91,7 @@ export class Catalogs {
         hash === NO_CATALOG ? JSON.stringify(EMPTY) : this.#options.store.readCatalog(hash),
       ),
     );
-    // One is missing only if its owner pushed it out with many others during the turn.
+    // An unfinished turn keeps its catalogs, so one is missing only for a turn that has ended.
     const [pageCatalog, serverCatalog] = texts.map((text) => (text ? JSON.parse(text) : EMPTY));
     const entry = this.#cache.get(key) ?? {
       joined: new JoinedCatalog(pageCatalog, serverCatalog),

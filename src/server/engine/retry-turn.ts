@@ -1,7 +1,8 @@
 import type { Locale } from "../../protocol/wire.js";
 import { accountOf } from "../quotas/quotas.js";
+import { listTools } from "../tools/server-tools.js";
 import { retry, stepsToKeep } from "../turn/transitions.js";
-import { type Caller, messageText, type Turn } from "../turn/turn.js";
+import { type Caller, messageText, type Page, type Turn } from "../turn/turn.js";
 import { type Change, nothingToRetry } from "../turn/turn-writer.js";
 import { acceptPage, type PageInput } from "./accept-page.js";
 import { openTurn } from "./open-turn.js";
@@ -36,6 +37,22 @@ export async function retryTurn(
           dependencies,
         )
       : undefined;
-  const fresh = { ...opening, page, user: caller.user, account: accountOf(caller) };
+  const setup = opening?.setup ?? (await mendSetup(caller, failed, page, dependencies));
+  const fresh = { ...opening, setup, page, user: caller.user, account: accountOf(caller) };
   return writer.reopen(failed, (turn) => retry(turn, input.revision, fresh));
+}
+
+/** A failed turn doesn't keep its catalogs. Today's take the place of any that have been dropped. */
+async function mendSetup(
+  { owner, user }: Caller,
+  { setup }: Turn,
+  page: Page,
+  { catalogs, toolSources }: StartDependencies,
+): Promise<Turn["setup"]> {
+  return {
+    page: (await catalogs.isStored(setup.page)) ? setup.page : page.catalog,
+    server: (await catalogs.isStored(setup.server))
+      ? setup.server
+      : await catalogs.saveServerTools(owner, await listTools(toolSources, user)),
+  };
 }
