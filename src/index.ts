@@ -24,6 +24,8 @@ export {
   type ParameterDef,
   type ReturnDef,
 } from "./functions/agent-function.js";
+export type { CallStatus, CallView } from "./functions/call-view.js";
+export { CancelledError } from "./functions/cancelled-error.js";
 export type {
   Group,
   GroupConfig,
@@ -31,8 +33,7 @@ export type {
   RegistryConfig,
 } from "./functions/registry.js";
 export { withMeta } from "./functions/with-meta.js";
-export type { CallStatus, CallView } from "./protocol/call-view.js";
 export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./protocol/catalog.js";
-export { AgentError, CancelledError } from "./protocol/errors.js";
+export { AgentError } from "./protocol/errors.js";
 export { type Effect, effectOf, type Outcome, type OutcomeStatus } from "./protocol/outcome.js";
 export type { Conversation, Warning } from "./protocol/wire.js";

@@ -1,6 +1,5 @@
 import type { AgentClient } from "../client/agent-client.js";
 import { Cards } from "./cards.js";
-import { PageControls } from "./page-controls.js";
 
 /** Resolves once the framework has rendered every state update so far, or has had `mostMs` to. */
 export type Committed = (mostMs?: number) => Promise<void>;
@@ -10,7 +9,6 @@ export class AgentScope {
   readonly client: AgentClient;
   readonly committed: Committed;
   readonly cards = new Cards();
-  readonly controls = new PageControls(this);
 
   constructor(client: AgentClient, committed: Committed) {
     this.client = client;

@@ -1,4 +1,4 @@
-import type { CallView } from "../protocol/call-view.js";
+import type { CallView } from "../functions/call-view.js";
 
 type Render = (call: CallView) => unknown;
 

@@ -14,7 +14,7 @@ export interface DeclaredControls extends PageStateOptions {
 }
 
 /** Offers the controls of all mounted components through one `setPageState`. */
-export class PageControls {
+class PageControls {
   readonly #scope: AgentScope;
   readonly #declared = new Map<symbol, DeclaredControls>();
   #function: Declare<DeclaredFunction> | undefined;
@@ -73,6 +73,10 @@ export class PageControls {
   }
 }
 
+const controlsByScope = new WeakMap<AgentScope, PageControls>();
+
 export function declareControls(scope: AgentScope): Declare<DeclaredControls> {
-  return scope.controls.declare();
+  const controls = controlsByScope.get(scope) ?? new PageControls(scope);
+  controlsByScope.set(scope, controls);
+  return controls.declare();
 }

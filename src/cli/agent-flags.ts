@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Option } from "commander";
 import { isObject } from "../base/json.js";
-import { toError } from "../protocol/errors.js";
+import { toError } from "../base/to-error.js";
 import type { AgentServerOptions } from "../server/index.js";
 import { flag, wholeNumber } from "./flags.js";
 import { readTextFile } from "./read-text-file.js";

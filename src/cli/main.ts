@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Command } from "commander";
 import { parse } from "dotenv";
-import { toError } from "../protocol/errors.js";
+import { toError } from "../base/to-error.js";
 import { evalFlags } from "./eval/eval-flags.js";
 import { readTextFile } from "./read-text-file.js";
 import { serveFlags } from "./serve-flags.js";

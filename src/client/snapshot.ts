@@ -1,5 +1,5 @@
 import type { Json } from "../base/json.js";
-import type { CallView } from "../protocol/call-view.js";
+import type { CallView } from "../functions/call-view.js";
 import type { AgentError } from "../protocol/errors.js";
 
 /** All that a UI shows. It is immutable, and what didn't change keeps its identity. */

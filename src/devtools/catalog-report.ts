@@ -1,9 +1,9 @@
 import { estimateTokens } from "../base/text.js";
+import { toError } from "../base/to-error.js";
 import { agentGuide } from "../catalog/agent-guide.js";
 import { directFunctions } from "../catalog/direct-functions.js";
 import { groupFunctions } from "../catalog/group-functions.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
-import { toError } from "../protocol/errors.js";
 import { checkFlatTotals } from "../schema/check-totals.js";
 import { type DescriptionWarning, descriptionWarnings } from "./description-warnings.js";
 

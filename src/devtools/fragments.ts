@@ -1,6 +1,6 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { shorten } from "../base/text.js";
-import type { CallStatus } from "../protocol/call-view.js";
+import type { CallStatus } from "../functions/call-view.js";
 
 const SHOWN_CHARACTERS = 20_000;
 

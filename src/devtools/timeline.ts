@@ -1,6 +1,6 @@
 import type { AgentClient } from "../client/agent-client.js";
 import type { Invocation, Message, Snapshot } from "../client/snapshot.js";
-import { type CallStatus, type CallView, isFinished } from "../protocol/call-view.js";
+import { type CallStatus, type CallView, isFinished } from "../functions/call-view.js";
 
 /** The oldest rows make way beyond this, so that a long script costs no more than a short one. */
 export const KEPT_ROWS = 300;

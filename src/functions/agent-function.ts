@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { CallView } from "../protocol/call-view.js";
 import type { JsonSchema } from "../protocol/catalog.js";
+import type { CallView } from "./call-view.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: without a typed schema, a handler must be able to use its values as it declared them.
 export type Untyped = any;

@@ -1,6 +1,6 @@
 import { isObject, type Json } from "../base/json.js";
+import { toError } from "../base/to-error.js";
 import type { Examples, FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
-import { toError } from "../protocol/errors.js";
 import { checkDeclaration, checkName } from "../schema/check-declaration.js";
 import { badDeclaration, mapSubschemas } from "../schema/check-schema.js";
 import { compilePattern } from "../schema/compile-pattern.js";

@@ -1,8 +1,9 @@
 import type { Json } from "../base/json.js";
 import type { AppDeclaration, FunctionDeclaration, GroupDeclaration } from "../protocol/catalog.js";
-import { AgentError, CancelledError } from "../protocol/errors.js";
+import { AgentError } from "../protocol/errors.js";
 import { checkName } from "../schema/check-declaration.js";
 import type { AgentFunction, Untyped, UntypedParams } from "./agent-function.js";
+import { CancelledError } from "./cancelled-error.js";
 import { type AnyFunction, type CompiledFunction, compileFunction } from "./compile-function.js";
 import type { CallResult } from "./run-call.js";
 import { toJson } from "./to-json.js";

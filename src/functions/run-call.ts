@@ -1,9 +1,10 @@
 import type { Json } from "../base/json.js";
+import { toError } from "../base/to-error.js";
 import { childController, unlessAborted } from "../base/waiting.js";
-import { CancelledError, toError } from "../protocol/errors.js";
 import { LONGEST_TIMER_MS } from "../protocol/limits.js";
 import { cancelled, failed, interrupted, notStarted, type Outcome } from "../protocol/outcome.js";
 import type { HandlerContext } from "./agent-function.js";
+import { CancelledError } from "./cancelled-error.js";
 import type { CompiledFunction } from "./compile-function.js";
 import { readResponse } from "./read-response.js";
 import { toJson } from "./to-json.js";

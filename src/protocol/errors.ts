@@ -1,4 +1,4 @@
-import { isObject } from "../base/json.js";
+export { toError } from "../base/to-error.js";
 
 export const ERROR_TYPES = [
   "invalid_request_error",
@@ -45,27 +45,6 @@ export class AgentError extends Error {
   }
 }
 
-/** Throw it from `onStart` or a handler to tell the model that the call was called off, not broken. */
-export class CancelledError extends Error {
-  override name = "CancelledError";
-
-  constructor(message = "The call was cancelled.") {
-    super(message);
-  }
-}
-
 export function invalidRequest(code: string, message: string, statusCode = 400): AgentError {
   return new AgentError({ type: "invalid_request_error", code, message, statusCode });
-}
-
-/** JavaScript can throw any value. This gives an Error for each, and never throws itself. */
-export function toError(thrown: unknown): Error {
-  try {
-    if (thrown instanceof Error && typeof thrown.message === "string") return thrown;
-    const message = isObject(thrown) ? (thrown.message ?? thrown) : thrown;
-    const text = typeof message === "object" ? JSON.stringify(message) : String(message);
-    return new Error(text, { cause: thrown });
-  } catch {
-    return new Error("A value was thrown that can't be shown as text.", { cause: thrown });
-  }
 }

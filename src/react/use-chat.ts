@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useSyncExternalStore } from "react";
 import { type ChatActions, chatActions } from "../bindings/chat-actions.js";
 import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
-import type { CallView } from "../protocol/call-view.js";
+import type { CallView } from "../functions/call-view.js";
 import { useScope } from "./use-scope.js";
 
 export interface Chat extends Snapshot, ChatActions {

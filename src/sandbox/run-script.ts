@@ -1,5 +1,5 @@
 import type { Json } from "../base/json.js";
-import { toError } from "../protocol/errors.js";
+import { toError } from "../base/to-error.js";
 import { cancelled, type Outcome } from "../protocol/outcome.js";
 import { type ScriptLimits, timeLimit, unavailable, withDefaults } from "./limits.js";
 import type { Call, FromWorker } from "./messages.js";

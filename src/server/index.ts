@@ -1,4 +1,5 @@
-export { AgentError, CancelledError } from "../protocol/errors.js";
+export { CancelledError } from "../functions/cancelled-error.js";
+export { AgentError } from "../protocol/errors.js";
 export type { Limits } from "./base/limits.js";
 export type { Logger } from "./base/logger.js";
 export { type AgentServer, createAgentServer } from "./create-agent-server.js";

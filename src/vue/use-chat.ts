@@ -8,7 +8,7 @@ import {
 } from "vue";
 import { type ChatActions, chatActions } from "../bindings/chat-actions.js";
 import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
-import type { CallView } from "../protocol/call-view.js";
+import type { CallView } from "../functions/call-view.js";
 import { useScope } from "./use-scope.js";
 
 type SnapshotRefs = { [Field in keyof Snapshot]: ComputedRef<Snapshot[Field]> };

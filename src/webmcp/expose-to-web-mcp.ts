@@ -1,7 +1,7 @@
+import { toError } from "../base/to-error.js";
 import { childController } from "../base/waiting.js";
 import type { AgentClient } from "../client/agent-client.js";
 import type { FunctionDeclaration } from "../protocol/catalog.js";
-import { toError } from "../protocol/errors.js";
 
 /** The part of WebMCP that is used here. TypeScript's DOM types don't have it yet. */
 interface ModelContext {

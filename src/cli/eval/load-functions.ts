@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isObject, type Json } from "../../base/json.js";
+import { toError } from "../../base/to-error.js";
 import {
   type AgentFunction,
   defineRegistry,
   type Registry,
   type RegistryConfig,
 } from "../../index.js";
-import { toError } from "../../protocol/errors.js";
 import type { CaseFile } from "./case-file.js";
 
 type Source = Pick<CaseFile, "functions" | "results" | "persona">;

@@ -1,4 +1,5 @@
-import { AgentError, toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
+import { AgentError } from "../../protocol/errors.js";
 import { cancelled, failed, notStarted, type Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
 import { unreachable } from "../http/unreachable.js";

@@ -1,8 +1,8 @@
 import type { Json } from "../../base/json.js";
 import { childController, pause } from "../../base/waiting.js";
+import type { CallView } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import type { Review, Verdict } from "../../functions/run-call.js";
-import type { CallView } from "../../protocol/call-view.js";
 import { interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
 import { resultEvent } from "../events.js";
 import type { ActingTurn } from "../turn/acting-turn.js";

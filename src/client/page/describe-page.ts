@@ -1,6 +1,6 @@
+import { toError } from "../../base/to-error.js";
 import { within } from "../../base/waiting.js";
 import { toJson } from "../../functions/to-json.js";
-import { toError } from "../../protocol/errors.js";
 import type { ContextEntry, PageState } from "../../protocol/wire.js";
 import { checkFlatTotals } from "../../schema/check-totals.js";
 import type { App } from "../services.js";

@@ -1,7 +1,7 @@
+import { toError } from "../../base/to-error.js";
 import type { CompiledFunction } from "../../functions/compile-function.js";
 import type { Registry, RegistryHost } from "../../functions/registry.js";
 import { type Catalog, groupOf, type Scenario } from "../../protocol/catalog.js";
-import { toError } from "../../protocol/errors.js";
 
 export interface ContextSource {
   description?: string;

@@ -1,5 +1,5 @@
+import type { CallStatus, CallView } from "../../functions/call-view.js";
 import { countAllCalls, countOmittedCalls } from "../../functions/script-report.js";
-import type { CallStatus, CallView } from "../../protocol/call-view.js";
 import type { Outcome, ScriptReport } from "../../protocol/outcome.js";
 import type { CallProgress, WireCall } from "../../protocol/wire.js";
 import type { MessagePart } from "../snapshot.js";

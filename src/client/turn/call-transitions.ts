@@ -1,6 +1,7 @@
 // What happens to a turn's calls in the page that acts on it, as pure functions.
+
+import { type CallView, isFinished } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
-import { type CallView, isFinished } from "../../protocol/call-view.js";
 import { DEFAULT_RESULT_BYTES } from "../../protocol/limits.js";
 import { interrupted, type Outcome } from "../../protocol/outcome.js";
 import type { WireAnswer, WireCall } from "../../protocol/wire.js";

@@ -1,4 +1,5 @@
-import { AgentError, toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
+import { AgentError } from "../../protocol/errors.js";
 import type { Failure } from "./turn-record.js";
 
 /** A record holds only data, so the error that a failure came from is kept beside it, with its cause. */

@@ -1,6 +1,6 @@
+import { type CallView, isFinished } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import { countAllCalls } from "../../functions/script-report.js";
-import { type CallView, isFinished } from "../../protocol/call-view.js";
 import type { Outcome, ScriptCall, ScriptReport } from "../../protocol/outcome.js";
 import type { ScriptCalls } from "./turn-record.js";
 

@@ -1,4 +1,4 @@
-import type { CallView } from "../../protocol/call-view.js";
+import type { CallView } from "../../functions/call-view.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { Outcome, ScriptReport } from "../../protocol/outcome.js";
 import {

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import type { Message } from "../../client/snapshot.js";
-import type { CallView } from "../../protocol/call-view.js";
+import type { CallView } from "../../functions/call-view.js";
 import type { Chat } from "../chat.js";
 
 /** Marks the holders among the element's children. */

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { isObject, type Json } from "../../base/json.js";
-import type { CallView } from "../../protocol/call-view.js";
+import type { CallView } from "../../functions/call-view.js";
 import { icon } from "../icons.js";
 import type { Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";

@@ -1,4 +1,4 @@
-import { type CallStatus, type CallView, isFinished } from "../../protocol/call-view.js";
+import { type CallStatus, type CallView, isFinished } from "../../functions/call-view.js";
 import { type Effect, effectOf } from "../../protocol/outcome.js";
 import type { IconName } from "../icons.js";
 import type { Strings, Translate } from "../strings.js";

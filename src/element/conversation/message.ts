@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Message, MessagePart } from "../../client/snapshot.js";
-import { isFinished } from "../../protocol/call-view.js";
+import { isFinished } from "../../functions/call-view.js";
 import type { Translate } from "../strings.js";
 import { callCard } from "./call-card.js";
 import { markdown } from "./markdown.js";

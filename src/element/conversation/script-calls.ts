@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { CallView } from "../../protocol/call-view.js";
+import type { CallView } from "../../functions/call-view.js";
 import type { Effect } from "../../protocol/outcome.js";
 import { icon } from "../icons.js";
 import type { Strings, Translate } from "../strings.js";

@@ -1,7 +1,7 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
+import { toError } from "../../base/to-error.js";
 import type { AgentClient } from "../../client/agent-client.js";
-import { toError } from "../../protocol/errors.js";
 import type { Conversation } from "../../protocol/wire.js";
 import { ChatPart, defineTag } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";

@@ -6,7 +6,7 @@ import {
   type QuickJSHandle,
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
-import { toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
 import { type Guest, type Host, type HostReply, SCRIPT_FILE } from "../bridge.js";
 import { BRIDGE_CHARACTERS, figure, STACK_BYTES } from "../limits.js";
 

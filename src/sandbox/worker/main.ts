@@ -1,5 +1,5 @@
 // The worker's entry, in browsers and in Node. It runs one script and is then terminated.
-import { toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
 import { unavailable } from "../limits.js";
 import type { FromWorker, ToWorker } from "../messages.js";
 import { Engine } from "./engine.js";

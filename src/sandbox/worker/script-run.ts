@@ -1,6 +1,6 @@
 import { type Json, nestsDeeperThan } from "../../base/json.js";
 import { countBytes, cutToBytes } from "../../base/text.js";
-import { toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
 import { findRoundedNumber } from "../../schema/exact-numbers.js";
 import type { Host } from "../bridge.js";

@@ -1,4 +1,4 @@
-import { toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
 
 /** A pino logger, or anything like it. No message text, argument, result or secret is passed to it. */
 export type Logger = Record<"info" | "warn" | "error", (fields: object, message: string) => void>;

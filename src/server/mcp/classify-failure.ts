@@ -5,7 +5,7 @@ import {
   SdkError,
   SdkHttpError,
 } from "@modelcontextprotocol/client";
-import { toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
 import { NO_REPLY } from "./http-transport.js";
 import { McpFailure } from "./mcp-failure.js";
 

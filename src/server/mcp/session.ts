@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
+import { toError } from "../../base/to-error.js";
 import { unlessAborted } from "../../base/waiting.js";
-import { toError } from "../../protocol/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { ToolList } from "../tools/server-tools.js";
 import type { User } from "../turn/turn.js";

@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { shorten } from "../../base/text.js";
+import { toError } from "../../base/to-error.js";
 import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
-import { toError } from "../../protocol/errors.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import { simplifySchema } from "../../schema/simplify-schema.js";
 import { sha256 } from "../base/hash.js";

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject, nestsDeeperThan } from "../../base/json.js";
 import { wellFormedJson } from "../../base/text.js";
-import { toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
 import { VALUE_LEVELS } from "../../protocol/limits.js";
 import { findChangedNumber, findRoundedNumber } from "../../schema/exact-numbers.js";
 

@@ -1,6 +1,6 @@
 import type { Json } from "../base/json.js";
-import type { CallCount } from "../functions/script-report.js";
-import type { OutcomeStatus } from "./outcome.js";
+import type { OutcomeStatus } from "../protocol/outcome.js";
+import type { CallCount } from "./script-report.js";
 
 export type CallStatus = "pending" | "awaiting-approval" | "running" | OutcomeStatus;
 

@@ -1,0 +1,95 @@
+// Keeps each folder of src/ to what it may import. Biome checks that no files import in a circle.
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+
+const SHARED = ["base", "protocol", "schema", "functions"];
+
+/** A view has the public client and the page's helpers, but none of the client's workings. */
+const VIEW = [
+  ...SHARED,
+  "index.ts",
+  "client/agent-client.ts",
+  "client/define-registry.ts",
+  "client/events.ts",
+  "client/options.ts",
+  "client/snapshot.ts",
+  "client/page",
+  "client/tab/readiness.ts",
+];
+
+const SERVER = [...SHARED, "catalog", "server/base"];
+const MODEL = [...SERVER, "server/models/model.ts", "server/models/user-text.ts"];
+const TURN = [...MODEL, "server/turn"];
+const STEP = [...TURN, "server/search", "server/quotas", "server/tools"];
+const LOOP = [...STEP, "server/context", "server/loop"];
+
+/** By folder or file, what it may import besides itself. The longest name that matches counts. */
+const LAYERS = {
+  base: [],
+  protocol: ["base"],
+  schema: ["base", "protocol"],
+  functions: ["base", "protocol", "schema"],
+  catalog: SHARED,
+  sandbox: SHARED,
+  client: [...SHARED, "sandbox"],
+  "index.ts": [...SHARED, "client"],
+
+  element: VIEW,
+  bindings: [...VIEW, "element"],
+  react: [...VIEW, "element", "bindings"],
+  vue: [...VIEW, "element", "bindings"],
+  devtools: [...VIEW, "catalog"],
+  webmcp: VIEW,
+
+  "server/base": SHARED,
+  "server/search": SERVER,
+  "server/models": SERVER,
+  "server/models/local": [...SERVER, "server/search", "server/models"],
+  "server/models/resolve-model.ts": [...SERVER, "server/models", "server/models/local"],
+  "server/turn": MODEL,
+  "server/store": TURN,
+  "server/quotas": TURN,
+  "server/tools": [...TURN, "server/search"],
+  "server/mcp": [...TURN, "server/tools"],
+  "server/context": STEP,
+  "server/loop": LOOP,
+  "server/runner": LOOP,
+  "server/engine": [...LOOP, "server/runner"],
+  "server/http": [...TURN, "server/quotas", "server/runner", "server/engine"],
+  server: SHARED,
+
+  testing: [...SHARED, "index.ts", "server"],
+  cli: [...SHARED, "index.ts", "server", "testing"],
+};
+
+/** Only those who name it may import it. */
+const SEALED = "server/models/local";
+
+const isWithin = (path, layer) => path === layer || path.startsWith(`${layer}/`);
+
+function problemsOf(file) {
+  const [layer] = Object.keys(LAYERS)
+    .filter((name) => isWithin(file, name))
+    .sort((a, b) => b.length - a.length);
+  const isNewServerFolder = layer === "server" && file.split("/").length > 2;
+  if (!layer || isNewServerFolder) return [`src/${file} is in no layer.`];
+
+  const allowed = [layer, ...LAYERS[layer]];
+  const imports = readFileSync(`src/${file}`, "utf8").matchAll(/(?:from |import[ (])"(\.[^"]+)"/g);
+  return Array.from(imports, ([, path]) => posix.join(file, "..", path).replace(/\.js$/, ".ts"))
+    .filter((target) =>
+      isWithin(target, SEALED)
+        ? !allowed.includes(SEALED)
+        : !allowed.some((name) => isWithin(target, name)),
+    )
+    .map((target) => `src/${file} may not import src/${target}.`);
+}
+
+const problems = readdirSync("src", { recursive: true })
+  .map((file) => file.replaceAll("\\", "/"))
+  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"))
+  .flatMap(problemsOf);
+if (problems.length > 0) {
+  console.error(`${problems.join("\n")}\nThe layers are in scripts/check-layers.js.`);
+  process.exitCode = 1;
+}
