@@ -35,5 +35,6 @@ export type {
 export { withMeta } from "./functions/with-meta.js";
 export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./protocol/catalog.js";
 export { AgentError } from "./protocol/errors.js";
+export type { Feedback, StandingAction } from "./protocol/message-actions.js";
 export { type Effect, effectOf, type Outcome, type OutcomeStatus } from "./protocol/outcome.js";
 export type { Conversation, Warning } from "./protocol/wire.js";

@@ -4,6 +4,10 @@ type SameName =
   | "sendMessage"
   | "stop"
   | "retry"
+  | "regenerate"
+  | "editMessage"
+  | "sendFeedback"
+  | "renameConversation"
   | "continueHere"
   | "newConversation"
   | "openConversation"
@@ -20,6 +24,9 @@ export function chatActions(client: AgentClient): ChatActions {
   return {
     sendMessage: (text, options) => unattended(client.sendMessage(text, options)),
     retry: () => unattended(client.retry()),
+    regenerate: () => unattended(client.regenerate()),
+    editMessage: (messageId, text) => unattended(client.editMessage(messageId, text)),
+    sendFeedback: (messageId, feedback) => client.sendFeedback(messageId, feedback),
     continueHere: () => unattended(client.continueHere()),
     stop: () => client.stop(),
     approve: (...args) => client.approveFunction(...args),
@@ -27,6 +34,7 @@ export function chatActions(client: AgentClient): ChatActions {
     newConversation: () => client.newConversation(),
     openConversation: (id) => client.openConversation(id),
     getConversations: (page) => client.getConversations(page),
+    renameConversation: (id, title) => client.renameConversation(id, title),
     deleteConversation: (id) => client.deleteConversation(id),
     reset: () => client.reset(),
   };

@@ -12,11 +12,13 @@ import type { CallResult } from "../functions/run-call.js";
 import { toJson } from "../functions/to-json.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
 import { invalidRequest } from "../protocol/errors.js";
+import type { Feedback } from "../protocol/message-actions.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { Conversation } from "../protocol/wire.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
 import { resolveBaseUrl } from "./http/base-url.js";
+import { unreachable } from "./http/unreachable.js";
 import { runtimeFor } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import { navigationFunction, type Route } from "./page/navigation-function.js";
@@ -154,6 +156,22 @@ export class AgentClient {
     return this.#start().chat.retry();
   }
 
+  /** Writes the last answer again, from the results that it has. If that fails or is stopped, the old one stays. */
+  async regenerate(): Promise<Message> {
+    return this.#start().chat.regenerate();
+  }
+
+  /** Replaces a user's message, and drops all that followed it. What those turns did isn't undone. */
+  async editMessage(messageId: string, text: string): Promise<Message> {
+    return this.#start().chat.edit(messageId, text);
+  }
+
+  /** Rates an answer, in place of any earlier feedback. `null` takes that back. */
+  async sendFeedback(messageId: string, feedback: Feedback | null): Promise<void> {
+    const session = this.#start();
+    await (await this.#messageRequests()).sendFeedback(session, messageId, feedback);
+  }
+
   /** Stops the open conversation's turn. It takes effect here at once, and resolves when the server knows. */
   stop(): Promise<void> {
     this.#session.resume();
@@ -244,6 +262,11 @@ export class AgentClient {
     return (await fetchTurns(services, conversationId)).map(fromServer).flatMap(toMessages);
   }
 
+  async renameConversation(id: string, title: string): Promise<Conversation> {
+    const { services } = this.#session;
+    return (await this.#messageRequests()).renameConversation(services, id, title);
+  }
+
   async deleteConversation(id: string): Promise<void> {
     const { chat, conversation, services, otherTabs } = this.#start();
     await chat.stopAllIn(id);
@@ -289,6 +312,13 @@ export class AgentClient {
     if (!resumesByItself) this.#session.resume();
     this.#session.start();
     return this.#session;
+  }
+
+  #messageRequests(): Promise<typeof import("./session/message-requests.js")> {
+    const { baseUrl } = this.#session.services.options;
+    return import("./session/message-requests.js").catch((cause) =>
+      Promise.reject(unreachable(baseUrl, cause)),
+    );
   }
 
   #resumeAfterLoad(): void {

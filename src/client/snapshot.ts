@@ -1,6 +1,7 @@
 import type { Json } from "../base/json.js";
 import type { CallView } from "../functions/call-view.js";
 import type { AgentError } from "../protocol/errors.js";
+import type { Feedback, StandingAction } from "../protocol/message-actions.js";
 
 /** All that a UI shows. It is immutable, and what didn't change keeps its identity. */
 export interface Snapshot {
@@ -52,6 +53,10 @@ export interface Message {
   createdAt: string;
   /** On a user's message: the server doesn't have it yet, or has refused it. */
   unsent?: boolean;
+  /** On an edited message: what had been done in the turns that it replaced, and still stands. */
+  standingActions?: readonly StandingAction[];
+  /** On an answer: what the user thinks of it. */
+  feedback?: Feedback;
   /** On an answer: it was cut off at the model's output limit. */
   truncated?: boolean;
   /** Set when the status is `ERROR`. */

@@ -2,6 +2,7 @@ import type { Json } from "../base/json.js";
 import type { Catalog } from "./catalog.js";
 import type { ErrorBody } from "./errors.js";
 import type { FilePart } from "./files.js";
+import type { Feedback, StandingAction, WireRegeneration } from "./message-actions.js";
 import type { Outcome, ScriptReport } from "./outcome.js";
 
 export const ROUTE_PREFIX = "/chat/v1";
@@ -41,8 +42,11 @@ export interface PageState {
 export interface TurnRequest {
   conversationId: string;
   turnId: string;
-  /** Starts the turn, unless it exists. With `opens`, so does the conversation. */
-  message?: { text: string; opens?: boolean; files?: FilePart[] };
+  /**
+   * Starts the turn, unless it exists. With `opens`, so does the conversation. With `replaces`, it
+   * takes the place of the turn with that id, and of all later ones.
+   */
+  message?: { text: string; opens?: boolean; replaces?: string; files?: FilePart[] };
   /** By call id. */
   results?: Record<string, Outcome>;
   /** What a person said to the server tools' calls that wait for one, by call id. */
@@ -54,6 +58,8 @@ export interface TurnRequest {
    * `/stop`, it names a retry that may still be on its way, and that then restarts nothing.
    */
   retry?: number;
+  /** As `retry`, for writing the answer of a turn that didn't fail again. */
+  regenerate?: number;
   /** For `/progress`. */
   progress?: ProgressReport;
   /** For `/stop`: the page can't go on, so the turn ends as `ERROR` with this, not as `CANCELED`. */
@@ -165,6 +171,12 @@ export interface WireTurn {
   reported?: number;
   /** The size that the server cuts a result to. */
   resultBytes: number;
+  /** The id of the turn before it. */
+  follows?: string;
+  /** For an edited message: what the turns that it replaced have done. */
+  standing?: StandingAction[];
+  regeneration?: WireRegeneration;
+  feedback?: Feedback;
 }
 
 export type TurnEvent =

@@ -5,7 +5,7 @@ import { runtimeFor } from "../load-runtime.js";
 import type { Services } from "../services.js";
 import type { Message } from "../snapshot.js";
 import { toAnswer } from "../turn/to-messages.js";
-import { continueFailed, stop } from "../turn/transitions.js";
+import { continueFailed, regenerate, stop } from "../turn/transitions.js";
 import {
   isOwn,
   isUnderWay,
@@ -64,10 +64,37 @@ export class Chat {
     return this.#replies.expect(turn);
   }
 
+  /** Sends `text` in place of a user's message. Its turn and all later ones go. */
+  edit(messageId: string, text: string): Promise<Message> {
+    const conversation = this.#conversation;
+    const index = conversation.turns.findIndex(({ turnId }) => `${turnId}-user` === messageId);
+    const replaced = conversation.turns.slice(index);
+    const edited = conversation.turns[index];
+    if (!edited)
+      throw invalidRequest(
+        "message_not_found",
+        "The open conversation has no user's message with this id.",
+      );
+    if (typeof text !== "string" || !(text.trim() || edited.server?.files?.length))
+      throw invalidRequest("empty_message", "The message is empty.");
+    // The server would stop them too, but only this browser knows which of their calls ran.
+    for (const turn of replaced.filter(isUnderWay)) void this.#stop(turn);
+    conversation.clearFailure();
+
+    // A message that the server refused has replaced nothing, and needs no replacing.
+    const wasRefused = edited.unsent && !isOwn(edited);
+    const unsent = wasRefused ? edited.unsent : { replaces: edited.turnId };
+    const turn = { turnId: randomId(), conversationId: edited.conversationId, text };
+    this.#services.turns.add(newRecord({ ...turn, unsent }, new Date().toISOString()));
+    this.#ownTurns().take(turn.turnId);
+    return this.#replies.expect(turn);
+  }
+
   async retry(): Promise<Message> {
     const conversation = this.#conversation;
     const { turns } = this.#services;
     const failed = conversation.turns.at(-1);
+    if (failed?.regenerationFailure && failed.server) return this.regenerate();
     if (!failed || statusOf(failed) !== "ERROR") throw nothingToRetry();
     const { turnId } = failed;
 
@@ -81,6 +108,24 @@ export class Chat {
     // Under the same id, a message that arrived after all isn't doubled.
     this.#ownTurns().take(turnId, continueFailed);
     return this.#replies.expect(failed);
+  }
+
+  async regenerate(): Promise<Message> {
+    const conversation = this.#conversation;
+    const lastAnswered = (): TurnRecord => {
+      const last = conversation.turns.findLast((turn) => isOwn(turn) || !turn.unsent);
+      if (last && !isUnderWay(last) && statusOf(last) !== "ERROR") return last;
+      throw invalidRequest(
+        "nothing_to_regenerate",
+        "The last turn has no finished answer. If it failed, use retry().",
+      );
+    };
+    // It may still be telling the server that it was stopped.
+    if (isOwn(lastAnswered())) await this.#ownTurns().untilFinished(lastAnswered().turnId);
+    const turn = lastAnswered();
+    conversation.clearFailure();
+    this.#ownTurns().take(turn.turnId, regenerate);
+    return this.#replies.expect(turn);
   }
 
   /** Stops the turn in progress, whichever tab has it, and resolves once the server knows. */

@@ -1,10 +1,11 @@
 import { childController, pause } from "../../base/waiting.js";
+import { fingerprint } from "../../protocol/message-actions.js";
 import type { TurnEvent, WireTurn } from "../../protocol/wire.js";
 import { Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
 import { isHidden } from "../tab/page-lifecycle.js";
 import { fromServer, receive } from "../turn/receive.js";
-import { isOver, type TurnRecord } from "../turn/turn-record.js";
+import { isOver, isOwn, type TurnRecord } from "../turn/turn-record.js";
 import { watchTurn } from "../turn/watch-turn.js";
 
 /** A tab between two pages holds no turn either, so it counts as closed only after several looks. */
@@ -36,9 +37,8 @@ export async function followConversation(
   const transport = new Transport(services);
   for (let mustLoad = !isLoaded; ; mustLoad = true) {
     if (mustLoad) {
-      const turns = await transport.turns(id, countFinalTurns(conversation.turns), signal);
+      await catchUp(services, id, conversation.turns, signal);
       signal.throwIfAborted();
-      mergeTurns(services, turns);
       conversation.markLoaded();
     }
     const turn = conversation.turnElsewhere;
@@ -57,14 +57,39 @@ export async function followConversation(
   }
 }
 
-/** How many turns from the start are here and can't change. */
-function countFinalTurns(turns: TurnRecord[]): number {
-  const firstOpen = turns.findIndex((turn, index) => {
-    if (turn.server?.position !== index || !isOver(turn)) return true;
-    // A failed turn may be continued in another tab, for as long as it is the last.
-    return turn.server.status === "ERROR" && !turns[index + 1]?.server;
+/** Fetches the turns that this page lacks or has an old copy of, and drops those that an edit replaced. */
+async function catchUp(
+  services: Services,
+  id: string,
+  before: TurnRecord[],
+  signal: AbortSignal,
+): Promise<void> {
+  const ended = endedTurns(before);
+  const known = ended.length > 0 ? `&known=${fingerprint(ended)}` : "";
+  const path = `/conversations/${encodeURIComponent(id)}?from=${ended.length}${known}`;
+  const reply = await new Transport(services).json<{ from?: number; turns: WireTurn[] }>(path, {
+    signal,
   });
-  return firstOpen < 0 ? turns.length : firstOpen;
+  signal.throwIfAborted();
+
+  const { from = ended.length, turns } = reply;
+  const current = new Set([...ended.slice(0, from), ...turns].map((turn) => turn.id));
+  // Only a turn that the server had before this request can be missing from the reply for that reason.
+  const stored = new Set(before.filter((turn) => turn.server).map(({ turnId }) => turnId));
+  services.turns.remove(
+    (turn) => stored.has(turn.turnId) && !current.has(turn.turnId) && !isOwn(turn),
+  );
+  mergeTurns(services, turns);
+}
+
+/** The turns from the start that are here and have ended. */
+function endedTurns(turns: TurnRecord[]): WireTurn[] {
+  const firstOpen = turns.findIndex(
+    (turn, index) => turn.server?.position !== index || !isOver(turn),
+  );
+  return turns
+    .slice(0, firstOpen < 0 ? undefined : firstOpen)
+    .flatMap(({ server }) => server ?? []);
 }
 
 async function lookAfterItsTab(

@@ -50,6 +50,20 @@ export class OpenConversation {
     this.#services.turns.remove((turn) => unsent.has(turn));
   }
 
+  /** The server has taken an edit, so the turns from its place on are gone. */
+  dropReplaced({ turnId, conversationId, server }: TurnRecord): void {
+    const place = server?.position ?? 0;
+    this.#services.turns.remove(
+      (turn) =>
+        turn.conversationId === conversationId &&
+        turn.turnId !== turnId &&
+        !isOwn(turn) &&
+        (turn.server?.position ?? place) >= place,
+    );
+    // A response from before the edit would bring them back.
+    if (conversationId === this.id) void this.refresh();
+  }
+
   markLoaded(): void {
     const { memory, changed } = this.#services;
     if (memory.tab.isNew) memory.update({ isNew: false });

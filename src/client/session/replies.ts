@@ -1,7 +1,7 @@
 import { type Deferred, defer } from "../../base/waiting.js";
 import type { ClientEvents, Emitter } from "../events.js";
 import type { Message } from "../snapshot.js";
-import { toAnswer } from "../turn/to-messages.js";
+import { requestError, toAnswer } from "../turn/to-messages.js";
 import type { TurnIdentity, TurnRecord } from "../turn/turn-record.js";
 
 /** The promises of `sendMessage` and its kin, which settle when their turns end. */
@@ -34,7 +34,7 @@ export class Replies {
   deliver(turn: TurnRecord): void {
     const reply = this.take(turn.turnId);
     const message = toAnswer(turn);
-    const { error } = message;
+    const error = requestError(turn);
     if (error) {
       if (!turn.silent) this.#events.emit("message:error", { error });
       reply?.reject(error);

@@ -12,7 +12,7 @@ import { inBrowser, isHidden, PageLifecycle } from "../tab/page-lifecycle.js";
 import { ParkedTurns } from "../tab/parked-turns.js";
 import { Readiness } from "../tab/readiness.js";
 import { TabMemory } from "../tab/tab-memory.js";
-import { toAnswer } from "../turn/to-messages.js";
+import { requestError } from "../turn/to-messages.js";
 import { isOver, type TurnRecord } from "../turn/turn-record.js";
 import { TurnStore } from "../turn/turn-store.js";
 import { Chat } from "./chat.js";
@@ -149,6 +149,7 @@ export class Session {
   }
 
   #onChange(before: TurnRecord | undefined, after: TurnRecord | undefined): void {
+    if (before?.unsent?.replaces && after?.server) this.conversation.dropReplaced(after);
     this.services.changed();
     const wasAsking = before?.role === "acting" && (before.unsent || before.retry !== undefined);
     if (!wasAsking || !after?.server || after.server === before.server) return;
@@ -161,11 +162,18 @@ export class Session {
     const { conversation } = this;
     this.otherTabs.tellChange(turn.conversationId);
     if (turn.conversationId === conversation.id && !turn.silent) {
-      const { error } = toAnswer(turn);
-      const hasGaps = conversation.turns.indexOf(turn) < (turn.server?.position ?? 0);
+      const error = requestError(turn);
+      const { position = 0, follows, status } = turn.server ?? {};
+      const index = conversation.turns.indexOf(turn);
+      const isOutOfStep =
+        index !== position ||
+        (follows !== undefined && follows !== conversation.turns[index - 1]?.turnId);
+      // What ended it elsewhere may have been an edit.
+      const wasStoppedElsewhere = status === "CANCELED" && !turn.stop;
       const hasUnfinished = conversation.turnElsewhere !== undefined;
       if (error?.code === "conversation_not_found") this.chat.leaveDeleted(turn);
-      else if (isOver(turn) && (hasGaps || hasUnfinished)) void conversation.refresh();
+      else if (isOver(turn) && (isOutOfStep || wasStoppedElsewhere || hasUnfinished))
+        void conversation.refresh();
       conversation.error = error;
       this.services.changed();
     }

@@ -7,6 +7,7 @@ const FIELDS = [
   "text",
   "unsent",
   "retry",
+  "regenerate",
   "stop",
   "silent",
   "failure",

@@ -44,10 +44,12 @@ function receiveState(turn: TurnRecord, wire: WireTurn): TurnRecord {
 function dropAcknowledged(turn: TurnRecord & { server: WireTurn }): TurnRecord {
   const { server, retry, report } = turn;
   const calls = new Map(server.steps.flatMap((step) => step.calls).map((call) => [call.id, call]));
+  // Feedback raises an answer's revision too, and says nothing of a request to write it again.
+  const reached = turn.regenerate ? (server.regeneration?.revision ?? 0) : server.revision;
   return {
     ...turn,
     unsent: undefined,
-    retry: retry !== undefined && server.revision > retry ? undefined : retry,
+    retry: retry !== undefined && reached > retry ? undefined : retry,
     report: report && (server.reported ?? 0) >= report.sequence ? undefined : report,
     results: keep(turn.results, (id) => calls.get(id)?.state !== "finished"),
     answers: keep(turn.answers, (id, { round }) => {

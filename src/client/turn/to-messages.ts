@@ -1,3 +1,4 @@
+import type { AgentError } from "../../protocol/errors.js";
 import { runtimeIfLoaded } from "../load-runtime.js";
 import type { Message, MessagePart } from "../snapshot.js";
 import { errorOf } from "./failure.js";
@@ -26,6 +27,7 @@ function toUserMessage(turn: TurnRecord): Message {
     status: statusOf(turn) === "QUEUED" ? "QUEUED" : "DONE",
     parts: textParts(turn.text),
     ...(turn.unsent && { unsent: true }),
+    ...(turn.server?.standing && { standingActions: turn.server.standing }),
   };
 }
 
@@ -48,8 +50,14 @@ export function toAnswer(turn: TurnRecord): Message {
       status === "DONE" || status === "CANCELED" || status === "ERROR" ? status : "IN_PROGRESS",
     parts: [...parts, ...textParts(turn.draft)],
     ...(server?.warnings.some(({ code }) => code === "answer_cut") && { truncated: true }),
+    ...(server?.feedback && { feedback: server.feedback }),
     ...(status === "ERROR" && failure && { error: errorOf(failure) }),
   };
+}
+
+/** Why what this page last asked of the turn has failed, if it has. */
+export function requestError(turn: TurnRecord): AgentError | undefined {
+  return turn.regenerationFailure ? errorOf(turn.regenerationFailure) : toAnswer(turn).error;
 }
 
 function textParts(text: string): MessagePart[] {

@@ -33,10 +33,21 @@ export function continueFailed(turn: TurnRecord): TurnRecord {
   return { ...turn, retry, failure: undefined, stop: undefined, silent: undefined };
 }
 
+/** Asks for the answer to be written again. */
+export function regenerate(turn: TurnRecord): TurnRecord {
+  return { ...continueFailed(turn), retry: turn.server?.revision, regenerate: true };
+}
+
 /** This page is done with the turn. It keeps its results, in case the turn is continued. */
 export function finish(turn: TurnRecord): TurnRecord {
+  const { server, failure } = turn;
+  // However a regeneration went, the turn has an answer, so it is the request that has failed.
+  const hasAnswer = turn.regenerate && server?.status !== "RUNNING";
   return {
     ...turn,
+    failure: hasAnswer && server ? undefined : failure,
+    regenerationFailure: hasAnswer ? (failure ?? server?.regeneration?.error) : undefined,
+    regenerate: undefined,
     role: "watching",
     queued: false,
     retry: undefined,
@@ -47,7 +58,15 @@ export function finish(turn: TurnRecord): TurnRecord {
 
 /** The turn has turned out to be another tab's, and so has all that the outbox held of it. */
 export function concede(turn: TurnRecord): TurnRecord {
-  return { ...turn, role: "watching", queued: false, retry: undefined, results: {}, answers: {} };
+  return {
+    ...turn,
+    role: "watching",
+    queued: false,
+    retry: undefined,
+    regenerate: undefined,
+    results: {},
+    answers: {},
+  };
 }
 
 /** The page is going away. What it has claimed and not started is free for the next page. */

@@ -18,10 +18,15 @@ export interface TurnIdentity {
 
 /** The part of a turn that outlives the page: above all, what the server has yet to acknowledge. */
 export interface OutboxEntry extends TurnIdentity {
-  /** Set until the server has the message. With `opens`, it starts the conversation. */
-  unsent?: { opens?: boolean };
+  /**
+   * Set until the server has the message. With `opens`, it starts the conversation. With `replaces`,
+   * it is an edit of the message of the turn with that id.
+   */
+  unsent?: { opens?: boolean; replaces?: string };
   /** The revision of the failed turn that is to be continued. */
   retry?: number;
+  /** The turn hadn't failed, and `retry` is for writing its answer again. */
+  regenerate?: boolean;
   stop?: boolean;
   /** The turn is another tab's, and is stopped only to make way for a message. No event tells of it. */
   silent?: boolean;
@@ -60,6 +65,8 @@ export interface TurnRecord extends OutboxEntry {
   /** The calls that this page has taken up, by id. */
   calls: Record<string, LocalCall>;
   notice?: "slow" | "busy";
+  /** Why this page's last try at a new answer failed. The turn still has its old one. */
+  regenerationFailure?: Failure;
   /** What the app's listeners have been told so far, and the results that they have yet to get. */
   announced: { text: string; warnings: number; resultsDue: string[] };
 }

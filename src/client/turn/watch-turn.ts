@@ -47,16 +47,21 @@ export async function watchToEnd(
 /** Asks the server how one of this tab's turns stands, since another tab may have ended it. */
 export async function recheckTurn(
   services: Services,
-  { turnId, conversationId, server }: TurnRecord,
+  record: TurnRecord,
   signal: AbortSignal,
 ): Promise<void> {
+  const { turnId, conversationId, server } = record;
   const { turns, connectivity } = services;
+  const onEvent = (event: TurnEvent): void => turns.change(turnId, (own) => receive(own, event));
   try {
     const [turn] = await connectivity.persist(
       () => new Transport(services).turns(conversationId, server?.position, signal),
       { signal },
     );
-    if (turn?.id === turnId) turns.change(turnId, (own) => receive(own, { type: "turn", turn }));
+    if (turn?.id === turnId) return onEvent({ type: "turn", turn });
+    // An edit has replaced it. It has left the conversation, but its ending can still be read.
+    const current = (): TurnRecord => turns.get(turnId) ?? record;
+    await watchTurn(new Transport(services), current, onEvent, signal);
   } catch (error) {
     const wasDeleted = (error as AgentError).statusCode === 404;
     if (wasDeleted) turns.change(turnId, (own) => giveUp(own, toFailure(error)));

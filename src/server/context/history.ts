@@ -16,6 +16,7 @@ import {
 } from "../turn/turn.js";
 import { block } from "./blocks.js";
 import { CLEARED_BYTES, resultId, shortenOutcome } from "./cleared-results.js";
+import { editNote } from "./edit-note.js";
 import { ShownContext, withoutLongValues } from "./page-context.js";
 import { resultText } from "./result-text.js";
 
@@ -101,6 +102,7 @@ function userMessage(view: View): UserMessage {
     context: block("page", [
       `Now: ${preface.now}`,
       ...contextNews(view, preface.context, AT_MESSAGE),
+      ...editNote(view.turn.standing),
     ]),
     matches: hasMatches ? block("page", preface.matches) : undefined,
     parts: [{ type: "text", text: wellFormed(messageLabel(view.turn)) }],

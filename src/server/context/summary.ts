@@ -84,6 +84,12 @@ export function describeGap(turns: Turn[], tokens: number): string {
     const key = `${name} (${effectOf(outcome)})`;
     counts.set(key, (counts.get(key) ?? 0) + 1);
   }
+  for (const { functionName, effect, count } of turns
+    .filter(isShown)
+    .flatMap(({ standing = [] }) => standing)) {
+    const key = `${functionName} (${effect})`;
+    counts.set(key, (counts.get(key) ?? 0) + count);
+  }
   const calls = Array.from(counts, ([key, count]) => `${count} × ${key}`).join(", ");
   const lines = calls ? [`Calls in them include: ${excerpt(calls, tokens)}`] : [];
 

@@ -2,6 +2,7 @@ import { shorten, wellFormed } from "../../base/text.js";
 import { effectOf } from "../../protocol/outcome.js";
 import { isRefusedStep, messageText, stepText, type Turn } from "../turn/turn.js";
 import { resultId } from "./cleared-results.js";
+import { describeAction } from "./edit-note.js";
 import { isShown } from "./history.js";
 
 /** Enough of a call's arguments and result to name what it was about. */
@@ -19,6 +20,8 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
       : excerpt(JSON.stringify(value), Math.min(DETAIL_CHARACTERS, mostCharacters));
 
   const entries: object[] = [{ user: excerpt(messageText(turn), mostCharacters) }];
+  // They were made before the message, in turns that it replaced.
+  entries.unshift(...(turn.standing ?? []).map(describeAction));
   turn.steps.forEach((step, stepIndex) => {
     const text = stepText(step).trim();
     if (text) entries.push({ assistant: excerpt(text, mostCharacters) });

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
 import { childController } from "../../base/waiting.js";
 import { IMAGE_TYPES, PDF_TYPE } from "../../protocol/files.js";
+import type { Conversation } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
@@ -17,11 +18,14 @@ import { Runner } from "../runner/runner.js";
 import { Sweeper } from "../runner/sweeper.js";
 import { type WatchEvent, type WatchOptions, watchTurn } from "../runner/watch-turn.js";
 import type { ToolSource } from "../tools/server-tools.js";
+import { isRegenerable } from "../turn/regeneration.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import { isRetryable, resume, type Stop, stop } from "../turn/transitions.js";
-import type { Caller, Turn } from "../turn/turn.js";
+import type { Caller, StoredFeedback, Turn } from "../turn/turn.js";
 import { type Change, TurnWriter } from "../turn/turn-writer.js";
+import { checkComment, checkTitle } from "./check-text.js";
 import { type Report, recordReport } from "./record-report.js";
+import { regenerateTurn } from "./regenerate-turn.js";
 import { type RetryInput, retryTurn } from "./retry-turn.js";
 import { type StartDependencies, type StartInput, startTurn } from "./start-turn.js";
 
@@ -100,6 +104,13 @@ export class Engine {
     return this.#launch(await retryTurn(caller, turn, input, this.#dependencies));
   }
 
+  /** Writes the answer again. `leased` is false unless the turn still had the one that `input` names. */
+  async regenerate(caller: Caller, turnId: string, input: RetryInput): Promise<Change> {
+    const turn = await this.getTurn(caller, turnId);
+    if (!isRegenerable(turn, input.revision)) return { turn, leased: false };
+    return this.#launch(await regenerateTurn(caller, turn, input, this.#dependencies));
+  }
+
   /** Keeps the text so far and what comes with it. With a `failure`, the turn ends as `ERROR`. */
   async stop(
     caller: Caller,
@@ -116,7 +127,19 @@ export class Engine {
       .turn;
   }
 
-  /** Stores something of a protocol's own with a turn, such as feedback. */
+  /** Replaces what the user thinks of a turn's answer, or with none takes it back. */
+  async setFeedback(
+    caller: Caller,
+    turnId: string,
+    given: StoredFeedback | undefined,
+  ): Promise<Turn> {
+    const feedback = given && { ...given, comment: checkComment(given.comment) };
+    const rate = (turn: Turn): Turn =>
+      JSON.stringify(turn.feedback) === JSON.stringify(feedback) ? turn : { ...turn, feedback };
+    return (await this.#dependencies.writer.change(await this.getTurn(caller, turnId), rate)).turn;
+  }
+
+  /** Stores something of a protocol's own with a turn. */
   async annotate(caller: Caller, turnId: string, extra: JsonObject): Promise<void> {
     await this.#dependencies.writer.change(await this.getTurn(caller, turnId), (turn) => ({
       ...turn,
@@ -145,6 +168,14 @@ export class Engine {
       watching.abort(null);
       watching.release();
     }
+  }
+
+  async renameConversation({ owner }: Caller, id: string, title: string): Promise<Conversation> {
+    const { store } = this.#dependencies;
+    await store.renameConversation(owner, id, checkTitle(title));
+    const renamed = await store.getConversation(owner, id);
+    if (!renamed) throw notFound("conversation");
+    return renamed;
   }
 
   async deleteConversation(caller: Caller, conversationId: string): Promise<void> {

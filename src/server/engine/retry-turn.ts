@@ -42,8 +42,8 @@ export async function retryTurn(
   return writer.reopen(failed, (turn) => retry(turn, input.revision, fresh));
 }
 
-/** A failed turn doesn't keep its catalogs. Today's take the place of any that have been dropped. */
-async function mendSetup(
+/** An ended turn doesn't keep its catalogs. Today's take the place of any that have been dropped. */
+export async function mendSetup(
   { owner, user }: Caller,
   { setup }: Turn,
   page: Page,

@@ -4,13 +4,14 @@ import type { Locale } from "../../protocol/wire.js";
 import { conflict, notFound, refused } from "../base/errors.js";
 import type { Files } from "../files/files.js";
 import { accountOf } from "../quotas/quotas.js";
-import type { Store } from "../turn/store.js";
+import type { Store, TurnVersion } from "../turn/store.js";
 import { startTrace } from "../turn/telemetry.js";
 import { end, type Stop, stop } from "../turn/transitions.js";
-import type { Caller, Turn } from "../turn/turn.js";
+import { type Caller, messageFiles, type Turn } from "../turn/turn.js";
 import type { Change, TurnWriter } from "../turn/turn-writer.js";
 import { acceptPage, type PageDependencies, type PageInput } from "./accept-page.js";
 import { type OpeningDependencies, openTurn } from "./open-turn.js";
+import { findEdited, passOnStanding, readReplaced } from "./replace-turns.js";
 
 export interface StartInput {
   conversationId: string;
@@ -20,6 +21,8 @@ export interface StartInput {
   fileIds?: string[];
   /** Makes the conversation if it doesn't exist. */
   opens?: boolean;
+  /** The id of a turn whose message this one is an edit of. It replaces that turn and all later ones. */
+  replaces?: string;
   page: PageInput;
   locale?: Locale;
   /** Stores the turn as already stopped, for a stop that overtook its message. */
@@ -28,7 +31,7 @@ export interface StartInput {
 }
 
 export interface StartDependencies extends PageDependencies, OpeningDependencies {
-  store: PageDependencies["store"] & Pick<Store, "getTurn" | "latestTurn">;
+  store: PageDependencies["store"] & Pick<Store, "getTurn" | "latestTurn" | "listTurns">;
   writer: TurnWriter;
   files: Files;
 }
@@ -51,6 +54,21 @@ export async function startTurn(
       if (existing.owner !== caller.owner) throw notFound("conversation");
       return { turn: existing, leased: false };
     }
+    if (latest && input.replaces !== undefined) {
+      const edited = await findEdited(input.conversationId, input.replaces, dependencies);
+      // A second copy of this request has just made the edit.
+      if (edited.id === input.turnId) continue;
+      if (edited.id !== input.replaces)
+        throw conflict("message_replaced", "This message has been replaced by another edit.");
+      const fileIds = messageFiles(edited).map(({ id }) => id);
+      draft ??= await draftTurn(caller, { ...input, fileIds }, dependencies);
+      // Only now, so that an edit that is refused stops nothing.
+      await writer.change(latest, (current) => end(current, "CANCELED"));
+      const replaced = await readReplaced(edited, latest, dependencies);
+      const added = replaced && (await add({ ...draft, ...replaced.inherited }, replaced.versions));
+      if (added) return added;
+      continue;
+    }
     if (latest?.status === "RUNNING") {
       throw conflict("turn_running", "The assistant is still answering the last message.");
     }
@@ -63,16 +81,19 @@ export async function startTurn(
       if (turn.status === "RUNNING") continue;
     }
     const { cut, ...window } = latest?.window ?? { first: 0, epoch: 0 };
-    const fresh = {
-      ...draft,
-      position: latest ? latest.position + 1 : 0,
-      window,
-    };
+    const position = latest ? latest.position + 1 : 0;
+    const standing = passOnStanding(latest);
+    const added = await add({ ...draft, position, follows: latest?.id, window, standing });
+    if (added) return added;
+  }
+
+  /** Undefined if another request got there first. */
+  async function add(fresh: Turn, replaced?: TurnVersion[]): Promise<Change | undefined> {
     const turn = input.stopped ? stop(fresh, input.stopped) : fresh;
-    if (!(await writer.insert(turn))) continue;
+    if (!(await writer.insert(turn, replaced))) return undefined;
     await quotas.chargeStored(
       turn.account,
-      JSON.stringify([turn.message, turn.preface, turn.extra]),
+      JSON.stringify([turn.message, turn.preface, turn.extra, turn.standing]),
     );
     return { turn, leased: !input.stopped };
   }

@@ -23,7 +23,11 @@ export interface HttpServices {
   engine: Engine;
   conversations: Pick<
     Store,
-    "getConversation" | "listConversations" | "countConversations" | "latestTurn"
+    | "getConversation"
+    | "listConversations"
+    | "countConversations"
+    | "latestTurn"
+    | "listTurnVersions"
   >;
   replies: Replies;
   limits: Limits;

@@ -10,6 +10,8 @@ const BY_TYPE: Partial<Record<ErrorType, number>> = {
 
 const TOO_LARGE = [
   "message_too_long",
+  "comment_too_long",
+  "title_too_long",
   "file_too_large",
   "context_too_large",
   "catalog_too_large",

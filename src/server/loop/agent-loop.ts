@@ -1,11 +1,13 @@
 import { AgentError, type ErrorBody } from "../../protocol/errors.js";
 import { UnavailableError } from "../base/errors.js";
 import { describeFault } from "../base/logger.js";
+import { isRegenerating } from "../turn/regeneration.js";
 import { end } from "../turn/transitions.js";
 import { openCalls } from "../turn/turn.js";
 import type { LoopDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { runModelStep } from "./model-step.js";
+import { runRegenerateStep } from "./regenerate-step.js";
 import { isDueOnServer, runServerCalls } from "./server-calls.js";
 
 const INTERNAL: ErrorBody = {
@@ -36,6 +38,7 @@ export async function runAgentLoop(
     while (leased.turn.status === "RUNNING") {
       leased.signal.throwIfAborted();
       if (openCalls(leased.turn).some(isDueOnServer)) await runServerCalls(leased, dependencies);
+      else if (isRegenerating(leased.turn)) await runRegenerateStep(leased, dependencies);
       else {
         await admitStep(leased, dependencies);
         await runModelStep(leased, dependencies);

@@ -1,11 +1,13 @@
 // Connects the context stage to the store and the model.
+
 import { AgentError } from "../../protocol/errors.js";
 import { sha256 } from "../base/hash.js";
 import { buildContext, type ContextEffects } from "../context/build-context.js";
+import { countTokens } from "../context/history.js";
 import { historyBudget } from "../context/plan-window.js";
 import { instructions } from "../context/prompt.js";
 import type { Toolset } from "../context/toolset.js";
-import type { ModelError, Usage } from "../models/model.js";
+import type { ModelError, ModelMessage, Usage } from "../models/model.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { narrowWindow } from "../turn/transitions.js";
 import { type Answer, askModel, forUsers } from "./ask-model.js";
@@ -26,12 +28,16 @@ export function roomFor(
   return { outputTokens, messageTokens };
 }
 
-/** Asks for the turn's next step, and again with less history if the model finds it too long. */
+/**
+ * Asks for the turn's next step, and again with less history if the model finds it too long.
+ * `unstored` are messages that follow the history in this request alone.
+ */
 export async function askWithHistory(
   leased: LeasedTurn,
   toolset: Toolset,
   joined: JoinedCatalog,
   dependencies: LoopDependencies,
+  unstored: ModelMessage[] = [],
 ): Promise<Answer & { prefix: string }> {
   const { model } = dependencies;
   const { system, tools } = toolset;
@@ -49,8 +55,18 @@ export async function askWithHistory(
     const { messages, tokens, prefix } = await buildContext(leased.turn, budget, prefixOf, effects);
     if (refused?.prefix === prefix) throw forUsers(refused.error);
 
-    const request = { system, tools, app, messages, maxOutputTokens: outputTokens };
-    const question = { request, inputTokens: toolset.tokens + tokens, isStreamed: true };
+    const request = {
+      system,
+      tools,
+      app,
+      messages: [...messages, ...unstored],
+      maxOutputTokens: outputTokens,
+    };
+    const question = {
+      request,
+      inputTokens: toolset.tokens + tokens + countTokens(unstored),
+      isStreamed: true,
+    };
     const answer = await askModel(question, leased, dependencies);
     if (!("overflow" in answer)) return { ...answer, prefix };
     if (overflows >= MOST_OVERFLOWS) throw forUsers(answer.overflow);

@@ -1,3 +1,4 @@
+import type { Warning } from "../../protocol/wire.js";
 import { READ_RESULT, readResult } from "../context/cleared-results.js";
 import { findPageUpdate } from "../context/preface.js";
 import { functionChanges } from "../context/prompt.js";
@@ -11,6 +12,11 @@ import { askWithHistory, roomFor } from "./fit-request.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { resolveCalls } from "./resolve-calls.js";
 import { holdServerCalls } from "./server-calls.js";
+
+export const ANSWER_CUT: Warning = {
+  code: "answer_cut",
+  message: "The answer was cut off at the output token limit.",
+};
 
 /** Asks the model once, with retries, and records its answer and its calls. */
 export async function runModelStep(
@@ -44,12 +50,7 @@ export async function runModelStep(
   const warnings = joined.warnings.filter(
     ({ message }) => !leased.turn.warnings.some((known) => known.message === message),
   );
-  if (reply.finish === "length" && calls.length === 0) {
-    warnings.push({
-      code: "answer_cut",
-      message: "The answer was cut off at the output token limit.",
-    });
-  }
+  if (reply.finish === "length" && calls.length === 0) warnings.push(ANSWER_CUT);
   await leased.write((turn) => recordStep(turn, steps.length, step, usage, warnings));
 }
 

@@ -5,7 +5,7 @@ import type { Store } from "../turn/store.js";
 type Operation = keyof Store | "tryLargeWrite";
 
 /** Writes that need new space. A full disk may still take others, which rewrite a row or delete. */
-const GROWING_WRITES: Operation[] = ["insertTurn", "insertFile", "tryLargeWrite"];
+const GROWING_WRITES: Operation[] = ["insertTurn", "replaceTurns", "insertFile", "tryLargeWrite"];
 
 const WRITES: Operation[] = [
   ...GROWING_WRITES,
@@ -16,6 +16,7 @@ const WRITES: Operation[] = [
   "bindFiles",
   "deleteUnboundFile",
   "count",
+  "renameConversation",
   "deleteConversation",
   "deleteOwner",
   "prune",

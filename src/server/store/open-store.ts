@@ -4,6 +4,7 @@ import { outsideRequests } from "../base/outside-requests.js";
 import type { Store } from "../turn/store.js";
 import { counterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
+import { editQueries } from "./edit-queries.js";
 import { FailureLog } from "./failure-log.js";
 import { fileQueries } from "./file-queries.js";
 import { migrate } from "./migrations.js";
@@ -39,6 +40,7 @@ export function openStore(location: string, logger: Logger): Store {
       const queries = {
         ...turnQueries(database),
         ...ownerQueries(database),
+        ...editQueries(database),
         ...counterQueries(database),
         ...fileQueries(database),
       };
@@ -73,6 +75,7 @@ export function openStore(location: string, logger: Logger): Store {
     latestTurn: guarded("latestTurn"),
     listTurns: guarded("listTurns"),
     insertTurn: guarded("insertTurn"),
+    replaceTurns: guarded("replaceTurns"),
     updateTurn: guarded("updateTurn"),
     reopenTurn: guarded("reopenTurn"),
     checkpoint: guarded("checkpoint"),
@@ -81,6 +84,8 @@ export function openStore(location: string, logger: Logger): Store {
     listConversations: guarded("listConversations"),
     countConversations: guarded("countConversations"),
     listTurnSizes: guarded("listTurnSizes"),
+    listTurnVersions: guarded("listTurnVersions"),
+    renameConversation: guarded("renameConversation"),
     deleteConversation: guarded("deleteConversation"),
     deleteOwner: guarded("deleteOwner"),
     findCatalog: guarded("findCatalog"),

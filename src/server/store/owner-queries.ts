@@ -6,6 +6,7 @@ import type { Store } from "../turn/store.js";
 import { catalogQueries, deleteCatalogsOf, pruneCatalogs } from "./catalog-queries.js";
 import type { CounterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
+import type { EditQueries } from "./edit-queries.js";
 import { pruneFiles } from "./file-queries.js";
 import type { Tables } from "./tables.js";
 import type { TurnQueries } from "./turn-queries.js";
@@ -25,7 +26,13 @@ export interface WriteTrial {
 
 type OwnerQueries = Omit<
   Store,
-  keyof TurnQueries | keyof CounterQueries | keyof FileStore | "onChange" | "checkHealth" | "close"
+  | keyof TurnQueries
+  | keyof EditQueries
+  | keyof CounterQueries
+  | keyof FileStore
+  | "onChange"
+  | "checkHealth"
+  | "close"
 > &
   WriteTrial;
 

@@ -10,6 +10,8 @@ export interface Tables {
     title: string;
     created_at: number;
     updated_at: number;
+    /** 1 once the user has chosen the title. Until then it is the start of the first message. */
+    renamed: Generated<number>;
   };
   pagehand_turns: {
     id: string;
@@ -29,6 +31,9 @@ export interface Tables {
     input_tokens: number;
     cached_input_tokens: number;
     output_tokens: number;
+    /** How many of the turn's answers got each rating: its `feedback`, and its `ratedAnswers`. */
+    thumbs_up: number;
+    thumbs_down: number;
     /** Null unless the turn is running. */
     lease: number | null;
     /** When its lease or its wait runs out. Null once it has ended. */

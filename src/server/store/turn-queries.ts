@@ -1,12 +1,11 @@
 import { type QueryResult, type RawBuilder, sql } from "kysely";
-import { shorten } from "../../base/text.js";
 import { hasEnded } from "../../protocol/wire.js";
 import type { Store, StoredTurn } from "../turn/store.js";
-import { messageFiles, messageLabel, type Turn } from "../turn/turn.js";
+import { messageFiles, type Turn } from "../turn/turn.js";
 import type { Database } from "./database.js";
 import { bindFiles } from "./file-queries.js";
 import { type Precompiled, precompile } from "./precompile.js";
-import { NOT_REPLACED, type TurnRow, toRow } from "./turn-row.js";
+import { firstTitle, NOT_REPLACED, type TurnRow, toRow } from "./turn-row.js";
 
 export type TurnQueries = Pick<
   Store,
@@ -56,6 +55,8 @@ function changingColumns(
     input_tokens: row.input_tokens,
     cached_input_tokens: row.cached_input_tokens,
     output_tokens: row.output_tokens,
+    thumbs_up: row.thumbs_up,
+    thumbs_down: row.thumbs_down,
     lease: row.lease,
     body: row.body,
   };
@@ -147,7 +148,7 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
     insertTurn: (turn, dueInMs) =>
       db.transaction().execute(async (transaction) => {
         const { conversationId: id, owner, position } = turn;
-        const title = JSON.stringify(shorten(messageLabel(turn).replace(/\s+/g, " "), 80));
+        const title = firstTitle(turn);
         const enter = position === 0 ? openConversation : touchConversation;
         if (!(await enter({ id, owner, title }, transaction)).numAffectedRows) return false;
         if (position > 0) {

@@ -1,4 +1,5 @@
-import type { Turn } from "../turn/turn.js";
+import { shorten } from "../../base/text.js";
+import { messageLabel, type Turn } from "../turn/turn.js";
 import type { Tables } from "./tables.js";
 
 /** The value of `replaced_by` for a turn that is still part of its conversation. */
@@ -22,9 +23,21 @@ export function toRow(turn: Turn): TurnRow {
     input_tokens: toCount(turn.usage.inputTokens),
     cached_input_tokens: toCount(turn.usage.cachedInputTokens),
     output_tokens: toCount(turn.usage.outputTokens),
+    thumbs_up: countRatings(turn, "up"),
+    thumbs_down: countRatings(turn, "down"),
     lease: turn.status === "RUNNING" ? turn.lease : null,
     body: JSON.stringify(turn),
   };
+}
+
+function countRatings(turn: Turn, rating: "up" | "down"): number {
+  const answers = [turn, ...(turn.ratedAnswers ?? [])];
+  return answers.filter(({ feedback }) => feedback?.rating === rating).length;
+}
+
+/** The title that a conversation gets from its first turn, as it is stored. */
+export function firstTitle(turn: Turn): string {
+  return JSON.stringify(shorten(messageLabel(turn).replace(/\s+/g, " "), 80));
 }
 
 /** A provider's usage may be anything, and PostgreSQL would refuse the whole turn over a fraction. */

@@ -14,6 +14,7 @@ export interface Schema1Turn extends Omit<Turn, "message" | "preface" | "steps">
 export function upgradeTurn({ text, steps, usage, ...turn }: Schema1Turn): Turn {
   return upgradeContext({
     ...turn,
+    ...upgradeFeedback(turn),
     message: [{ type: "text" as const, text }],
     steps: steps.map((step) => ({ ...step, calls: step.calls.map(upgradeCall) })),
     usage: {
@@ -24,6 +25,14 @@ export function upgradeTurn({ text, steps, usage, ...turn }: Schema1Turn): Turn 
     // An answer ended with its last step. The time of any other ending wasn't kept.
     endedAt: turn.status === "DONE" ? steps.at(-1)?.at : undefined,
   });
+}
+
+/** Feedback came only from AGO's widget, and was kept in that protocol's own words. */
+function upgradeFeedback({ extra }: Pick<Turn, "extra">): Pick<Turn, "extra" | "feedback"> {
+  if (!extra?.feedback) return {};
+  const { feedback, ...rest } = extra;
+  const { rating, ...details } = feedback as { rating: string };
+  return { extra: rest, feedback: { rating: rating === "positive" ? "up" : "down", ...details } };
 }
 
 /** A held call that no longer awaited its approval had been given it. */

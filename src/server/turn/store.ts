@@ -23,6 +23,11 @@ export interface TurnSize {
   bytes: number;
 }
 
+export interface TurnVersion {
+  id: string;
+  revision: number;
+}
+
 export interface Counter {
   key: string;
   amount: number;
@@ -41,6 +46,8 @@ export interface Store extends FileStore {
    * position 0 makes the conversation. It binds its message's files.
    */
   insertTurn(turn: Turn, dueInMs: number | null): Promise<boolean>;
+  /** `insertTurn` in place of the turns from its position on. False unless those are `replaced`. */
+  replaceTurns(turn: Turn, dueInMs: number | null, replaced: TurnVersion[]): Promise<boolean>;
   /** False unless the stored revision is the one before `turn`'s. An undefined deadline is kept. */
   updateTurn(turn: Turn, dueInMs: number | null | undefined): Promise<boolean>;
   /** `updateTurn` for a turn that had ended. Also false once a later turn exists. */
@@ -59,6 +66,9 @@ export interface Store extends FileStore {
   countConversations(owner: string): Promise<number>;
   /** In order, from position `from` on. It reads none of the turns themselves. */
   listTurnSizes(conversationId: string, from: number): Promise<TurnSize[]>;
+  /** The same for the turns before position `to`. */
+  listTurnVersions(conversationId: string, to: number): Promise<TurnVersion[]>;
+  renameConversation(owner: string, id: string, title: string): Promise<void>;
   /** These two return the ids of the unfinished turns that they deleted. */
   deleteConversation(id: string): Promise<string[]>;
   deleteOwner(owner: string): Promise<string[]>;

@@ -1,11 +1,13 @@
 // A turn's state machine. Each transition is pure, and returns the very turn that it was given
 // when it doesn't apply, which is what makes a repeated or late request harmless. Those of a
 // step's calls are in `call-transitions.ts`.
+
 import { isDeepStrictEqual } from "node:util";
 import type { ErrorBody } from "../../protocol/errors.js";
 import { hasEnded, type SealedJournal, type Warning } from "../../protocol/wire.js";
 import type { Usage } from "../models/model.js";
 import { closeOpenCalls, closeUnclaimedCalls, waitIfDue } from "./call-transitions.js";
+import { endRegeneration, forestallRegeneration, isRegenerating } from "./regeneration.js";
 import {
   type HistoryWindow,
   isReady,
@@ -67,6 +69,12 @@ export function retryStep(turn: Turn, attempt: number): Turn {
   return turn.attempt === attempt ? { ...turn, attempt: attempt + 1 } : turn;
 }
 
+/** Discards a whole reply that can't be used. Its tokens were spent all the same. */
+export function discardStep(turn: Turn, attempt: number, usage: Usage): Turn {
+  const retried = retryStep(turn, attempt);
+  return retried === turn ? turn : { ...retried, usage: addUsage(turn.usage, usage) };
+}
+
 export function recordStep(
   turn: Turn,
   index: number,
@@ -95,6 +103,7 @@ export function end(
   { draft = "", error }: { draft?: string; error?: ErrorBody } = {},
 ): Turn {
   if (hasEnded(turn.status)) return turn;
+  if (isRegenerating(turn)) return endRegeneration(turn, status === "DONE", error);
   const { steps, user, ...closed } = closeOpenCalls(turn);
   const unfinished: Step = {
     parts: [{ type: "text", text: draft }],
@@ -118,11 +127,15 @@ export interface Stop {
   sealed?: SealedJournal;
   /** The revision named by a retry that this stop may have overtaken. */
   retry?: number;
+  /** The same for a request to write the answer again. */
+  regenerate?: number;
 }
 
-export function stop(turn: Turn, { failure, sealed, retry }: Stop, draft = ""): Turn {
+export function stop(turn: Turn, { failure, sealed, retry, regenerate }: Stop, draft = ""): Turn {
   // A copy is stored under a new revision, which the late retry then doesn't name.
   if (retry !== undefined && isRetryable(turn, retry)) return { ...turn };
+  if (regenerate !== undefined && hasEnded(turn.status))
+    return forestallRegeneration(turn, regenerate);
   const settled = sealed ? closeUnclaimedCalls(turn, sealed) : turn;
   return end(settled, failure ? "ERROR" : "CANCELED", { draft, error: failure });
 }
@@ -138,7 +151,7 @@ export function stepsToKeep(turn: Turn): Step[] {
 }
 
 /**
- * The one way back from an ending: a failed turn goes on from its last whole step. `fresh` is what
+ * A failed turn goes on from its last whole step. `fresh` is what
  * the request brings, in place of what `end` dropped.
  */
 export function retry(turn: Turn, revision: number, fresh: Partial<Turn>): Turn {

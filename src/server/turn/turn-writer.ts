@@ -3,7 +3,7 @@ import { hasEnded } from "../../protocol/wire.js";
 import { conflict, notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
-import type { Store, StoredTurn } from "./store.js";
+import type { Store, StoredTurn, TurnVersion } from "./store.js";
 import { reportChange } from "./telemetry.js";
 import type { Transition } from "./transitions.js";
 import type { Turn } from "./turn.js";
@@ -18,7 +18,10 @@ export interface Change {
 }
 
 export interface WriterDependencies {
-  store: Pick<Store, "getTurn" | "insertTurn" | "updateTurn" | "reopenTurn" | "onChange">;
+  store: Pick<
+    Store,
+    "getTurn" | "insertTurn" | "replaceTurns" | "updateTurn" | "reopenTurn" | "onChange"
+  >;
   limits: Pick<Limits, "leaseMs" | "waitingMs">;
   logger: Logger;
 }
@@ -30,7 +33,8 @@ export function nothingToRetry(): AgentError {
 /** Adds what a pure transition can't know. */
 function stamped(turn: Turn, before?: Turn): Turn {
   const revision = before ? before.revision + 1 : 0;
-  if (turn.status === before?.status) return { ...turn, revision };
+  // Writing the answer again, perhaps days later, doesn't change how long the user waited for it.
+  if (turn.status === before?.status || turn.regeneration) return { ...turn, revision };
   return { ...turn, revision, endedAt: hasEnded(turn.status) ? Date.now() : undefined };
 }
 
@@ -48,10 +52,13 @@ export class TurnWriter {
     return this.#options.store.getTurn(turnId);
   }
 
-  /** False if another request got there first. */
-  async insert(fresh: Turn): Promise<boolean> {
+  /** False if another request got there first. The turn takes the place of any that are `replaced`. */
+  async insert(fresh: Turn, replaced?: TurnVersion[]): Promise<boolean> {
+    const { store } = this.#options;
     const turn = stamped(fresh);
-    const inserted = await this.#options.store.insertTurn(turn, this.#dueIn(turn));
+    const inserted = replaced
+      ? await store.replaceTurns(turn, this.#dueIn(turn), replaced)
+      : await store.insertTurn(turn, this.#dueIn(turn));
     if (inserted) reportChange(undefined, turn, this.#options.logger);
     return inserted;
   }
@@ -76,7 +83,11 @@ export class TurnWriter {
   }
 
   /** `change` for a transition that takes an ended turn up again, as only the latest turn may be. */
-  async reopen(known: Turn, transition: Transition): Promise<Change> {
+  async reopen(
+    known: Turn,
+    transition: Transition,
+    tooLate: () => AgentError = nothingToRetry,
+  ): Promise<Change> {
     const changed = transition(known);
     if (changed === known) return { turn: known, leased: false };
     const turn = stamped(changed, known);
@@ -86,8 +97,8 @@ export class TurnWriter {
     }
     const latest = await this.read(known.id);
     if (!latest) throw notFound("conversation");
-    if (latest.turn.revision === known.revision) throw nothingToRetry();
-    return this.reopen(latest.turn, transition);
+    if (latest.turn.revision === known.revision) throw tooLate();
+    return this.reopen(latest.turn, transition, tooLate);
   }
 
   subscribe(turnId: string, listener: (news: News) => void): () => void {

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
 import type { ErrorBody } from "../../protocol/errors.js";
+import type { Feedback, StandingAction, WireRegeneration } from "../../protocol/message-actions.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
 import type { DescribedFile } from "../files/file-store.js";
 import type { AssistantMessage, Usage } from "../models/model.js";
@@ -113,6 +114,22 @@ export interface HistoryWindow {
 /** A file is stored apart, and only described here. */
 export type MessagePart = { type: "text"; text: string } | DescribedFile;
 
+export interface PastAction extends StandingAction {
+  /** These two are the start of their JSON, and missing where calls are counted together. */
+  arguments?: string;
+  result?: string;
+}
+
+export interface Regeneration extends WireRegeneration {
+  /** While it is under way: what the turn goes back to unless the new answer is finished. */
+  previous?: { status: TurnStatus; answer?: Step; warnings: Warning[] };
+}
+
+export interface StoredFeedback extends Feedback {
+  /** AGO's widget offers these with a thumb down. */
+  reasons?: string[];
+}
+
 /** A user's message and all that follows from it. Stored as one document, and changed only by `transitions.ts`. */
 export interface Turn {
   id: string;
@@ -123,6 +140,8 @@ export interface Turn {
   /** The counter that its tokens are charged to, beside the server's own. */
   account: string;
   position: number;
+  /** The id of the turn before it. Turns from schema 1 lack it. */
+  follows?: string;
   /** These three are in ms since 1970. */
   createdAt: number;
   /** When the model's first text came. Missing if the turn was stopped before that step was stored. */
@@ -151,6 +170,12 @@ export interface Turn {
   usage: Required<Usage>;
   warnings: Warning[];
   error?: ErrorBody;
+  /** For an edited message: what the turns that it replaced have done. */
+  standing?: PastAction[];
+  regeneration?: Regeneration;
+  feedback?: StoredFeedback;
+  /** Earlier answers that got feedback and were then written again. */
+  ratedAnswers?: { text: string; feedback: StoredFeedback }[];
   /** Whatever the protocol that started the turn needs to remember. */
   extra?: JsonObject;
   /** The span that the turn's later spans hang from. */

@@ -40,7 +40,7 @@ export const feedbackRequest = z.object({
     .array(z.enum(["inaccurate", "incomplete", "information_not_found", "technical_issue"]))
     .max(4)
     .optional(),
-  comment: z.string().max(5_000).optional(),
+  comment: z.string().optional(),
 });
 
 export const listQuery = z.object({

@@ -106,8 +106,9 @@ export function agoRoutes(services: HttpServices): Hono {
     })
     .post("/messages/:id/feedback", async (c) => {
       const caller = await callerOf(c);
-      const feedback = await services.body(c, caller, feedbackRequest);
-      await engine.annotate(caller, checkId(c.req.param("id")), { feedback });
+      const { rating, ...details } = await services.body(c, caller, feedbackRequest);
+      const feedback = { rating: rating === "positive" ? "up" : "down", ...details } as const;
+      await engine.setFeedback(caller, checkId(c.req.param("id")), feedback);
       return c.body(null, 204);
     })
     .get("/conversations", async (c) => {

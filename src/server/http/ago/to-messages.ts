@@ -61,7 +61,10 @@ export function toMessages(turn: Turn): object[] {
       status: MESSAGE_STATUS[turn.status],
       created_at,
       tool_call_data: turn.steps.flatMap(({ calls }) => calls.map(toToolCall)),
-      feedback: turn.extra?.feedback,
+      feedback: turn.feedback && {
+        ...turn.feedback,
+        rating: turn.feedback.rating === "up" ? "positive" : "negative",
+      },
     },
   ];
 }

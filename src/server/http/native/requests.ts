@@ -7,6 +7,8 @@ import { FILES_PER_RESULT } from "../../../protocol/files.js";
 /** It came out of `JSON.parse`, and its depth has been checked. */
 const json = z.custom<Json>();
 export const id = z.string().regex(/^[\w-]{16,64}$/, "must be 16 to 64 letters, digits, _ or -");
+/** Also those that other protocols derive, which are longer. */
+const turnId = z.string().regex(/^[\w-]{1,80}$/, "must be a turn's id");
 const short = z.string().max(200);
 const examples = z.record(z.string(), json).optional();
 const status = z.enum(["success", "error", "cancelled", "unknown"]);
@@ -117,12 +119,18 @@ export const watchRequest = z.object({
 
 export const turnRequest = watchRequest.extend({
   message: z
-    .object({ text: z.string(), opens: z.boolean().optional(), files: z.array(file).optional() })
+    .object({
+      text: z.string(),
+      opens: z.boolean().optional(),
+      replaces: turnId.optional(),
+      files: z.array(file).optional(),
+    })
     .optional(),
   results: z.record(short, outcome).optional(),
   answers: z.record(short, z.object({ round: z.int().min(0), value: json })).optional(),
   approved: z.array(short).max(1_000).optional(),
   retry: z.int().min(0).optional(),
+  regenerate: z.int().min(0).optional(),
   progress: progress.optional(),
   failure: failure.optional(),
   sealed: z.object({ journal: short, started: z.array(short) }).optional(),
@@ -147,4 +155,10 @@ export const listQuery = z.object({
   offset: position,
 });
 
-export const turnsQuery = z.object({ from: position });
+export const turnsQuery = z.object({ from: position, known: short.optional() });
+
+export const feedbackRequest = z.object({
+  feedback: z.object({ rating: z.enum(["up", "down"]), comment: z.string().optional() }).nullable(),
+});
+
+export const titleRequest = z.object({ title: z.string() });

@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import type { z } from "zod";
+import { fingerprint } from "../../../protocol/message-actions.js";
 import { OWNER_HEADER, type TurnEvent, VISITOR_HEADER } from "../../../protocol/wire.js";
 import { conflict, notFound } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
@@ -12,7 +13,14 @@ import { checkId } from "../ids.js";
 import { checkShape } from "../read-body.js";
 import { dataFrame } from "../replies.js";
 import { fileRoutes } from "./file-routes.js";
-import { listQuery, turnRequest, turnsQuery, watchRequest } from "./requests.js";
+import {
+  feedbackRequest,
+  listQuery,
+  titleRequest,
+  turnRequest,
+  turnsQuery,
+  watchRequest,
+} from "./requests.js";
 import { toWire } from "./to-wire.js";
 
 type TurnRequest = z.infer<typeof turnRequest>;
@@ -31,9 +39,9 @@ export function nativeRoutes(services: HttpServices): Hono {
     return caller;
   }
 
-  /** Starts the turn, retries it or carries it on: the first of these that applies. */
+  /** Starts the turn, retries it, writes its answer again or carries it on: the first of these that applies. */
   async function takeRequest(caller: Caller, request: TurnRequest): Promise<Turn> {
-    const { turnId, message, retry, results, answers, approved, progress } = request;
+    const { turnId, message, retry, regenerate, results, answers, approved, progress } = request;
     const page = toPage(request);
     if (message) {
       const started = await engine.start(caller, toStart(request, message));
@@ -44,6 +52,8 @@ export function nativeRoutes(services: HttpServices): Hono {
       const retried = await engine.retry(caller, turnId, { revision: retry, page, locale });
       if (retried.leased) return retried.turn;
     }
+    if (regenerate !== undefined)
+      return (await engine.regenerate(caller, turnId, { revision: regenerate, page })).turn;
     const report = { results, answers, approved, progress, page };
     return (await engine.advance(caller, turnId, report)).turn;
   }
@@ -92,10 +102,18 @@ export function nativeRoutes(services: HttpServices): Hono {
     .post("/stop", async (c) => {
       const caller = await callerOf(c);
       const request = await services.body(c, caller, turnRequest);
-      const { turnId, message, results, progress, failure, sealed, retry, from } = request;
+      const { turnId, message, results, progress, failure, sealed, retry, regenerate, from } =
+        request;
       if (message)
         await engine.start(caller, { ...toStart(request, message), stopped: { failure } });
-      const turn = await engine.stop(caller, turnId, { results, progress, failure, sealed, retry });
+      const turn = await engine.stop(caller, turnId, {
+        results,
+        progress,
+        failure,
+        sealed,
+        retry,
+        regenerate,
+      });
       return replies.json(c, caller, { turn: toWire(turn, from, limits.resultBytes) });
     })
     .post("/watch", async (c) => {
@@ -112,13 +130,39 @@ export function nativeRoutes(services: HttpServices): Hono {
     .get("/conversations/:id", async (c) => {
       const caller = await callerOf(c);
       const id = checkId(c.req.param("id"));
-      const { from } = checkShape(c.req.query(), turnsQuery);
+      const query = checkShape(c.req.query(), turnsQuery);
       if (!(await conversations.getConversation(caller.owner, id))) throw notFound("conversation");
+      // A page whose earlier turns have been edited, rated or answered again gets them all anew.
+      const isCurrent =
+        query.known === undefined ||
+        query.known === fingerprint(await conversations.listTurnVersions(id, query.from));
+      const from = isCurrent ? query.from : 0;
       return replies.conversation(c, caller, id, {
         from,
+        otherFields: query.known === undefined ? undefined : { from },
         listField: "turns",
         toItems: (turn) => [toWire(turn, 0, limits.resultBytes)],
       });
+    })
+    .post("/conversations/:id/title", async (c) => {
+      const caller = await callerOf(c);
+      const { title } = await services.body(c, caller, titleRequest);
+      const conversation = await engine.renameConversation(
+        caller,
+        checkId(c.req.param("id")),
+        title,
+      );
+      return c.json({ conversation });
+    })
+    .post("/turns/:id/feedback", async (c) => {
+      const caller = await callerOf(c);
+      const { feedback } = await services.body(c, caller, feedbackRequest);
+      const turn = await engine.setFeedback(
+        caller,
+        checkId(c.req.param("id")),
+        feedback ?? undefined,
+      );
+      return replies.json(c, caller, { turn: toWire(turn, 0, limits.resultBytes) });
     })
     .delete("/conversations/:id", async (c) => {
       await engine.deleteConversation(await callerOf(c), checkId(c.req.param("id")));

@@ -1,10 +1,14 @@
 import type { WireCall, WireTurn } from "../../../protocol/wire.js";
 import { toFilePart } from "../../files/file-store.js";
+import { countActions } from "../../turn/standing-actions.js";
 import { type Call, messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
 
 /** What a page may see of a turn, from step `from` on. Prompts, reasoning and signatures stay here. */
 export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn {
   const { id, conversationId, position, revision, attempt, status, warnings, error } = turn;
+  const { follows, standing, regeneration } = turn;
+  // While the answer is written again, the feedback is about the one that has been set aside.
+  const feedback = regeneration?.previous ? undefined : turn.feedback;
   const files = messageFiles(turn).map(toFilePart);
   return {
     id,
@@ -24,6 +28,10 @@ export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn 
     error,
     reported: turn.reported,
     resultBytes,
+    follows,
+    standing: standing && countActions(standing),
+    regeneration: regeneration && { revision: regeneration.revision, error: regeneration.error },
+    feedback: feedback && { rating: feedback.rating, comment: feedback.comment },
   };
 }
 

@@ -1,0 +1,77 @@
+// The writes with which a user changes a conversation after the fact.
+import { isDeepStrictEqual } from "node:util";
+import { sql } from "kysely";
+import type { Store } from "../turn/store.js";
+import type { Database } from "./database.js";
+import { firstTitle, NOT_REPLACED, toRow } from "./turn-row.js";
+
+export type EditQueries = Pick<Store, "replaceTurns" | "listTurnVersions" | "renameConversation">;
+
+export function editQueries({ db, now }: Database): EditQueries {
+  return {
+    replaceTurns: (turn, dueInMs, replaced) =>
+      db.transaction().execute(async (transaction) => {
+        const { conversationId, owner, position } = turn;
+        const conversation = transaction
+          .updateTable("pagehand_conversations")
+          .where("id", "=", conversationId)
+          .where("owner", "=", owner);
+        // This also locks the conversation's row against a new turn, a retry and another edit.
+        await conversation.set({ updated_at: now }).execute();
+        const current = await transaction
+          .selectFrom("pagehand_turns")
+          .select(["id", "revision"])
+          .where("conversation_id", "=", conversationId)
+          .where("replaced_by", "=", NOT_REPLACED)
+          .where("position", ">=", position)
+          .orderBy("position")
+          .execute();
+        const versions = current.map(({ id, revision }) => ({ id, revision }));
+        if (!isDeepStrictEqual(versions, replaced)) return false;
+
+        // Its place is still taken, so it goes in as replaced by nothing that exists. If its id is
+        // taken too, no turn has been touched yet.
+        const entering = `entering ${turn.id}`;
+        const { numInsertedOrUpdatedRows } = await transaction
+          .insertInto("pagehand_turns")
+          .values({ ...toRow(turn), replaced_by: entering, due_at: sql`${now} + ${dueInMs}` })
+          .onConflict((conflict) => conflict.doNothing())
+          .executeTakeFirstOrThrow();
+        if (!numInsertedOrUpdatedRows) return false;
+
+        const turns = transaction.updateTable("pagehand_turns");
+        await turns
+          .set({ replaced_by: turn.id })
+          .where("conversation_id", "=", conversationId)
+          .where("replaced_by", "=", NOT_REPLACED)
+          .where("position", ">=", position)
+          .execute();
+        await turns.set({ replaced_by: NOT_REPLACED }).where("id", "=", turn.id).execute();
+        if (position === 0)
+          await conversation
+            .set({ title: firstTitle(turn) })
+            .where("renamed", "=", 0)
+            .execute();
+        return true;
+      }),
+
+    listTurnVersions: (conversationId, to) =>
+      db
+        .selectFrom("pagehand_turns")
+        .select(["id", "revision"])
+        .where("conversation_id", "=", conversationId)
+        .where("replaced_by", "=", NOT_REPLACED)
+        .where("position", "<", to)
+        .orderBy("position")
+        .execute(),
+
+    async renameConversation(owner, id, title) {
+      await db
+        .updateTable("pagehand_conversations")
+        .set({ title: JSON.stringify(title), renamed: 1 })
+        .where("id", "=", id)
+        .where("owner", "=", owner)
+        .execute();
+    },
+  };
+}

@@ -1,0 +1,66 @@
+// What the turns that an edit replaces have done to the app. Their words go, but this stays.
+import { shorten, wellFormed } from "../../base/text.js";
+import { countOmittedCalls } from "../../functions/script-report.js";
+import type { StandingAction } from "../../protocol/message-actions.js";
+import { type Effect, effectOf } from "../../protocol/outcome.js";
+import type { Call, PastAction } from "./turn.js";
+
+/** This many keep their arguments and results. Later ones are only counted. */
+const MOST_DETAILED = 40;
+
+/** Enough of a call's arguments or result to name what it was about. */
+const DETAIL_CHARACTERS = 300;
+
+/** What a call that isn't read-only has changed, or may have. For a script, what its own calls have. */
+export function actionsOf({ name, arguments: args, outcome }: Call): PastAction[] {
+  if (!outcome) return [];
+  const own = { arguments: detail(args), result: detail(outcome.result) };
+  if (name !== "script") return toAction(name, effectOf(outcome), 1, own);
+
+  const { script } = outcome;
+  const listed = (script?.calls ?? [])
+    .filter(({ readOnly }) => !readOnly)
+    .flatMap((call) =>
+      toAction(call.functionName, effectOf(call), 1, { arguments: detail(call.arguments) }),
+    );
+  const counted = (script ? countOmittedCalls(script) : [])
+    .filter(({ readOnly }) => !readOnly)
+    .flatMap(({ functionName, effect, count }) => toAction(functionName, effect, count));
+  // An interrupted script may have made calls that nobody has a record of.
+  const unrecorded = outcome.status === "unknown" ? toAction(name, "possibly-done", 1, own) : [];
+  return [...listed, ...counted, ...unrecorded];
+}
+
+function toAction(
+  functionName: string,
+  effect: Effect,
+  count: number,
+  details: Pick<PastAction, "arguments" | "result"> = {},
+): PastAction[] {
+  return effect === "not-done" ? [] : [{ functionName, effect, count, ...details }];
+}
+
+function detail(value: unknown): string | undefined {
+  if (value === undefined) return undefined;
+  const json = JSON.stringify(value);
+  const start = wellFormed(shorten(json, DETAIL_CHARACTERS));
+  return start.length < json.length ? `${start}…` : start;
+}
+
+/** Keeps the list short however much was done, and loses no call from the count. */
+export function condense(actions: PastAction[]): PastAction[] {
+  const detailed = new Set(
+    actions.filter((action) => action.arguments !== undefined).slice(0, MOST_DETAILED),
+  );
+  return [...detailed, ...countActions(actions.filter((action) => !detailed.has(action)))];
+}
+
+/** One entry for each function and effect, without details. */
+export function countActions(actions: PastAction[]): StandingAction[] {
+  const counts = new Map<string, StandingAction>();
+  for (const { functionName, effect, count } of actions) {
+    const key = `${effect} ${functionName}`;
+    counts.set(key, { functionName, effect, count: count + (counts.get(key)?.count ?? 0) });
+  }
+  return [...counts.values()];
+}
