@@ -19,7 +19,7 @@ const VIEW = [
 
 const SERVER = [...SHARED, "catalog", "server/base"];
 const MODEL = [...SERVER, "server/models/model.ts", "server/models/user-text.ts"];
-const TURN = [...MODEL, "server/turn"];
+const TURN = [...MODEL, "server/turn", "server/files/file-store.ts"];
 const STEP = [...TURN, "server/search", "server/quotas", "server/tools"];
 const LOOP = [...STEP, "server/context", "server/loop"];
 
@@ -46,7 +46,8 @@ const LAYERS = {
   "server/models": SERVER,
   "server/models/local": [...SERVER, "server/search", "server/models"],
   "server/models/resolve-model.ts": [...SERVER, "server/models", "server/models/local"],
-  "server/turn": MODEL,
+  "server/turn": TURN,
+  "server/files": [...TURN, "server/quotas"],
   "server/store": TURN,
   "server/quotas": TURN,
   "server/tools": [...TURN, "server/search"],
@@ -54,8 +55,8 @@ const LAYERS = {
   "server/context": STEP,
   "server/loop": LOOP,
   "server/runner": LOOP,
-  "server/engine": [...LOOP, "server/runner"],
-  "server/http": [...TURN, "server/quotas", "server/runner", "server/engine"],
+  "server/engine": [...LOOP, "server/runner", "server/files"],
+  "server/http": [...TURN, "server/quotas", "server/runner", "server/engine", "server/files"],
   server: SHARED,
 
   testing: [...SHARED, "index.ts", "server"],
