@@ -86,6 +86,7 @@ test("a turn with a call goes through llama-server, by --model-url", async () =>
   });
   const answer = await client.sendMessage("Call getWeather for Oslo, and tell me the temperature.");
 
-  expect(getWeather.mock.calls, answer.content).toEqual([[{ city: "Oslo" }, expect.anything()]]);
+  const given = getWeather.mock.calls.map(([params]) => params);
+  expect(given, answer.content).toEqual([{ city: "Oslo" }]);
   expect(answer).toMatchObject({ status: "DONE", content: expect.stringContaining("23") });
 }, 1_200_000);
