@@ -100,7 +100,7 @@ it("copies a block of code", async () => {
   });
   await say("How?");
   await sees("npm test");
-  await page.getByRole("button", { name: "Copy" }).click();
+  await page.locator(".code").getByRole("button", { name: "Copy" }).click();
   await sees("Copied");
   expect(await page.evaluate("navigator.clipboard.readText()")).toBe("npm test");
 });

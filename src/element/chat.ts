@@ -23,6 +23,7 @@ interface Kept {
   focused?: boolean;
   draft?: string;
   conversationId?: string;
+  writing?: Chat["writing"];
 }
 
 /**
@@ -39,6 +40,11 @@ export class Chat {
   readonly mirrored = new Map<string, string | null>();
   /** Whether the focus is in the chat, or was until its element was taken away. */
   hasFocus = false;
+  /**
+   * Unfinished edits, comments and titles, by the id of their message or conversation. One shows
+   * only beside what it is for, and so never to another user.
+   */
+  writing: Readonly<Record<string, string | undefined>> = {};
   readonly binding = new ClientBinding({
     serverUrl: () => this.host.ownServerUrl,
     key: () => this.key ?? "",
@@ -65,6 +71,12 @@ export class Chat {
 
   set draft(draft: string) {
     this.#draft = draft;
+    this.host.requestUpdate();
+  }
+
+  /** Keeps what is being written for a message or a conversation. Undefined closes its field. */
+  write(id: string, text: string | undefined): void {
+    this.writing = { ...this.writing, [id]: text };
     this.host.requestUpdate();
   }
 
@@ -106,6 +118,7 @@ export class Chat {
     if (!this.#withheld) return;
     this.host.open = this.#withheld.open;
     this.hasFocus = this.#withheld.focused ?? false;
+    this.writing = this.#withheld.writing ?? {};
   }
 
   save(): void {
@@ -113,6 +126,7 @@ export class Chat {
     const kept: Kept = {
       open: this.host.open,
       focused: this.hasFocus,
+      writing: this.writing,
       draft: this.#draft || this.#withheld?.draft,
       conversationId: this.#withheld?.conversationId ?? this.#shown?.conversationId,
     };
@@ -184,6 +198,7 @@ export class Chat {
 
   #clear(): void {
     this.#screen = "chat";
+    this.writing = {};
     this.draft = "";
   }
 

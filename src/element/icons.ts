@@ -16,13 +16,19 @@ const PATHS = {
   spinner: "M12 4a8 8 0 1 0 8 8",
   chevron: "m7 10 5 5 5-5",
   shield: "M12 3 5 6v6c0 4 3 7.5 7 9 4-1.5 7-5 7-9V6ZM12 8v4M12 15.5v.01",
+  pencil: "m4 20 1-4.5L16.5 4 20 7.5 8.5 19ZM14 6.5l3.5 3.5",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 };
 
 export type IconName = keyof typeof PATHS;
 
 export function icon(name: IconName): TemplateResult {
-  return html`<svg class=${name} viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]}></path></svg>`;
+  return pathIcon(name, PATHS[name]);
+}
+
+/** For a part that brings its own icons, so that they load with it. */
+export function pathIcon(name: string, path: string): TemplateResult {
+  return html`<svg class=${name} viewBox="0 0 24 24" aria-hidden="true"><path d=${path}></path></svg>`;
 }
 
 export interface IconButton {

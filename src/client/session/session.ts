@@ -172,6 +172,7 @@ export class Session {
       const wasStoppedElsewhere = status === "CANCELED" && !turn.stop;
       const hasUnfinished = conversation.turnElsewhere !== undefined;
       if (error?.code === "conversation_not_found") this.chat.leaveDeleted(turn);
+      else if (error?.type === "conflict_error") void conversation.refresh();
       else if (isOver(turn) && (isOutOfStep || wasStoppedElsewhere || hasUnfinished))
         void conversation.refresh();
       conversation.error = error;

@@ -73,9 +73,14 @@ export class Dock extends ChatPart {
     if (!error) return nothing;
 
     if (answer?.status !== "ERROR") {
-      const reload = (): void =>
-        chat.act((client) => client.openConversation(conversationId ?? ""));
-      const onRetry = conversationId ? reload : undefined;
+      // What failed is a new answer, which `retry` asks for again, or else loading the history.
+      const again = (): void =>
+        chat.act((client) =>
+          client.retry().catch(async ({ code }) => {
+            if (code === "nothing_to_retry") await client.openConversation(conversationId ?? "");
+          }),
+        );
+      const onRetry = conversationId ? again : undefined;
       return errorBanner({ heading: t("failed"), error, onRetry }, t);
     }
     const didSomething = answer.parts

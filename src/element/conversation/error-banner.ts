@@ -10,6 +10,11 @@ export type Failure = Error & { type?: ErrorType; code?: string };
 const BY_CODE = new Map<string | undefined, keyof Strings>([
   ["daily_budget", "errorBudget"],
   ["message_too_long", "errorTooLong"],
+  ["comment_too_long", "errorTooLong"],
+  ["title_too_long", "errorTooLong"],
+  ["message_replaced", "errorMovedOn"],
+  ["nothing_to_regenerate", "errorMovedOn"],
+  ["regenerate_needs_calls", "errorNeedsAction"],
   ["body_too_large", "errorTooLong"],
   ["context_overflow", "errorTooLong"],
   ["step_limit", "errorTooManySteps"],

@@ -11,7 +11,7 @@ export const transcriptStyles: CSSResult = css`
   [part="messages"] { flex: 1; overflow: hidden auto; overscroll-behavior: contain; contain: strict; }
   .list { position: relative; max-width: 760px; margin: auto; padding: 2px 16px 8px; }
   .list > * { margin-top: 16px; contain-intrinsic-height: auto 120px; }
-  .list > div:nth-last-child(n + 41) { content-visibility: auto; overflow-clip-margin: 4px; }
+  .list > div:nth-last-child(n + 81) { content-visibility: auto; overflow-clip-margin: 4px; }
   [part="earlier"] { display: block; margin-inline: auto; font-size: 13px; }
   .icon[part="latest"] {
     position: absolute; bottom: 8px; left: 50%; translate: -50%;

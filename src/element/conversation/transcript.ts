@@ -1,6 +1,9 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Message } from "../../client/snapshot.js";
+import { MessageActions } from "../actions/message-actions.js";
+import { actionStyles } from "../actions/styles.js";
+import { textEditorStyles } from "../actions/text-editor.js";
 import { ChatPart } from "../chat-part.js";
 import { iconButton } from "../icons.js";
 import { showDestination } from "../page/show-destination.js";
@@ -16,13 +19,20 @@ const PAGE = 20;
 
 /** The messages of the open conversation. */
 export class Transcript extends ChatPart {
-  static override styles: CSSResultGroup = [transcriptStyles, markdownStyles, callStyles];
+  static override styles: CSSResultGroup = [
+    transcriptStyles,
+    markdownStyles,
+    callStyles,
+    actionStyles,
+    textEditorStyles,
+  ];
 
   readonly #appCards = new AppCards();
   readonly #follower = new ScrollFollower({
     onChange: () => this.requestUpdate(),
     onTop: () => this.#showEarlier(),
   });
+  readonly #actions = new MessageActions(this, () => this.#follower.holdStill());
   /** The ids of the calls whose card is open. Each change makes a new set. */
   #expanded: ReadonlySet<string> = new Set();
   #firstMessageId: string | undefined;
@@ -88,7 +98,7 @@ export class Transcript extends ChatPart {
     const expanded = this.#expanded;
     // A long conversation stays cheap, because a message is drawn again only if one of these changes.
     const inputs = [message, isLast, isStalled, t, title, expanded, this.#appCards.version];
-    return guard(inputs, () => {
+    const body = (): TemplateResult => {
       if (message.role === "user") return userMessage(message, t);
       return assistantMessage(message, {
         t,
@@ -99,7 +109,12 @@ export class Transcript extends ChatPart {
         appCard: (id) => this.#appCards.content(id),
         onToggle: (id) => this.#toggle(id),
       });
-    });
+    };
+    const actions = this.#actions;
+    return guard(
+      [...inputs, ...actions.inputs(message)],
+      () => actions.editor(message) ?? html`${body()}${actions.below(message, isLast)}`,
+    );
   }
 
   #toggle(invocationId: string): void {

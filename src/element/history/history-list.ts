@@ -3,6 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { toError } from "../../base/to-error.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import type { Conversation } from "../../protocol/wire.js";
+import { focusEditor, textEditor, textEditorStyles } from "../actions/text-editor.js";
 import { ChatPart, defineTag } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
 import { errorStyles } from "../conversation/error-styles.js";
@@ -14,9 +15,9 @@ const PAGE = 50;
 
 type Action = (client: AgentClient) => Promise<void>;
 
-/** The user's conversations, to open or delete. It is made anew each time that it is shown. */
+/** The user's conversations, to open, rename or delete. It is made anew each time that it is shown. */
 export class HistoryList extends ChatPart {
-  static override styles: CSSResultGroup = [historyStyles, errorStyles];
+  static override styles: CSSResultGroup = [historyStyles, errorStyles, textEditorStyles];
 
   #conversations: Conversation[] | undefined;
   #hasMore = false;
@@ -63,10 +64,18 @@ export class HistoryList extends ChatPart {
 
   #row({ id, title, updatedAt }: Conversation): TemplateResult {
     const { t, snapshot, language } = this.view;
+    const draft = this.view.chat.writing[id];
+    if (draft !== undefined) return this.#titleEditor(id, draft);
     const status = snapshot.background?.find((turn) => turn.conversationId === id)?.status;
     const subtitle = status
       ? html`<span class="activity ${status}">${t(status)}</span>`
       : html`<time datetime=${updatedAt}>${formatTime(new Date(updatedAt), language)}</time>`;
+    const rename = iconButton({
+      icon: "pencil",
+      part: "rename",
+      label: t("renameNamed", { title }),
+      onClick: () => this.#setTitleDraft(id, title),
+    });
     const trash = iconButton({
       icon: "trash",
       part: "delete",
@@ -76,8 +85,46 @@ export class HistoryList extends ChatPart {
     return html`<li part="conversation">
       <button class="open" data-id=${id} aria-current=${id === snapshot.conversationId}
         @click=${() => this.#open(id)}><bdi>${title}</bdi>${subtitle}</button>
-      ${trash}
+      ${rename}${trash}
     </li>`;
+  }
+
+  #titleEditor(id: string, text: string): TemplateResult {
+    const { chat, t } = this.view;
+    const editor = textEditor(
+      {
+        part: "title-editor",
+        id,
+        label: t("conversationTitle"),
+        text,
+        submitLabel: t("save"),
+        canSubmit: text.trim() !== "",
+        onInput: (written) => chat.write(id, written),
+        onSubmit: () => this.#rename(id),
+        onCancel: () => this.#setTitleDraft(id, undefined),
+      },
+      t,
+    );
+    return html`<li part="conversation" class="renaming">${editor}</li>`;
+  }
+
+  /** Opens or closes the field for a title, and takes the focus along. */
+  async #setTitleDraft(id: string, text: string | undefined): Promise<void> {
+    this.view.chat.write(id, text);
+    this.#failure = undefined;
+    this.requestUpdate();
+    await this.updateComplete;
+    if (text !== undefined) focusEditor(this, id)?.select();
+    else this.querySelector<HTMLElement>(`[data-id="${CSS.escape(id)}"]`)?.focus();
+  }
+
+  /** The field stays until the server has the title, so that a failure loses nothing. */
+  #rename(id: string): void {
+    this.#attempt(async (client) => {
+      const renamed = await client.renameConversation(id, this.view.chat.writing[id] ?? "");
+      this.#conversations = this.#conversations?.map((row) => (row.id === id ? renamed : row));
+      await this.#setTitleDraft(id, undefined);
+    });
   }
 
   #confirmation({ id, title }: Conversation): TemplateResult {

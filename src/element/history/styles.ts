@@ -8,6 +8,7 @@ export const historyStyles: CSSResult = css`
   .open { display: grid; flex: 1; justify-items: start; min-width: 0; padding: 8px 12px; border-radius: inherit; }
   .open bdi { max-width: 100%; overflow: hidden; font-weight: 500; white-space: nowrap; text-overflow: ellipsis; }
   .icon[part="delete"]:hover, .plain.danger { color: var(--_danger); }
+  [part="conversation"].renaming { padding: 0; }
   .deleting { font-size: 13px; }
   .deleting span { flex: 1; padding-block: 8px; padding-inline-start: 12px; }
   .activity { color: var(--_link); font-size: 12.5px; font-weight: 500; }

@@ -1,4 +1,5 @@
 import type { Env, Token } from "markdown-it";
+import { copyText } from "../page/copy-text.js";
 import type { Translate } from "../strings.js";
 import { parser } from "./parser.js";
 import { patchAfter, removeAfter, type Shape } from "./patch.js";
@@ -107,7 +108,7 @@ export class ReplyView {
 
   async #copy(button: HTMLButtonElement): Promise<void> {
     const code = button.closest(".code")?.querySelector("pre")?.textContent ?? "";
-    await navigator.clipboard.writeText(code);
+    if (!(await copyText(code, button))) return;
     button.textContent = this.#t("copied");
     setTimeout(() => button.replaceChildren(this.#t("copy")), COPIED_MS);
   }

@@ -157,11 +157,10 @@ function link(address: string, label: Shape[]): Shape | Shape[] {
 
 function codeBlock({ info, content }: Token, t: Translate): Shape {
   const [language = ""] = parser.utils.unescapeAll(info).trim().split(/\s/);
-  // Pages on plain HTTP have no clipboard.
-  const copy = navigator.clipboard ? [element("button", { type: "button" }, [t("copy")])] : [];
+  const copy = element("button", { type: "button" }, [t("copy")]);
   const code = element("code", {}, [content.replace(/\n$/, "")]);
   return element("div", { class: "code" }, [
-    element("div", {}, [element("span", {}, [language]), ...copy]),
+    element("div", {}, [element("span", {}, [language]), copy]),
     element("pre", { tabindex: "0" }, [code]),
   ]);
 }

@@ -56,7 +56,7 @@ export class FocusKeeper implements ReactiveController {
 
   #focusFirstShown(): void {
     const targets = this.#host.renderRoot.querySelectorAll<HTMLElement>(
-      "textarea, [part=back], [part=launcher]",
+      "[part=input], [part=back], [part=launcher]",
     );
     const target = [...targets].find(isShown);
     this.#isOwed = !target && this.#host.isConnected;
