@@ -1,6 +1,6 @@
 import type { Strings } from "../strings.js";
 
-export const strings: Strings = {
+export const strings: Partial<Strings> = {
   title: "助手",
   open: "打开{title}",
   close: "关闭",

@@ -3,7 +3,7 @@ import type { Strings, Translate } from "../strings.js";
 import { launcherEnglish } from "./launcher-english.js";
 
 /** The languages besides English, by the first part of their tag. Each is fetched when first used. */
-const LANGUAGES = new Map<string, () => Promise<{ strings: Strings }>>([
+const LANGUAGES = new Map<string, () => Promise<{ strings: Partial<Strings> }>>([
   ["zh", () => import("./chinese.js")],
 ]);
 
@@ -18,8 +18,10 @@ export function completeEnglish(strings: Strings): void {
 export class Translator implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #pageWatcher: MutationObserver;
-  readonly #fetched = new Map<string, Strings | "loading" | "failed">();
-  #last: { strings: Strings; overrides: Partial<Strings> | undefined; t: Translate } | undefined;
+  readonly #fetched = new Map<string, Partial<Strings> | "loading" | "failed">();
+  #last:
+    | { strings: Partial<Strings>; overrides: Partial<Strings> | undefined; t: Translate }
+    | undefined;
 
   constructor(host: ReactiveElement) {
     this.#host = host;
@@ -47,13 +49,14 @@ export class Translator implements ReactiveController {
     const strings = this.#strings();
     if (!strings) return undefined;
     if (this.#last?.strings !== strings || this.#last.overrides !== overrides) {
-      const t: Translate = (key, values) => fillIn(overrides?.[key] ?? strings[key], values);
+      const t: Translate = (key, values) =>
+        fillIn(overrides?.[key] ?? strings[key] ?? english[key], values);
       this.#last = { strings, overrides, t };
     }
     return this.#last.t;
   }
 
-  #strings(): Strings | undefined {
+  #strings(): Partial<Strings> | undefined {
     const [code = ""] = this.language.toLowerCase().split(/[-_]/);
     const load = LANGUAGES.get(code);
     if (!load) return english;
@@ -63,7 +66,7 @@ export class Translator implements ReactiveController {
     return strings === "loading" ? undefined : strings;
   }
 
-  async #fetch(code: string, load: () => Promise<{ strings: Strings }>): Promise<void> {
+  async #fetch(code: string, load: () => Promise<{ strings: Partial<Strings> }>): Promise<void> {
     this.#fetched.set(code, "loading");
     const language = await load().catch(console.error);
     this.#fetched.set(code, language?.strings ?? "failed");
