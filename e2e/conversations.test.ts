@@ -4,7 +4,11 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { serveAgent } from "./support/agent.js";
 import { startAgent } from "./support/test-agent.js";
 
-const echo = ({ messages }) => messages.flatMap(({ text }) => text ?? []).join(" ");
+const echo = ({ messages }) =>
+  messages
+    .filter(({ role }) => role === "user")
+    .map(({ parts }) => parts[0].text)
+    .join(" ");
 const contents = (messages) => messages.map(({ content }) => content);
 
 test("a message continues the current conversation, unless a new or another one is chosen", async () => {

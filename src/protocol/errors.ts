@@ -1,5 +1,3 @@
-export { toError } from "../base/to-error.js";
-
 export const ERROR_TYPES = [
   "invalid_request_error",
   "authentication_error",

@@ -1,4 +1,4 @@
-import { toError } from "../../protocol/errors.js";
+import { toError } from "../../base/to-error.js";
 import type { Logger } from "../base/logger.js";
 import type { Store } from "../turn/store.js";
 
