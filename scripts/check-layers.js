@@ -20,7 +20,7 @@ const VIEW = [
 const SERVER = [...SHARED, "catalog", "server/base"];
 const MODEL = [...SERVER, "server/models/model.ts", "server/models/user-text.ts"];
 const TURN = [...MODEL, "server/turn", "server/files/file-store.ts"];
-const STEP = [...TURN, "server/search", "server/quotas", "server/tools"];
+const STEP = [...TURN, "server/search", "server/quotas", "server/tools", "server/files"];
 const LOOP = [...STEP, "server/context", "server/loop"];
 
 /** By folder or file, what it may import besides itself. The longest name that matches counts. */

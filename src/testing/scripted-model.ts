@@ -3,6 +3,7 @@ import { pause } from "../base/waiting.js";
 import { AgentError } from "../protocol/errors.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { Model, ModelReply, ModelRequest } from "../server/index.js";
+import { FULL_SIGHT } from "../server/models/file-content.js";
 import { textOfParts } from "../server/models/user-text.js";
 
 export interface ScriptedCall {
@@ -59,6 +60,7 @@ export function scriptedModel(
   const summaryRequests: ScriptedRequest[] = [];
   return {
     id: "scripted",
+    sight: FULL_SIGHT,
     requests,
     summaryRequests,
     async generate(request) {

@@ -1,8 +1,10 @@
 // The context stage: from the stored turns to the messages of one request. Whatever it decides is
 // stored before it is used, so every server and every retry builds the same request.
-import type { ModelMessage, ModelReply, Prompt } from "../models/model.js";
+
+import type { ModelMessage, ModelReply, Prompt, Sight } from "../models/model.js";
 import type { HistoryWindow, Turn } from "../turn/turn.js";
 import { countTokens, toMessages } from "./history.js";
+import { planFiles } from "./plan-files.js";
 import { type HistoryBudget, planWindow } from "./plan-window.js";
 import { describeGap, readSummary, summaryPrompt } from "./summary.js";
 
@@ -27,12 +29,17 @@ export interface Context {
   tokens: number;
   /** For `Step.prefix`. */
   prefix: string;
+  /** The turns before this one that were loaded. */
+  earlier: Turn[];
+  /** The same turns through a narrower window, which isn't stored. */
+  reword(window: HistoryWindow): Context;
 }
 
 /** `prefixOf` identifies what precedes a step that was written in the given epoch. */
 export async function buildContext(
   turn: Turn,
   budget: HistoryBudget,
+  sight: Sight | undefined,
   prefixOf: (epoch: number) => string,
   effects: ContextEffects,
 ): Promise<Context> {
@@ -41,11 +48,13 @@ export async function buildContext(
   const contextWith = (window: HistoryWindow): Context => {
     const prefix = prefixOf(window.epoch);
     const messages = toMessages(earlier, { ...turn, window }, prefix);
-    return { messages, tokens: countTokens(messages), prefix };
+    return { messages, tokens: countTokens(messages), prefix, earlier, reword: contextWith };
   };
 
-  const context = contextWith(turn.window);
-  let window = planWindow(earlier, turn, context.tokens, budget);
+  // Files come first, so that no history is given up for one that the model won't be shown.
+  const withFiles = planFiles(earlier, turn, sight, budget.most);
+  const context = contextWith(withFiles);
+  let window = planWindow(earlier, { ...turn, window: withFiles }, context.tokens, budget);
   if (window === turn.window) return context;
   if (window.first > first) {
     const leaving = earlier.filter(({ position }) => position < window.first);

@@ -26,7 +26,7 @@ export function resultId(position: number, step: number, call: number): string {
 export function shortenOutcome(outcome: Outcome, bytes: number, id: string): Outcome {
   const whole = resultText(outcome);
   if (whole.length <= LARGE_CHARACTERS) return outcome;
-  const fitted = fitOutcome(outcome, bytes);
+  const fitted = fitOutcome({ ...outcome, files: undefined }, bytes);
   if (resultText(fitted) === whole) return outcome;
   const call = JSON.stringify({ name: READ_RESULT, arguments: { id } });
   const note = `This was cut to save space. To read it all without running it again, use call_function with ${call}.`;

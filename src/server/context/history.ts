@@ -2,13 +2,19 @@
 
 import { estimateTokens, wellFormed } from "../../base/text.js";
 import type { Outcome } from "../../protocol/outcome.js";
-import type { CallPart, ModelMessage, ToolMessage, UserMessage } from "../models/model.js";
+import type {
+  CallPart,
+  FileContent,
+  ModelMessage,
+  ToolMessage,
+  UserMessage,
+} from "../models/model.js";
 import { userText } from "../models/user-text.js";
 import {
   type ContextLine,
   type HistoryWindow,
   isRefusedStep,
-  messageLabel,
+  messageText,
   type Step,
   stepText,
   type Turn,
@@ -17,20 +23,21 @@ import {
 import { block } from "./blocks.js";
 import { CLEARED_BYTES, resultId, shortenOutcome } from "./cleared-results.js";
 import { editNote } from "./edit-note.js";
+import { HOW_TO_READ_FILE, wordAttachments, wordResultFiles } from "./file-text.js";
+import { AT_MESSAGE } from "./file-views.js";
 import { ShownContext, withoutLongValues } from "./page-context.js";
-import { resultText } from "./result-text.js";
+import { asTold, resultText } from "./result-text.js";
 
 /** What vendors add around each message or part. */
 const FRAMING_TOKENS = 5;
-
-/** In place of a step's index: the user's message comes before the first step. */
-const AT_MESSAGE = -1;
 
 const LEFT_OUT = "The rest of this result is left out, since the request that held it was refused.";
 
 /** How one turn is shown within a request. */
 interface View {
   turn: Turn;
+  /** The turn that the request is for. */
+  current: Turn;
   isCleared: boolean;
   shown: ShownContext;
 }
@@ -45,7 +52,7 @@ export function toMessages(earlier: Turn[], current: Turn, prefix: string): Mode
   const messages = [...earlier, current]
     .filter((turn) => turn.position >= first && isShown(turn))
     .flatMap((turn) =>
-      turnMessages({ turn, isCleared: turn.position < clearedBefore, shown }, prefix),
+      turnMessages({ turn, current, isCleared: turn.position < clearedBefore, shown }, prefix),
     );
   if (first === 0) return messages;
   const opening = messages[0] as UserMessage;
@@ -74,6 +81,7 @@ function summaryBlock({ first, summary, gap }: HistoryWindow): string {
     );
     if (gap) lines.push(gap);
   }
+  lines.push(`To see a file from them, ${HOW_TO_READ_FILE}.`);
   return block("summary", lines);
 }
 
@@ -97,15 +105,17 @@ function turnMessages(view: View, prefix: string): ModelMessage[] {
 function userMessage(view: View): UserMessage {
   const { preface } = view.turn;
   const hasMatches = !view.isCleared && preface.matches.length > 0;
+  const page = block("page", [
+    `Now: ${preface.now}`,
+    ...contextNews(view, preface.context, AT_MESSAGE),
+    ...editNote(view.turn.standing),
+  ]);
+  const files = wordAttachments(view.turn, view.current);
   return {
     role: "user",
-    context: block("page", [
-      `Now: ${preface.now}`,
-      ...contextNews(view, preface.context, AT_MESSAGE),
-      ...editNote(view.turn.standing),
-    ]),
+    context: files.text ? `${page}\n${files.text}` : page,
     matches: hasMatches ? block("page", preface.matches) : undefined,
-    parts: [{ type: "text", text: wellFormed(messageLabel(view.turn)) }],
+    parts: [{ type: "text", text: wellFormed(messageText(view.turn)) }, ...files.shown],
   };
 }
 
@@ -141,7 +151,7 @@ function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage 
   const parts = step.parts.filter((part): part is CallPart => part.type === "call");
   const results = parts.map(({ id, name }, index) => {
     const call = step.calls[index];
-    let outcome = call?.outcome as Outcome;
+    let outcome = asTold(call?.outcome as Outcome);
     if (isRefused)
       outcome = {
         status: outcome.status,
@@ -151,12 +161,16 @@ function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage 
       };
     else if (bytes)
       outcome = shortenOutcome(outcome, bytes, resultId(view.turn.position, stepIndex, index));
+    const place = { position: view.turn.position, step: stepIndex };
+    const files =
+      call && !isRefused ? wordResultFiles(call, outcome, place, view.current) : undefined;
     const content = resultText(
-      outcome,
+      files?.outcome ?? outcome,
       index === parts.length - 1 ? update : undefined,
       call?.arguments,
     );
-    return { callId: id, name, content, isError: outcome.status !== "success" };
+    const result = { callId: id, name, content, isError: outcome.status !== "success" };
+    return files?.shown.length ? { ...result, files: files.shown } : result;
   });
   return { role: "tool", results };
 }
@@ -181,9 +195,16 @@ function updateText(view: View, { update }: Step, stepIndex: number): string | u
 }
 
 export function countTokens(messages: ModelMessage[]): number {
-  return messages
-    .flatMap(textsOf)
-    .reduce((sum, text) => sum + estimateTokens(text) + FRAMING_TOKENS, 0);
+  const sizes = [
+    ...messages.flatMap(textsOf).map((text) => estimateTokens(text)),
+    ...messages.flatMap(filesOf).map(({ tokens }) => tokens),
+  ];
+  return sizes.reduce((sum, tokens) => sum + tokens + FRAMING_TOKENS, 0);
+}
+
+function filesOf(message: ModelMessage): FileContent[] {
+  if (message.role === "user") return message.parts.filter((part) => part.type === "file");
+  return message.role === "tool" ? message.results.flatMap(({ files = [] }) => files) : [];
 }
 
 function textsOf(message: ModelMessage): string[] {

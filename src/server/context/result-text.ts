@@ -1,6 +1,7 @@
 import { isObject, type Json } from "../../base/json.js";
 import { oneLine } from "../../catalog/markdown.js";
 import { type CallCount, countAllCalls, isPlainRead } from "../../functions/script-report.js";
+import type { FilePart } from "../../protocol/files.js";
 import {
   effectOf,
   type Outcome,
@@ -18,7 +19,7 @@ const SOURCE_LINE_CHARACTERS = 200;
  * The same input must always give the same text, or prompt caches break.
  */
 export function resultText(outcome: Outcome, pageUpdate?: string, args?: Json): string {
-  const { status, code, error, result, note, script } = outcome;
+  const { status, code, error, result, note, script, files } = asTold(outcome);
   return JSON.stringify({
     status,
     code,
@@ -27,10 +28,25 @@ export function resultText(outcome: Outcome, pageUpdate?: string, args?: Json): 
     effect: script ? undefined : describeEffect(outcome),
     ...(script && describeCalls(script, status === "success")),
     result,
+    files: filesBeside(result, files),
     note,
     logs: script?.logs.length ? script.logs : undefined,
     pageUpdate,
   });
+}
+
+/** An outcome without what `toModelOutput` keeps for the chat alone. */
+export function asTold(outcome: Outcome): Outcome {
+  const { modelOutput, files, ...rest } = outcome;
+  return modelOutput === undefined ? outcome : { ...rest, result: modelOutput };
+}
+
+/** The files that the user got and the result doesn't name, as when it was cut or a script made them. */
+function filesBeside(result: Json | undefined, files: FilePart[] = []): FilePart[] | undefined {
+  if (files.length === 0) return undefined;
+  const json = JSON.stringify(result ?? null);
+  const unnamed = files.filter(({ id }) => !json.includes(id));
+  return unnamed.length > 0 ? unnamed : undefined;
 }
 
 /**

@@ -1,9 +1,10 @@
 import { shorten, wellFormed } from "../../base/text.js";
 import { effectOf } from "../../protocol/outcome.js";
-import { isRefusedStep, messageText, stepText, type Turn } from "../turn/turn.js";
+import { isRefusedStep, messageFiles, messageText, stepText, type Turn } from "../turn/turn.js";
 import { resultId } from "./cleared-results.js";
 import { describeAction } from "./edit-note.js";
 import { isShown } from "./history.js";
+import { asTold } from "./result-text.js";
 
 /** Enough of a call's arguments and result to name what it was about. */
 const DETAIL_CHARACTERS = 400;
@@ -20,6 +21,7 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
       : excerpt(JSON.stringify(value), Math.min(DETAIL_CHARACTERS, mostCharacters));
 
   const entries: object[] = [{ user: excerpt(messageText(turn), mostCharacters) }];
+  for (const { id, name } of messageFiles(turn)) entries.push({ attachedFile: name, id });
   // They were made before the message, in turns that it replaced.
   entries.unshift(...(turn.standing ?? []).map(describeAction));
   turn.steps.forEach((step, stepIndex) => {
@@ -28,7 +30,7 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
     step.calls.forEach(({ name, arguments: args, outcome }, index) => {
       if (!outcome) return;
       const details = !isRefusedStep(turn, step) && {
-        result: detail(outcome.result ?? outcome.error),
+        result: detail(asTold(outcome).result ?? outcome.error),
         callsMade: detail(outcome.script?.calls.filter(({ readOnly }) => !readOnly)),
         resultId: resultId(turn.position, stepIndex, index),
       };

@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
 import { childController } from "../../base/waiting.js";
-import { IMAGE_TYPES, PDF_TYPE } from "../../protocol/files.js";
 import type { Conversation } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
@@ -46,6 +45,8 @@ export interface EngineOptions extends PromptOptions {
  */
 export class Engine {
   readonly files: Files;
+  /** The types of images and documents that the model is expected to take. */
+  readonly modelSees: string[];
   readonly #dependencies: StartDependencies & { store: Store };
   readonly #runner: Runner;
   readonly #sweeper: Sweeper;
@@ -57,6 +58,7 @@ export class Engine {
     const catalogs = new Catalogs(options);
     const quotas = new Quotas(options);
     const throttle = new Throttle(limits);
+    this.modelSees = [...(options.model.sight?.types ?? [])];
     this.files = new Files({ store, quotas, throttle, limits });
     const shared = { ...options, catalogs, quotas, throttle, files: this.files };
     const advance = (leased: LeasedTurn): Promise<void> => runAgentLoop(leased, shared);
@@ -64,11 +66,6 @@ export class Engine {
     this.#runner = new Runner({ store, writer, limits, advance });
     this.#sweeper = new Sweeper({ store, writer, limits, logger, retentionMs }, this.#runner);
     setMaxListeners(0, this.#closing.signal);
-  }
-
-  /** The types of images and documents that the model is expected to take. */
-  get modelSees(): string[] {
-    return [...IMAGE_TYPES, PDF_TYPE];
   }
 
   /** For the work that a protocol does on the event loop for a caller. */

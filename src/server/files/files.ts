@@ -7,8 +7,8 @@ import type { Limits } from "../base/limits.js";
 import type { Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
 import {
-  countChunks,
   type DescribedFile,
+  FILE_CHUNK_BYTES,
   type FileStore,
   type StoredFile,
   toFilePart,
@@ -17,6 +17,8 @@ import { cleanName, inspectFile, type Upload } from "./inspect-file.js";
 
 /** What a file is charged beyond its bytes, so that countless tiny ones aren't free. */
 const ROW_BYTES = 2_000;
+
+const FILE_ID = /^[\w-]{16,64}$/;
 
 export interface FilesDependencies {
   store: FileStore;
@@ -81,7 +83,7 @@ export class Files {
   }
 
   /** The files of these ids that the conversation has or may take, by id. */
-  async find(
+  async #find(
     { owner, conversationId }: OwnedConversation,
     ids: string[],
   ): Promise<Map<string, DescribedFile>> {
@@ -91,18 +93,40 @@ export class Files {
     return new Map(found.filter(fits).map(({ file }) => [file.id, file]));
   }
 
-  /** Throws `file_not_found` if the file is deleted meanwhile. */
-  async *chunks(owner: string, file: FilePart): AsyncGenerator<Uint8Array, void> {
-    for (let position = 0; position < countChunks(file); position++) {
+  /** A file that the conversation has. `id` may be anything, since it comes from a model. */
+  async findInConversation(
+    { owner, conversationId }: OwnedConversation,
+    id: unknown,
+  ): Promise<DescribedFile | undefined> {
+    if (typeof id !== "string" || !FILE_ID.test(id)) return undefined;
+    const [stored] = await this.#dependencies.store.findFiles(owner, [id]);
+    return stored?.conversationId === conversationId ? stored.file : undefined;
+  }
+
+  /** The bytes from `start` up to `end`. Throws `file_not_found` if the file is deleted meanwhile. */
+  async *chunks(
+    owner: string,
+    file: FilePart,
+    start = 0,
+    end = file.size,
+  ): AsyncGenerator<Uint8Array, void> {
+    const first = Math.floor(start / FILE_CHUNK_BYTES);
+    for (let position = first; position * FILE_CHUNK_BYTES < Math.min(end, file.size); position++) {
       const chunk = await this.#dependencies.store.readFileChunk(owner, file.id, position);
       if (!chunk) throw notFound("file");
-      yield chunk;
+      const offset = position * FILE_CHUNK_BYTES;
+      yield chunk.subarray(Math.max(0, start - offset), end - offset);
     }
   }
 
-  async read(owner: string, file: FilePart): Promise<Buffer<ArrayBuffer>> {
+  async read(
+    owner: string,
+    file: FilePart,
+    start?: number,
+    end?: number,
+  ): Promise<Buffer<ArrayBuffer>> {
     const chunks: Uint8Array[] = [];
-    for await (const chunk of this.chunks(owner, file)) chunks.push(chunk);
+    for await (const chunk of this.chunks(owner, file, start, end)) chunks.push(chunk);
     return Buffer.concat(chunks);
   }
 
@@ -122,7 +146,7 @@ export class Files {
   async forMessage(conversation: OwnedConversation, givenIds: string[]): Promise<DescribedFile[]> {
     const ids = [...new Set(givenIds)];
     this.checkCount(ids.length);
-    const found = await this.find(conversation, ids);
+    const found = await this.#find(conversation, ids);
     return ids.map((id) => {
       const file = found.get(id);
       if (!file)
@@ -140,7 +164,7 @@ export class Files {
     const { owner, conversationId } = conversation;
     const ids = [...new Set(outcome.files.map(({ id }) => id))];
     await this.#dependencies.store.bindFiles(owner, ids, conversationId);
-    const found = await this.find(conversation, ids);
+    const found = await this.#find(conversation, ids);
     const files = ids.flatMap((id) => found.get(id) ?? []).map(toFilePart);
     if (files.length === ids.length) return { ...outcome, files };
     const lost = `${ids.length - files.length} of the result's files couldn't be kept, so the user doesn't have them.`;

@@ -147,7 +147,7 @@ function isCostly(error: ModelError): boolean {
 }
 
 /** Takes back the text that the failed request had streamed. */
-async function discardDraft(leased: LeasedTurn): Promise<void> {
+export async function discardDraft(leased: LeasedTurn): Promise<void> {
   const { attempt } = leased.turn;
   await leased.write((latest) => retryStep(latest, attempt));
 }

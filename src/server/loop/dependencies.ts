@@ -2,6 +2,7 @@ import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
 import type { Catalogs } from "../context/catalogs.js";
 import type { PromptOptions } from "../context/prompt.js";
+import type { Files } from "../files/files.js";
 import type { Model } from "../models/model.js";
 import type { Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
@@ -21,6 +22,7 @@ export interface ModelDependencies {
 /** For holding and running server tools. */
 export interface ToolDependencies {
   toolSources: ToolSource[];
+  files: Files;
   limits: Pick<Limits, "handlerMs" | "resultBytes">;
   logger: Logger;
 }

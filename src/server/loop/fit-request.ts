@@ -2,7 +2,7 @@
 
 import { AgentError } from "../../protocol/errors.js";
 import { sha256 } from "../base/hash.js";
-import { buildContext, type ContextEffects } from "../context/build-context.js";
+import { buildContext, type Context, type ContextEffects } from "../context/build-context.js";
 import { countTokens } from "../context/history.js";
 import { historyBudget } from "../context/plan-window.js";
 import { instructions } from "../context/prompt.js";
@@ -14,6 +14,7 @@ import { type Answer, askModel, forUsers } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { contextWindowOf } from "./model-room.js";
+import { askWithoutFiles, loadFiles } from "./show-files.js";
 
 const MOST_OVERFLOWS = 6;
 
@@ -52,25 +53,25 @@ export async function askWithHistory(
     const most = refused ? Math.min(messageTokens, refused.tokens * 0.75) : messageTokens;
     const budget = historyBudget(most, dependencies.limits.historyTokens);
     const effects = contextEffects(leased, outputTokens, dependencies);
-    const { messages, tokens, prefix } = await buildContext(leased.turn, budget, prefixOf, effects);
-    if (refused?.prefix === prefix) throw forUsers(refused.error);
+    const context = await buildContext(leased.turn, budget, model.sight, prefixOf, effects);
+    const { tokens, prefix } = context;
 
-    const request = {
-      system,
-      tools,
-      app,
-      messages: [...messages, ...unstored],
-      maxOutputTokens: outputTokens,
+    const ask = async (shown: Context): ReturnType<typeof askModel> => {
+      const history = await loadFiles(shown.messages, leased.turn.owner, dependencies.files);
+      const messages = [...history, ...unstored];
+      const request = { system, tools, app, messages, maxOutputTokens: outputTokens };
+      const inputTokens = toolset.tokens + shown.tokens + countTokens(unstored);
+      return askModel({ request, inputTokens, isStreamed: true }, leased, dependencies);
     };
-    const question = {
-      request,
-      inputTokens: toolset.tokens + tokens + countTokens(unstored),
-      isStreamed: true,
-    };
-    const answer = await askModel(question, leased, dependencies);
-    if (!("overflow" in answer)) return { ...answer, prefix };
-    if (overflows >= MOST_OVERFLOWS) throw forUsers(answer.overflow);
-    refused = { error: answer.overflow, tokens, prefix };
+    try {
+      if (refused?.prefix === prefix && tokens >= refused.tokens) throw forUsers(refused.error);
+      const answer = await ask(context);
+      if (!("overflow" in answer)) return { ...answer, prefix };
+      if (overflows >= MOST_OVERFLOWS) throw forUsers(answer.overflow);
+      refused = { error: answer.overflow, tokens, prefix };
+    } catch (failure) {
+      return askWithoutFiles(failure, context, leased, ask);
+    }
   }
 }
 

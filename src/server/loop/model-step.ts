@@ -1,7 +1,10 @@
 import type { Warning } from "../../protocol/wire.js";
 import { READ_RESULT, readResult } from "../context/cleared-results.js";
+import { READ_FILE } from "../context/file-views.js";
+import { fileWarnings } from "../context/plan-files.js";
 import { findPageUpdate } from "../context/preface.js";
 import { functionChanges } from "../context/prompt.js";
+import { readFile } from "../context/read-file.js";
 import type { Toolset } from "../context/toolset.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { notePageUpdate, recordStep } from "../turn/transitions.js";
@@ -47,7 +50,7 @@ export async function runModelStep(
   const answered = await answerResultReads(resolved.calls, leased.turn, toolset, dependencies);
   const calls = await holdServerCalls(answered, leased, dependencies);
   const step = { parts: resolved.parts, calls, prefix, at: Date.now() };
-  const warnings = joined.warnings.filter(
+  const warnings = [...joined.warnings, ...fileWarnings(leased.turn)].filter(
     ({ message }) => !leased.turn.warnings.some((known) => known.message === message),
   );
   if (reply.finish === "length" && calls.length === 0) warnings.push(ANSWER_CUT);
@@ -68,7 +71,7 @@ async function storePageUpdate(
   await leased.write((latest) => notePageUpdate(latest, update));
 }
 
-/** No catalog has `READ_RESULT`, so a well-formed call of it arrives here as an unknown function. */
+/** No catalog has `READ_RESULT` or `READ_FILE`, so a well-formed call of one arrives here as an unknown function. */
 async function answerResultReads(
   calls: Call[],
   turn: Turn,
@@ -83,10 +86,12 @@ async function answerResultReads(
   const turnAt = async (position: number): Promise<Turn | undefined> =>
     (await dependencies.store.listTurns(turn.conversationId, position, position + 1))[0];
   return Promise.all(
-    calls.map(async (call) =>
-      call.name === READ_RESULT && call.outcome?.code === "unknown_function"
-        ? { ...call, outcome: await readResult(call.arguments, bytes, turnAt) }
-        : call,
-    ),
+    calls.map(async (call) => {
+      if (call.outcome?.code !== "unknown_function") return call;
+      if (call.name === READ_RESULT)
+        return { ...call, outcome: await readResult(call.arguments, bytes, turnAt) };
+      if (call.name !== READ_FILE) return call;
+      return { ...call, outcome: await readFile(call.arguments, bytes, turn, dependencies.files) };
+    }),
   );
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../base/json.js";
 import type { Catalog, JsonSchema } from "../../protocol/catalog.js";
+import type { FilePart } from "../../protocol/files.js";
 
 /** All that the agent loop knows of a language model. */
 export interface Model {
@@ -9,6 +10,8 @@ export interface Model {
   readonly contextWindow?: number;
   /** Whether the model is known to reason before it answers, which takes output tokens. */
   readonly reasons?: boolean;
+  /** Without it, the model is sent only text, and is told of the files that it can't see. */
+  readonly sight?: Sight;
   /** Loads the model, unless it is loaded already. Rejects if the model is not set up. */
   prepare?(): Promise<void>;
   /**
@@ -17,6 +20,15 @@ export interface Model {
    */
   generate(request: ModelRequest): Promise<ModelReply>;
   close?(): Promise<void>;
+}
+
+/** The images and documents that a model takes. */
+export interface Sight {
+  /** Media types. */
+  types: readonly string[];
+  imageBytes?: number;
+  /** In pixels. */
+  imageSide?: number;
 }
 
 export interface Prompt {
@@ -60,7 +72,7 @@ export type ModelMessage = UserMessage | AssistantMessage | ToolMessage;
 
 export interface UserMessage {
   role: "user";
-  /** What the page adds. It goes before `parts`, in the same message. */
+  /** What the page adds, and the list of attached files. It goes before `parts`, in the same message. */
   context: string;
   /** The functions and workflows that a search found for the message. They go after `context`. */
   matches?: string;
@@ -69,7 +81,15 @@ export interface UserMessage {
 }
 
 /** A new kind of part is added here, and each adapter then gives it its vendor's form. */
-export type UserPart = { type: "text"; text: string };
+export type UserPart = { type: "text"; text: string } | FileContent;
+
+/** An image or a PDF that the model is shown. */
+export interface FileContent extends FilePart {
+  /** An estimate of what it costs. */
+  tokens: number;
+  /** Its bytes in base64, read just before a request. Missing then only if the file was deleted. */
+  data?: string;
+}
 
 export interface AssistantMessage {
   role: "assistant";
@@ -82,7 +102,13 @@ export interface AssistantMessage {
 /** The results of all the calls in the assistant message before it, in their order. */
 export interface ToolMessage {
   role: "tool";
-  results: { callId: string; name: string; content: string; isError: boolean }[];
+  results: {
+    callId: string;
+    name: string;
+    content: string;
+    isError: boolean;
+    files?: FileContent[];
+  }[];
 }
 
 /** Signatures and item ids, by vendor. Stored, and sent back untouched. */

@@ -10,7 +10,7 @@ export type Send = (request: ModelRequest) => Promise<ModelReply>;
  * `ModelError`, and an abort ends the request even if the adapter ignores it.
  */
 export function createRemoteModel(
-  identity: Pick<Model, "id" | "contextWindow" | "reasons">,
+  identity: Pick<Model, "id" | "contextWindow" | "reasons" | "sight">,
   connect: () => Promise<Send>,
 ): Model {
   let send: Send | undefined;

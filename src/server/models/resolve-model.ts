@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from "../../base/json.js";
 import { type AiSdkModel, connectAiSdk } from "./ai-sdk/connect-ai-sdk.js";
 import { unknownProviderDialect } from "./ai-sdk/dialect.js";
 import { connectCompatible } from "./compatible/connect-compatible.js";
+import { FULL_SIGHT } from "./file-content.js";
 import { createLocalModel } from "./local/local-model.js";
 import type { Model } from "./model.js";
 import { createRemoteModel } from "./remote-model.js";
@@ -65,7 +66,7 @@ function fromSettings(settings: ModelSettings, contextWindow: number | undefined
     const server = parseServerUrl(url);
     if (!name.trim())
       throw new TypeError("Give the name of a model that the server at the URL has.");
-    return createRemoteModel({ id: `compatible:${name}`, contextWindow }, () =>
+    return createRemoteModel({ id: `compatible:${name}`, contextWindow, sight: FULL_SIGHT }, () =>
       connectCompatible({ name, url: server, key, extraBody: providerOptions }),
     );
   }
@@ -84,6 +85,7 @@ function fromSettings(settings: ModelSettings, contextWindow: number | undefined
       id: `${prefix}:${rest}`,
       contextWindow: contextWindow ?? vendor.contextWindow(rest),
       reasons: vendor.reasons(rest),
+      sight: vendor.sight,
     },
     () => connectVendor(vendor, rest, key, options),
   );
@@ -122,8 +124,9 @@ function fromAiSdk(model: AiSdkModel, contextWindow: number | undefined): Model 
       id: `${provider}:${modelId}`,
       contextWindow: contextWindow ?? vendor?.contextWindow(modelId),
       reasons: vendor?.reasons(modelId),
+      sight: vendor?.sight ?? FULL_SIGHT,
     },
-    async () => connectAiSdk(() => model, dialect),
+    async () => connectAiSdk(() => model, dialect, version),
   );
 }
 
@@ -133,6 +136,7 @@ function withContextWindow(model: Model, contextWindow: number | undefined): Mod
     id: model.id,
     contextWindow,
     reasons: model.reasons,
+    sight: model.sight,
     generate: model.generate.bind(model),
     prepare: model.prepare?.bind(model),
     close: model.close?.bind(model),

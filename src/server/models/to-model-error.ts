@@ -24,6 +24,12 @@ const UNKNOWN_MODEL = anyOf(
   /model identifier is invalid/, // Bedrock
 );
 
+/** These come with a 404 or a 500, which would pass for a missing model or an outage. */
+const NO_SIGHT = anyOf(
+  /image input is not supported|Unsupported content part type/, // llama.cpp
+  /No endpoints found that support (image|file) input/, // OpenRouter
+);
+
 const OVERFLOW = anyOf(
   /context[_ ](length|window|size|limit)/, // OpenAI, vLLM, llama.cpp, LM Studio, Mistral
   /(prompt|input) is too long/, // Anthropic, Bedrock
@@ -84,6 +90,7 @@ function classify({ status, text }: Failure): [ModelErrorCode, string] {
   if (FLAGGED.test(text)) return ["filtered", "refused the request after moderation"];
   if (OUTPUT_LIMIT.test(text)) return ["output_limit", "allows fewer output tokens"];
   if (status === 402 || NO_QUOTA.test(text)) return ["rejected", "has no quota or credit left"];
+  if (NO_SIGHT.test(text)) return ["rejected", "takes no such file"];
   if (status === 404 || UNKNOWN_MODEL.test(text)) {
     return [
       "not_configured",

@@ -2,7 +2,7 @@ import type { UserMessage, UserPart } from "./model.js";
 
 /** The user's own words. */
 export function textOfParts(parts: readonly UserPart[]): string {
-  return parts.map(({ text }) => text).join("\n\n");
+  return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
 }
 
 /** A user's message as one text, with what was added to it first. */

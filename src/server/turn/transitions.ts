@@ -52,7 +52,10 @@ export function notePageUpdate(turn: Turn, update: PageUpdate | undefined): Turn
 
 /** Stores a shorter history, with the tokens that its summary took. */
 export function narrowWindow(turn: Turn, window: HistoryWindow, usages: Usage[]): Turn {
-  if (window.epoch <= turn.window.epoch) return turn;
+  // Withholding the newest files changes nothing that the model has seen, and so keeps the epoch.
+  const withholdsMore =
+    window.epoch === turn.window.epoch && !isDeepStrictEqual(window.withheld, turn.window.withheld);
+  if (window.epoch <= turn.window.epoch && !withholdsMore) return turn;
   return { ...turn, window, usage: usages.reduce(addUsage, turn.usage) };
 }
 

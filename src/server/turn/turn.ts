@@ -109,7 +109,12 @@ export interface HistoryWindow {
   gap?: string;
   /** Of this turn's first `steps` steps, the last has its results cut to `bytes`, and the rest cleared. */
   cut?: { bytes: number; steps: number };
+  /** The images and PDFs that are only named, by `FileView.key`. */
+  withheld?: Record<string, Withheld>;
 }
+
+/** Why the model isn't shown a file. It may ask for one that found no room or was cleared. */
+export type Withheld = "unsupported" | "too-large" | "refused" | "no-room" | "cleared";
 
 /** A file is stored apart, and only described here. */
 export type MessagePart = { type: "text"; text: string } | DescribedFile;

@@ -4,13 +4,13 @@ import { cacheTools } from "../cache-tools.js";
 import type { ModelRequest } from "../model.js";
 import type { Send } from "../remote-model.js";
 import type { Dialect } from "./dialect.js";
-import type { PromptMessage } from "./prompt-message.js";
+import type { PromptMessage, SpecificationVersion } from "./prompt-message.js";
 import { readStream, type StreamPart } from "./read-stream.js";
 import { toPrompt } from "./to-prompt.js";
 
 /** An AI SDK language model, typed by its shape so that any version of the SDK can supply it. */
 export interface AiSdkModel {
-  readonly specificationVersion: "v3" | "v4";
+  readonly specificationVersion: SpecificationVersion;
   readonly provider: string;
   readonly modelId: string;
   doStream(options: never): PromiseLike<{ stream: unknown }>;
@@ -28,13 +28,17 @@ export interface CallOptions {
 /** Gives the model that will make one request. */
 export type ModelFor = (request: ModelRequest) => Pick<AiSdkModel, "doStream">;
 
-export function connectAiSdk(modelFor: ModelFor, dialect: Dialect): Send {
+export function connectAiSdk(
+  modelFor: ModelFor,
+  dialect: Dialect,
+  version: SpecificationVersion = "v3",
+): Send {
   const toTools = cacheTools((tool) => {
     const { parameters, ...rest } = dialect.tool(tool);
     return { type: "function" as const, ...rest, inputSchema: parameters };
   });
   return async (request) => {
-    const prompt = toPrompt(request, dialect);
+    const prompt = toPrompt(request, dialect, version);
     const { providerOptions: given, adjustOptions } = dialect;
     const options: CallOptions = {
       prompt,

@@ -10,6 +10,8 @@ export interface Dialect {
   providerOptions?: Record<string, JsonObject>;
   /** Whether the model may write its reasoning into its text, between `<think>` tags. */
   hasThinkTags?: boolean;
+  /** Without it, a result's files follow in a user's message: other adapters send them as JSON text. */
+  takesFilesInResults?: boolean;
   /** Chooses what goes back of a part's provider data. By default all of it, or nothing if stale. */
   dataToReturn?(data: ProviderData, message: AssistantMessage): ProviderData | undefined;
   adjustPrompt?(prompt: PromptMessage[]): PromptMessage[];

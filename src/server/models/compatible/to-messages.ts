@@ -1,7 +1,8 @@
 import { isObject, type Json, type JsonObject } from "../../../base/json.js";
+import { PDF_TYPE } from "../../../protocol/files.js";
 import { markCacheBreakpoints } from "../cache-breakpoints.js";
+import { documentName, moveFilesOutOfResults, type Piece, userPieces } from "../file-content.js";
 import type { AssistantMessage, ModelRequest } from "../model.js";
-import { userText } from "../user-text.js";
 import { detailsToReturn, NO_SIGNATURE } from "../vendors/openrouter.js";
 
 /** How OpenRouter, and gateways like it, name Claude. They cache a prompt only where it is marked. */
@@ -9,6 +10,9 @@ const CLAUDE = /^~?anthropic\//;
 
 /** DeepSeek's names for V4 and later. */
 const DEEPSEEK_V4 = /deepseek-(v[4-9]|flash|pro)/i;
+
+/** These refuse a user's message, such as the one with a result's images, straight after a result. */
+const MISTRAL = /stral|[mp]ixtral/i;
 
 type Message = JsonObject & { role: string };
 
@@ -20,7 +24,7 @@ export function providerKey(model: string): string {
 /** The request's system prompt and history, as Chat Completions takes them. */
 export function toMessages({ system, messages }: ModelRequest, model: string): Message[] {
   const result: Message[] = system ? [{ role: "system", content: system }] : [];
-  for (const message of messages) {
+  for (const message of moveFilesOutOfResults(messages)) {
     if (message.role === "assistant") {
       result.push(toAssistant(message, providerKey(model)));
     } else if (message.role === "tool") {
@@ -28,7 +32,9 @@ export function toMessages({ system, messages }: ModelRequest, model: string): M
         result.push({ role: "tool", tool_call_id: callId, content });
       }
     } else {
-      result.push({ role: "user", content: userText(message) });
+      if (MISTRAL.test(model) && result.at(-1)?.role === "tool")
+        result.push({ role: "assistant", content: "I'll look at the files in these results." });
+      result.push({ role: "user", content: toUserContent(userPieces(message)) });
     }
   }
 
@@ -36,6 +42,18 @@ export function toMessages({ system, messages }: ModelRequest, model: string): M
   const needsReasoning =
     DEEPSEEK_V4.test(model) || result.some((message) => "reasoning_content" in message);
   return needsReasoning ? result.map(withReasoningContent) : result;
+}
+
+/** Text alone goes as a string, which is all that some servers take. */
+function toUserContent(pieces: Piece[]): Json {
+  const [first] = pieces;
+  if (pieces.length === 1 && first?.type === "text") return first.text;
+  return pieces.map((piece): Json => {
+    if (piece.type === "text") return piece;
+    const url = `data:${piece.mediaType};base64,${piece.data}`;
+    if (piece.mediaType !== PDF_TYPE) return { type: "image_url", image_url: { url } };
+    return { type: "file", file: { filename: documentName(piece), file_data: url } };
+  });
 }
 
 function toAssistant(source: AssistantMessage, key: string): Message {
@@ -75,8 +93,10 @@ function toAssistant(source: AssistantMessage, key: string): Message {
 }
 
 function withCacheMark(message: Message): Message {
-  const part = { type: "text", text: message.content ?? "", cache_control: { type: "ephemeral" } };
-  return { ...message, content: [part] };
+  const { content } = message;
+  const parts: Json[] = Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
+  const last = { ...(parts.at(-1) as JsonObject), cache_control: { type: "ephemeral" } };
+  return { ...message, content: parts.with(-1, last) };
 }
 
 /**

@@ -2,6 +2,7 @@ import { isObject } from "../../../base/json.js";
 import type { Dialect } from "../ai-sdk/dialect.js";
 import type { PromptMessage } from "../ai-sdk/prompt-message.js";
 import { markCacheBreakpoints } from "../cache-breakpoints.js";
+import { FULL_SIGHT } from "../file-content.js";
 import type { ProviderData } from "../model.js";
 import { FULL_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import { readVariable, type Vendor, withVersion } from "./vendor.js";
@@ -21,6 +22,7 @@ const RESELLERS = /^(amazon-bedrock|openrouter|gateway)(\.|$)/;
 const dialect: Dialect = {
   tool: (tool) => simplifyTool(tool, FULL_SCHEMA),
   adjustPrompt: (prompt) => addCacheMarks(prompt.flatMap(dropBlankText)),
+  takesFilesInResults: true,
   adjustOptions: pauseManualThinking,
 };
 
@@ -37,6 +39,8 @@ export const anthropic: Vendor = {
     return { ...dialect, adjustPrompt: (prompt) => prompt.flatMap(dropBlankText) };
   },
 
+  // An image may have 5 MB as base64, which adds a third.
+  sight: { ...FULL_SIGHT, imageBytes: 3.75 * 2 ** 20, imageSide: 8_000 },
   contextWindow: () => 200_000,
   reasons: (name) => name.includes("claude") && !BEFORE_CLAUDE_3_7.test(name),
 

@@ -1,15 +1,20 @@
 import type { JsonSchema, SchemaType } from "../../../protocol/catalog.js";
 import type { CallOptions } from "../ai-sdk/connect-ai-sdk.js";
 import type { Dialect } from "../ai-sdk/dialect.js";
+import { FULL_SIGHT } from "../file-content.js";
 import { describeKeyword, PORTABLE_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import { readVariable, type Vendor, withVersion } from "./vendor.js";
 
 // Neither dialect returns a stale call's signature. The adapter then sends the placeholder that
 // Google documents for such a history.
 
-const jsonSchemaDialect: Dialect = { tool: (tool) => simplifyTool(tool, PORTABLE_SCHEMA) };
+const jsonSchemaDialect: Dialect = {
+  tool: (tool) => simplifyTool(tool, PORTABLE_SCHEMA),
+  takesFilesInResults: true,
+};
 
 const openApiDialect: Dialect = {
+  takesFilesInResults: true,
   tool(tool) {
     const simplified = simplifyTool(tool, PORTABLE_SCHEMA);
     return { ...simplified, parameters: toOpenApiSubset(simplified.parameters) };
@@ -23,6 +28,7 @@ export const google: Vendor = {
   // AI SDK 7's package sends JSON Schema as it is, since @ai-sdk/google 4.0.70.
   dialectFor: ({ specificationVersion }) =>
     specificationVersion === "v3" ? openApiDialect : jsonSchemaDialect,
+  sight: { types: FULL_SIGHT.types.filter((type) => type !== "image/gif") },
   contextWindow: (name) => (name.includes("gemini") ? 1_000_000 : undefined),
   reasons: (name) => /gemini-(?!1\.|2\.0)/.test(name),
 

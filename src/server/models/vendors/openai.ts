@@ -1,4 +1,5 @@
 import type { Dialect } from "../ai-sdk/dialect.js";
+import { FULL_SIGHT } from "../file-content.js";
 import type { ProviderData } from "../model.js";
 import { FULL_SCHEMA, simplifyTool } from "../simplify-tool.js";
 import { readVariable, type Vendor } from "./vendor.js";
@@ -8,6 +9,7 @@ const dialect: Dialect = {
   tool: (tool) => ({ ...simplifyTool(tool, FULL_SCHEMA), strict: false }),
   // With nothing stored at OpenAI, the adapter asks for reasoning in encrypted form.
   providerOptions: { openai: { store: false } },
+  takesFilesInResults: true,
   dataToReturn: (data, { stale }) => (stale ? withoutItemIds(data) : data),
 };
 
@@ -19,6 +21,7 @@ export const openai: Vendor = {
   keyVariables: ["OPENAI_API_KEY"],
   recognizes: ({ provider }) => /^(openai|azure)\.responses$/.test(provider),
   dialectFor: () => dialect,
+  sight: FULL_SIGHT,
   contextWindow: (name) => (LARGE_GPT.test(name) ? 272_000 : 128_000),
   reasons: (name) => LARGE_GPT.test(name) || /^o\d/.test(name),
 

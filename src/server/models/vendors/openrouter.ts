@@ -8,7 +8,8 @@ import type { AssistantMessage } from "../model.js";
 /** Google's documented stand-in for a thought signature that can't be given. */
 export const NO_SIGNATURE = "skip_thought_signature_validator";
 
-export const openRouterDialect: Pick<Dialect, "dataToReturn"> = {
+export const openRouterDialect: Pick<Dialect, "dataToReturn" | "takesFilesInResults"> = {
+  takesFilesInResults: false,
   dataToReturn(data, message) {
     const details = detailsToReturn(data.openrouter?.reasoning_details, message);
     return { openrouter: { reasoning_details: details } };

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../../base/json.js";
 import { type AiSdkModel, connectAiSdk } from "../ai-sdk/connect-ai-sdk.js";
 import type { Dialect } from "../ai-sdk/dialect.js";
-import { ModelError } from "../model.js";
+import { ModelError, type Sight } from "../model.js";
 import type { Send } from "../remote-model.js";
 
 export interface Vendor {
@@ -14,6 +14,7 @@ export interface Vendor {
   /** The smallest window in the model's family. Too small a guess only shortens history sooner. */
   contextWindow(name: string): number | undefined;
   reasons(name: string): boolean;
+  sight: Sight;
   /** Imports the vendor's package, for a model that is given by name. */
   load(name: string, key: string): Promise<LoadedModel>;
 }
