@@ -37,4 +37,5 @@ export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./proto
 export { AgentError } from "./protocol/errors.js";
 export type { Feedback, StandingAction } from "./protocol/message-actions.js";
 export { type Effect, effectOf, type Outcome, type OutcomeStatus } from "./protocol/outcome.js";
+export type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "./protocol/undo.js";
 export type { Conversation, Warning } from "./protocol/wire.js";

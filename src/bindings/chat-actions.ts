@@ -4,6 +4,7 @@ type SameName =
   | "sendMessage"
   | "stop"
   | "retry"
+  | "undo"
   | "regenerate"
   | "editMessage"
   | "sendFeedback"
@@ -28,6 +29,7 @@ export function chatActions(client: AgentClient): ChatActions {
     editMessage: (messageId, text) => unattended(client.editMessage(messageId, text)),
     sendFeedback: (messageId, feedback) => client.sendFeedback(messageId, feedback),
     continueHere: () => unattended(client.continueHere()),
+    undo: (invocationId) => client.undo(invocationId),
     stop: () => client.stop(),
     approve: (...args) => client.approveFunction(...args),
     reject: (...args) => client.rejectFunction(...args),

@@ -39,7 +39,7 @@ export function declareFunction(scope: AgentScope): Declare<DeclaredFunction> {
 }
 
 function fingerprint({ fn, group }: DeclaredFunction): string {
-  const features = [fn.requiresApproval, fn.confirm, fn.render, fn.zodSchema].map(Boolean);
+  const features = [fn.requiresApproval, fn.confirm, fn.undo, fn.render, fn.zodSchema].map(Boolean);
   return JSON.stringify([compileFunction(fn).declaration, group, features]);
 }
 
@@ -66,6 +66,7 @@ function standIn(scope: AgentScope, first: AnyFunction, latest: () => AnyFunctio
     },
     handler: (...args) => thenCommit(() => latest().handler(...args)),
     confirm: first.confirm && ((...args) => latest().confirm?.(...args) ?? ""),
+    undo: first.undo && ((...args) => thenCommit(() => latest().undo?.(...args))),
     render: first.render && scope.cards.renderer((call) => latest().render?.(call)),
     hooks: {
       onStart: hook("onStart"),

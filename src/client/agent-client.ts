@@ -14,6 +14,7 @@ import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
 import { invalidRequest } from "../protocol/errors.js";
 import type { Feedback } from "../protocol/message-actions.js";
 import type { Outcome } from "../protocol/outcome.js";
+import type { UndoOutcome } from "../protocol/undo.js";
 import type { Conversation } from "../protocol/wire.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
@@ -38,7 +39,7 @@ import { inBrowser } from "./tab/page-lifecycle.js";
 import { pageLoaded } from "./tab/readiness.js";
 import { toMessages } from "./turn/to-messages.js";
 
-/** A page's connection to its agent. Every `register…`, `add…` and `on` returns its own undo. */
+/** A page's connection to its agent. Every `register…`, `add…` and `on` returns a function that removes it. */
 export class AgentClient {
   readonly #app: App;
   readonly #flat = defineRegistry({ name: "" });
@@ -170,6 +171,18 @@ export class AgentClient {
   async sendFeedback(messageId: string, feedback: Feedback | null): Promise<void> {
     const session = this.#start();
     await (await this.#messageRequests()).sendFeedback(session, messageId, feedback);
+  }
+
+  /** Takes a call back with its function's `undo`, or a script's calls, last first. Each at most once. */
+  async undo(invocationId: string): Promise<UndoOutcome> {
+    const site = this.#start().undoSite(invocationId);
+    return import("./undo/undo-call.js").then(
+      ({ undoCall }) => undoCall(site),
+      (cause) => {
+        const { code, message } = unreachable(site.services.options.baseUrl, cause);
+        return { status: "error", code, error: message };
+      },
+    );
   }
 
   /** Stops the open conversation's turn. It takes effect here at once, and resolves when the server knows. */

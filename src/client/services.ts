@@ -9,6 +9,7 @@ import type { PageLifecycle } from "./tab/page-lifecycle.js";
 import type { Readiness } from "./tab/readiness.js";
 import type { TabMemory } from "./tab/tab-memory.js";
 import type { TurnStore } from "./turn/turn-store.js";
+import type { KeptInMemory } from "./undo/kept-call.js";
 
 /** What the app has set up on a client. It stays when the client switches to another server. */
 export interface App {
@@ -30,6 +31,8 @@ export interface Services extends App {
   approvals: Approvals;
   lifecycle: PageLifecycle;
   readiness: Readiness;
+  /** By call id: what `undo` needs of this page's calls, where IndexedDB doesn't have it. */
+  undoMemory: Map<string, KeptInMemory>;
   /** The server has said who the user is, by an opaque tag. */
   onUserKnown(owner: string): void;
   /** Someone else is signed in now, or nobody is. */

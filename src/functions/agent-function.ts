@@ -67,6 +67,11 @@ export interface FunctionDefinition<
   requiresApproval?: boolean;
   /** Words the approval's question, and implies `requiresApproval`. A throw fails the call. */
   confirm?(params: NoInfer<Params>, context: Context): string | Promise<string>;
+  /**
+   * Takes a successful call back when the user asks, at most once. It gets the validated params, and
+   * the whole result as JSON carries it. A throw means that the undo failed.
+   */
+  undo?(call: { params: NoInfer<Params>; result: NoInfer<Result> }, context: Context): unknown;
   /** Draws the call's card in the chat. Nothing, or a throw, leaves the standard card. */
   render?(call: CallView): unknown;
 }

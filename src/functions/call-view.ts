@@ -1,5 +1,6 @@
 import type { Json } from "../base/json.js";
 import type { OutcomeStatus } from "../protocol/outcome.js";
+import type { UndoView } from "../protocol/undo.js";
 import type { CallCount } from "./script-report.js";
 
 export type CallStatus = "pending" | "awaiting-approval" | "running" | OutcomeStatus;
@@ -33,4 +34,6 @@ export interface CallView {
   omitted?: readonly CallCount[];
   /** A script's console output. */
   logs?: readonly string[];
+  /** Set if the call can be taken back, or has been. A script has one for all its calls. */
+  undo?: UndoView;
 }

@@ -32,6 +32,8 @@ export function compileFunction(fn: AnyFunction, group?: string): CompiledFuncti
   }
 
   if (typeof fn.handler !== "function") throw badDeclaration(name, "it needs a handler.");
+  if (fn.undo && typeof fn.undo !== "function")
+    throw badDeclaration(name, "undo must be a function.");
   const emitted = attributed(() => fn.zodSchema && emitJsonSchema(fn.zodSchema, "input"));
   const parameters = attributed(() =>
     emitted ? withObjectRoot(simplifySchema(emitted)) : plainParameters(fn),

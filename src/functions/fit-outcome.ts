@@ -85,7 +85,13 @@ function fitReport(report: ScriptReport, bytesEach: number): ScriptReport {
     if (listed) calls.push(listed);
     else counts.push({ ...kindOf(call), count: 1 });
   }
-  return counts.length > 0 ? { logs, calls, omitted: sumCounts(counts) } : { logs, calls };
+  const { undoable } = report;
+  return {
+    logs,
+    calls,
+    ...(counts.length > 0 && { omitted: sumCounts(counts) }),
+    ...(undoable && { undoable }),
+  };
 }
 
 function sumCounts(counts: CallCount[]): Record<string, number> {

@@ -8,6 +8,7 @@ import { CancelledError } from "./cancelled-error.js";
 import type { CompiledFunction } from "./compile-function.js";
 import { readResponse } from "./read-response.js";
 import { toJson } from "./to-json.js";
+import { copyParams, type UndoInput } from "./undo-input.js";
 import { validateArguments } from "./validate-arguments.js";
 
 /** What the pipeline needs from whoever makes a call: a turn, a script, the inspector or the server. */
@@ -53,6 +54,8 @@ export interface CallResult {
   /** What the handler returned, before it became JSON. */
   value?: unknown;
   thrown?: Error;
+  /** Set if the handler returned and its function has `undo`. */
+  undoable?: Pick<UndoInput, "arguments" | "params">;
 }
 
 /** The one way to a handler: look up, validate, approve, then hooks and handler. Never rejects. */
@@ -99,6 +102,7 @@ async function checkAndReview(
 
 export interface CheckedCall {
   fn: CompiledFunction;
+  args: Json;
   params: unknown;
 }
 
@@ -110,7 +114,7 @@ export async function checkCall(
   const fn = site.find(name);
   if (!fn) return { outcome: unknownFunction(name, site.names()) };
   const validation = await validateArguments(fn, args);
-  if ("params" in validation) return { fn, params: validation.params };
+  if ("params" in validation) return { fn, args, params: validation.params };
   const problems = validation.problems.slice(0, 20).join("; ");
   return { outcome: failed("invalid_arguments", `Invalid arguments for "${name}": ${problems}`) };
 }
@@ -138,7 +142,7 @@ export async function reviewCall(
   };
 }
 
-async function runHandler({ fn, params }: CheckedCall, site: CallSite): Promise<CallResult> {
+async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Promise<CallResult> {
   const { hooks = {} } = fn.definition;
   const controller = childController(site.context.signal);
   const { signal } = controller;
@@ -171,6 +175,7 @@ async function runHandler({ fn, params }: CheckedCall, site: CallSite): Promise<
   }
 
   try {
+    const undoable = fn.definition.undo && { arguments: args, params: copyParams(params) };
     // No timer runs yet, since `onStart` may be asking a person.
     await unlessAborted((async () => hooks.onStart?.(params))(), signal);
     signal.throwIfAborted();
@@ -182,7 +187,7 @@ async function runHandler({ fn, params }: CheckedCall, site: CallSite): Promise<
     })();
     const { value, result } = await unlessAborted(running, signal);
     notify(() => hooks.onSuccess?.(value));
-    return { outcome: fromValue(result), value };
+    return { outcome: fromValue(result), value, ...(undoable && { undoable }) };
   } catch (error) {
     const wasStopped = site.context.signal.aborted;
     const { outcome, thrown } = wasStopped ? stopped(hasStarted) : fromThrow(error);

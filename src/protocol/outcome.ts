@@ -22,6 +22,8 @@ export interface Outcome {
   /** Says that `result` was cut to size. */
   note?: string;
   script?: ScriptReport;
+  /** Set if the call can be undone. It is a fingerprint of what its `undo` must be given. */
+  undoKey?: string;
 }
 
 /** What a script did, apart from the value that it returned. */
@@ -31,6 +33,8 @@ export interface ScriptReport {
   calls: ScriptCall[];
   /** The calls that didn't fit, counted by `"<function> <status>"`. */
   omitted?: Record<string, number>;
+  /** Of all its calls, those that can be undone, counted by function. */
+  undoable?: Record<string, number>;
 }
 
 export interface ScriptCall {

@@ -4,6 +4,7 @@ import type { ErrorBody } from "./errors.js";
 import type { FilePart } from "./files.js";
 import type { Feedback, StandingAction, WireRegeneration } from "./message-actions.js";
 import type { Outcome, ScriptReport } from "./outcome.js";
+import type { UndoOutcome, UndoReport, UndoView } from "./undo.js";
 
 export const ROUTE_PREFIX = "/chat/v1";
 
@@ -135,6 +136,8 @@ export interface WireCall {
   /** For an unfinished page call: what its page last reported. */
   progress?: CallProgress;
   outcome?: Outcome;
+  /** Set while it can be undone and nobody has begun to. From then on, see the turn's `undos`. */
+  undo?: UndoView;
 }
 
 export interface WireStep {
@@ -171,6 +174,8 @@ export interface WireTurn {
   reported?: number;
   /** The size that the server cuts a result to. */
   resultBytes: number;
+  /** The undos that have begun, by call id. They are sent whole, since they change settled steps. */
+  undos?: Record<string, UndoView>;
   /** The id of the turn before it. */
   follows?: string;
   /** For an edited message: what the turns that it replaced have done. */
@@ -183,6 +188,14 @@ export type TurnEvent =
   | { type: "turn"; turn: WireTurn }
   /** Text of the step in progress, which starts `offset` UTF-16 units into it. */
   | { type: "text"; attempt: number; offset: number; text: string };
+
+export interface UndoReply {
+  turn: WireTurn;
+  /** The last report that the server accepted. */
+  report?: UndoReport;
+  /** Why the undo didn't begin, or stopped early. The server gives one only for its own tools. */
+  refusal?: UndoOutcome;
+}
 
 export interface Conversation {
   id: string;

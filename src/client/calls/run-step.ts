@@ -1,6 +1,7 @@
 import { childController, pause } from "../../base/waiting.js";
-import { checkCall, type Review, reviewCall } from "../../functions/run-call.js";
+import { type CallResult, checkCall, type Review, reviewCall } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
+import { undoInputOf, undoKey } from "../../functions/undo-input.js";
 import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
 import { declined, interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
@@ -15,6 +16,7 @@ import {
   updateCall,
 } from "../turn/call-transitions.js";
 import { keepReporting } from "../turn/report-progress.js";
+import { UndoKeeper } from "../undo/undo-store.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
 import { type JournalRecords, mayHaveStarted, passGate, readJournal } from "./claim-call.js";
 import { invoke, lookUp } from "./invoke.js";
@@ -46,6 +48,7 @@ class StepRun {
   /** The calls that have had neither their turn nor an early question. */
   readonly #ahead: Set<WireCall>;
   readonly #questions = new Map<WireCall, CallQuestion>();
+  readonly #keepers = new Map<WireCall, UndoKeeper>();
 
   constructor(turn: ActingTurn, calls: WireCall[], records: JournalRecords) {
     this.#turn = turn;
@@ -78,6 +81,7 @@ class StepRun {
     turn.change((record) => finishCall(record, call.id, outcome));
     const result = turn.record.results[call.id];
     if (result) await turn.journal.record(call.id, result);
+    await this.#keepers.get(call)?.written();
 
     if (!inBrowser() || this.#isReadOnly(call)) return;
     if (!isHidden()) await pause(LATE_NAVIGATION_MS, turn.workSignal);
@@ -96,7 +100,7 @@ class StepRun {
     if (call.code !== undefined) return runScriptCall(turn, call);
 
     let wasApproved = false;
-    const { outcome } = await invoke(turn.services, this.#invocation(call), {
+    const result = await invoke(turn.services, this.#invocation(call), {
       signal: turn.workSignal,
       approve: async (review) => {
         const decision = await this.#question(call).decide(review);
@@ -108,7 +112,20 @@ class StepRun {
       onStart: () => turn.change((record) => startCall(record, call.id)),
       onProgress: (progress) => turn.change((record) => updateCall(record, call.id, { progress })),
     });
-    return outcome;
+    return this.#keepForUndo(call, result);
+  }
+
+  #keepForUndo(call: WireCall, result: CallResult): Outcome {
+    const { services, record, holdSignal } = this.#turn;
+    const input = undoInputOf(this.#invocation(call), result);
+    if (!input || holdSignal.aborted) return result.outcome;
+    const keeper = new UndoKeeper(services, {
+      callId: call.id,
+      conversationId: record.conversationId,
+    });
+    this.#keepers.set(call, keeper);
+    keeper.add(input);
+    return { ...result.outcome, undoKey: undoKey(input) };
   }
 
   /** A server tool's call, which the page only approves or declines. */

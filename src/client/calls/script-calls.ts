@@ -3,12 +3,19 @@ import { childController, pause } from "../../base/waiting.js";
 import type { CallView } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import type { Review, Verdict } from "../../functions/run-call.js";
+import { undoInputOf } from "../../functions/undo-input.js";
 import { interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
 import { resultEvent } from "../events.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
-import { markStarting, putScriptCall, resultBytes } from "../turn/call-transitions.js";
+import {
+  countUndoable,
+  markStarting,
+  putScriptCall,
+  resultBytes,
+} from "../turn/call-transitions.js";
 import { clearToStart } from "../turn/report-progress.js";
 import { scriptOutcome, scriptReport } from "../turn/script-outcome.js";
+import { UndoKeeper } from "../undo/undo-store.js";
 import type { Decision } from "./approvals.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
 import { invoke } from "./invoke.js";
@@ -33,6 +40,7 @@ export class ScriptCalls {
   readonly #running = new Set<Promise<Outcome>>();
   /** By function: the last answer. The next question waits for it, since it may cover that call too. */
   readonly #answers = new Map<string, Promise<Answer | undefined>>();
+  readonly #keeper: UndoKeeper;
   #count = 0;
   #recording: Promise<void> | undefined;
   #hasUnrecorded = false;
@@ -41,6 +49,8 @@ export class ScriptCalls {
     this.#turn = turn;
     this.#scriptId = scriptId;
     this.#controller = childController(turn.workSignal);
+    const { conversationId } = turn.record;
+    this.#keeper = new UndoKeeper(turn.services, { callId: scriptId, conversationId });
   }
 
   make(functionName: string, args: Json): Promise<Outcome> {
@@ -55,6 +65,7 @@ export class ScriptCalls {
     this.#controller.release();
     await Promise.all(this.#running);
     await this.#recording;
+    await this.#keeper.written();
     return this.#report(logs);
   }
 
@@ -84,7 +95,8 @@ export class ScriptCalls {
 
     show({ readOnly: isReadOnly() });
     let wasApproved = false;
-    const { outcome } = await invoke(services, invocation, {
+    const keeper = this.#keeper;
+    const result = await invoke(services, invocation, {
       signal,
       approve: (review) =>
         this.#approve(functionName, review, async () => {
@@ -95,12 +107,21 @@ export class ScriptCalls {
       async begin() {
         turn.change((record) => markStarting(record, scriptId, call.invocationId));
         await clearToStart(turn, scriptId, { wasApproved });
+        // A call such as a navigation may end the page. A long run of undoable ones doesn't wait.
+        const { undo, readOnly } = services.declarations.find(functionName)?.definition ?? {};
+        if (!undo && !readOnly) await keeper.written();
         await services.lifecycle.staying(signal);
         return undefined;
       },
       onStart: () => show({ status: "running", readOnly: isReadOnly() }),
       onProgress: (progress) => show({ progress }),
     });
+    const { outcome } = result;
+    const undoInput = undoInputOf(call, result);
+    if (undoInput && !turn.holdSignal.aborted) {
+      keeper.add(undoInput);
+      turn.change((record) => countUndoable(record, scriptId, functionName));
+    }
     // Results stay out of the record, which would otherwise grow with the script.
     const { status, code, error, started } = outcome;
     show({ status, code, error, started });

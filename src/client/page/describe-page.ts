@@ -1,3 +1,4 @@
+import { fingerprint } from "../../base/fingerprint.js";
 import { toError } from "../../base/to-error.js";
 import { within } from "../../base/waiting.js";
 import { toJson } from "../../functions/to-json.js";
@@ -47,21 +48,4 @@ export async function describePage({
       language: globalThis.navigator?.language ?? locale,
     },
   };
-}
-
-/**
- * It only has to tell one user's catalogs apart, since the server scopes it to them.
- * `crypto.subtle` would be missing on plain-HTTP pages.
- */
-function fingerprint(text: string): string {
-  return [0x01000193, 0x5bd1e995, 0x27d4eb2f]
-    .map((multiplier) => {
-      let hash = text.length;
-      for (let index = 0; index < text.length; index++) {
-        hash = Math.imul(hash ^ text.charCodeAt(index), multiplier);
-        hash ^= hash >>> 15;
-      }
-      return (hash >>> 0).toString(36);
-    })
-    .join("-");
 }

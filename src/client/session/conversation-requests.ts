@@ -2,6 +2,7 @@ import type { AgentError } from "../../protocol/errors.js";
 import type { Conversation, WireTurn } from "../../protocol/wire.js";
 import { Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
+import { discardUndoInputs } from "../undo/undo-store.js";
 
 export async function listConversations(
   services: Services,
@@ -22,4 +23,5 @@ export function fetchTurns(services: Services, conversationId: string): Promise<
 export async function deleteConversation(services: Services, id: string): Promise<void> {
   const path = `/conversations/${encodeURIComponent(id)}`;
   await new Transport(services).json(path, { method: "DELETE" });
+  await discardUndoInputs(services, ({ conversationId }) => conversationId === id);
 }

@@ -15,6 +15,7 @@ import { TabMemory } from "../tab/tab-memory.js";
 import { requestError } from "../turn/to-messages.js";
 import { isOver, type TurnRecord } from "../turn/turn-record.js";
 import { TurnStore } from "../turn/turn-store.js";
+import type { UndoSite } from "../undo/undo-run.js";
 import { Chat } from "./chat.js";
 import { OpenConversation } from "./open-conversation.js";
 import { OwnTurns } from "./own-turns.js";
@@ -47,6 +48,7 @@ export class Session {
       readiness: new Readiness(app.declarations, memory),
       connectivity: new Connectivity(app.changed),
       handover: new Handover(memory),
+      undoMemory: new Map(),
       onUserKnown: (owner) => this.#recognize(owner),
       onUserGone: (error) => this.#forgetUser(error),
     };
@@ -86,6 +88,13 @@ export class Session {
   resume(): void {
     this.start();
     this.#ready.resolve();
+  }
+
+  /** What undoing a call needs of a session that has started. */
+  undoSite(callId: string): UndoSite {
+    const { signal } = this.#visit as AbortController;
+    const tellOtherTabs = (id: string): void => this.otherTabs.tellChange(id);
+    return { services: this.services, callId, signal, tellOtherTabs };
   }
 
   /** Signs out, in the other tabs too. */
@@ -151,6 +160,11 @@ export class Session {
   #onChange(before: TurnRecord | undefined, after: TurnRecord | undefined): void {
     if (before?.unsent?.replaces && after?.server) this.conversation.dropReplaced(after);
     this.services.changed();
+    for (const [callId, { status }] of Object.entries(after?.server?.undos ?? {})) {
+      if (status !== "running") continue;
+      const site = this.undoSite(callId);
+      import("../undo/undo-call.js").then(({ followUndo }) => followUndo(site), console.error);
+    }
     const wasAsking = before?.role === "acting" && (before.unsent || before.retry !== undefined);
     if (!wasAsking || !after?.server || after.server === before.server) return;
     if (after.conversationId === this.conversation.id)
@@ -237,6 +251,9 @@ export class Session {
     // All of the database goes, unless it may hold a parked turn or one of the next user's.
     this.#discardJournals(isFirstToForget && parked.length === 0 ? undefined : forgotten);
 
+    this.services.undoMemory.clear();
+    if (isFirstToForget) this.#deleteDatabase(`${memory.serverKey}:undo`);
+
     this.#visit?.abort();
     this.#arrive();
     this.chat.abandon(turns, error);
@@ -244,6 +261,14 @@ export class Session {
     // Each other tab asks about its own conversation, which may already be the next user's.
     if (error) this.otherTabs.tellChange(undefined);
     events.emit("user:change", undefined);
+  }
+
+  #deleteDatabase(name: string): void {
+    try {
+      indexedDB.deleteDatabase(name);
+    } catch {
+      // Where there is no IndexedDB, or it is forbidden, nothing was stored.
+    }
   }
 
   /** A failure is let pass: old journals are also swept whenever a turn ends. */

@@ -6,7 +6,7 @@ import type { MessagePart } from "../snapshot.js";
 import type { LocalCall, TurnRecord } from "./turn-record.js";
 
 // A call that hasn't changed keeps its identity, so that a UI draws only the others again.
-const partsByCall = new WeakMap<WireCall, { source: unknown; part: MessagePart }>();
+const partsByCall = new WeakMap<WireCall, { source: unknown; undo: unknown; part: MessagePart }>();
 
 /** A call as a message shows it: the server's word, and over that what happens to it in this page. */
 export function toCallPart(turn: TurnRecord, call: WireCall): MessagePart {
@@ -14,8 +14,9 @@ export function toCallPart(turn: TurnRecord, call: WireCall): MessagePart {
   const outcome = outcomeToShow(call.outcome, local?.outcome ?? turn.results[call.id]);
   const isHere = turn.role === "acting";
   const source = outcome ?? (isHere ? local : "elsewhere");
+  const undo = turn.server?.undos?.[call.id] ?? call.undo;
   const known = partsByCall.get(call);
-  if (known && known.source === source) return known.part;
+  if (known && known.source === source && known.undo === undo) return known.part;
 
   const view: CallView = {
     invocationId: call.id,
@@ -23,13 +24,14 @@ export function toCallPart(turn: TurnRecord, call: WireCall): MessagePart {
     arguments: call.arguments,
     status: call.state === "running" ? "running" : "pending",
     ...(local?.progress !== undefined && { progress: local.progress }),
+    ...(undo && { undo }),
   };
   if (outcome) Object.assign(view, outcomeView(call.id, outcome));
   else if (!isHere) Object.assign(view, viewFromElsewhere(call));
   else if (local && call.state !== "running") Object.assign(view, localView(local));
 
   const part: MessagePart = { type: "call", call: view };
-  partsByCall.set(call, { source, part });
+  partsByCall.set(call, { source, undo, part });
   return part;
 }
 
@@ -39,7 +41,10 @@ function outcomeToShow(stored: Outcome | undefined, own: Outcome | undefined): O
   return stored.status === "success" && own.status === "success" ? own : stored;
 }
 
-function outcomeView(id: string, { script, note, ...outcome }: Outcome): Partial<CallView> {
+function outcomeView(
+  id: string,
+  { script, note, undoKey, ...outcome }: Outcome,
+): Partial<CallView> {
   return script ? { ...outcome, logs: script.logs, ...reportView(id, script) } : outcome;
 }
 

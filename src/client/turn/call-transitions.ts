@@ -108,3 +108,14 @@ export function interruptScripts(turn: TurnRecord): TurnRecord {
   }
   return next;
 }
+
+/** Counts one more of a running script's calls as one that can be undone. */
+export function countUndoable(turn: TurnRecord, scriptId: string, name: string): TurnRecord {
+  const script = turn.calls[scriptId]?.script;
+  if (!script) return turn;
+  const counts = new Map(Object.entries(script.earlier.undoable ?? {}));
+  const undoable = Object.fromEntries(counts.set(name, (counts.get(name) ?? 0) + 1));
+  return updateCall(turn, scriptId, {
+    script: { ...script, earlier: { ...script.earlier, undoable } },
+  });
+}

@@ -20,6 +20,7 @@ import {
   type Turn,
   wasRefused,
 } from "../turn/turn.js";
+import { ShownUndos } from "../turn/undo-notes.js";
 import { block } from "./blocks.js";
 import { CLEARED_BYTES, resultId, shortenOutcome } from "./cleared-results.js";
 import { editNote } from "./edit-note.js";
@@ -40,6 +41,7 @@ interface View {
   current: Turn;
   isCleared: boolean;
   shown: ShownContext;
+  undos: ShownUndos;
 }
 
 /**
@@ -49,10 +51,14 @@ interface View {
 export function toMessages(earlier: Turn[], current: Turn, prefix: string): ModelMessage[] {
   const { first, clearedBefore = 0 } = current.window;
   const shown = new ShownContext();
+  const undos = new ShownUndos();
   const messages = [...earlier, current]
     .filter((turn) => turn.position >= first && isShown(turn))
     .flatMap((turn) =>
-      turnMessages({ turn, current, isCleared: turn.position < clearedBefore, shown }, prefix),
+      turnMessages(
+        { turn, current, isCleared: turn.position < clearedBefore, shown, undos },
+        prefix,
+      ),
     );
   if (first === 0) return messages;
   const opening = messages[0] as UserMessage;
@@ -109,6 +115,7 @@ function userMessage(view: View): UserMessage {
     `Now: ${preface.now}`,
     ...contextNews(view, preface.context, AT_MESSAGE),
     ...editNote(view.turn.standing),
+    ...view.undos.advanceTo(preface.undos),
   ]);
   const files = wordAttachments(view.turn, view.current);
   return {
@@ -183,13 +190,14 @@ function resultBytes({ turn, isCleared }: View, stepIndex: number): number | und
   return stepIndex === cut.steps - 1 ? cut.bytes : CLEARED_BYTES;
 }
 
-function updateText(view: View, { update }: Step, stepIndex: number): string | undefined {
-  if (!update) return undefined;
-  const news = contextNews(view, update.context, stepIndex);
+function updateText(view: View, { update, undos }: Step, stepIndex: number): string | undefined {
+  const news = update ? contextNews(view, update.context, stepIndex) : [];
+  const undone = view.undos.advanceTo(undos);
   const lines = [
-    ...(view.isCleared ? [] : update.functions),
+    ...(update && !view.isCleared ? update.functions : []),
     // The model follows the role and workflows in an update, so the block marks this part as data.
     ...(news.length > 0 ? ["The page's context has changed:", block("page", news)] : []),
+    ...(undone.length > 0 ? [block("page", undone)] : []),
   ];
   return lines.length > 0 ? lines.join("\n") : undefined;
 }

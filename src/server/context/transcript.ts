@@ -1,6 +1,7 @@
 import { shorten, wellFormed } from "../../base/text.js";
 import { effectOf } from "../../protocol/outcome.js";
 import { isRefusedStep, messageFiles, messageText, stepText, type Turn } from "../turn/turn.js";
+import { describeUndo } from "../turn/undo-notes.js";
 import { resultId } from "./cleared-results.js";
 import { describeAction } from "./edit-note.js";
 import { isShown } from "./history.js";
@@ -27,7 +28,8 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
   turn.steps.forEach((step, stepIndex) => {
     const text = stepText(step).trim();
     if (text) entries.push({ assistant: excerpt(text, mostCharacters) });
-    step.calls.forEach(({ name, arguments: args, outcome }, index) => {
+    step.calls.forEach((call, index) => {
+      const { name, arguments: args, outcome } = call;
       if (!outcome) return;
       const details = !isRefusedStep(turn, step) && {
         result: detail(asTold(outcome).result ?? outcome.error),
@@ -40,6 +42,7 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
         arguments: detail(args),
         effect: effectOf(outcome),
         code,
+        userPressedUndo: describeUndo(call),
         ...details,
       });
     });

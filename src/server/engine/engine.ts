@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
 import { childController } from "../../base/waiting.js";
+import type { UndoRequest } from "../../protocol/undo.js";
 import type { Conversation } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
@@ -27,6 +28,7 @@ import { type Report, recordReport } from "./record-report.js";
 import { regenerateTurn } from "./regenerate-turn.js";
 import { type RetryInput, retryTurn } from "./retry-turn.js";
 import { type StartDependencies, type StartInput, startTurn } from "./start-turn.js";
+import { takeUndoRequest, type UndoResult } from "./take-undo-request.js";
 
 export interface EngineOptions extends PromptOptions {
   store: Store;
@@ -134,6 +136,12 @@ export class Engine {
     const rate = (turn: Turn): Turn =>
       JSON.stringify(turn.feedback) === JSON.stringify(feedback) ? turn : { ...turn, feedback };
     return (await this.#dependencies.writer.change(await this.getTurn(caller, turnId), rate)).turn;
+  }
+
+  /** Records how a page's undo of a call goes, runs a server tool's, or only says how it stands. */
+  async undo(caller: Caller, turnId: string, request: UndoRequest): Promise<UndoResult> {
+    const dependencies = { ...this.#dependencies, signal: this.#closing.signal };
+    return takeUndoRequest(caller, await this.getTurn(caller, turnId), request, dependencies);
   }
 
   /** Stores something of a protocol's own with a turn. */

@@ -4,6 +4,7 @@ import { describeFault } from "../base/logger.js";
 import { isRegenerating } from "../turn/regeneration.js";
 import { end } from "../turn/transitions.js";
 import { openCalls } from "../turn/turn.js";
+import { noteUndos, toUndoLines } from "../turn/undo-notes.js";
 import type { LoopDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { runModelStep } from "./model-step.js";
@@ -26,6 +27,12 @@ async function admitStep(
   await quotas.checkBudgets(turn.account);
 }
 
+/** The user may undo any earlier call at any time, so this is looked up before each request. */
+async function learnOfUndos(leased: LeasedTurn, { store }: LoopDependencies): Promise<void> {
+  const lines = toUndoLines(await store.listUndoNotes(leased.turn.conversationId));
+  if (lines.length > 0) await leased.write((turn) => noteUndos(turn, lines));
+}
+
 /**
  * Advances a turn until it waits for its page or ends. It keeps nothing between rounds but the
  * stored turn, so any server can carry on from wherever another died.
@@ -37,8 +44,12 @@ export async function runAgentLoop(
   try {
     while (leased.turn.status === "RUNNING") {
       leased.signal.throwIfAborted();
-      if (openCalls(leased.turn).some(isDueOnServer)) await runServerCalls(leased, dependencies);
-      else if (isRegenerating(leased.turn)) await runRegenerateStep(leased, dependencies);
+      if (openCalls(leased.turn).some(isDueOnServer)) {
+        await runServerCalls(leased, dependencies);
+        continue;
+      }
+      await learnOfUndos(leased, dependencies);
+      if (isRegenerating(leased.turn)) await runRegenerateStep(leased, dependencies);
       else {
         await admitStep(leased, dependencies);
         await runModelStep(leased, dependencies);

@@ -29,7 +29,7 @@ export interface ToolDependencies {
 
 /** For a whole step. The loop writes only through its `LeasedTurn`. */
 export interface LoopDependencies extends ModelDependencies, ToolDependencies, PromptOptions {
-  store: Pick<Store, "listTurns">;
+  store: Pick<Store, "listTurns" | "listUndoNotes">;
   catalogs: Catalogs;
   throttle: Throttle;
   limits: Limits;

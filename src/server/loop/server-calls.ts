@@ -9,10 +9,13 @@ import {
   runCall,
 } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
+import { undoInputOf, undoKey } from "../../functions/undo-input.js";
 import { cancelled, failed, interrupted, type Outcome } from "../../protocol/outcome.js";
 import { listTools, type ToolContext } from "../tools/server-tools.js";
+import { writeUndoInput } from "../tools/stored-undo-input.js";
 import { askAgain, finishServerCall, startServerCall } from "../turn/call-transitions.js";
 import { type Call, openCalls, waitsForPage } from "../turn/turn.js";
+import { keepUndoInput } from "../turn/undo-state.js";
 import type { ToolDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 
@@ -136,7 +139,7 @@ async function runServerCall(
   const controller = childController(leased.signal);
   const checking = setTimeout(() => controller.abort(), handlerMs);
 
-  const { outcome } = await runCall(call.name, call.arguments, {
+  const result = await runCall(call.name, call.arguments, {
     ...site,
     context: { ...site.context, signal: controller.signal },
     async approve(review) {
@@ -157,13 +160,19 @@ async function runServerCall(
   // The pipeline turns what `begin` throws into an outcome, but a failed write isn't the tool's fault.
   await marking;
 
+  const { outcome } = result;
   const review = changed;
   if (review && call.state === "pending") {
     await leased.write((turn) => askAgain(turn, call.id, review));
     return;
   }
   const final = controller.signal.aborted ? CHECKS_TIMED_OUT : fitOutcome(outcome, resultBytes);
-  await leased.write((turn) => finishServerCall(turn, call.id, final));
+  const input = undoInputOf({ invocationId: call.id, functionName: call.name }, result);
+  const ending = input ? { ...final, undoKey: undoKey(input) } : final;
+  const stored = input && writeUndoInput(input);
+  await leased.write((turn) =>
+    finishServerCall(keepUndoInput(turn, call.id, stored), call.id, ending),
+  );
 }
 
 function isSameReview(now: Review, approved: Review): boolean {

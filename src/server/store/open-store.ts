@@ -80,6 +80,7 @@ export function openStore(location: string, logger: Logger): Store {
     reopenTurn: guarded("reopenTurn"),
     checkpoint: guarded("checkpoint"),
     overdueTurnIds: guarded("overdueTurnIds"),
+    listUndoNotes: guarded("listUndoNotes"),
     getConversation: guarded("getConversation"),
     listConversations: guarded("listConversations"),
     countConversations: guarded("countConversations"),

@@ -24,7 +24,7 @@ const NEW_TABLE = [
     created_at bigint not null, first_text_at bigint, ended_at bigint,
     input_tokens bigint not null, cached_input_tokens bigint not null, output_tokens bigint not null,
     thumbs_up integer not null, thumbs_down integer not null,
-    lease integer, due_at bigint, draft text, body text not null,
+    lease integer, due_at bigint, undo_notes text, draft text, body text not null,
     unique (conversation_id, replaced_by, position))`,
   "create index pagehand_turns_by_due on pagehand_turns (due_at) where due_at is not null",
   "create index pagehand_turns_rated on pagehand_turns (created_at) where thumbs_up > 0 or thumbs_down > 0",

@@ -38,6 +38,8 @@ export interface Tables {
     lease: number | null;
     /** When its lease or its wait runs out. Null once it has ended. */
     due_at: number | null;
+    /** Its `UndoNote`s. Null unless an undo of one of its calls has begun. */
+    undo_notes: string | null;
     /** `[attempt, text]`. */
     draft: string | null;
     /** The `Turn`. */

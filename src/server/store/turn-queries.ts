@@ -2,6 +2,7 @@ import { type QueryResult, type RawBuilder, sql } from "kysely";
 import { hasEnded } from "../../protocol/wire.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import { messageFiles, type Turn } from "../turn/turn.js";
+import { asReplaced, type UndoNote } from "../turn/undo-notes.js";
 import type { Database } from "./database.js";
 import { bindFiles } from "./file-queries.js";
 import { type Precompiled, precompile } from "./precompile.js";
@@ -17,6 +18,7 @@ export type TurnQueries = Pick<
   | "reopenTurn"
   | "checkpoint"
   | "overdueTurnIds"
+  | "listUndoNotes"
 >;
 
 type Write = TurnRow & { dueInMs: number | null };
@@ -58,6 +60,7 @@ function changingColumns(
     thumbs_up: row.thumbs_up,
     thumbs_down: row.thumbs_down,
     lease: row.lease,
+    undo_notes: row.undo_notes,
     body: row.body,
   };
 }
@@ -120,6 +123,12 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
       .where("conversation_id", "=", id)
       .orderBy("position", "desc")
       .limit(1),
+  );
+  const undoNotes = precompile(db, ({ id }: { id: string }) =>
+    allTurns
+      .select(["undo_notes", "replaced_by"])
+      .where("conversation_id", "=", id)
+      .where("undo_notes", "is not", null),
   );
   const renew = precompile(db, ({ turnId, lease, draft, dueInMs }: Renewal) =>
     db
@@ -199,6 +208,13 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
       );
       notify(checkpoints.filter(({ draft }) => draft).map(({ turnId }) => turnId));
       return lost;
+    },
+
+    async listUndoNotes(id) {
+      return (await undoNotes({ id })).rows.flatMap((row) => {
+        const notes: UndoNote[] = JSON.parse(row.undo_notes ?? "[]");
+        return row.replaced_by === NOT_REPLACED ? notes : notes.map(asReplaced);
+      });
     },
 
     async overdueTurnIds() {

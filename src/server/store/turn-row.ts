@@ -1,5 +1,6 @@
 import { shorten } from "../../base/text.js";
 import { messageLabel, type Turn } from "../turn/turn.js";
+import { undoNotesOf } from "../turn/undo-notes.js";
 import type { Tables } from "./tables.js";
 
 /** The value of `replaced_by` for a turn that is still part of its conversation. */
@@ -10,6 +11,7 @@ export type TurnRow = Omit<Tables["pagehand_turns"], "due_at" | "draft" | "repla
 
 /** `body` is the turn. The other columns repeat what is queried, and are written along with it. */
 export function toRow(turn: Turn): TurnRow {
+  const undoNotes = undoNotesOf(turn);
   return {
     id: turn.id,
     conversation_id: turn.conversationId,
@@ -26,6 +28,7 @@ export function toRow(turn: Turn): TurnRow {
     thumbs_up: countRatings(turn, "up"),
     thumbs_down: countRatings(turn, "down"),
     lease: turn.status === "RUNNING" ? turn.lease : null,
+    undo_notes: undoNotes.length > 0 ? JSON.stringify(undoNotes) : null,
     body: JSON.stringify(turn),
   };
 }

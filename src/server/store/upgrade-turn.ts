@@ -4,11 +4,13 @@ import type { Call, Step, Turn } from "../turn/turn.js";
 import { toCount } from "./turn-row.js";
 import { upgradeContext } from "./upgrade-context.js";
 
+type Schema1Call = Omit<WireCall, "undo">;
+
 export interface Schema1Turn extends Omit<Turn, "message" | "preface" | "steps"> {
   text: string;
   preface: string;
   told: { catalog: string };
-  steps: (Omit<Step, "calls" | "update"> & { calls: WireCall[]; note?: string })[];
+  steps: (Omit<Step, "calls" | "update"> & { calls: Schema1Call[]; note?: string })[];
 }
 
 export function upgradeTurn({ text, steps, usage, ...turn }: Schema1Turn): Turn {
@@ -36,7 +38,7 @@ function upgradeFeedback({ extra }: Pick<Turn, "extra">): Pick<Turn, "extra" | "
 }
 
 /** A held call that no longer awaited its approval had been given it. */
-function upgradeCall({ approval, state, ...call }: WireCall): Call {
+function upgradeCall({ approval, state, ...call }: Schema1Call): Call {
   const isWaiting = state === "awaiting-approval";
   return {
     ...call,

@@ -31,6 +31,17 @@ export function regenerate(turn: Turn, revision: number, fresh: Partial<Turn>): 
   };
 }
 
+/**
+ * For a change to what precedes the answer that was set aside. Should that answer come back, its
+ * signed reasoning is no longer valid.
+ */
+export function outdatePreviousAnswer(turn: Turn): Turn {
+  if (!turn.regeneration?.previous?.answer) return turn;
+  const { previous } = turn.regeneration;
+  const answer = { ...turn.regeneration.previous.answer, prefix: "" };
+  return { ...turn, regeneration: { ...turn.regeneration, previous: { ...previous, answer } } };
+}
+
 /** For a stop that overtook its request, which then starts nothing. */
 export function forestallRegeneration(turn: Turn, revision: number): Turn {
   if (!isRegenerable(turn, revision)) return turn;

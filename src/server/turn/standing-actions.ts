@@ -1,9 +1,11 @@
 // What the turns that an edit replaces have done to the app. Their words go, but this stays.
+
 import { shorten, wellFormed } from "../../base/text.js";
 import { countOmittedCalls } from "../../functions/script-report.js";
 import type { StandingAction } from "../../protocol/message-actions.js";
 import { type Effect, effectOf } from "../../protocol/outcome.js";
 import type { Call, PastAction } from "./turn.js";
+import { undoOf } from "./undo-state.js";
 
 /** This many keep their arguments and results. Later ones are only counted. */
 const MOST_DETAILED = 40;
@@ -12,7 +14,22 @@ const MOST_DETAILED = 40;
 const DETAIL_CHARACTERS = 300;
 
 /** What a call that isn't read-only has changed, or may have. For a script, what its own calls have. */
-export function actionsOf({ name, arguments: args, outcome }: Call): PastAction[] {
+export function actionsOf(call: Call): PastAction[] {
+  const actions = actionsBeforeUndo(call);
+  const undo = undoOf(call);
+  if (!undo || undo.status === "available" || undo.status === "failed") return actions;
+  const script = call.outcome?.script;
+  return actions.flatMap((action) => {
+    const { functionName, effect } = action;
+    const hasUndo = !script || Object.hasOwn(script.undoable ?? {}, functionName);
+    if (effect !== "done" || !hasUndo) return [action];
+    const isGone = undo.undone === undo.total && !Object.hasOwn(undo.withoutUndo, functionName);
+    // Which calls a partial undo took back isn't kept. The undo's own note has the counts.
+    return isGone ? [] : [{ ...action, effect: "possibly-done" }];
+  });
+}
+
+function actionsBeforeUndo({ name, arguments: args, outcome }: Call): PastAction[] {
   if (!outcome) return [];
   const own = { arguments: detail(args), result: detail(outcome.result) };
   if (name !== "script") return toAction(name, effectOf(outcome), 1, own);

@@ -1,6 +1,7 @@
 import type { Conversation } from "../../protocol/wire.js";
 import type { FileStore } from "../files/file-store.js";
 import type { Turn } from "./turn.js";
+import type { UndoNote } from "./undo-notes.js";
 
 export interface StoredTurn {
   turn: Turn;
@@ -55,6 +56,8 @@ export interface Store extends FileStore {
   /** Saves unfinished text and renews leases. Returns the ids of the turns whose lease is lost. */
   checkpoint(checkpoints: Checkpoint[], dueInMs: number): Promise<string[]>;
   overdueTurnIds(): Promise<string[]>;
+  /** Of all the conversation's turns, replaced ones included. It reads none of the turns themselves. */
+  listUndoNotes(conversationId: string): Promise<UndoNote[]>;
   /** Hints that another server changed a turn. Any hint may be lost. */
   onChange(listener: (turnId: string) => void): void;
 

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { Feedback, StandingAction, WireRegeneration } from "../../protocol/message-actions.js";
+import type { UndoReport } from "../../protocol/undo.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
 import type { DescribedFile } from "../files/file-store.js";
 import type { AssistantMessage, Usage } from "../models/model.js";
@@ -45,10 +46,21 @@ export interface ApprovalAsk extends AskBase, Review {
   kind: "approval";
 }
 
-export interface Call extends Omit<WireCall, "state" | "approval"> {
+/** The last report of whoever runs a call's undo, or ran it. */
+export interface UndoRecord extends UndoReport {
+  /** When it came, in ms since 1970. */
+  at: number;
+  /** Its sender fell silent while it still had calls to undo. */
+  interrupted?: boolean;
+}
+
+export interface Call extends Omit<WireCall, "state" | "approval" | "undo"> {
   /** `waiting` is for the answer to `ask`. A page's call is `pending` until its result arrives. */
   state: "waiting" | "pending" | "running" | "finished";
   ask?: Ask;
+  undo?: UndoRecord;
+  /** For a server tool: what its `undo` will be given. Dropped once that begins. */
+  undoInput?: string;
 }
 
 /** One answer of the model, and what came of its calls. */
@@ -60,6 +72,8 @@ export interface Step {
   prefix: string;
   /** It goes to the model with the calls' results. */
   update?: PageUpdate;
+  /** As in a `Preface`, if they changed while the step's calls ran. */
+  undos?: string[];
   /** The provider refused the request with its results, so the model gets only their statuses. */
   refused?: boolean;
   /** When it was recorded, in ms since 1970. */
@@ -83,6 +97,8 @@ export interface Preface {
   context: ContextLine[];
   /** The lines that offer the message's best search matches. */
   matches: string[];
+  /** A line for each undo in the conversation so far. A request shows only those that are news. */
+  undos?: string[];
 }
 
 /** The page after a step's calls, if it changed while they ran. */

@@ -65,6 +65,11 @@ const scriptReport = z.object({
     }),
   ),
   omitted: z.record(z.string(), z.number()).optional(),
+  undoable: z
+    .record(short, z.int().min(1))
+    .refine((counts) => Object.keys(counts).length <= 200)
+    .optional()
+    .catch(undefined),
 });
 
 /** Only the id counts. The rest is replaced by what is stored. */
@@ -86,6 +91,7 @@ const outcome = z.object({
   // A handler may report anything, and that mustn't cost its call the result.
   progress: z.number().optional().catch(undefined),
   note: z.string().max(500).optional(),
+  undoKey: short.optional(),
   script: scriptReport.optional(),
 });
 

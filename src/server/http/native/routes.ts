@@ -1,13 +1,19 @@
 import { type Context, Hono } from "hono";
 import type { z } from "zod";
 import { fingerprint } from "../../../protocol/message-actions.js";
-import { OWNER_HEADER, type TurnEvent, VISITOR_HEADER } from "../../../protocol/wire.js";
+import {
+  OWNER_HEADER,
+  type TurnEvent,
+  type UndoReply,
+  VISITOR_HEADER,
+} from "../../../protocol/wire.js";
 import { conflict, notFound } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { PageInput } from "../../engine/accept-page.js";
 import type { StartInput } from "../../engine/start-turn.js";
 import type { WatchOptions } from "../../runner/watch-turn.js";
-import { type Caller, openCalls, type Turn } from "../../turn/turn.js";
+import { type Caller, openCalls, type Turn, turnIdOfCall } from "../../turn/turn.js";
+import { findCall } from "../../turn/undo-state.js";
 import type { HttpServices } from "../http-services.js";
 import { checkId } from "../ids.js";
 import { checkShape } from "../read-body.js";
@@ -22,6 +28,7 @@ import {
   watchRequest,
 } from "./requests.js";
 import { toWire } from "./to-wire.js";
+import { undoRequest } from "./undo-request.js";
 
 type TurnRequest = z.infer<typeof turnRequest>;
 
@@ -115,6 +122,17 @@ export function nativeRoutes(services: HttpServices): Hono {
         regenerate,
       });
       return replies.json(c, caller, { turn: toWire(turn, from, limits.resultBytes) });
+    })
+    .post("/undo", async (c) => {
+      const caller = await callerOf(c);
+      const request = await services.body(c, caller, undoRequest);
+      const turnId = checkId(turnIdOfCall(request.callId));
+      // A tool's undo may be slow, and mustn't keep the caller's other requests waiting.
+      if (request.runOnServer) services.leave(c);
+      const { turn, refusal } = await engine.undo(caller, turnId, request);
+      const report = findCall(turn, request.callId)?.undo;
+      const reply: UndoReply = { turn: toWire(turn, 0, limits.resultBytes), report, refusal };
+      return replies.json(c, caller, reply);
     })
     .post("/watch", async (c) => {
       const caller = await callerOf(c);

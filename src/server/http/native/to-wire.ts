@@ -2,6 +2,7 @@ import type { WireCall, WireTurn } from "../../../protocol/wire.js";
 import { toFilePart } from "../../files/file-store.js";
 import { countActions } from "../../turn/standing-actions.js";
 import { type Call, messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
+import { begunUndos, undoOf } from "../../turn/undo-state.js";
 
 /** What a page may see of a turn, from step `from` on. Prompts, reasoning and signatures stay here. */
 export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn {
@@ -28,6 +29,7 @@ export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn 
     error,
     reported: turn.reported,
     resultBytes,
+    undos: begunUndos(turn),
     follows,
     standing: standing && countActions(standing),
     regeneration: regeneration && { revision: regeneration.revision, error: regeneration.error },
@@ -35,7 +37,9 @@ export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn 
   };
 }
 
-function toWireCall({ ask, state, ...call }: Call): WireCall {
+function toWireCall(stored: Call): WireCall {
+  const { ask, state, undo, undoInput, ...rest } = stored;
+  const call = { ...rest, undo: undo ? undefined : undoOf(stored) };
   const shown: WireCall = { ...call, state: state === "waiting" ? "awaiting-approval" : state };
   if (!ask || state === "finished") return shown;
   const { required, question, description, round } = ask;

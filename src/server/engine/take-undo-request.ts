@@ -1,0 +1,122 @@
+import { randomId } from "../../base/random-id.js";
+import { pause } from "../../base/waiting.js";
+import { nameCall, prepareUndo, runUndo } from "../../functions/run-undo.js";
+import {
+  emptyTally,
+  endCurrent,
+  type UndoOutcome,
+  type UndoReport,
+  type UndoRequest,
+  undoInputMissing,
+} from "../../protocol/undo.js";
+import { UnavailableError } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
+import type { Quotas } from "../quotas/quotas.js";
+import { listTools, type ToolContext, type ToolSource } from "../tools/server-tools.js";
+import { readUndoInput } from "../tools/stored-undo-input.js";
+import type { Call, Caller, Turn } from "../turn/turn.js";
+import type { TurnWriter } from "../turn/turn-writer.js";
+import { endSilentUndo, findCall, keepUndoInput, reportUndo, undoOf } from "../turn/undo-state.js";
+
+/** How often an ending is written while the database is away, so that a blip doesn't lose it. */
+const WRITE_TRIES = 20;
+
+export interface UndoDependencies {
+  writer: TurnWriter;
+  toolSources: ToolSource[];
+  quotas: Pick<Quotas, "chargeStored">;
+  limits: Pick<Limits, "leaseMs" | "handlerMs">;
+  /** Aborts when the server closes. */
+  signal: AbortSignal;
+}
+
+export interface UndoResult {
+  turn: Turn;
+  refusal?: UndoOutcome;
+}
+
+/** Records what a page says of its own undo, or runs a server tool's. It may be repeated. */
+export async function takeUndoRequest(
+  caller: Caller,
+  known: Turn,
+  { callId, report, runOnServer }: UndoRequest,
+  dependencies: UndoDependencies,
+): Promise<UndoResult> {
+  const { writer, quotas, limits } = dependencies;
+  const before = findCall(known, callId);
+  const { turn } = await writer.change(known, (latest) => {
+    const now = Date.now();
+    const isPages = report && before?.runsOn === "page";
+    const reported = isPages ? reportUndo(latest, callId, report, now) : latest;
+    return endSilentUndo(reported, callId, now - limits.leaseMs);
+  });
+  const call = findCall(turn, callId);
+  // A report replaces the last, so only its growth counts.
+  const replaced = JSON.stringify(before?.undo ?? null);
+  await quotas.chargeStored(
+    turn.account,
+    JSON.stringify(call?.undo ?? null).slice(replaced.length),
+  );
+
+  if (!runOnServer || call?.runsOn !== "server" || undoOf(call)?.status !== "available")
+    return { turn };
+  return undoServerCall(caller, turn, call, dependencies);
+}
+
+async function undoServerCall(
+  { user }: Caller,
+  known: Turn,
+  call: Call,
+  { writer, toolSources, limits, signal }: UndoDependencies,
+): Promise<UndoResult> {
+  if (!call.undoInput) return { turn: known, refusal: undoInputMissing() };
+  const input = readUndoInput(call.undoInput);
+  // The user of this request, who may have lost the tool since the call.
+  const tools = (await listTools(toolSources, user)).flatMap(({ functions }) => functions);
+  const tool = tools.findLast(({ declaration }) => declaration.name === call.name);
+  const undo = await prepareUndo(tool, input);
+  if (typeof undo !== "function") return { turn: known, refusal: undo };
+  if (signal.aborted) throw new UnavailableError("shutting_down");
+
+  let turn = known;
+  let report: UndoReport = {
+    run: 1,
+    token: randomId(),
+    sequence: 0,
+    isRunning: true,
+    tally: { ...emptyTally(1), current: nameCall(input) },
+  };
+  async function write(): Promise<void> {
+    const next = { ...report, sequence: report.sequence + 1 };
+    report = next;
+    const change = await writer.change(turn, (latest) =>
+      keepUndoInput(reportUndo(latest, call.id, next, Date.now()), call.id, undefined),
+    );
+    turn = change.turn;
+  }
+
+  await write();
+  if (findCall(turn, call.id)?.undo?.token !== report.token) return { turn };
+
+  const context: ToolContext = {
+    signal,
+    invocationId: call.id,
+    conversationId: turn.conversationId,
+    user,
+  };
+  const heartbeat = setInterval(() => write().catch(() => {}), limits.leaseMs / 3);
+  const ending = await runUndo(undo, context, limits.handlerMs);
+  clearInterval(heartbeat);
+
+  report = { ...report, isRunning: false, tally: endCurrent(report.tally, ending) };
+  for (let tries = 1; ; tries++) {
+    try {
+      await write();
+      return { turn };
+    } catch (error) {
+      if (!(error instanceof UnavailableError) || signal.aborted || tries === WRITE_TRIES)
+        throw error;
+      await pause(500, signal);
+    }
+  }
+}
