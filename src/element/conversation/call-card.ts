@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { isObject, type Json } from "../../base/json.js";
 import type { CallView } from "../../functions/call-view.js";
+import type { UndoOutcome } from "../../protocol/undo.js";
 import { icon } from "../icons.js";
 import type { Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";
@@ -14,6 +15,7 @@ export interface CardProps {
   custom: TemplateResult | undefined;
   isExpanded: boolean;
   onToggle(): void;
+  onUndo(): Promise<UndoOutcome>;
 }
 
 export function callCard(call: CallView, props: CardProps): TemplateResult {
@@ -25,7 +27,7 @@ export function callCard(call: CallView, props: CardProps): TemplateResult {
   const warning = count > 0 && status !== "unknown" ? undefined : callWarning(call, t);
   if (custom) {
     return html`<div part="custom-call" data-call=${name} data-effect=${effect}>
-      ${custom}${warning ? html`<p class="note">${warning}</p>` : nothing}
+      ${custom}${warning ? html`<p class="note">${warning}</p>` : nothing}${undoBar(call, props)}
     </div>`;
   }
 
@@ -46,7 +48,15 @@ export function callCard(call: CallView, props: CardProps): TemplateResult {
     ${warning ? html`<p class="problem">${warning}</p>` : nothing}
     ${count > 0 ? [scriptEffects(call, t), scriptCalls(call, isExpanded, t)] : nothing}
     ${isExpanded ? guard([call, t], () => details(call, t)) : nothing}
+    ${undoBar(call, props)}
   </div>`;
+}
+
+/** Its tag is fetched with the first call that can be undone. */
+function undoBar(call: CallView, { t, onUndo }: CardProps): unknown {
+  if (!call.undo) return nothing;
+  import("./undo-bar.js").catch(console.error);
+  return html`<pagehand-undo .call=${call} .t=${t} .onUndo=${onUndo}></pagehand-undo>`;
 }
 
 function argumentsHint(call: CallView): string {

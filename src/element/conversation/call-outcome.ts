@@ -30,6 +30,11 @@ const REASONS = new Map<string | undefined, keyof Strings>([
 const ENGINE_MESSAGE =
   /cannot (read|set|access|destructure)|can't (access|find variable)|is not (a function|an object|defined|iterable|valid JSON)|is (undefined|null)$|failed to (fetch|execute)|^load failed|NetworkError|JSON\.parse|JSON Parse/i;
 
+/** Whether an error's message was written for a person, as far as can be told. */
+export function isForPeople(message: string): boolean {
+  return !ENGINE_MESSAGE.test(message);
+}
+
 /** Undefined until the call has ended. A call that changes nothing is never "possibly done". */
 export function callEffect(call: CallView): Effect | undefined {
   if (!isFinished(call.status)) return undefined;
@@ -59,8 +64,7 @@ export function callReason(call: CallView, t: Translate): string | undefined {
   const reason = REASONS.get(call.code);
   if (reason) return t(reason);
   if (call.calls?.length) return t("scriptUnfinished");
-  if (call.code === "handler_error" && call.error && !ENGINE_MESSAGE.test(call.error))
-    return call.error;
+  if (call.code === "handler_error" && call.error && isForPeople(call.error)) return call.error;
   if (call.status === "error") return t("callFailed");
   const neverBegan = call.status === "cancelled" && !call.started && call.code !== "cancelled";
   return neverBegan ? t("notStarted") : undefined;

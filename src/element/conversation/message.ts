@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Message, MessagePart } from "../../client/snapshot.js";
 import { isFinished } from "../../functions/call-view.js";
+import type { UndoOutcome } from "../../protocol/undo.js";
 import type { Translate } from "../strings.js";
 import { callCard } from "./call-card.js";
 import { markdown } from "./markdown.js";
@@ -17,6 +18,7 @@ export interface MessageProps {
   /** What the function's `render` drew for a call. */
   appCard(invocationId: string): TemplateResult | undefined;
   onToggle(invocationId: string): void;
+  onUndo(invocationId: string): Promise<UndoOutcome>;
 }
 
 export function userMessage({ content, status }: Message, t: Translate): TemplateResult {
@@ -57,6 +59,7 @@ function messagePart(part: MessagePart, isGrowing: boolean, props: MessageProps)
         custom: props.appCard(id),
         isExpanded: props.expanded.has(id),
         onToggle: () => props.onToggle(id),
+        onUndo: () => props.onUndo(id),
       });
     }
   }

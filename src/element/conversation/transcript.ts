@@ -108,6 +108,7 @@ export class Transcript extends ChatPart {
         expanded,
         appCard: (id) => this.#appCards.content(id),
         onToggle: (id) => this.#toggle(id),
+        onUndo: (id) => this.view.chat.binding.use().undo(id),
       });
     };
     const actions = this.#actions;

@@ -1,0 +1,142 @@
+import {
+  type CSSResultGroup,
+  css,
+  html,
+  nothing,
+  type PropertyDeclarations,
+  type TemplateResult,
+} from "lit";
+import type { CallView } from "../../functions/call-view.js";
+import type { UndoOutcome, UndoStatus, UndoView } from "../../protocol/undo.js";
+import { ChatPart, defineTag } from "../chat-part.js";
+import { icon, pathIcon } from "../icons.js";
+import { disabledAtFirst } from "../page/second-presses.js";
+import type { Strings, Translate } from "../strings.js";
+import { isForPeople } from "./call-outcome.js";
+import { plainName } from "./plain-words.js";
+
+const UNDO_ICON = pathIcon("undo", "M9 14 4 9l5-5M4 9h10.5a5.5 5.5 0 0 1 0 11H11");
+
+const STATES: Record<Exclude<UndoStatus, "available">, [keyof Strings, TemplateResult]> = {
+  running: ["undoing", icon("spinner")],
+  undone: ["undone", UNDO_ICON],
+  "partly-undone": ["undonePartly", icon("alert")],
+  failed: ["undoFailed", icon("alert")],
+  unknown: ["undoUnknown", icon("alert")],
+};
+
+/** Why a press did nothing, by the outcome's code. */
+const REFUSALS = new Map<string | undefined, keyof Strings>([
+  ["unknown_function", "undoElsewhere"],
+  ["result_unavailable", "undoNotKept"],
+  ["invalid_arguments", "undoNotKept"],
+  ["unreachable", "errorNetwork"],
+]);
+
+/** The codes of outcomes that the call's own state already tells of. */
+const TOLD_BY_STATE = [undefined, "partly_undone", "undo_failed", "interrupted"];
+
+/** The foot of a card whose call can be taken back: the button, and then what came of it. */
+class UndoBar extends ChatPart {
+  static override properties: PropertyDeclarations = {
+    call: { attribute: false },
+    t: { attribute: false },
+    onUndo: { attribute: false },
+  };
+
+  static override styles: CSSResultGroup = css`
+    [part="undo"] { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 10px; padding: 6px 10px 6px 15px; border-top: 1px solid var(--_border); font-size: 12.5px; --_tone: var(--_muted); }
+    [part="undo"]:dir(rtl) { padding: 6px 15px 6px 10px; }
+    [part="custom-call"] [part="undo"] { padding: 6px 0 0; border: 0; }
+    [part="undo"][data-undo="undone"] { --_tone: var(--_text); }
+    [part="undo"][data-undo="failed"] { --_tone: var(--_danger); }
+    [part="undo"]:is([data-undo="unknown"], [data-undo="partly-undone"]) { --_tone: var(--_warning); }
+    [part="undo"] svg { flex: none; width: 15px; height: 15px; stroke-width: 2.2; }
+    [part="undo"] [role="status"] { flex: 1; min-width: 0; color: var(--_muted); outline-offset: 2px; overflow-wrap: anywhere; }
+    [part="undo"] b { display: flex; align-items: center; gap: 16px; color: var(--_tone); }
+    [part="undo"] b ~ p { padding-inline-start: 31px; }
+    [part="undo"] progress { width: 100%; margin: 2px 0; }
+    [part="undo-button"] { display: flex; align-items: center; gap: 6px; padding: 3px 10px; }
+    @media (pointer: coarse) { [part="undo-button"] { min-height: 40px; } }
+  `;
+
+  declare call: CallView & { undo: UndoView };
+  declare onUndo: () => Promise<UndoOutcome>;
+  declare t: Translate;
+  /** The last press on this page. It has no outcome until it has been answered. */
+  #press: { invocationId: string; outcome?: UndoOutcome } | undefined;
+
+  protected override render(): TemplateResult {
+    const { t, call } = this;
+    const { undo, invocationId } = call;
+    const press = this.#press?.invocationId === invocationId ? this.#press : undefined;
+    const status = press && !press.outcome && undo.remaining > 0 ? "running" : undo.status;
+    const isScript = call.functionName === "script";
+    const name = isScript ? t("script") : plainName(call.functionName);
+
+    const label = t(status === "available" ? "undo" : "undoRest");
+    const button = html`<button class="plain" part="undo-button" aria-label=${t("undoNamed", { action: label, name })}
+      ${disabledAtFirst(invocationId)} @click=${this.#undo}>${UNDO_ICON}${label}</button>`;
+    const progress = html`<progress max=${undo.total} value=${undo.total - undo.remaining}
+      aria-label=${t("undoing")}></progress>`;
+    const state = status === "available" ? undefined : STATES[status];
+    const lines =
+      status === "running" ? [] : [...explain(undo, isScript, t), ...this.#refusal(press?.outcome)];
+    return html`<div part="undo" data-undo=${status}>
+      <div role="status" tabindex="-1">
+        ${state ? html`<b>${state[1]}${t(state[0])}</b>` : nothing}
+        ${lines.map((line) => html`<p><bdi>${line}</bdi></p>`)}
+      </div>
+      ${status === "running" && undo.total > 1 ? progress : nothing}
+      ${status !== "running" && undo.remaining > 0 ? button : nothing}
+    </div>`;
+  }
+
+  #refusal(outcome: UndoOutcome | undefined): string[] {
+    if (!outcome || TOLD_BY_STATE.includes(outcome.code) || this.call.undo.remaining === 0)
+      return [];
+    const name = plainName(outcome.functionName ?? this.call.functionName);
+    return [this.t(REFUSALS.get(outcome.code) ?? "callFailed", { name })];
+  }
+
+  async #undo(): Promise<void> {
+    const { invocationId } = this.call;
+    const press: { invocationId: string; outcome?: UndoOutcome } = { invocationId };
+    this.#press = press;
+    // The button is about to go, and the focus would fall out of the chat with it.
+    this.querySelector<HTMLElement>("[role=status]")?.focus({ preventScroll: true });
+    this.requestUpdate();
+    press.outcome = await this.onUndo();
+    this.requestUpdate();
+  }
+}
+
+/** What the state's word leaves out. Before the press, that is what an undo won't reach. */
+function explain(undo: UndoView, isScript: boolean, t: Translate): string[] {
+  const { status, problems } = undo;
+  const errors = problems
+    .filter((problem) => problem.status === "failed" && isForPeople(problem.error))
+    .map(({ error }) => error);
+  const reasons = [...new Set(errors)].slice(0, 3);
+  if (!isScript) return status === "unknown" ? [t("undoUnknownHint")] : reasons;
+
+  const counts: [keyof Strings, number][] = [
+    ["countUndone", undo.undone],
+    ["countUndoFailed", undo.failed],
+    ["countUndoUnknown", undo.unknown],
+    ["countUndoMissing", undo.missing],
+    ["countUndoRemaining", status === "available" ? 0 : undo.remaining],
+  ];
+  const byFunction = (text: keyof Strings, figures: Record<string, number>): string[] =>
+    Object.entries(figures).map(([name, count]) => t(text, { name: plainName(name), count }));
+  const tally = counts.filter(([, count]) => count > 0).map(([text, count]) => t(text, { count }));
+  return [
+    ...(tally.length > 0 ? [tally.join(" · ")] : []),
+    ...reasons,
+    ...(undo.interrupted ? [t("undoInterrupted")] : []),
+    ...byFunction("undoNone", undo.withoutUndo),
+    ...byFunction("undoPossiblyDone", undo.possiblyDone),
+  ];
+}
+
+defineTag("pagehand-undo", UndoBar);
