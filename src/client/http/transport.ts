@@ -33,6 +33,8 @@ interface Exchange {
   method?: "POST" | "DELETE";
   body?: unknown;
   signal?: AbortSignal;
+  /** The browser finishes it after the page has gone, if it is small enough. */
+  outlivesPage?: boolean;
 }
 
 /** Makes requests as the tab's user. Repeating those that fail is up to `connectivity`. */
@@ -56,7 +58,7 @@ export class Transport {
   /** `read` calls `heard` whenever more of the response arrives. */
   async request<Reply>(
     path: string,
-    { method, body, signal = new AbortController().signal }: Exchange,
+    { method, body, outlivesPage, signal = new AbortController().signal }: Exchange,
     read: (response: Response, heard: () => void) => Promise<Reply>,
   ): Promise<Reply> {
     const text = body === undefined ? undefined : JSON.stringify(body);
@@ -80,6 +82,7 @@ export class Transport {
           headers,
           body: text,
           signal: controller.signal,
+          keepalive: outlivesPage && (text?.length ?? 0) < KEEPALIVE_CHARACTERS,
         });
         if (response.ok) {
           signal.throwIfAborted();

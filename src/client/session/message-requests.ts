@@ -19,7 +19,7 @@ export async function sendFeedback(
     throw invalidRequest("not_an_answer", "Feedback needs the id of an assistant's message.");
   const path = `/turns/${encodeURIComponent(messageId)}/feedback`;
   const send = (): Promise<{ turn: WireTurn }> =>
-    new Transport(services).json(path, { method: "POST", body: { feedback } });
+    new Transport(services).json(path, { method: "POST", body: { feedback }, outlivesPage: true });
   const sending = lastSent.get(services)?.then(send, send) ?? send();
   lastSent.set(services, sending);
 
@@ -34,7 +34,7 @@ export async function renameConversation(
   title: string,
 ): Promise<Conversation> {
   const path = `/conversations/${encodeURIComponent(id)}/title`;
-  const request = { method: "POST", body: { title } } as const;
+  const request = { method: "POST", body: { title }, outlivesPage: true } as const;
   return (await new Transport(services).json<{ conversation: Conversation }>(path, request))
     .conversation;
 }

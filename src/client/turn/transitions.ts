@@ -1,6 +1,6 @@
 // The life of a turn in a page, as pure functions from one record to the next. What the server's
 // word does to it is in `receive.ts`, and what happens to its calls in `call-transitions.ts`.
-import { type Failure, isOver, type TurnRecord } from "./turn-record.js";
+import { contentOf, type Failure, isOver, type TurnRecord } from "./turn-record.js";
 
 /** Makes this page the one that acts. `latestVersion` is the highest that any tab has given it. */
 export function takeOver(turn: TurnRecord, latestVersion: number): TurnRecord {
@@ -35,7 +35,9 @@ export function continueFailed(turn: TurnRecord): TurnRecord {
 
 /** Asks for the answer to be written again. */
 export function regenerate(turn: TurnRecord): TurnRecord {
-  return { ...continueFailed(turn), retry: turn.server?.revision, regenerate: true };
+  // The app has the old text even if it came with the history, and must be told to drop it.
+  const announced = { ...turn.announced, text: contentOf(turn) };
+  return { ...continueFailed(turn), retry: turn.server?.revision, regenerate: true, announced };
 }
 
 /** This page is done with the turn. It keeps its results, in case the turn is continued. */

@@ -90,7 +90,13 @@ export function reportChange(before: Turn | undefined, turn: Turn, logger: Logge
   if (turn.trace) traceCalls(before, turn);
   if (!hasEnded(turn.status) || hasEnded(before?.status ?? "")) return;
 
-  const { id, conversationId, status, usage, error, createdAt } = turn;
+  const { id, conversationId, status, usage, error, createdAt, regeneration } = turn;
+  // The turn's ending has been reported, and its tokens and time mustn't be counted twice.
+  if (regeneration) {
+    const code = regeneration.error?.code;
+    logger.info({ turnId: id, conversationId, code }, "regeneration ended");
+    return;
+  }
   const [owner, steps, ms] = [turn.owner.slice(0, 16), turn.steps.length, Date.now() - createdAt];
   logger.info(
     { turnId: id, conversationId, owner, status, code: error?.code, steps, ms, ...usage },
