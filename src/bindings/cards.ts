@@ -30,11 +30,11 @@ export class Cards {
       this.#onChange?.([...this.#cards.values()]);
       return container;
     };
-    this.#draws.set(render, draw);
+    this.#draws.set(render, (call) => (call.status === "streaming" ? undefined : draw(call)));
     return render;
   }
 
-  /** The app's own `render` behind a registered one. */
+  /** The app's own `render` behind a registered one. It draws nothing for half-written arguments. */
   drawOf(render: Render | undefined): Render | undefined {
     return render && this.#draws.get(render);
   }

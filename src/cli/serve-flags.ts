@@ -18,6 +18,7 @@ export interface ServeFlags extends AgentFlags {
   jwtAudience?: string;
   allowAnonymous?: boolean;
   ignorePersona?: boolean;
+  showReasoning?: boolean;
   turnsPerMinute?: number;
   tokensPerDay?: number;
 }
@@ -51,6 +52,7 @@ export function serveFlags(): Option[] {
     flag("--jwt-audience <audience>", "the audience that tokens must name"),
     onOff("--allow-anonymous", "admit visitors without a token, beside signed-in users"),
     onOff("--ignore-persona", "leave the page's persona out of the prompt"),
+    onOff("--show-reasoning", "show users the model's reasoning"),
     flag(
       "--turns-per-minute <count>",
       "for each user; 0 turns every rate limit off (default: 30)",
@@ -80,6 +82,7 @@ export async function serverOptions(flags: ServeFlags): Promise<AgentServerOptio
     retentionDays,
     allowAnonymous,
     ignorePersona,
+    showReasoning: flags.showReasoning,
     allowedOrigins: flags.allowOrigin,
     trustedProxies: flags.trustProxy,
     jwt: Object.keys(jwt).length > 0 ? jwt : undefined,

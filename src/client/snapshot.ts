@@ -63,7 +63,10 @@ export interface Message {
   error?: AgentError;
 }
 
-export type MessagePart = { type: "text"; text: string } | { type: "call"; call: CallView };
+export type MessagePart =
+  | { type: "text"; text: string }
+  | { type: "reasoning"; text: string }
+  | { type: "call"; call: CallView };
 
 export interface Invocation {
   invocationId: string;

@@ -14,6 +14,7 @@ const ICONS = {
 };
 
 const STATUS_WORDS: Record<CallStatus, string> = {
+  streaming: "Being written",
   pending: "Waiting",
   "awaiting-approval": "Needs approval",
   running: "Running",

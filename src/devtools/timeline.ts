@@ -136,7 +136,7 @@ export class Timeline {
   #readTurn({ id, parts, status, error }: Message): void {
     const turn = this.#turn?.row.id === id ? this.#turn : undefined;
     for (const [position, part] of parts.entries()) {
-      if (part.type !== "call") continue;
+      if (part.type !== "call" || part.call.status === "streaming") continue;
       const { call } = part;
       if (turn && !turn.seen.has(call.invocationId)) this.#addCall(call);
       const row = this.rows.get(call.invocationId);

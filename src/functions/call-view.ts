@@ -3,10 +3,11 @@ import type { OutcomeStatus } from "../protocol/outcome.js";
 import type { UndoView } from "../protocol/undo.js";
 import type { CallCount } from "./script-report.js";
 
-export type CallStatus = "pending" | "awaiting-approval" | "running" | OutcomeStatus;
+/** `streaming`: the model is still writing the call, which may yet come to nothing. */
+export type CallStatus = "streaming" | "pending" | "awaiting-approval" | "running" | OutcomeStatus;
 
 export function isFinished(status: CallStatus): status is OutcomeStatus {
-  return status !== "pending" && status !== "awaiting-approval" && status !== "running";
+  return !["streaming", "pending", "awaiting-approval", "running"].includes(status);
 }
 
 /** A call as a UI shows it. Each change makes a new object. */
@@ -14,7 +15,7 @@ export interface CallView {
   invocationId: string;
   /** A registered name or path, a server tool's name, `script`, `search_docs` or `read_docs`. */
   functionName: string;
-  /** As the model sent them. For a script, `{ code }`. */
+  /** As the model sent them, and unfinished while `streaming`. For a script, `{ code }`. */
   arguments: Json;
   status: CallStatus;
   /** The number that the handler last passed to `onProgress`. */

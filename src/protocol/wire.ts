@@ -70,6 +70,8 @@ export interface TurnRequest {
   page?: PageState;
   /** How many steps the page already has in full. */
   from?: number;
+  /** The page understands a `PreviewEvent`. An older one would take it for the answer's text. */
+  previews?: boolean;
 }
 
 /**
@@ -141,6 +143,8 @@ export interface WireCall {
 }
 
 export interface WireStep {
+  /** Only from a server with `showReasoning`. */
+  reasoning?: string;
   text: string;
   calls: WireCall[];
 }
@@ -187,7 +191,24 @@ export interface WireTurn {
 export type TurnEvent =
   | { type: "turn"; turn: WireTurn }
   /** Text of the step in progress, which starts `offset` UTF-16 units into it. */
-  | { type: "text"; attempt: number; offset: number; text: string };
+  | { type: "text"; attempt: number; offset: number; text: string }
+  | PreviewEvent;
+
+/** More of the step in progress. Like its text, it is void once `attempt` has changed. */
+export type PreviewEvent =
+  | { type: "reasoning"; attempt: number; offset: number; text: string }
+  | { type: "call"; attempt: number; call: StreamingCall };
+
+/** A call that the model is still writing. It can't be run or answered. */
+export interface StreamingCall {
+  /** The id that it will have if the step is finished. */
+  id: string;
+  /** Of two with one id, the higher is the later. */
+  version: number;
+  name: string;
+  /** As far as they go. */
+  arguments: Json;
+}
 
 export interface UndoReply {
   turn: WireTurn;

@@ -35,7 +35,13 @@ export interface AgentServer {
 /** Throws at once for a bad option. It listens on nothing: mount its `fetch` under any path. */
 export function createAgentServer(options: AgentServerOptions = {}): AgentServer {
   checkOptions(options);
-  const { contextWindow, instructions, ignorePersona, retentionDays } = options;
+  const {
+    contextWindow,
+    instructions,
+    ignorePersona,
+    retentionDays,
+    showReasoning = false,
+  } = options;
   const allowedOrigins = options.allowedOrigins?.map(normalizeOrigin);
   const logger: Logger = options.logger ?? pino({ level: "warn" });
   const hasSignIn = Boolean(options.jwt ?? options.authenticate);
@@ -66,9 +72,18 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     contextWindow,
     instructions,
     ignorePersona,
+    showReasoning,
     retentionMs,
   });
-  const services = createHttpServices({ engine, store, limits, logger, identity, findAddress });
+  const services = createHttpServices({
+    engine,
+    store,
+    limits,
+    logger,
+    showReasoning,
+    identity,
+    findAddress,
+  });
 
   let closing: Promise<void> | undefined;
   const app = createApp(services, {

@@ -16,6 +16,8 @@ export interface AgentServerOptions {
   /** Standing instructions. They come before the page's persona. */
   instructions?: string;
   ignorePersona?: boolean;
+  /** Sends the model's reasoning to the page. It can quote your instructions. By default none is sent. */
+  showReasoning?: boolean;
   /** A SQLite file, `":memory:"` or a `postgres://` URL. By default `pagehand.db`. */
   database?: string;
   /** Deletes a conversation this long after its last message. By default they are kept. */
@@ -49,6 +51,7 @@ const RULES: Record<keyof AgentServerOptions, Rule> = {
   contextWindow: amount,
   instructions: ["a string", (value) => typeof value === "string"],
   ignorePersona: flag,
+  showReasoning: flag,
   database: text,
   retentionDays: amount,
   tools: list,

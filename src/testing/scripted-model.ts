@@ -11,13 +11,17 @@ export interface ScriptedCall {
   name: string;
   /** A string is sent as it is, so it can be broken JSON. */
   arguments?: object | string;
+  /** In place of `arguments`: their JSON, streamed piece by piece, so that the card shows early. */
+  pieces?: string[];
 }
 
 export interface ScriptedReply {
+  /** Comes before the text. A list is streamed piece by piece. */
+  reasoning?: string | string[];
   /** A list is streamed piece by piece. */
   text?: string | string[];
   calls?: ScriptedCall[];
-  /** Waited before each piece of text. */
+  /** Waited before each piece. */
   delayMs?: number;
   finish?: ModelReply["finish"];
 }
@@ -75,30 +79,43 @@ export function scriptedModel(
         throw new AgentError({ type: "model_error", code: "script_ended", message });
       }
       const reply = typeof step === "function" ? await step(scripted) : step;
-      const {
-        text = [],
-        calls = [],
-        delayMs,
-        finish = "stop",
-      }: ScriptedReply = typeof reply === "string" ? { text: reply } : reply;
-
-      const pieces = [text].flat();
-      for (const piece of pieces) {
-        if (delayMs !== undefined) await pause(delayMs, request.signal);
-        request.signal.throwIfAborted();
-        request.onText(piece);
-      }
-      const parts: ModelReply["parts"] = calls.map(({ name, arguments: args = {} }) => ({
-        type: "call",
-        name,
-        arguments: typeof args === "string" ? args : JSON.stringify(args),
-      }));
-      return {
-        finish,
-        parts: pieces.length > 0 ? [{ type: "text", text: pieces.join("") }, ...parts] : parts,
-      };
+      return play(typeof reply === "string" ? { text: reply } : reply, request);
     },
   };
+}
+
+async function play(reply: ScriptedReply, request: ModelRequest): Promise<ModelReply> {
+  const { calls = [], delayMs, finish = "stop" } = reply;
+  const parts: ModelReply["parts"] = [];
+
+  async function stream(pieces: string[], onPiece: (piece: string) => void): Promise<void> {
+    for (const piece of pieces) {
+      if (delayMs !== undefined) await pause(delayMs, request.signal);
+      request.signal.throwIfAborted();
+      onPiece(piece);
+    }
+  }
+
+  const listeners = { reasoning: request.onReasoning, text: request.onText };
+  for (const type of ["reasoning", "text"] as const) {
+    const pieces = [reply[type] ?? []].flat();
+    if (pieces.length === 0) continue;
+    await stream(pieces, (piece) => listeners[type]?.(piece));
+    parts.push({ type, text: pieces.join("") });
+  }
+  for (const [index, { name, arguments: args = {}, pieces }] of calls.entries()) {
+    const call = { type: "call" as const, name, arguments: "" };
+    parts.push(call);
+    if (pieces) {
+      await stream(pieces, (piece) => {
+        call.arguments += piece;
+        request.onCall?.(index, call);
+      });
+    } else {
+      call.arguments = typeof args === "string" ? args : JSON.stringify(args);
+    }
+  }
+  return { finish, parts };
 }
 
 /** A reply that is one call. */

@@ -1,5 +1,6 @@
 // How the server's word changes a turn's record, as pure functions.
 import { hasEnded, type TurnEvent, type WireTurn } from "../../protocol/wire.js";
+import { addText, addToPreview } from "./preview.js";
 import { newRecord, type TurnRecord } from "./turn-record.js";
 
 /** The record of a turn that this page knows only from the server, with all its steps. */
@@ -12,11 +13,13 @@ export function fromServer(server: WireTurn): TurnRecord {
 export function receive(turn: TurnRecord, event: TurnEvent): TurnRecord {
   if (event.type === "turn") return receiveState(turn, event.turn);
 
-  const { server, draft } = turn;
+  const { server } = turn;
   if (!server || hasEnded(server.status) || event.attempt !== server.attempt) return turn;
-  const alreadyKnown = draft.length - event.offset;
-  if (alreadyKnown < 0 || alreadyKnown >= event.text.length) return turn;
-  return { ...turn, draft: draft + event.text.slice(alreadyKnown), notice: undefined };
+  const draft = event.type === "text" ? addText(turn.draft, event) : turn.draft;
+  const isPreview = event.type === "reasoning" || event.type === "call";
+  const preview = isPreview ? addToPreview(turn.preview, event) : turn.preview;
+  if (draft === turn.draft && preview === turn.preview) return turn;
+  return { ...turn, draft, preview, notice: undefined };
 }
 
 function receiveState(turn: TurnRecord, wire: WireTurn): TurnRecord {
@@ -30,6 +33,7 @@ function receiveState(turn: TurnRecord, wire: WireTurn): TurnRecord {
     text: turn.text || wire.text,
     server: { ...wire, from: 0, steps },
     draft: isSameAttempt ? turn.draft : "",
+    preview: isSameAttempt ? turn.preview : undefined,
     // Trying a model step again is no sign of life, so the notice stays until a step is written.
     notice:
       wire.status === "RUNNING" && steps.length === before?.steps.length ? turn.notice : undefined,

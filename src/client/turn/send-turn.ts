@@ -23,12 +23,14 @@ export async function sendTurn(turn: ActingTurn): Promise<void> {
     }, SLOW_MS);
   }
   function onEvent(event: TurnEvent): void {
-    const { draft, server } = turn.record;
+    const { draft, preview, server } = turn.record;
     const openBefore = latestCalls(turn.record).some(({ state }) => state !== "finished");
     if (turn.record.notice === "busy") turn.change((latest) => showNotice(latest, undefined));
     turn.receive(event);
     const hasNewStep = turn.record.server?.steps.length !== server?.steps.length;
-    if (openBefore || hasNewStep || turn.record.draft.length > draft.length) expectText();
+    const hasNewPreview = turn.record.preview && turn.record.preview !== preview;
+    const hasNewText = turn.record.draft.length > draft.length;
+    if (openBefore || hasNewStep || hasNewPreview || hasNewText) expectText();
   }
 
   expectText();
@@ -49,6 +51,7 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
   const body: TurnRequest = {
     ...turnRequest(turn.record),
     answers: turn.record.answers,
+    previews: true,
     page: {
       ...page,
       journal: turn.journal.id,

@@ -36,10 +36,13 @@ export function toAnswer(turn: TurnRecord): Message {
   const status = statusOf(turn);
   const failure = turn.failure ?? server?.error;
   const parts = (server?.steps ?? []).flatMap((step) => [
+    ...textParts(step.reasoning, "reasoning"),
     ...textParts(step.text),
     // Steps arrive through the runtime, so it has loaded whenever there are any.
     ...step.calls.flatMap((call) => runtimeIfLoaded()?.toCallPart(turn, call) ?? []),
   ]);
+  // After a stop or a failure, what was half written will never be finished.
+  const preview = status === "RUNNING" ? turn.preview : undefined;
   return {
     id: turn.turnId,
     conversationId: turn.conversationId,
@@ -48,7 +51,12 @@ export function toAnswer(turn: TurnRecord): Message {
     content: contentOf(turn),
     status:
       status === "DONE" || status === "CANCELED" || status === "ERROR" ? status : "IN_PROGRESS",
-    parts: [...parts, ...textParts(turn.draft)],
+    parts: [
+      ...parts,
+      ...textParts(preview?.reasoning, "reasoning"),
+      ...textParts(turn.draft),
+      ...(preview?.calls.map(({ part }) => part) ?? []),
+    ],
     ...(server?.warnings.some(({ code }) => code === "answer_cut") && { truncated: true }),
     ...(server?.feedback && { feedback: server.feedback }),
     ...(status === "ERROR" && failure && { error: errorOf(failure) }),
@@ -60,6 +68,6 @@ export function requestError(turn: TurnRecord): AgentError | undefined {
   return turn.regenerationFailure ? errorOf(turn.regenerationFailure) : toAnswer(turn).error;
 }
 
-function textParts(text: string): MessagePart[] {
-  return text ? [{ type: "text", text }] : [];
+function textParts(text: string | undefined, type: "text" | "reasoning" = "text"): MessagePart[] {
+  return text ? [{ type, text }] : [];
 }

@@ -58,6 +58,7 @@ export interface TurnRecord extends OutboxEntry {
   server?: WireTurn;
   /** The text of the step that the model is writing. */
   draft: string;
+  preview?: Preview;
   /** The server has answered a request of this page since it took the turn, so its word is fresh. */
   inTouch: boolean;
   /** A request for it has failed and had to be repeated, so time may have passed since it was written. */
@@ -69,6 +70,12 @@ export interface TurnRecord extends OutboxEntry {
   regenerationFailure?: Failure;
   /** What the app's listeners have been told so far, and the results that they have yet to get. */
   announced: { text: string; warnings: number; resultsDue: string[] };
+}
+
+/** The reasoning and the calls of the step that the model is writing. */
+export interface Preview {
+  reasoning: string;
+  calls: { version: number; part: { type: "call"; call: CallView } }[];
 }
 
 /** An `AgentError` as data. */

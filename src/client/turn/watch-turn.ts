@@ -19,7 +19,7 @@ export function watchTurn(
   const { conversationId, turnId } = current();
   return readEvents(transport, {
     path: "/watch",
-    body: { conversationId, turnId, from: settledSteps(current()) },
+    body: { conversationId, turnId, from: settledSteps(current()), previews: true },
     signal,
     onEvent,
     isWhole: () => isOver(current()),

@@ -26,7 +26,8 @@ export class AppCards {
     const previous = this.#cards;
     this.#cards = new Map();
     for (const part of messages.flatMap(({ parts }) => parts)) {
-      if (part.type !== "call") continue;
+      // An app's `render` is written for whole arguments.
+      if (part.type !== "call" || part.call.status === "streaming") continue;
       const { call } = part;
       const drawn = previous.get(call.invocationId);
       // A morph of the page may have turned the holder into one of the page's own elements.

@@ -4,10 +4,19 @@ import { isObject, type Json } from "../../base/json.js";
 import type { CallView } from "../../functions/call-view.js";
 import type { UndoOutcome } from "../../protocol/undo.js";
 import { icon } from "../icons.js";
-import type { Translate } from "../strings.js";
+import type { Strings, Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";
 import { hasContent, plainName, summarize, valueRows } from "./plain-words.js";
 import { countCalls, scriptCalls, scriptEffects } from "./script-calls.js";
+
+/** The titles of Pagehand's own tools. */
+const BUILT_IN = new Map<string, keyof Strings>([
+  ["script", "script"],
+  ["search_docs", "search_docs"],
+  ["read_docs", "read_docs"],
+  ["history:read_result", "readResult"],
+  ["call_function", "action"],
+]);
 
 export interface CardProps {
   t: Translate;
@@ -31,8 +40,8 @@ export function callCard(call: CallView, props: CardProps): TemplateResult {
     </div>`;
   }
 
-  const isBuiltIn = name === "script" || name === "search_docs" || name === "read_docs";
-  const title = isBuiltIn ? t(name) : plainName(name);
+  const builtIn = BUILT_IN.get(name);
+  const title = builtIn ? t(builtIn) : plainName(name);
   const hint = count > 0 ? t("calls", { count }) : argumentsHint(call);
   const reason = callReason(call, t);
   const bar = html`<progress max="100" value=${progress ?? 0} aria-label=${title}></progress>`;
@@ -62,6 +71,8 @@ function undoBar(call: CallView, { t, onUndo }: CardProps): unknown {
 function argumentsHint(call: CallView): string {
   // The approval shows the arguments whole. Beside it, an amount that is cut short would mislead.
   if (call.functionName === "script" || call.status === "awaiting-approval") return "";
+  // Its id means nothing to a user.
+  if (call.functionName === "history:read_result") return "";
   return summarize(call.arguments);
 }
 

@@ -4,6 +4,7 @@ import type { IconName } from "../icons.js";
 import type { Strings, Translate } from "../strings.js";
 
 const ICONS: Record<CallStatus, IconName> = {
+  streaming: "spinner",
   pending: "clock",
   "awaiting-approval": "shield",
   running: "spinner",

@@ -5,6 +5,7 @@ import type { UndoOutcome } from "../../protocol/undo.js";
 import type { Translate } from "../strings.js";
 import { callCard } from "./call-card.js";
 import { markdown } from "./markdown.js";
+import { reasoning } from "./reasoning.js";
 
 export interface MessageProps {
   t: Translate;
@@ -13,7 +14,7 @@ export interface MessageProps {
   isLast: boolean;
   /** Nothing is on its way just now, though the turn hasn't ended. */
   isStalled: boolean;
-  /** The ids of the calls whose card is open. */
+  /** The ids of the calls whose card is open, and the places of unfolded reasoning. */
   expanded: ReadonlySet<string>;
   /** What the function's `render` drew for a call. */
   appCard(invocationId: string): TemplateResult | undefined;
@@ -39,7 +40,7 @@ export function assistantMessage(message: Message, props: MessageProps): Templat
   // While it is busy, a screen reader waits and doesn't read each fragment of the stream.
   return html`<div part="message assistant-message" aria-busy=${isLive}>
     <span class="unseen">${title}:</span>
-    ${parts.map((part) => messagePart(part, isLive && part === last, props))}
+    ${parts.map((part, index) => messagePart(part, `${message.id} ${index}`, isLive && part === last, props))}
     ${isLive && awaitsModel && !isStalled ? dots : nothing}
     ${truncated ? note(t("truncated")) : nothing}
     ${status === "CANCELED" ? note(t("stopped")) : nothing}
@@ -47,11 +48,23 @@ export function assistantMessage(message: Message, props: MessageProps): Templat
   </div>`;
 }
 
-/** Each kind of part has a file of its own, and a case here. */
-function messagePart(part: MessagePart, isGrowing: boolean, props: MessageProps): unknown {
+/** Each kind of part has a file of its own, and a case here. `place` names where it stands. */
+function messagePart(
+  part: MessagePart,
+  place: string,
+  isGrowing: boolean,
+  props: MessageProps,
+): unknown {
   switch (part.type) {
     case "text":
       return markdown(part.text, isGrowing, props.t);
+    case "reasoning":
+      return reasoning(part.text, {
+        t: props.t,
+        isGrowing,
+        isExpanded: props.expanded.has(place),
+        onToggle: () => props.onToggle(place),
+      });
     case "call": {
       const id = part.call.invocationId;
       return callCard(part.call, {

@@ -11,6 +11,7 @@ import { AppCards } from "./app-cards.js";
 import { callStyles } from "./call-styles.js";
 import { markdownStyles } from "./markdown-styles.js";
 import { assistantMessage, userMessage } from "./message.js";
+import { reasoningStyles } from "./reasoning.js";
 import { ScrollFollower } from "./scroll-follower.js";
 import { transcriptStyles } from "./styles.js";
 
@@ -23,6 +24,7 @@ export class Transcript extends ChatPart {
     transcriptStyles,
     markdownStyles,
     callStyles,
+    reasoningStyles,
     actionStyles,
     textEditorStyles,
   ];
@@ -33,7 +35,7 @@ export class Transcript extends ChatPart {
     onTop: () => this.#showEarlier(),
   });
   readonly #actions = new MessageActions(this, () => this.#follower.holdStill());
-  /** The ids of the calls whose card is open. Each change makes a new set. */
+  /** The open cards and the unfolded reasoning. Each change makes a new set. */
   #expanded: ReadonlySet<string> = new Set();
   #firstMessageId: string | undefined;
   #lastSentId: string | undefined;

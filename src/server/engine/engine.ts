@@ -39,6 +39,7 @@ export interface EngineOptions extends PromptOptions {
   /** In tokens. */
   contextWindow?: number;
   retentionMs?: number;
+  showReasoning?: boolean;
 }
 
 /**
@@ -155,7 +156,7 @@ export class Engine {
   /** Takes a turn that one of the other operations returned, and so has checked the owner of. */
   async *watch(
     { id, account }: Turn,
-    { until, signal }: WatchOptions,
+    { signal, ...options }: WatchOptions,
   ): AsyncGenerator<WatchEvent, void> {
     const watching = childController(this.#closing.signal);
     if (!watching.signal.aborted) this.#dependencies.throttle.addStream(account, watching);
@@ -164,7 +165,7 @@ export class Engine {
     try {
       yield* watchTurn(
         id,
-        { until, signal: watching.signal },
+        { ...options, signal: watching.signal },
         this.#dependencies.writer,
         this.#runner,
       );

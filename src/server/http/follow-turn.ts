@@ -72,6 +72,7 @@ export async function* followTurn(
         yield { type: "text", step, text: event.text };
         continue;
       }
+      if (event.type !== "turn") continue;
       yield* catchUp(event.turn);
       if (event.turn.status !== "RUNNING") return yield { type: "end", turn: event.turn };
     }

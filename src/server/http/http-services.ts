@@ -32,6 +32,7 @@ export interface HttpServices {
   replies: Replies;
   limits: Limits;
   logger: Logger;
+  showReasoning: boolean;
   /**
    * The signed-in user, or else the anonymous visitor that `secret` names. It waits for a place
    * among that caller's requests, and throws a 401 or a 429.
@@ -50,6 +51,7 @@ interface HttpServicesOptions {
   store: Store;
   limits: Limits;
   logger: Logger;
+  showReasoning: boolean;
   identity: IdentityOptions;
   findAddress: FindAddress;
 }
@@ -76,6 +78,7 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
     replies: new Replies({ engine, store, limits }),
     limits,
     logger,
+    showReasoning: options.showReasoning,
     leave,
     async caller(c, secret) {
       const address = findAddress(c.req.raw, c.env);

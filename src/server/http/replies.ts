@@ -36,6 +36,8 @@ export interface ConversationFormat {
   toItems(turn: Turn): object[];
 }
 
+export type StreamOptions = Omit<WatchOptions, "signal">;
+
 interface RepliesOptions {
   engine: Pick<Engine, "watch" | "meter" | "files">;
   store: Pick<Store, "listTurnSizes" | "listTurns">;
@@ -62,12 +64,12 @@ export class Replies {
   events(
     c: Context,
     watched: Turn,
-    until: WatchOptions["until"],
+    options: StreamOptions,
     toFrames: (events: AsyncIterable<WatchEvent>) => Pieces,
   ): Response {
     const { readerMs, heartbeatMs } = this.#options.limits;
     const heartbeat = { text: ":\n\n", everyMs: heartbeatMs };
-    const body = new PacedBody((self) => toFrames(this.#watch(self, watched, until)), {
+    const body = new PacedBody((self) => toFrames(this.#watch(self, watched, options)), {
       readerMs,
       heartbeat,
       connection: c.env,
@@ -123,7 +125,7 @@ export class Replies {
   async *#watch(
     body: PacedBody,
     watched: Turn,
-    until: WatchOptions["until"],
+    options: StreamOptions,
   ): AsyncGenerator<WatchEvent, void> {
     const { signal } = body;
     const holder = streamHolder(body);
@@ -133,7 +135,7 @@ export class Replies {
       this.#memory.hold(watched.account, holder, size);
     };
     hold(watched);
-    for await (const event of this.#options.engine.watch(watched, { until, signal })) {
+    for await (const event of this.#options.engine.watch(watched, { ...options, signal })) {
       if (event.type === "turn") hold(event.turn);
       yield event;
     }

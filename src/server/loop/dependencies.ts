@@ -32,5 +32,6 @@ export interface LoopDependencies extends ModelDependencies, ToolDependencies, P
   store: Pick<Store, "listTurns" | "listUndoNotes">;
   catalogs: Catalogs;
   throttle: Throttle;
+  showReasoning?: boolean;
   limits: Limits;
 }

@@ -9,6 +9,7 @@ import { instructions } from "../context/prompt.js";
 import type { Toolset } from "../context/toolset.js";
 import type { ModelError, ModelMessage, Usage } from "../models/model.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
+import { isRegenerating } from "../turn/regeneration.js";
 import { narrowWindow } from "../turn/transitions.js";
 import { type Answer, askModel, forUsers } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
@@ -59,9 +60,18 @@ export async function askWithHistory(
     const ask = async (shown: Context): ReturnType<typeof askModel> => {
       const history = await loadFiles(shown.messages, leased.turn.owner, dependencies.files);
       const messages = [...history, ...unstored];
-      const request = { system, tools, app, messages, maxOutputTokens: outputTokens };
+      const request = {
+        system,
+        tools,
+        app,
+        messages,
+        maxOutputTokens: outputTokens,
+        wantsReasoning: dependencies.showReasoning,
+      };
       const inputTokens = toolset.tokens + shown.tokens + countTokens(unstored);
-      return askModel({ request, inputTokens, isStreamed: true }, leased, dependencies);
+      // While an answer is written again, every call is refused unseen.
+      const direct = isRegenerating(leased.turn) ? undefined : toolset.direct;
+      return askModel({ request, inputTokens, isStreamed: true, direct }, leased, dependencies);
     };
     try {
       if (refused?.prefix === prefix && tokens >= refused.tokens) throw forUsers(refused.error);

@@ -2,8 +2,9 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { pause } from "../../base/waiting.js";
 import { UnavailableError } from "../base/errors.js";
 import type { Transition } from "../turn/transitions.js";
-import type { Turn } from "../turn/turn.js";
+import { callId, countCalls, type Turn } from "../turn/turn.js";
 import type { TurnWriter } from "../turn/turn-writer.js";
+import { StepPreview, type WrittenCall } from "./step-preview.js";
 
 /** How often a write is tried while the database is away, so that a blip costs no step or result. */
 const WRITE_TRIES = 20;
@@ -18,6 +19,7 @@ export class LeasedTurn {
   turn: Turn;
   /** The text of the current attempt so far. */
   draft = "";
+  preview: StepPreview = new StepPreview();
   readonly lease: number;
   readonly #writer: TurnWriter;
   readonly #controller = new AbortController();
@@ -43,6 +45,17 @@ export class LeasedTurn {
   appendText(delta: string): void {
     this.draft += delta;
     if (delta) this.#firstTextAt ??= Date.now();
+    this.#writer.publish(this.turn.id, { type: "text" });
+  }
+
+  appendReasoning(delta: string): void {
+    this.preview.reasoning += delta;
+    this.#writer.publish(this.turn.id, { type: "text" });
+  }
+
+  /** Shows the step's nth call, as far as it is written. */
+  previewCall(index: number, call: Omit<WrittenCall, "id">): void {
+    this.preview.writeCall({ id: callId(this.turn.id, countCalls(this.turn) + index), ...call });
     this.#writer.publish(this.turn.id, { type: "text" });
   }
 
@@ -89,7 +102,10 @@ export class LeasedTurn {
 
   #see(turn: Turn): void {
     if (turn.revision <= this.turn.revision) return;
-    if (turn.attempt !== this.turn.attempt) this.draft = "";
+    if (turn.attempt !== this.turn.attempt) {
+      this.draft = "";
+      this.preview = new StepPreview();
+    }
     this.turn = turn;
     if (!this.#holds(turn)) this.end();
   }

@@ -11,7 +11,7 @@ import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { readDocs, searchDocs } from "../tools/look-up-docs.js";
 import { parseArguments } from "../tools/parse-arguments.js";
 import { type ParseClock, prepareScript } from "../tools/prepare-script.js";
-import { type Call, callId, type Step, stepsTaken, type Turn } from "../turn/turn.js";
+import { type Call, callId, countCalls, type Step, stepsTaken, type Turn } from "../turn/turn.js";
 
 export interface ResolveContext {
   turn: Turn;
@@ -24,7 +24,7 @@ export interface ResolveContext {
 type Target = Omit<Call, "id">;
 
 /** A name that the model made up is cut to this, since it is stored and shown. */
-const NAME_CHARACTERS = 120;
+export const NAME_CHARACTERS = 120;
 
 /**
  * Turns a reply into a step that any vendor will take back: our ids, legal names, whole arguments.
@@ -35,7 +35,7 @@ export function resolveCalls(
   context: ResolveContext,
 ): Pick<Step, "parts" | "calls"> {
   const { turn, limits } = context;
-  const earlier = turn.steps.reduce((count, step) => count + step.calls.length, 0);
+  const earlier = countCalls(turn);
   const calls: Call[] = [];
   const clock = { spentMs: 0 };
   const parts = reply.parts.map((part, index) => {

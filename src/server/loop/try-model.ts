@@ -1,6 +1,13 @@
 import { estimateTokens } from "../../base/text.js";
 import { childController, unlessAborted } from "../../base/waiting.js";
-import { ModelError, type ModelReply, type ModelRequest, type Usage } from "../models/model.js";
+import type { Toolset } from "../context/toolset.js";
+import {
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  type RawCallPart,
+  type Usage,
+} from "../models/model.js";
 import { traceModel } from "../turn/telemetry.js";
 import type { ModelDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
@@ -8,11 +15,13 @@ import { saneUsage } from "./sane-usage.js";
 
 export interface Question {
   /** Its `maxOutputTokens` is for the answer. `askModel` adds room for reasoning. */
-  request: Omit<ModelRequest, "signal" | "onText" | "onActivity">;
+  request: Omit<ModelRequest, "signal" | "onText" | "onReasoning" | "onCall" | "onActivity">;
   /** An estimate, which is charged if the vendor reports no usage. */
   inputTokens: number;
   /** Whether the user sees the text as it is written. */
   isStreamed: boolean;
+  /** Set if the user also sees the calls as they are written: the function behind each tool. */
+  direct?: Toolset["direct"];
 }
 
 export interface Answer {
@@ -29,7 +38,7 @@ export class SilenceError extends ModelError {
 
 /** One request. Its tokens are charged even if it is cut short, or a stop would make them free. */
 export async function tryModel(
-  { request, inputTokens, isStreamed }: Question,
+  { request, inputTokens, isStreamed, direct }: Question,
   stop: AbortSignal,
   leased: LeasedTurn,
   { model, limits, quotas }: ModelDependencies,
@@ -53,9 +62,25 @@ export async function tryModel(
     if (isStreamed) leased.appendText(delta);
   }
 
+  function onReasoning(delta: string): void {
+    if (signal.aborted) return;
+    onActivity();
+    if (isStreamed) leased.appendReasoning(delta);
+  }
+
+  function onCall(index: number, { name, arguments: json }: Omit<RawCallPart, "type">): void {
+    if (signal.aborted) return;
+    onActivity();
+    if (direct && name && index < limits.callsPerStep)
+      leased.previewCall(index, { name, json, direct });
+  }
+
   try {
     const reply = await traceModel(model.id, () =>
-      unlessAborted(model.generate({ ...request, signal, onText, onActivity }), signal),
+      unlessAborted(
+        model.generate({ ...request, signal, onText, onReasoning, onCall, onActivity }),
+        signal,
+      ),
     );
     const estimate = { inputTokens, outputTokens: estimateTokens(JSON.stringify(reply.parts)) };
     const usage = saneUsage(reply.usage, estimate);

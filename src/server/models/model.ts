@@ -43,10 +43,16 @@ export interface ModelRequest extends Prompt {
   app?: AppDescription;
   /** Set when the request asks for a summary of old turns, which the user never sees. */
   purpose?: "summary";
+  /** Users are shown the reasoning, so a vendor that sends it only on request is to be asked. */
+  wantsReasoning?: boolean;
   maxOutputTokens: number;
   signal: AbortSignal;
   /** Takes the answer as it arrives. The deltas add up to the reply's text parts. */
   onText(delta: string): void;
+  /** Takes the model's reasoning as it arrives. */
+  onReasoning?(delta: string): void;
+  /** Takes the reply's nth call, from 0, with all its arguments so far, whenever it has grown. */
+  onCall?(index: number, call: Pick<RawCallPart, "name" | "arguments">): void;
   /** Tells the loop that the model is still at work: it sent reasoning, a call or a keep-alive. */
   onActivity(): void;
 }

@@ -10,6 +10,11 @@ export class ThinkTagReader {
   #state: "start" | "thinking" | "after-thinking" | "answer" = "start";
   /** What may be the start of a tag, until the next piece shows whether it is. */
   #held = "";
+  readonly #onReasoning: ((delta: string) => void) | undefined;
+
+  constructor(onReasoning?: (delta: string) => void) {
+    this.#onReasoning = onReasoning;
+  }
 
   /** Takes the next piece of the text, and returns what of it belongs to the answer. */
   read(piece: string): string {
@@ -33,8 +38,13 @@ export class ThinkTagReader {
   /** Returns the rest of the answer, once the text has ended. */
   end(): string {
     if (this.#state !== "thinking") return this.#held;
-    this.reasoning += this.#held;
+    this.#addReasoning(this.#held);
     return "";
+  }
+
+  #addReasoning(delta: string): void {
+    this.reasoning += delta;
+    if (delta) this.#onReasoning?.(delta);
   }
 
   #readStart(text: string): string {
@@ -54,11 +64,11 @@ export class ThinkTagReader {
   #readThoughts(text: string): string {
     const end = text.indexOf(CLOSE);
     if (end < 0) {
-      this.reasoning += text.slice(0, -CLOSE.length);
+      this.#addReasoning(text.slice(0, -CLOSE.length));
       this.#held = text.slice(-CLOSE.length);
       return "";
     }
-    this.reasoning += text.slice(0, end);
+    this.#addReasoning(text.slice(0, end));
     this.#state = "after-thinking";
     return this.read(text.slice(end + CLOSE.length));
   }

@@ -2,6 +2,7 @@ import { pause } from "../../base/waiting.js";
 import type { Limits } from "../base/limits.js";
 import { outsideRequests } from "../base/outside-requests.js";
 import { LeasedTurn } from "../loop/leased-turn.js";
+import type { StepPreview } from "../loop/step-preview.js";
 import type { Checkpoint, Store, StoredTurn } from "../turn/store.js";
 import { traceRun } from "../turn/telemetry.js";
 import type { Turn } from "../turn/turn.js";
@@ -73,10 +74,12 @@ export class Runner {
 
   /** The unfinished text of the turn's current attempt, from memory if it runs here. */
   draftOf({ turn, draft }: Pick<StoredTurn, "turn" | "draft">): string {
-    const leased = this.#entries.get(turn.id)?.leased;
-    return leased?.turn.attempt === turn.attempt && leased.lease === turn.lease
-      ? leased.draft
-      : draft;
+    return this.#writing(turn)?.draft ?? draft;
+  }
+
+  /** The reasoning and the calls of the turn's current attempt. Only the server that runs it has them. */
+  previewOf(turn: Turn): StepPreview | undefined {
+    return this.#writing(turn)?.preview;
   }
 
   /** Lets the steps finish for a while, and then frees the rest for another server to take at once. */
@@ -95,6 +98,11 @@ export class Runner {
     await this.#saving;
     if (unfinished.length > 0)
       await store.checkpoint(unfinished.map(toCheckpoint), -1).catch(() => {});
+  }
+
+  #writing({ id, attempt, lease }: Turn): LeasedTurn | undefined {
+    const leased = this.#entries.get(id)?.leased;
+    return leased?.turn.attempt === attempt && leased.lease === lease ? leased : undefined;
   }
 
   async #checkpoint(): Promise<void> {

@@ -1,6 +1,7 @@
-import { hasEnded } from "../../protocol/wire.js";
+import { hasEnded, type PreviewEvent } from "../../protocol/wire.js";
 import type { Turn } from "../turn/turn.js";
 import type { TurnWriter } from "../turn/turn-writer.js";
+import { PreviewReader, type Previews } from "./preview-reader.js";
 import type { Runner } from "./runner.js";
 
 /** Notifications are only hints, so a turn that runs elsewhere is also read this often. */
@@ -10,11 +11,15 @@ const POLL_MS = 1_000;
 const TEXT_MS = 40;
 
 export type WatchEvent =
-  { type: "turn"; turn: Turn } | { type: "text"; attempt: number; offset: number; text: string };
+  | { type: "turn"; turn: Turn }
+  | { type: "text"; attempt: number; offset: number; text: string }
+  | PreviewEvent;
 
 export interface WatchOptions {
   /** `waiting` also ends the stream when the turn waits for its page. */
   until: "waiting" | "ended";
+  /** By default, a step in progress shows only its text. */
+  previews?: Previews;
   signal: AbortSignal;
 }
 
@@ -24,7 +29,7 @@ export interface WatchOptions {
  */
 export async function* watchTurn(
   turnId: string,
-  { until, signal }: WatchOptions,
+  { until, previews, signal }: WatchOptions,
   writer: TurnWriter,
   runner: Runner,
 ): AsyncGenerator<WatchEvent, void> {
@@ -57,6 +62,7 @@ export async function* watchTurn(
   }, POLL_MS);
   signal.addEventListener("abort", notice);
 
+  let reader = new PreviewReader(-1, previews);
   try {
     for (let revision = -1, attempt = -1, offset = 0; !signal.aborted; ) {
       news = false;
@@ -69,17 +75,24 @@ export async function* watchTurn(
       const current = latest as NonNullable<typeof latest>;
       const { turn } = current;
       if (turn.revision > revision) {
-        if (turn.attempt !== attempt) offset = 0;
+        if (turn.attempt !== attempt) {
+          offset = 0;
+          reader = new PreviewReader(turn.attempt, previews);
+        }
         ({ revision, attempt } = turn);
         yield { type: "turn", turn };
         if (hasEnded(turn.status) || (turn.status === "WAITING" && until === "waiting")) return;
       }
       const draft = runner.draftOf(current);
+      const preview = runner.previewOf(turn);
+      const written: WatchEvent[] = reader.newReasoning(preview);
       if (draft.length > offset) {
-        textSentAt = performance.now();
-        yield { type: "text", attempt, offset, text: draft.slice(offset) };
+        written.push({ type: "text", attempt, offset, text: draft.slice(offset) });
         offset = draft.length;
       }
+      written.push(...reader.changedCalls(preview));
+      if (written.length > 0) textSentAt = performance.now();
+      yield* written;
       if (!news) {
         await new Promise<void>((resolve) => {
           wake = resolve;

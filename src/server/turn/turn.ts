@@ -221,6 +221,15 @@ export function stepText({ parts }: Pick<Step, "parts">): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
+export function stepReasoning({ parts }: Pick<Step, "parts">): string {
+  const texts = parts.map((part) => (part.type === "reasoning" ? part.text.trim() : ""));
+  return texts.filter(Boolean).join("\n\n");
+}
+
+export function countCalls({ steps }: Pick<Turn, "steps">): number {
+  return steps.reduce((count, step) => count + step.calls.length, 0);
+}
+
 /** The steps that count towards `limits.steps`. */
 export function stepsTaken(turn: Turn): number {
   return turn.steps.length - (turn.stepsBeforeRetry ?? 0);

@@ -23,7 +23,7 @@ export function agUiRoutes(services: HttpServices): Hono {
 
     const turn = await new Thread(services, caller, input.threadId).run(input);
     const transcript = new Transcript(turn, input.messages);
-    return services.replies.events(c, turn, "waiting", async function* (events) {
+    return services.replies.events(c, turn, { until: "waiting" }, async function* (events) {
       const updates = followTurn(events, turn, transcript.from);
       for await (const event of toEvents(input, turn, transcript, updates)) yield dataFrame(event);
     });

@@ -43,7 +43,7 @@ export function agoRoutes(services: HttpServices): Hono {
   }
 
   function stream(c: Context, turn: Turn, title?: string): Response {
-    return replies.events(c, turn, "waiting", async function* (events) {
+    return replies.events(c, turn, { until: "waiting" }, async function* (events) {
       const updates = followTurn(events, turn, turn.steps.length);
       for await (const frame of toFrames(turn, updates, title)) yield dataFrame(frame);
     });

@@ -121,6 +121,7 @@ export const watchRequest = z.object({
   conversationId: z.string(),
   turnId: id,
   from: z.int().min(0).default(0),
+  previews: z.boolean().default(false),
 });
 
 export const turnRequest = watchRequest.extend({

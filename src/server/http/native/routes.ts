@@ -34,7 +34,8 @@ type TurnRequest = z.infer<typeof turnRequest>;
 
 /** The protocol of Pagehand's own client, as `docs/protocol.md` describes it. */
 export function nativeRoutes(services: HttpServices): Hono {
-  const { engine, conversations, replies, limits } = services;
+  const { engine, conversations, replies, limits, showReasoning } = services;
+  const wireOptions = { resultBytes: limits.resultBytes, showReasoning };
 
   /** Refuses a page that still holds the last user's messages, before it can send them as this one. */
   async function callerOf(c: Context): Promise<Caller> {
@@ -69,20 +70,25 @@ export function nativeRoutes(services: HttpServices): Hono {
     c: Context,
     caller: Caller,
     watched: Turn,
-    from: number,
+    request: { from: number; previews: boolean },
     until: WatchOptions["until"],
   ): Response {
-    return replies.events(c, watched, until, async function* (events) {
+    const previews = request.previews ? { calls: true, reasoning: showReasoning } : undefined;
+    return replies.events(c, watched, { until, previews }, async function* (events) {
       /** The first step that the client doesn't have in its final form. */
-      let next = from;
+      let next = request.from;
       let revision = 0;
       for await (const event of events) {
         if (event.type === "text") {
           yield `id: ${revision}.${event.offset + event.text.length}\n${dataFrame(event)}`;
           continue;
         }
+        if (event.type !== "turn") {
+          yield dataFrame(event);
+          continue;
+        }
         const { turn } = event;
-        const sent: TurnEvent = { type: "turn", turn: toWire(turn, next, limits.resultBytes) };
+        const sent: TurnEvent = { type: "turn", turn: toWire(turn, next, wireOptions) };
         next = turn.steps.length - (openCalls(turn).length > 0 ? 1 : 0);
         revision = turn.revision;
         yield `id: ${revision}.0\n${engine.meter(caller).measure(() => dataFrame(sent))}`;
@@ -98,13 +104,13 @@ export function nativeRoutes(services: HttpServices): Hono {
       const turn = await takeRequest(caller, request);
       // A retry drops the failed try's text, which the page has counted as its last step.
       const from = request.retry === undefined ? request.from : Math.max(0, request.from - 1);
-      return stream(c, caller, turn, from, "waiting");
+      return stream(c, caller, turn, { ...request, from }, "waiting");
     })
     .post("/progress", async (c) => {
       const caller = await callerOf(c);
       const { turnId, results, progress, from } = await services.body(c, caller, turnRequest);
       const turn = await engine.record(caller, turnId, { results, progress });
-      return replies.json(c, caller, { turn: toWire(turn, from, limits.resultBytes) });
+      return replies.json(c, caller, { turn: toWire(turn, from, wireOptions) });
     })
     .post("/stop", async (c) => {
       const caller = await callerOf(c);
@@ -121,7 +127,7 @@ export function nativeRoutes(services: HttpServices): Hono {
         retry,
         regenerate,
       });
-      return replies.json(c, caller, { turn: toWire(turn, from, limits.resultBytes) });
+      return replies.json(c, caller, { turn: toWire(turn, from, wireOptions) });
     })
     .post("/undo", async (c) => {
       const caller = await callerOf(c);
@@ -131,13 +137,13 @@ export function nativeRoutes(services: HttpServices): Hono {
       if (request.runOnServer) services.leave(c);
       const { turn, refusal } = await engine.undo(caller, turnId, request);
       const report = findCall(turn, request.callId)?.undo;
-      const reply: UndoReply = { turn: toWire(turn, 0, limits.resultBytes), report, refusal };
+      const reply: UndoReply = { turn: toWire(turn, 0, wireOptions), report, refusal };
       return replies.json(c, caller, reply);
     })
     .post("/watch", async (c) => {
       const caller = await callerOf(c);
-      const { turnId, from } = await services.body(c, caller, watchRequest);
-      return stream(c, caller, await engine.getTurn(caller, turnId), from, "ended");
+      const request = await services.body(c, caller, watchRequest);
+      return stream(c, caller, await engine.getTurn(caller, request.turnId), request, "ended");
     })
     .get("/conversations", async (c) => {
       const caller = await callerOf(c);
@@ -159,7 +165,7 @@ export function nativeRoutes(services: HttpServices): Hono {
         from,
         otherFields: query.known === undefined ? undefined : { from },
         listField: "turns",
-        toItems: (turn) => [toWire(turn, 0, limits.resultBytes)],
+        toItems: (turn) => [toWire(turn, 0, wireOptions)],
       });
     })
     .post("/conversations/:id/title", async (c) => {
@@ -180,7 +186,7 @@ export function nativeRoutes(services: HttpServices): Hono {
         checkId(c.req.param("id")),
         feedback ?? undefined,
       );
-      return replies.json(c, caller, { turn: toWire(turn, 0, limits.resultBytes) });
+      return replies.json(c, caller, { turn: toWire(turn, 0, wireOptions) });
     })
     .delete("/conversations/:id", async (c) => {
       await engine.deleteConversation(await callerOf(c), checkId(c.req.param("id")));

@@ -1,11 +1,27 @@
 import type { WireCall, WireTurn } from "../../../protocol/wire.js";
 import { toFilePart } from "../../files/file-store.js";
 import { countActions } from "../../turn/standing-actions.js";
-import { type Call, messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
+import {
+  type Call,
+  messageFiles,
+  messageText,
+  stepReasoning,
+  stepText,
+  type Turn,
+} from "../../turn/turn.js";
 import { begunUndos, undoOf } from "../../turn/undo-state.js";
 
-/** What a page may see of a turn, from step `from` on. Prompts, reasoning and signatures stay here. */
-export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn {
+export interface WireOptions {
+  resultBytes: number;
+  showReasoning: boolean;
+}
+
+/** What a page may see of a turn, from step `from` on. Prompts and signatures stay here. */
+export function toWire(
+  turn: Turn,
+  from: number,
+  { resultBytes, showReasoning }: WireOptions,
+): WireTurn {
   const { id, conversationId, position, revision, attempt, status, warnings, error } = turn;
   const { follows, standing, regeneration } = turn;
   // While the answer is written again, the feedback is about the one that has been set aside.
@@ -22,9 +38,11 @@ export function toWire(turn: Turn, from: number, resultBytes: number): WireTurn 
     text: messageText(turn),
     files: files.length > 0 ? files : undefined,
     from: Math.min(from, turn.steps.length),
-    steps: turn.steps
-      .slice(from)
-      .map((step) => ({ text: stepText(step), calls: step.calls.map(toWireCall) })),
+    steps: turn.steps.slice(from).map((step) => ({
+      reasoning: (showReasoning && stepReasoning(step)) || undefined,
+      text: stepText(step),
+      calls: step.calls.map(toWireCall),
+    })),
     warnings,
     error,
     reported: turn.reported,

@@ -39,7 +39,8 @@ export function connectAiSdk(
   });
   return async (request) => {
     const prompt = toPrompt(request, dialect, version);
-    const { providerOptions: given, adjustOptions } = dialect;
+    const { providerOptions, reasoningOptions = providerOptions, adjustOptions } = dialect;
+    const given = request.wantsReasoning ? reasoningOptions : providerOptions;
     const options: CallOptions = {
       prompt,
       tools: toTools(request.tools),

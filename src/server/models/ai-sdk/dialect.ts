@@ -8,6 +8,8 @@ export interface Dialect {
   /** Rewrites a tool's schema to a form that the vendor accepts. */
   tool(tool: ModelTool): ModelTool & { strict?: boolean };
   providerOptions?: Record<string, JsonObject>;
+  /** In place of `providerOptions` when users are shown the reasoning, if the vendor must be asked for it. */
+  reasoningOptions?: Record<string, JsonObject>;
   /** Whether the model may write its reasoning into its text, between `<think>` tags. */
   hasThinkTags?: boolean;
   /** Without it, a result's files follow in a user's message: other adapters send them as JSON text. */

@@ -29,13 +29,15 @@ interface Finish {
 
 export async function readStream(
   stream: ReadableStream<StreamPart>,
-  { signal, onText, onActivity }: ModelRequest,
+  { signal, onText, onReasoning, onCall, onActivity }: ModelRequest,
   { hasThinkTags }: Dialect,
 ): Promise<ModelReply> {
   const parts: ModelReply["parts"] = [];
   const blocks = new Map<string, TextPart | ReasoningPart>();
   const openCalls = new Map<string, RawCallPart>();
   const streamedInput = new Set<RawCallPart>();
+  const calls: RawCallPart[] = [];
+  let lastReasoning: ReasoningPart | undefined;
   let finish: Finish | undefined;
 
   function add<T extends ModelReply["parts"][number]>(part: T): T {
@@ -44,11 +46,28 @@ export async function readStream(
   }
 
   function addText(block: TextPart | ReasoningPart, delta: string): void {
+    if (!delta) return;
     block.text += delta;
-    if (block.type === "text" && delta) onText(delta);
+    if (block.type === "text") onText(delta);
+    else {
+      const startsParagraph = lastReasoning && lastReasoning !== block;
+      onReasoning?.(startsParagraph ? `\n\n${delta}` : delta);
+      lastReasoning = block;
+    }
   }
 
-  const thinkTags = hasThinkTags ? new ThinkTagReader() : undefined;
+  function startCall(name: string): RawCallPart {
+    const call = add<RawCallPart>({ type: "call", name, arguments: "" });
+    calls.push(call);
+    reportCall(call);
+    return call;
+  }
+
+  function reportCall(call: RawCallPart): void {
+    onCall?.(calls.lastIndexOf(call), call);
+  }
+
+  const thinkTags = hasThinkTags ? new ThinkTagReader(onReasoning) : undefined;
 
   for await (const event of stream.values({ preventCancel: true })) {
     signal.throwIfAborted();
@@ -78,24 +97,25 @@ export async function readStream(
       case "tool-input-start":
         // Kept from the start, since a call that is cut at the token limit may never be completed.
         if (event.providerExecuted) break;
-        openCalls.set(event.id, add({ type: "call", name: event.toolName, arguments: "" }));
+        openCalls.set(event.id, startCall(event.toolName));
         break;
       case "tool-input-delta": {
         const call = openCalls.get(event.id);
         if (!call) break;
         call.arguments += event.delta;
         if (event.delta) streamedInput.add(call);
+        reportCall(call);
         break;
       }
       case "tool-call": {
         if (event.providerExecuted) break;
         const open = openCalls.get(event.toolCallId);
-        const call =
-          open ?? add<RawCallPart>({ type: "call", name: event.toolName, arguments: "" });
+        const call = open ?? startCall(event.toolName);
         openCalls.delete(event.toolCallId);
         // Adapters write `{}` where no input came. Left blank, a call cut after its name shows as cut.
         if (!open || streamedInput.has(call) || event.input !== "{}") call.arguments = event.input;
         addProviderData(call, event.providerMetadata);
+        reportCall(call);
         break;
       }
       case "error":

@@ -17,8 +17,8 @@ export interface StreamedCall {
   repeatsName?: boolean;
 }
 
-/** Adds a fragment to its call, or starts one. Servers omit and repeat both indexes and ids. */
-export function addCallFragment(calls: StreamedCall[], fragment: CallFragment): void {
+/** Adds a fragment to its call, or starts one, and returns it. Servers omit and repeat indexes and ids. */
+export function addCallFragment(calls: StreamedCall[], fragment: CallFragment): StreamedCall {
   const { index, id } = fragment;
   const name = fragment.function?.name ?? "";
   const input = fragment.function?.arguments ?? "";
@@ -39,6 +39,7 @@ export function addCallFragment(calls: StreamedCall[], fragment: CallFragment): 
   }
   call.arguments += text;
   if (fragment.extra_content) call.extra = fragment.extra_content;
+  return call;
 }
 
 function startsAnother(

@@ -55,7 +55,7 @@ export async function readChunks(
   request: ModelRequest,
   model: string,
 ): Promise<ModelReply> {
-  const thinkTags = new ThinkTagReader();
+  const thinkTags = new ThinkTagReader(request.onReasoning);
   const draft: Draft = { text: "", thinkTags, reasoning: "", details: [], calls: [] };
   let isDone = false;
   const parser = createParser({
@@ -96,15 +96,18 @@ function addChunk(draft: Draft, chunk: Chunk, request: ModelRequest): void {
   const content = delta.content || delta.refusal;
   addText(draft, draft.thinkTags.read(textOf(content)), request);
   if (Array.isArray(content)) {
-    for (const { thinking } of content) draft.reasoning += textOf(thinking);
+    for (const { thinking } of content) addReasoning(draft, textOf(thinking), request);
   }
   const reasoning = delta.reasoning_content ?? delta.reasoning;
   if (typeof reasoning === "string") {
-    draft.reasoning += reasoning;
+    addReasoning(draft, reasoning, request);
     draft.field ??= delta.reasoning_content == null ? "reasoning" : "reasoning_content";
   }
   for (const detail of delta.reasoning_details ?? []) addDetail(draft.details, detail);
-  for (const fragment of delta.tool_calls ?? []) addCallFragment(draft.calls, fragment);
+  for (const fragment of delta.tool_calls ?? []) {
+    const call = addCallFragment(draft.calls, fragment);
+    request.onCall?.(draft.calls.lastIndexOf(call), call);
+  }
 }
 
 function textOf(content: Delta["content"]): string {
@@ -117,6 +120,12 @@ function addText(draft: Draft, text: string, { onText }: ModelRequest): void {
   if (!text) return;
   draft.text += text;
   onText(text);
+}
+
+function addReasoning(draft: Draft, text: string, { onReasoning }: ModelRequest): void {
+  if (!text) return;
+  draft.reasoning += text;
+  onReasoning?.(text);
 }
 
 /** A block of reasoning comes in pieces, the last with its signature, and must go back whole. */

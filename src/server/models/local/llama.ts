@@ -55,6 +55,12 @@ export type ChatItem =
 
 export type ChatFunctions = Record<string, { description: string; params: JsonObject }>;
 
+export interface CallChunk {
+  callIndex: number;
+  functionName: string;
+  paramsChunk: string;
+}
+
 export interface Chat {
   readonly chatWrapper: {
     generateContextState(options: { chatHistory: ChatItem[]; availableFunctions: ChatFunctions }): {
@@ -70,6 +76,7 @@ export interface Chat {
       contextShift: { size: number };
       signal: AbortSignal;
       onTextChunk(text: string): void;
+      onFunctionCallParamsChunk(chunk: CallChunk): void;
     },
   ): Promise<{
     functionCalls?: { functionName: string; params: Json }[];

@@ -26,7 +26,7 @@ export async function chatWithSmolLm(model: SmolLm, request: ModelRequest): Prom
     text = await writeText(completion, request.onText);
   }
 
-  const { calls, invented } = await writeCalls(completion, prompt, postponed);
+  const { calls, invented } = await writeCalls(completion, prompt, postponed, request.onCall);
   // After other calls, one with an invented id just waits, since their results may hold the real id.
   if (invented && calls.length === 0) {
     const refused = withRefusal(prompt, invented);
@@ -55,6 +55,7 @@ async function writeCalls(
   completion: Completion,
   prompt: Prompt,
   first: ModelTool | undefined,
+  onCall: ModelRequest["onCall"],
 ): Promise<{ calls: Call[]; invented?: Call }> {
   const calls: Call[] = [];
   if (prompt.tools.length === 0) return { calls };
@@ -63,6 +64,8 @@ async function writeCalls(
     const call = await writeCall(completion, { ...prompt, tools });
     if (!call || calls.some((other) => isSameCall(other, call))) break;
     if (hasInventedId(call, prompt)) return { calls, invented: call };
+    // Only now, since a call that is still being written may yet be dropped above.
+    onCall?.(calls.length, { name: call.name, arguments: JSON.stringify(call.arguments) });
     calls.push(call);
     // The next token that isn't white space shows whether another call follows.
     for await (const _ of completion.write()) {

@@ -1,5 +1,5 @@
 import type { ModelReply, ModelRequest } from "../model.js";
-import type { Chat, ChatFunctions, Weights } from "./llama.js";
+import type { CallChunk, Chat, ChatFunctions, Weights } from "./llama.js";
 import type { PromptCache } from "./prompt-cache.js";
 import { shapeOfParameters } from "./shape.js";
 import { toWrapperHistory } from "./wrapper-history.js";
@@ -31,6 +31,7 @@ export async function chatThroughWrapper(
   const meter = cache.sequence.tokenMeter;
   const outputBefore = meter.usedOutputTokens;
   let text = "";
+  const written: string[] = [];
   const { functionCalls = [], metadata } = await chat.generateResponse(chatHistory, {
     functions,
     maxTokens: Math.min(request.maxOutputTokens, room - MARKUP_TOKENS),
@@ -41,6 +42,11 @@ export async function chatThroughWrapper(
     onTextChunk(delta: string): void {
       text += delta;
       request.onText(delta);
+    },
+    onFunctionCallParamsChunk({ callIndex, functionName, paramsChunk }: CallChunk): void {
+      const json = (written[callIndex] ?? "") + paramsChunk;
+      written[callIndex] = json;
+      request.onCall?.(callIndex, { name: functionName, arguments: json });
     },
   });
 

@@ -21,6 +21,10 @@ const openApiDialect: Dialect = {
   },
 };
 
+const REASONS = /gemini-(?!1\.|2\.0)/;
+
+const reasoningOptions = { google: { thinkingConfig: { includeThoughts: true } } };
+
 export const google: Vendor = {
   name: "google",
   keyVariables: ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"],
@@ -30,7 +34,7 @@ export const google: Vendor = {
     specificationVersion === "v3" ? openApiDialect : jsonSchemaDialect,
   sight: { types: FULL_SIGHT.types.filter((type) => type !== "image/gif") },
   contextWindow: (name) => (name.includes("gemini") ? 1_000_000 : undefined),
-  reasons: (name) => /gemini-(?!1\.|2\.0)/.test(name),
+  reasons: (name) => REASONS.test(name),
 
   async load(name, apiKey) {
     const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
@@ -38,7 +42,7 @@ export const google: Vendor = {
       readVariable("GOOGLE_GEMINI_BASE_URL") ?? "https://generativelanguage.googleapis.com";
     const baseURL = withVersion(host, "v1beta");
     return {
-      dialect: jsonSchemaDialect,
+      dialect: REASONS.test(name) ? { ...jsonSchemaDialect, reasoningOptions } : jsonSchemaDialect,
       create: (send) => ({
         doStream(options: CallOptions): PromiseLike<{ stream: unknown }> {
           const fetch = withJsonSchemas(send, options.tools);

@@ -9,6 +9,7 @@ const dialect: Dialect = {
   tool: (tool) => ({ ...simplifyTool(tool, FULL_SCHEMA), strict: false }),
   // With nothing stored at OpenAI, the adapter asks for reasoning in encrypted form.
   providerOptions: { openai: { store: false } },
+  reasoningOptions: { openai: { store: false, reasoningSummary: "auto" } },
   takesFilesInResults: true,
   dataToReturn: (data, { stale }) => (stale ? withoutItemIds(data) : data),
 };
