@@ -32,6 +32,10 @@ export function findPostgres() {
   );
 }
 
+export function findPgBouncer() {
+  return findProgram("pgbouncer", ["/usr/sbin"]);
+}
+
 export function findNginx() {
   return [process.env.NGINX_PATH, findProgram("nginx", ["/usr/sbin"])].find(
     (path) => path && existsSync(path),

@@ -1,9 +1,10 @@
-// Makes sure that the programs which the tests start are there: browsers, PostgreSQL and nginx.
+// Makes sure that the programs which the tests start are there: browsers, PostgreSQL, PgBouncer and nginx.
 import { spawnSync } from "node:child_process";
 import {
   findChromium,
   findFirefox,
   findNginx,
+  findPgBouncer,
   findPostgres,
   findProgram,
   findWebKitDriver,
@@ -40,6 +41,11 @@ const NEEDED = [
     find: findPostgres,
     advice:
       "PostgreSQL's server: run `apt-get install postgresql` or `brew install postgresql`, or set POSTGRES_BIN to the folder that holds initdb.",
+  },
+  {
+    debian: "pgbouncer",
+    find: findPgBouncer,
+    advice: "PgBouncer: run `apt-get install pgbouncer` or `brew install pgbouncer`.",
   },
   {
     debian: "nginx",

@@ -15,7 +15,7 @@ async function generate({ messages, onText }) {
   const reply = (part) => ({ finish: "stop", parts: [part] });
   if (last.role === "tool")
     return reply({ type: "text", text: JSON.parse(last.results[0].content).status });
-  if (last.text === "pay") return reply({ type: "call", name: "pay", arguments: "{}" });
+  if (last.parts[0].text === "pay") return reply({ type: "call", name: "pay", arguments: "{}" });
   onText("One.");
   await noteAndHold("step");
   onText(" Two.");

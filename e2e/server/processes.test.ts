@@ -35,7 +35,7 @@ describeStores((create) => {
       [...servers, ...servers, ...servers].map(({ url }) => connect(url).turn(opening())),
     );
     expect(replies.map(({ turn }) => turn.status)).toEqual(Array(12).fill("DONE"));
-    expect(await query("select version from pagehand_schema")).toEqual([{ version: 1 }]);
+    expect(await query("select version from pagehand_schema")).toEqual([{ version: 2 }]);
   });
 
   test("after a SIGKILL another server redoes a step, but not a server tool", async () => {

@@ -27,8 +27,8 @@ export async function queryPostgres(url, text, values = undefined) {
   }
 }
 
-/** PostgreSQL refuses to run as root. */
-function unprivileged() {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function unprivileged() {
   if (process.getuid?.() !== 0) return undefined;
   const idOf = (flag) => Number(execFileSync("id", [flag, "nobody"]));
   return { uid: idOf("-u"), gid: idOf("-g") };

@@ -6,6 +6,7 @@ import { outsideRequests } from "./base/outside-requests.js";
 import { Engine } from "./engine/engine.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
+import { withWaitUntil } from "./http/freezing-hosts.js";
 import { createHttpServices } from "./http/http-services.js";
 import { ownerOfUser, refusingOnThrow } from "./http/identity.js";
 import { jwtAuthenticator } from "./http/jwt.js";
@@ -18,7 +19,10 @@ import { openStore } from "./store/open-store.js";
 import { configuredTools } from "./tools/server-tools.js";
 
 export interface AgentServer {
-  /** Pass the peer's address as `{ address }`, so that anonymous visitors are limited one by one. */
+  /**
+   * Pass the peer's `address`, so that anonymous visitors are limited one by one. On a serverless
+   * host also pass its `waitUntil`, so that a step outlives its request.
+   */
   fetch(request: Request, connection?: Connection | object): Promise<Response>;
   /** The same for `node:http` and Express. It finds the address itself. */
   listener: NodeListener;
@@ -26,6 +30,11 @@ export interface AgentServer {
   ready(): Promise<void>;
   /** Loads the model ahead of the first message. Rejects, saying what to set, if there is none. */
   prepareModel(): Promise<void>;
+  /**
+   * Does now what a server that stays up does by timers: finishes the steps of servers that died,
+   * ends turns that waited too long, and deletes old data. For a scheduled job on a serverless host.
+   */
+  sweep(): Promise<void>;
   /** Deletes all that is stored of a signed-in user, and ends their running turns. */
   deleteUser(id: string): Promise<void>;
   /** Lets running steps finish for `limits.shutdownMs`, and leaves the rest to the next server. */
@@ -61,7 +70,8 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     allowAnonymous: options.allowAnonymous ?? !hasSignIn,
   };
 
-  const store = openStore(options.database ?? "pagehand.db", logger);
+  const staysUp = new AbortController();
+  const store = openStore(options.database ?? "pagehand.db", logger, staysUp.signal);
   const retentionMs = retentionDays && Math.ceil(retentionDays * 86_400_000);
   const engine = new Engine({
     store,
@@ -74,6 +84,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     ignorePersona,
     showReasoning,
     retentionMs,
+    staysUp: staysUp.signal,
   });
   const services = createHttpServices({
     engine,
@@ -97,12 +108,16 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   // So that a server that is slow to start is there for the first message.
   for (const source of toolSources) void outsideRequests(() => source.list(undefined));
 
-  const fetch: AgentServer["fetch"] = async (request, connection) => app.fetch(request, connection);
+  const fetch = withWaitUntil(async (request, connection) => app.fetch(request, connection), {
+    engine,
+    staysUp,
+  });
   return {
     fetch,
     listener: nodeListener(fetch),
     ready: () => store.ping().catch((error) => Promise.reject(error.cause ?? error)),
     prepareModel: async () => model.prepare?.(),
+    sweep: () => engine.sweep(),
     deleteUser: (id) => engine.deleteOwner(ownerOfUser(id)),
     close() {
       closing ??= engine.close().then(async () => {

@@ -39,6 +39,8 @@ export interface EngineOptions extends PromptOptions {
   /** In tokens. */
   contextWindow?: number;
   retentionMs?: number;
+  /** Aborts once it is known that the host may freeze this process between requests. */
+  staysUp: AbortSignal;
   showReasoning?: boolean;
 }
 
@@ -56,7 +58,7 @@ export class Engine {
   readonly #closing = new AbortController();
 
   constructor(options: EngineOptions) {
-    const { store, limits, logger, retentionMs } = options;
+    const { store, limits, logger, retentionMs, staysUp } = options;
     const writer = new TurnWriter(options);
     const catalogs = new Catalogs(options);
     const quotas = new Quotas(options);
@@ -67,7 +69,10 @@ export class Engine {
     const advance = (leased: LeasedTurn): Promise<void> => runAgentLoop(leased, shared);
     this.#dependencies = { ...shared, writer };
     this.#runner = new Runner({ store, writer, limits, advance });
-    this.#sweeper = new Sweeper({ store, writer, limits, logger, retentionMs }, this.#runner);
+    this.#sweeper = new Sweeper(
+      { store, writer, limits, logger, retentionMs, staysUp },
+      this.#runner,
+    );
     setMaxListeners(0, this.#closing.signal);
   }
 
@@ -155,7 +160,7 @@ export class Engine {
 
   /** Takes a turn that one of the other operations returned, and so has checked the owner of. */
   async *watch(
-    { id, account }: Turn,
+    { id, revision, account }: Turn,
     { signal, ...options }: WatchOptions,
   ): AsyncGenerator<WatchEvent, void> {
     const watching = childController(this.#closing.signal);
@@ -164,10 +169,9 @@ export class Engine {
     if (signal.aborted) watching.abort();
     try {
       yield* watchTurn(
-        id,
+        { id, revision },
         { ...options, signal: watching.signal },
-        this.#dependencies.writer,
-        this.#runner,
+        { writer: this.#dependencies.writer, runner: this.#runner, sweeper: this.#sweeper },
       );
     } finally {
       // Without a reason, each abort would build an exception with a stack.
@@ -191,6 +195,20 @@ export class Engine {
 
   async deleteOwner(owner: string): Promise<void> {
     this.#announceDeleted(await this.#dependencies.store.deleteOwner(owner));
+  }
+
+  /** Takes over dead steps and sees them through, ends turns that waited too long, and prunes. */
+  async sweep(): Promise<void> {
+    await this.#sweeper.sweep().finally(() => this.settled());
+  }
+
+  sweepIfDue(): Promise<void> {
+    return this.#sweeper.sweepIfDue();
+  }
+
+  /** Resolves once the work that is under way now is done. It never rejects. */
+  async settled(): Promise<void> {
+    await this.#runner.settled();
   }
 
   /** Finishes or hands over the running steps, and then ends every stream. */

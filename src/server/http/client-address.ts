@@ -5,6 +5,8 @@ import { withoutRepeats } from "../base/without-repeats.js";
 /** What a host passes beside the request: the peer's address, or Node's objects as Hono's adapter does. */
 export interface Connection {
   address?: string;
+  /** For a host that freezes the process between requests: keeps it awake until `work` settles. */
+  waitUntil?(work: Promise<unknown>): void;
   incoming?: { socket: { remoteAddress?: string } };
   outgoing?: { destroy(): void };
 }

@@ -9,6 +9,7 @@ import { type Holder, ResponseMemory } from "../quotas/response-memory.js";
 import type { WatchEvent, WatchOptions } from "../runner/watch-turn.js";
 import type { Store, TurnSize } from "../turn/store.js";
 import type { Caller, Turn } from "../turn/turn.js";
+import type { Connection } from "./client-address.js";
 import { downloadHeaders } from "./download.js";
 import { CHUNK_BYTES, PacedBody, type Pieces } from "./paced-body.js";
 
@@ -39,7 +40,7 @@ export interface ConversationFormat {
 export type StreamOptions = Omit<WatchOptions, "signal">;
 
 interface RepliesOptions {
-  engine: Pick<Engine, "watch" | "meter" | "files">;
+  engine: Pick<Engine, "watch" | "settled" | "meter" | "files">;
   store: Pick<Store, "listTurnSizes" | "listTurns">;
   limits: Limits;
 }
@@ -69,11 +70,16 @@ export class Replies {
   ): Response {
     const { readerMs, heartbeatMs } = this.#options.limits;
     const heartbeat = { text: ":\n\n", everyMs: heartbeatMs };
-    const body = new PacedBody((self) => toFrames(this.#watch(self, watched, options)), {
-      readerMs,
-      heartbeat,
-      connection: c.env,
-    });
+    const connection: Connection | undefined = c.env;
+    const onTakeover = (): void => connection?.waitUntil?.(this.#options.engine.settled());
+    const body = new PacedBody(
+      (self) => toFrames(this.#watch(self, watched, { ...options, onTakeover })),
+      {
+        readerMs,
+        heartbeat,
+        connection,
+      },
+    );
     return c.body(body.stream, 200, EVENT_HEADERS);
   }
 

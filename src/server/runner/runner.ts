@@ -82,20 +82,23 @@ export class Runner {
     return this.#writing(turn)?.preview;
   }
 
+  /** Resolves once the turns that are being advanced now wait for their pages or have ended. */
+  async settled(): Promise<void> {
+    await Promise.all(Array.from(this.#entries.values(), ({ done }) => done));
+    await this.#saving;
+  }
+
   /** Lets the steps finish for a while, and then frees the rest for another server to take at once. */
   async close(): Promise<void> {
     const { store, limits } = this.#dependencies;
-    const allDone = (): Promise<unknown> =>
-      Promise.all(Array.from(this.#entries.values(), ({ done }) => done));
     const patience = new AbortController();
-    await Promise.race([allDone(), pause(limits.shutdownMs, patience.signal)]);
+    await Promise.race([this.settled(), pause(limits.shutdownMs, patience.signal)]);
     patience.abort();
 
     this.#closed = true;
     const unfinished = Array.from(this.#entries.values(), ({ leased }) => leased);
     for (const leased of unfinished) leased.end();
-    await allDone();
-    await this.#saving;
+    await this.settled();
     if (unfinished.length > 0)
       await store.checkpoint(unfinished.map(toCheckpoint), -1).catch(() => {});
   }

@@ -1,8 +1,10 @@
 import { hasEnded, type PreviewEvent } from "../../protocol/wire.js";
+import { outsideRequests } from "../base/outside-requests.js";
 import type { Turn } from "../turn/turn.js";
 import type { TurnWriter } from "../turn/turn-writer.js";
 import { PreviewReader, type Previews } from "./preview-reader.js";
 import type { Runner } from "./runner.js";
+import type { Sweeper } from "./sweeper.js";
 
 /** Notifications are only hints, so a turn that runs elsewhere is also read this often. */
 const POLL_MS = 1_000;
@@ -21,6 +23,14 @@ export interface WatchOptions {
   /** By default, a step in progress shows only its text. */
   previews?: Previews;
   signal: AbortSignal;
+  /** Called when the watcher has found the step's server dead, and this one has taken the step. */
+  onTakeover?(): void;
+}
+
+export interface WatchDependencies {
+  writer: TurnWriter;
+  runner: Runner;
+  sweeper: Pick<Sweeper, "recover">;
 }
 
 /**
@@ -28,14 +38,15 @@ export interface WatchOptions {
  * text, so a slow reader makes nothing pile up. It ends early if the turn is deleted.
  */
 export async function* watchTurn(
-  turnId: string,
-  { until, previews, signal }: WatchOptions,
-  writer: TurnWriter,
-  runner: Runner,
+  { id: turnId, revision: knownRevision }: Pick<Turn, "id" | "revision">,
+  { until, previews, signal, onTakeover }: WatchOptions,
+  { writer, runner, sweeper }: WatchDependencies,
 ): AsyncGenerator<WatchEvent, void> {
   const running = runner.current(turnId);
-  let latest = running && { turn: running, draft: "" };
-  let stale = !running;
+  // A process that was frozen may still believe that it runs a step which another has finished.
+  let latest =
+    running && running.revision >= knownRevision ? { turn: running, draft: "" } : undefined;
+  let stale = !latest;
   let news = false;
   let wake = (): void => {};
   let textSentAt = 0;
@@ -71,6 +82,10 @@ export async function* watchTurn(
         const stored = await writer.read(turnId);
         if (!stored) return;
         see(stored);
+        if (stored.overdue) {
+          await outsideRequests(() => sweeper.recover(stored));
+          if (runner.current(turnId)) onTakeover?.();
+        }
       }
       const current = latest as NonNullable<typeof latest>;
       const { turn } = current;

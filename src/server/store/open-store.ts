@@ -13,17 +13,18 @@ import { turnQueries } from "./turn-queries.js";
 
 type Queries = Omit<Store, "onChange" | "checkHealth" | "close"> & WriteTrial;
 
-async function openDatabase(location: string): Promise<Database> {
+async function openDatabase(location: string, staysUp: AbortSignal): Promise<Database> {
   if (/^postgres(ql)?:\/\//.test(location))
-    return (await import("./postgres.js")).openPostgres(location);
+    return (await import("./postgres.js")).openPostgres(location, staysUp);
   return (await import("./sqlite.js")).openSqlite(location);
 }
 
 /**
  * A store on a SQLite file or a PostgreSQL URL. It connects and migrates on first use, and tries
  * again at the next use if that fails. Every failure becomes an `UnavailableError` whose `cause` is the real one.
+ * `staysUp` aborts once it is known that the host may freeze this process between requests.
  */
-export function openStore(location: string, logger: Logger): Store {
+export function openStore(location: string, logger: Logger, staysUp: AbortSignal): Store {
   if (/^(?!postgres(ql)?:)[a-z][a-z\d+]+:\/\//i.test(location)) {
     throw new TypeError("The database must be the path of a SQLite file or a postgres:// URL.");
   }
@@ -33,7 +34,7 @@ export function openStore(location: string, logger: Logger): Store {
   let closed = false;
 
   async function connect(): Promise<{ database: Database; queries: Queries }> {
-    const database = await openDatabase(location);
+    const database = await openDatabase(location, staysUp);
     try {
       await migrate(database, logger);
       await database.prepare((turnId) => onChange(turnId));

@@ -1,12 +1,12 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import pg from "pg";
-import { randomId } from "../../base/random-id.js";
 import { pause, unlessAborted } from "../../base/waiting.js";
-import { LONGEST_TIMER_MS } from "../../protocol/limits.js";
 import type { Database } from "./database.js";
+import { PostgresHints } from "./postgres-hints.js";
 import type { Tables } from "./tables.js";
 
-const CHANNEL = "pagehand_turns";
+/** A serverless host starts many instances, and a frozen one keeps its connections open. */
+const FREEZING_POOL_SIZE = 2;
 
 /** Any constant will do, as long as all servers use the same. */
 const MIGRATION_LOCK = 0x70616765;
@@ -34,7 +34,7 @@ async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
   return { query, release: () => client.release(unanswered) } as PostgresPoolClient;
 }
 
-export function openPostgres(connectionString: string): Database {
+export function openPostgres(connectionString: string, staysUp: AbortSignal): Database {
   const types = new pg.TypeOverrides();
   // Our 64-bit values are times and counts, which a number holds exactly.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -46,6 +46,11 @@ export function openPostgres(connectionString: string): Database {
     query_timeout: QUERY_MS,
   };
   const pool = new pg.Pool(config);
+  const shrinkPool = (): void => {
+    pool.options.max = FREEZING_POOL_SIZE;
+  };
+  if (staysUp.aborted) shrinkPool();
+  else staysUp.addEventListener("abort", shrinkPool);
   // A dropped connection also fails its query, which is where it is handled.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
@@ -53,30 +58,7 @@ export function openPostgres(connectionString: string): Database {
     dialect: new PostgresDialect({ pool: { connect: () => borrow(pool), end: () => pool.end() } }),
   });
 
-  const serverId = randomId();
-  const closing = new AbortController();
-  let listening: Promise<void> | undefined;
-
-  async function listen(onChange: (turnId: string) => void): Promise<void> {
-    while (!closing.signal.aborted) {
-      const client = new pg.Client(config);
-      const lost = new AbortController();
-      client.on("error", () => lost.abort()).on("end", () => lost.abort());
-      client.on("notification", ({ payload = "" }) => {
-        const [from, turnId] = payload.split(" ");
-        if (from !== serverId && turnId) onChange(turnId);
-      });
-      try {
-        await client.connect();
-        await client.query(`listen ${CHANNEL}`);
-        await pause(LONGEST_TIMER_MS, AbortSignal.any([closing.signal, lost.signal]));
-      } catch {
-        // Watchers poll until it is back.
-      }
-      await client.end().catch(() => {});
-      await pause(1_000, closing.signal);
-    }
-  }
+  const hints = new PostgresHints(pool, config, staysUp);
 
   return {
     db,
@@ -92,22 +74,10 @@ export function openPostgres(connectionString: string): Database {
         await work(transaction);
       }),
     withoutDiskWait: (work) => work(db),
-    async prepare(onChange) {
-      listening ??= listen(onChange);
-    },
-    notify(turnIds) {
-      if (turnIds.length === 0) return;
-      const payloads = turnIds.map((id) => `${serverId} ${id}`);
-      pool
-        .query("select pg_notify($1, payload) from unnest($2::text[]) as payload", [
-          CHANNEL,
-          payloads,
-        ])
-        .catch(() => {});
-    },
+    prepare: async (onChange) => hints.listen(onChange),
+    notify: (turnIds) => hints.notify(turnIds),
     async close() {
-      closing.abort();
-      const closed = Promise.all([listening, pool.end()]);
+      const closed = Promise.all([hints.close(), pool.end()]);
       await unlessAborted(closed, AbortSignal.timeout(CLOSE_MS)).catch(() => {});
     },
   };
