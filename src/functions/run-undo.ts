@@ -37,12 +37,11 @@ export async function prepareUndo(
   return (context) => fn.definition.undo?.({ params, result: input.result }, context);
 }
 
-/** Never rejects. `wasCutOff` says whether an error only means that the answer was lost. */
+/** Never rejects. */
 export async function runUndo(
   undo: PreparedUndo,
   context: HandlerContext,
   handlerMs: number,
-  wasCutOff?: (error: Error) => boolean,
 ): Promise<UndoEnding> {
   const controller = childController(context.signal);
   const { signal } = controller;
@@ -56,7 +55,7 @@ export async function runUndo(
     return { status: "undone" };
   } catch (thrown) {
     const error = toError(thrown);
-    if (context.signal.aborted || wasCutOff?.(error)) return INTERRUPTED_UNDO;
+    if (context.signal.aborted || isLostAnswer(error)) return INTERRUPTED_UNDO;
     if (!signal.aborted) return { status: "failed", error: detail(error.message || error.name) };
     const timedOut = `The undo timed out after ${handlerMs / 1000} s, and may still take effect.`;
     return { status: "unknown", error: timedOut };
@@ -66,11 +65,20 @@ export async function runUndo(
   }
 }
 
+/**
+ * Whether `fetch` got no answer, as also happens when its page leaves. The request may then have
+ * gone through. These are the words of Chromium, WebKit, Firefox and Node.
+ */
+function isLostAnswer({ name, message }: Error): boolean {
+  const words = /^(Failed to fetch|Load failed|NetworkError|fetch failed)/;
+  return name === "TypeError" && words.test(message);
+}
+
 export function nameCall(call: Pick<UndoInput, "functionName" | "arguments">): NamedCall {
   return { functionName: call.functionName, arguments: detail(JSON.stringify(call.arguments)) };
 }
 
-export function detail(text: string): string {
+function detail(text: string): string {
   const start = wellFormed(shorten(text, UNDO_DETAIL_CHARACTERS));
   return start.length < text.length ? `${start}…` : start;
 }

@@ -101,8 +101,6 @@ export class UndoRun {
       undo,
       { signal, invocationId, conversationId: this.#conversationId },
       services.options.limits?.handlerMs ?? DEFAULT_HANDLER_MS,
-      // Browsers cut a page's requests as it leaves, so the undo's own may have gone through.
-      (error) => services.lifecycle.isLeaving && error.name === "TypeError",
     );
     this.tally = endCurrent(started, ending);
   }
