@@ -26,7 +26,7 @@ export const callStyles: CSSResult = css`
   ::-moz-progress-bar { background: var(--_link); }
   .problem { margin: 0 10px 9px; margin-inline-start: 46px; color: var(--_tone); font-size: 12.5px; white-space: pre-wrap; }
   .short { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 3; }
-  [part="script-calls"], [part="script-effects"], .details { padding: 8px 14px 8px 15px; border-top: 1px solid var(--_border); }
+  [part="script-calls"], [part="script-effects"], .details { padding-block: 8px; padding-inline: 15px 14px; border-top: 1px solid var(--_border); }
   [part="script-calls"] li { position: relative; display: flex; align-items: center; gap: 8px; padding-block: 2px; }
   [part="script-calls"] svg { margin-inline-end: 8px; color: var(--_tone); }
   [part="script-calls"] li.hint { padding-inline-start: 31px; }

@@ -14,19 +14,24 @@ const BY_CODE = new Map<string | undefined, keyof Strings>([
   ["title_too_long", "errorTooLong"],
   ["message_replaced", "errorMovedOn"],
   ["nothing_to_regenerate", "errorMovedOn"],
+  ["nothing_to_retry", "errorMovedOn"],
   ["regenerate_needs_calls", "errorNeedsAction"],
   ["body_too_large", "errorTooLong"],
   ["context_overflow", "errorTooLong"],
   ["step_limit", "errorTooManySteps"],
   ["turn_running", "errorBusy"],
-  ["unavailable", "errorBusy"],
-  ["rejected", "errorRefused"],
+  ["model_rate_limited", "errorBusy"],
+  ["model_unavailable", "errorBusy"],
+  ["model_timeout", "errorTimeout"],
+  ["model_rejected", "errorRefused"],
+  ["model_filtered", "errorRefused"],
   ["conversation_not_found", "errorDeleted"],
   ["body_too_slow", "errorNetwork"],
   ["body_cut", "errorNetwork"],
   ["authentication_failed", "errorOther"],
-  ["not_configured", "errorSetup"],
-  ["unauthorized", "errorSetup"],
+  ["model_not_configured", "errorSetup"],
+  ["model_unauthorized", "errorSetup"],
+  ["model_output_limit", "errorSetup"],
   ["route_not_found", "errorSetup"],
   ["visitor_secret_required", "errorSetup"],
 ]);
@@ -40,8 +45,6 @@ const BY_TYPE = new Map<ErrorType | undefined, keyof Strings>([
 ]);
 
 function explain({ type, code }: Failure): keyof Strings {
-  // The same code stands for the user's own rate limit, which has another type.
-  if (type === "model_error" && code === "rate_limited") return "errorBusy";
   return BY_CODE.get(code) ?? BY_TYPE.get(type) ?? "errorOther";
 }
 

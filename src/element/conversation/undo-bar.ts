@@ -45,8 +45,7 @@ class UndoBar extends ChatPart {
   };
 
   static override styles: CSSResultGroup = css`
-    [part="undo"] { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 10px; padding: 6px 10px 6px 15px; border-top: 1px solid var(--_border); font-size: 12.5px; --_tone: var(--_muted); }
-    [part="undo"]:dir(rtl) { padding: 6px 15px 6px 10px; }
+    [part="undo"] { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 10px; padding-block: 6px; padding-inline: 15px 10px; border-top: 1px solid var(--_border); font-size: 12.5px; --_tone: var(--_muted); }
     [part="custom-call"] [part="undo"] { padding: 6px 0 0; border: 0; }
     [part="undo"][data-undo="undone"] { --_tone: var(--_text); }
     [part="undo"][data-undo="failed"] { --_tone: var(--_danger); }

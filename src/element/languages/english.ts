@@ -131,6 +131,7 @@ export const english = {
   errorTooManySteps:
     "That took too many steps. Ask the assistant to go on, or ask for less at once.",
   errorBusy: "The assistant is busy. Please try again in a moment.",
+  errorTimeout: "The assistant took too long to answer. Please try again.",
   errorRefused: "The assistant can't answer this. Try putting it another way.",
   errorDeleted: "This conversation no longer exists.",
   errorSetup: "The assistant isn't set up correctly. Please let the site's owner know.",
