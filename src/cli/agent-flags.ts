@@ -12,6 +12,7 @@ export interface AgentFlags {
   model?: string;
   modelUrl?: string;
   modelKey?: string;
+  agentUrl?: string;
   contextWindow?: number;
   instructions?: string;
   config?: string;
@@ -29,6 +30,10 @@ export function agentFlags(): Option[] {
     ),
     flag("--model-key <key>", "the API key, in place of the vendor's usual variable"),
     flag(
+      "--agent-url <url>",
+      "an AG-UI agent that answers in place of a model; --model-key is then its bearer token",
+    ),
+    flag(
       "--context-window <tokens>",
       "the model's context, if it is smaller than 128,000",
     ).argParser(wholeNumber),
@@ -39,14 +44,24 @@ export function agentFlags(): Option[] {
 
 /** The options in `--config`, with the flags that were given laid over them. */
 export async function agentOptions(flags: AgentFlags): Promise<AgentServerOptions> {
-  const { model: name, modelUrl: url, modelKey: key, contextWindow, instructions, config } = flags;
-  if (!name && (url || key))
-    throw new Error("--model-url and --model-key need --model, the model's name.");
+  const { contextWindow, instructions, config } = flags;
+  const model = modelOption(flags);
   return overlay(config ? await loadConfig(config) : {}, {
-    model: name === undefined ? undefined : { name, url, key },
+    model,
     contextWindow,
     instructions: instructions && readTextFile(instructions),
   });
+}
+
+function modelOption(flags: AgentFlags): AgentServerOptions["model"] {
+  const { model: name, modelUrl: url, modelKey: key, agentUrl } = flags;
+  if (agentUrl) {
+    if (name || url) throw new Error("--agent-url takes the place of --model and --model-url.");
+    return { agUi: agentUrl, headers: key ? { authorization: `Bearer ${key.trim()}` } : {} };
+  }
+  if (!name && (url || key))
+    throw new Error("--model-url and --model-key need --model, the model's name.");
+  return name === undefined ? undefined : { name, url, key };
 }
 
 export function overlay<Options extends object>(

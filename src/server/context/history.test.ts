@@ -4,7 +4,9 @@ import { call } from "pagehand/testing";
 import { expect, test } from "vitest";
 import { calling, startAgent } from "../../../e2e/support/test-agent.js";
 
-const sizeOf = ({ system, tools, messages }) => JSON.stringify([system, tools, messages]).length;
+/** A model isn't sent the messages' ids. */
+const sizeOf = ({ system, tools, messages }) =>
+  JSON.stringify([system, tools, messages.map(({ id, ...message }) => message)]).length;
 
 function extendsRequest(next, previous) {
   const start = { ...next, messages: next.messages.slice(0, previous.messages.length) };

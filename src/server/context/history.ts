@@ -1,7 +1,7 @@
 // Words stored turns as the model's messages. Pure: the same turns and window give the same request.
 
 import { estimateTokens, wellFormed } from "../../base/text.js";
-import type { Outcome } from "../../protocol/outcome.js";
+import { cancelled } from "../../protocol/outcome.js";
 import type {
   CallPart,
   FileContent,
@@ -23,6 +23,7 @@ import {
 import { ShownUndos } from "../turn/undo-notes.js";
 import { block } from "./blocks.js";
 import { CLEARED_BYTES, resultId, shortenOutcome } from "./cleared-results.js";
+import { cutOffNote, retriesBefore } from "./cut-run.js";
 import { editNote } from "./edit-note.js";
 import { HOW_TO_READ_FILE, wordAttachments, wordResultFiles } from "./file-text.js";
 import { AT_MESSAGE } from "./file-views.js";
@@ -33,6 +34,9 @@ import { asTold, resultText } from "./result-text.js";
 const FRAMING_TOKENS = 5;
 
 const LEFT_OUT = "The rest of this result is left out, since the request that held it was refused.";
+
+/** The only call that is open during a request is one that an AG-UI agent is about to run itself. */
+const NOT_YET_RUN = cancelled("not_run", "The user approved this call, but it has not run.");
 
 /** How one turn is shown within a request. */
 interface View {
@@ -68,7 +72,8 @@ export function toMessages(earlier: Turn[], current: Turn, prefix: string): Mode
 
 /** A message that a vendor refused would be refused again with every later one. */
 export function isShown(turn: Turn): boolean {
-  return !wasRefused(turn) || turn.steps.some(({ calls }) => calls.length > 0);
+  const mayHaveActed = turn.steps.some(({ calls }) => calls.length > 0) || turn.resumedAt;
+  return !wasRefused(turn) || Boolean(mayHaveActed);
 }
 
 /** It rides with a user's message as data. In the system prompt it would speak for the app's owner. */
@@ -95,15 +100,25 @@ function turnMessages(view: View, prefix: string): ModelMessage[] {
   const { turn } = view;
   const messages: ModelMessage[] = [userMessage(view)];
   turn.steps.forEach((step, index) => {
+    messages.push(...retriesBefore(turn, index));
     if (step.calls.length === 0 && !stepText(step).trim()) return;
-    messages.push({ role: "assistant", parts: step.parts, stale: step.prefix !== prefix });
+    messages.push({
+      role: "assistant",
+      id: `${turn.id}-step${index}`,
+      parts: step.parts,
+      stale: step.prefix !== prefix,
+      interrupts: step === turn.steps.at(-1) ? step.interrupts : undefined,
+    });
     if (step.calls.length > 0) messages.push(resultsMessage(view, step, index));
   });
+  messages.push(...retriesBefore(turn, turn.steps.length));
+  if (turn.status !== "RUNNING" && turn.isRunOpen) messages.push(cutOffNote(turn));
   // Some vendors refuse a user's message that doesn't follow an answer.
   if (turn.status !== "RUNNING" && messages.at(-1)?.role !== "assistant") {
     const text =
       turn.status === "CANCELED" ? "(Stopped before an answer.)" : "(No answer was given.)";
-    messages.push({ role: "assistant", parts: [{ type: "text", text }], stale: false });
+    const id = `${turn.id}-unanswered`;
+    messages.push({ role: "assistant", id, parts: [{ type: "text", text }], stale: false });
   }
   return messages;
 }
@@ -120,6 +135,7 @@ function userMessage(view: View): UserMessage {
   const files = wordAttachments(view.turn, view.current);
   return {
     role: "user",
+    id: `${view.turn.id}-user`,
     context: files.text ? `${page}\n${files.text}` : page,
     matches: hasMatches ? block("page", preface.matches) : undefined,
     parts: [{ type: "text", text: wellFormed(messageText(view.turn)) }, ...files.shown],
@@ -158,7 +174,7 @@ function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage 
   const parts = step.parts.filter((part): part is CallPart => part.type === "call");
   const results = parts.map(({ id, name }, index) => {
     const call = step.calls[index];
-    let outcome = asTold(call?.outcome as Outcome);
+    let outcome = asTold(call?.outcome ?? NOT_YET_RUN);
     if (isRefused)
       outcome = {
         status: outcome.status,

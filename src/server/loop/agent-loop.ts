@@ -5,6 +5,7 @@ import { isRegenerating } from "../turn/regeneration.js";
 import { end } from "../turn/transitions.js";
 import { openCalls } from "../turn/turn.js";
 import { noteUndos, toUndoLines } from "../turn/undo-notes.js";
+import { runCutOff } from "./agent-run.js";
 import type { LoopDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { runModelStep } from "./model-step.js";
@@ -44,6 +45,8 @@ export async function runAgentLoop(
   try {
     while (leased.turn.status === "RUNNING") {
       leased.signal.throwIfAborted();
+      if (leased.turn.isRunOpen && !isRegenerating(leased.turn))
+        throw runCutOff("The server that was following the agent's run went away.");
       if (openCalls(leased.turn).some(isDueOnServer)) {
         await runServerCalls(leased, dependencies);
         continue;

@@ -2,6 +2,7 @@ import { childController, pause, unlessAborted } from "../../base/waiting.js";
 import { AgentError } from "../../protocol/errors.js";
 import { ModelError, type ModelErrorCode, type ModelReply } from "../models/model.js";
 import { retryStep } from "../turn/transitions.js";
+import { runCutOff } from "./agent-run.js";
 import type { ModelDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { OutputLimit, rememberReasoning } from "./model-room.js";
@@ -27,6 +28,8 @@ const FOR_USERS: Record<Exclude<ModelErrorCode, "not_configured">, string> = {
   unauthorized:
     "The model's provider refused this server's API key. The app's owner needs to check it.",
   rejected: "The model's provider refused the request. The server's log has its status and code.",
+  would_act:
+    "This agent can't write an answer again, since it might act again too. Send it a new message.",
 };
 
 /** The model used up its output limit before it wrote any of its answer. */
@@ -70,6 +73,7 @@ export async function askModel(
     leased.signal.throwIfAborted();
     if (!(thrown instanceof ModelError)) throw thrown;
     logFailure(thrown, leased, dependencies);
+    if (isInRun(question, leased)) throw runCutOff(whyRunEnded(thrown));
     if (thrown.code !== "context_overflow") throw forUsers(thrown);
     await discardDraft(leased);
     return { overflow: thrown };
@@ -93,11 +97,13 @@ async function askWithRetries(
     try {
       const answer = await tryModel({ ...question, request }, signal, leased, dependencies);
       outputLimit.accept();
-      checkReply(answer.reply, request.maxOutputTokens, dependencies);
+      // An agent may act and say nothing.
+      if (!isInRun(question, leased))
+        checkReply(answer.reply, request.maxOutputTokens, dependencies);
       return answer;
     } catch (thrown) {
       signal.throwIfAborted();
-      if (!(thrown instanceof ModelError)) throw thrown;
+      if (!(thrown instanceof ModelError) || isInRun(question, leased)) throw thrown;
       const waitMs = outputLimit.lowerAfter(thrown)
         ? 0
         : waitBeforeRetry(thrown, failures, dependencies);
@@ -109,6 +115,18 @@ async function askWithRetries(
       await discardDraft(leased);
     }
   }
+}
+
+/** Whether the question has reached an agent that acts on its own, and so can't be asked again. */
+function isInRun({ request }: Question, { turn }: LeasedTurn): boolean {
+  return request.run !== undefined && turn.isRunOpen === true;
+}
+
+function whyRunEnded(error: ModelError): string {
+  if (error instanceof SilenceError) return "The agent went silent in the middle of its run.";
+  if (error.code === "timeout") return "The agent's run took too long.";
+  if (error.code === "empty_answer") return "The agent's run ended without an answer.";
+  return "The agent's run failed or broke off. The server's log says how.";
 }
 
 /** Throws for a reply that would leave the chat blank. */

@@ -11,6 +11,7 @@ import type { ModelError, ModelMessage, Usage } from "../models/model.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { isRegenerating } from "../turn/regeneration.js";
 import { narrowWindow } from "../turn/transitions.js";
+import { agentRun } from "./agent-run.js";
 import { type Answer, askModel, forUsers } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
@@ -60,6 +61,8 @@ export async function askWithHistory(
     const ask = async (shown: Context): ReturnType<typeof askModel> => {
       const history = await loadFiles(shown.messages, leased.turn.owner, dependencies.files);
       const messages = [...history, ...unstored];
+      // While an answer is written again, every call is refused unseen, and no agent may act.
+      const mayCall = !isRegenerating(leased.turn);
       const request = {
         system,
         tools,
@@ -67,10 +70,10 @@ export async function askWithHistory(
         messages,
         maxOutputTokens: outputTokens,
         wantsReasoning: dependencies.showReasoning,
+        run: mayCall ? agentRun(leased, prefix, dependencies.limits) : undefined,
       };
       const inputTokens = toolset.tokens + shown.tokens + countTokens(unstored);
-      // While an answer is written again, every call is refused unseen.
-      const direct = isRegenerating(leased.turn) ? undefined : toolset.direct;
+      const direct = mayCall ? toolset.direct : undefined;
       return askModel({ request, inputTokens, isStreamed: true, direct }, leased, dependencies);
     };
     try {

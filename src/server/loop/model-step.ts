@@ -7,7 +7,8 @@ import { functionChanges } from "../context/prompt.js";
 import { readFile } from "../context/read-file.js";
 import type { Toolset } from "../context/toolset.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
-import { notePageUpdate, recordStep } from "../turn/transitions.js";
+import { recordAnswer } from "../turn/run-transitions.js";
+import { notePageUpdate } from "../turn/transitions.js";
 import { type Call, messageText, stepsTaken, type Turn } from "../turn/turn.js";
 import { turnFailure } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
@@ -49,12 +50,14 @@ export async function runModelStep(
     .measure(() => resolveCalls(reply, { turn: leased.turn, toolset, joined, limits }));
   const answered = await answerResultReads(resolved.calls, leased.turn, toolset, dependencies);
   const calls = await holdServerCalls(answered, leased, dependencies);
-  const step = { parts: resolved.parts, calls, prefix, at: Date.now() };
+  const { interrupts, leftToUs } = reply;
+  const step = { parts: resolved.parts, calls, prefix, interrupts, at: Date.now() };
   const warnings = [...joined.warnings, ...fileWarnings(leased.turn)].filter(
     ({ message }) => !leased.turn.warnings.some((known) => known.message === message),
   );
   if (reply.finish === "length" && calls.length === 0) warnings.push(ANSWER_CUT);
-  await leased.write((turn) => recordStep(turn, steps.length, step, usage, warnings));
+  const { attempt } = leased.turn;
+  await leased.write((turn) => recordAnswer(turn, attempt, { step, usage, warnings, leftToUs }));
 }
 
 async function storePageUpdate(

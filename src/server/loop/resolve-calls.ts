@@ -62,6 +62,33 @@ export function resolveCalls(
   return { parts, calls };
 }
 
+/** The same for a call that an AG-UI agent is running itself, with the text before it. */
+export function resolveOwnCall(
+  agentCallId: string,
+  rawParts: ModelReply["parts"],
+  turn: Turn,
+): Pick<Step, "parts" | "calls"> {
+  const number = countCalls(turn);
+  const calls: Call[] = [];
+  const parts = rawParts.map((part) => {
+    if (part.type !== "call") return { ...part, text: wellFormed(part.text) };
+    const parsed = parseArguments(part.arguments);
+    // The agent runs it whether or not we can read its arguments, so its card then has them as text.
+    const args = "args" in parsed ? parsed.args : { arguments: wellFormed(part.arguments) };
+    calls.push({
+      id: callId(turn.id, number),
+      name: wellFormed(shorten(part.name, NAME_CHARACTERS)),
+      arguments: args,
+      runsOn: "server",
+      state: "running",
+      agentCallId,
+    });
+    const id = modelCallId(turn.position, number);
+    return { ...part, id, name: legalName(part.name), arguments: args };
+  });
+  return { parts, calls };
+}
+
 /** Mistral insists on nine letters and digits, and the other vendors accept them. */
 function modelCallId(position: number, number: number): string {
   return `c${position.toString(36).padStart(4, "0")}${number.toString(36).padStart(4, "0")}`;

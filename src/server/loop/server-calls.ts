@@ -26,7 +26,7 @@ const CHANGED = failed(
 const CHECKS_TIMED_OUT = failed("timeout", "Not run: the checks before it took too long.");
 
 export function isDueOnServer(call: Call): boolean {
-  return call.state !== "finished" && !waitsForPage(call);
+  return call.state !== "finished" && !waitsForPage(call) && call.agentCallId === undefined;
 }
 
 /** Where the pipeline finds this user's tools. It refuses a call that needs approval. */

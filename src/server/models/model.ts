@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../base/json.js";
 import type { Catalog, JsonSchema } from "../../protocol/catalog.js";
 import type { FilePart } from "../../protocol/files.js";
+import type { Outcome } from "../../protocol/outcome.js";
 
 /** All that the agent loop knows of a language model. */
 export interface Model {
@@ -43,6 +44,8 @@ export interface ModelRequest extends Prompt {
   app?: AppDescription;
   /** Set when the request asks for a summary of old turns, which the user never sees. */
   purpose?: "summary";
+  /** For an agent that acts on its own. Missing where only text is wanted, and nothing may be done. */
+  run?: AgentRun;
   /** Users are shown the reasoning, so a vendor that sends it only on request is to be asked. */
   wantsReasoning?: boolean;
   maxOutputTokens: number;
@@ -55,6 +58,37 @@ export interface ModelRequest extends Prompt {
   onCall?(index: number, call: Pick<RawCallPart, "name" | "arguments">): void;
   /** Tells the loop that the model is still at work: it sent reasoning, a call or a keep-alive. */
   onActivity(): void;
+}
+
+/** How an agent that runs tools of its own has the loop store what it does. A model ignores this. */
+export interface AgentRun {
+  /** A UUID that stays the same for a conversation. */
+  threadId: string;
+  conversationId: string;
+  /** Undefined for a visitor. */
+  user: { id: string } | undefined;
+  /** The agent's ids of its own calls that the user has just approved. */
+  approved: readonly string[];
+  /** Must resolve before the request is sent. From then on no failure leads to another request. */
+  begin(): Promise<void>;
+  /** Takes `begin` back, when it is certain that the agent has done nothing. */
+  withdraw(): Promise<void>;
+  /** The agent is running the call that ends `parts`. They are stored now, and left out of the reply. */
+  startCall(agentCallId: string, parts: ModelReply["parts"]): Promise<void>;
+  updateCall(
+    agentCallId: string,
+    update: { outcome?: Outcome; providerData?: ProviderData },
+  ): Promise<void>;
+}
+
+/** Something that an agent waits for after a run. Its ids are the agent's. */
+export interface Interrupt {
+  id: string;
+  runId: string;
+  /** The result of a call of ours, approval of a call of its own, the user's words, or anything else. */
+  kind: "result" | "approval" | "text" | "other";
+  callId?: string;
+  question?: string;
 }
 
 export interface AppDescription {
@@ -78,6 +112,8 @@ export type ModelMessage = UserMessage | AssistantMessage | ToolMessage;
 
 export interface UserMessage {
   role: "user";
+  /** The same in every request. A conversation's messages have one. */
+  id?: string;
   /** What the page adds, and the list of attached files. It goes before `parts`, in the same message. */
   context: string;
   /** The functions and workflows that a search found for the message. They go after `context`. */
@@ -99,6 +135,12 @@ export interface FileContent extends FilePart {
 
 export interface AssistantMessage {
   role: "assistant";
+  /** As for a user's message. */
+  id?: string;
+  /** What the agent's run ended with, if this is the last step of its turn. */
+  interrupts?: Interrupt[];
+  /** This is our note that a run was cut off. */
+  isCutOff?: boolean;
   /** Holds some text or a call. */
   parts: (TextPart | ReasoningPart | CallPart)[];
   /** What precedes it has changed since the model wrote it, so its signed reasoning must be left out. */
@@ -154,6 +196,9 @@ export interface ModelReply {
   /** `length`: cut at the token limit. `filtered`: the vendor withheld the answer. */
   finish: "stop" | "length" | "filtered";
   usage?: Usage;
+  interrupts?: Interrupt[];
+  /** The ids of the calls that an agent says it hasn't run, and expects us to answer. */
+  leftToUs?: string[];
 }
 
 export interface Usage {
@@ -176,6 +221,7 @@ export type ModelErrorCode =
   | "filtered"
   | "unauthorized"
   | "rejected"
+  | "would_act"
   | "not_configured";
 
 export interface ModelErrorDetails {

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../../base/json.js";
+import { type AgUiSettings, createAgUiModel } from "./ag-ui/ag-ui-model.js";
 import { type AiSdkModel, connectAiSdk } from "./ai-sdk/connect-ai-sdk.js";
 import { unknownProviderDialect } from "./ai-sdk/dialect.js";
 import { connectCompatible } from "./compatible/connect-compatible.js";
@@ -27,7 +28,7 @@ export interface ModelSettings {
 }
 
 /** A string is `openai:NAME`, `anthropic:NAME`, `google:NAME`, `local` or `local:SOURCE`. */
-export type ModelOption = string | ModelSettings | AiSdkModel | Model;
+export type ModelOption = string | ModelSettings | AgUiSettings | AiSdkModel | Model;
 
 const VENDORS = [openai, anthropic, google];
 
@@ -45,10 +46,11 @@ export function resolveModel(
   if (isObject(option as unknown)) {
     if ("specificationVersion" in option) return fromAiSdk(option, contextWindow);
     if ("generate" in option) return withContextWindow(option, contextWindow);
+    if ("agUi" in option) return createAgUiModel(option, contextWindow);
     if (typeof option.name === "string") return fromSettings(option, contextWindow);
   }
   throw new TypeError(
-    `The model must be a string, { name, url?, key? } or an AI SDK language model. ${FORMS}`,
+    `The model must be a string, { name, url?, key? }, { agUi, headers? } or an AI SDK language model. ${FORMS}`,
   );
 }
 

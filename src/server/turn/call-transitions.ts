@@ -39,14 +39,14 @@ export interface Replies {
   approved?: readonly string[];
 }
 
-function mapCalls(turn: Turn, map: (call: Call) => Call): Turn {
+export function mapCalls(turn: Turn, map: (call: Call) => Call): Turn {
   const step = turn.steps.at(-1);
   const calls = step?.calls.map(map) ?? [];
   if (!step || calls.every((call, index) => call === step.calls[index])) return turn;
   return { ...turn, steps: turn.steps.with(-1, { ...step, calls }) };
 }
 
-function finished({ code, progress, ...call }: Call, outcome: Outcome): Call {
+export function finished({ code, progress, ...call }: Call, outcome: Outcome): Call {
   return { ...call, state: "finished", outcome };
 }
 

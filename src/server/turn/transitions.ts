@@ -159,7 +159,7 @@ export function stepsToKeep(turn: Turn): Step[] {
  */
 export function retry(turn: Turn, revision: number, fresh: Partial<Turn>): Turn {
   if (!isRetryable(turn, revision)) return turn;
-  const { error, ...failed } = turn;
+  const { error, isRunOpen, ...failed } = turn;
   const steps = stepsToKeep(turn);
   const last = steps.at(-1);
   return {
@@ -171,5 +171,6 @@ export function retry(turn: Turn, revision: number, fresh: Partial<Turn>): Turn 
     takeovers: 0,
     steps: last && wasRefused(turn) ? steps.with(-1, { ...last, refused: true }) : steps,
     stepsBeforeRetry: steps.length,
+    ...(isRunOpen && { resumedAt: [...(turn.resumedAt ?? []), steps.length] }),
   };
 }

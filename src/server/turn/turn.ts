@@ -5,7 +5,7 @@ import type { Feedback, StandingAction, WireRegeneration } from "../../protocol/
 import type { UndoReport } from "../../protocol/undo.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
 import type { DescribedFile } from "../files/file-store.js";
-import type { AssistantMessage, Usage } from "../models/model.js";
+import type { AssistantMessage, Interrupt, Usage } from "../models/model.js";
 
 /** A signed-in user. It is stored with an unfinished turn, so it must survive JSON. */
 export interface User {
@@ -58,6 +58,8 @@ export interface Call extends Omit<WireCall, "state" | "approval" | "undo"> {
   /** `waiting` is for the answer to `ask`. A page's call is `pending` until its result arrives. */
   state: "waiting" | "pending" | "running" | "finished";
   ask?: Ask;
+  /** Set for a call that an AG-UI agent runs itself, to its own id for it. We never run such a call. */
+  agentCallId?: string;
   undo?: UndoRecord;
   /** For a server tool: what its `undo` will be given. Dropped once that begins. */
   undoInput?: string;
@@ -76,6 +78,9 @@ export interface Step {
   undos?: string[];
   /** The provider refused the request with its results, so the model gets only their statuses. */
   refused?: boolean;
+  /** An AG-UI agent's own calls, stored while its run went on. It doesn't count as a step taken. */
+  isMidRun?: boolean;
+  interrupts?: Interrupt[];
   /** When it was recorded, in ms since 1970. */
   at: number;
 }
@@ -186,6 +191,10 @@ export interface Turn {
   steps: Step[];
   /** How many of the steps came before the last retry, and so don't count towards the limit. */
   stepsBeforeRetry?: number;
+  /** An AG-UI agent's run has begun and not finished. In a turn that has ended, it was cut off. */
+  isRunOpen?: boolean;
+  /** For each retry after such a run, how many steps came before it. */
+  resumedAt?: number[];
   /** The `sequence` of the page's latest progress report. */
   reported?: number;
   usage: Required<Usage>;
@@ -232,7 +241,7 @@ export function countCalls({ steps }: Pick<Turn, "steps">): number {
 
 /** The steps that count towards `limits.steps`. */
 export function stepsTaken(turn: Turn): number {
-  return turn.steps.length - (turn.stepsBeforeRetry ?? 0);
+  return turn.steps.slice(turn.stepsBeforeRetry).filter(({ isMidRun }) => !isMidRun).length;
 }
 
 const REFUSALS = ["model_rejected", "model_filtered", "context_overflow"];

@@ -56,7 +56,7 @@ export function toWire(
 }
 
 function toWireCall(stored: Call): WireCall {
-  const { ask, state, undo, undoInput, ...rest } = stored;
+  const { ask, state, undo, undoInput, agentCallId, ...rest } = stored;
   const call = { ...rest, undo: undo ? undefined : undoOf(stored) };
   const shown: WireCall = { ...call, state: state === "waiting" ? "awaiting-approval" : state };
   if (!ask || state === "finished") return shown;
