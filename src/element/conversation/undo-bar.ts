@@ -7,13 +7,13 @@ import {
   type TemplateResult,
 } from "lit";
 import type { CallView } from "../../functions/call-view.js";
-import type { UndoOutcome, UndoStatus, UndoView } from "../../protocol/undo.js";
+import type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "../../protocol/undo.js";
 import { ChatPart, defineTag } from "../chat-part.js";
 import { icon, pathIcon } from "../icons.js";
 import { disabledAtFirst } from "../page/second-presses.js";
 import type { Strings, Translate } from "../strings.js";
 import { isForPeople } from "./call-outcome.js";
-import { plainName } from "./plain-words.js";
+import { plainName, summarize } from "./plain-words.js";
 
 const UNDO_ICON = pathIcon("undo", "M9 14 4 9l5-5M4 9h10.5a5.5 5.5 0 0 1 0 11H11");
 
@@ -113,11 +113,7 @@ class UndoBar extends ChatPart {
 /** What the state's word leaves out. Before the press, that is what an undo won't reach. */
 function explain(undo: UndoView, isScript: boolean, t: Translate): string[] {
   const { status, problems } = undo;
-  const errors = problems
-    .filter((problem) => problem.status === "failed" && isForPeople(problem.error))
-    .map(({ error }) => error);
-  const reasons = [...new Set(errors)].slice(0, 3);
-  if (!isScript) return status === "unknown" ? [t("undoUnknownHint")] : reasons;
+  if (!isScript) return status === "unknown" ? [t("undoUnknownHint")] : problems.flatMap(reasonOf);
 
   const counts: [keyof Strings, number][] = [
     ["countUndone", undo.undone],
@@ -131,11 +127,29 @@ function explain(undo: UndoView, isScript: boolean, t: Translate): string[] {
   const tally = counts.filter(([, count]) => count > 0).map(([text, count]) => t(text, { count }));
   return [
     ...(tally.length > 0 ? [tally.join(" · ")] : []),
-    ...reasons,
+    ...problems.map((problem) => nameProblem(problem, t)),
     ...(undo.interrupted ? [t("undoInterrupted")] : []),
     ...byFunction("undoNone", undo.withoutUndo),
     ...byFunction("undoPossiblyDone", undo.possiblyDone),
   ];
+}
+
+/** The app's own words on why an undo failed, if it had any. */
+function reasonOf({ status, error }: UndoProblem): string[] {
+  return status === "failed" && isForPeople(error) ? [error] : [];
+}
+
+/** Which of a script's calls wasn't undone, or only possibly was. */
+function nameProblem(problem: UndoProblem, t: Translate): string {
+  const call = `${plainName(problem.functionName)} ${summarizeJson(problem.arguments)}`;
+  const [reason = t(problem.status === "failed" ? "undoFailed" : "undoUnknown")] =
+    reasonOf(problem);
+  return `${call} · ${reason}`;
+}
+
+function summarizeJson(json: string): string {
+  // Long arguments were cut, and are no longer JSON.
+  return json.endsWith("…") ? json : summarize(JSON.parse(json));
 }
 
 defineTag("pagehand-undo", UndoBar);

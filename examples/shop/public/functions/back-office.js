@@ -33,6 +33,11 @@ function requireShippable(id) {
   if (status !== "processing") throw new Error(`Order ${id} is ${status}, so it can't be shipped.`);
 }
 
+function requireRecallable(id) {
+  const { status } = requireOrder(id);
+  if (status !== "shipped") throw new Error(`Order ${id} is ${status}, so it can't be recalled.`);
+}
+
 export const list = {
   name: "list",
   description: "List orders, newest first.",
@@ -93,6 +98,13 @@ export const ship = {
       onProgress(Math.round((100 * (index + 1)) / batch.length));
     }
     return { shipped: batch.length };
+  },
+  // This gives the call an Undo button in the chat, and any script that makes it too.
+  async undo({ params: { ids } }, { signal }) {
+    await roundTrip();
+    signal.throwIfAborted();
+    ids.forEach(requireRecallable);
+    for (const id of ids) updateOrder(id, { status: "processing" });
   },
 };
 
