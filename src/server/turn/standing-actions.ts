@@ -7,8 +7,8 @@ import { type Effect, effectOf } from "../../protocol/outcome.js";
 import type { Call, PastAction } from "./turn.js";
 import { undoOf } from "./undo-state.js";
 
-/** This many keep their arguments and results. Later ones are only counted. */
-const MOST_DETAILED = 40;
+/** Calls keep their arguments and results up to this size, which fits a small model. The rest are counted. */
+const DETAILED_CHARACTERS = 4_000;
 
 /** Enough of a call's arguments or result to name what it was about. */
 const DETAIL_CHARACTERS = 300;
@@ -66,9 +66,13 @@ function detail(value: unknown): string | undefined {
 
 /** Keeps the list short however much was done, and loses no call from the count. */
 export function condense(actions: PastAction[]): PastAction[] {
-  const detailed = new Set(
-    actions.filter((action) => action.arguments !== undefined).slice(0, MOST_DETAILED),
-  );
+  const detailed = new Set<PastAction>();
+  let characters = 0;
+  for (const action of actions.filter((action) => action.arguments !== undefined)) {
+    characters += JSON.stringify(action).length;
+    if (characters > DETAILED_CHARACTERS) break;
+    detailed.add(action);
+  }
   return [...detailed, ...countActions(actions.filter((action) => !detailed.has(action)))];
 }
 
