@@ -8,6 +8,7 @@ export type { ContextSource } from "./client/page/page-declarations.js";
 export type { PageControl, PageStateOptions } from "./client/page/page-state-function.js";
 export type {
   Approval,
+  Attachment,
   Invocation,
   Message,
   MessagePart,
@@ -35,6 +36,7 @@ export type {
 export { withMeta } from "./functions/with-meta.js";
 export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./protocol/catalog.js";
 export { AgentError } from "./protocol/errors.js";
+export type { FilePart, FileRules, UnsavedFile } from "./protocol/files.js";
 export type { Feedback, StandingAction } from "./protocol/message-actions.js";
 export { type Effect, effectOf, type Outcome, type OutcomeStatus } from "./protocol/outcome.js";
 export type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "./protocol/undo.js";

@@ -23,13 +23,15 @@ export function startScene(steps, { client: options = {}, ...server } = {}) {
     return typeof step === "function" ? step(request) : step;
   }, server);
 
-  /** `intercept` may answer a request in the server's place. */
+  /** `intercept` may answer a request in the server's place, and `afterAnswer` may lose an answer. */
   const network = { requests: [], intercept: (_request) => undefined };
   async function fetch(url, { signal, ...init }) {
-    const request = { path: url.split("/chat/v1")[1], body: init.body && JSON.parse(init.body) };
+    const body = typeof init.body === "string" ? JSON.parse(init.body) : init.body;
+    const request = { path: url.split("/chat/v1")[1], body };
     network.requests.push(request);
     const response =
       (await network.intercept(request)) ?? (await agent.server.fetch(new Request(url, init)));
+    network.afterAnswer?.(request);
     return new Response(response.body.pipeThrough(new TransformStream(), { signal }), response);
   }
 

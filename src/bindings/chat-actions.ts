@@ -2,6 +2,9 @@ import type { AgentClient } from "../client/agent-client.js";
 
 type SameName =
   | "sendMessage"
+  | "attach"
+  | "removeAttachment"
+  | "getAttachment"
   | "stop"
   | "retry"
   | "undo"
@@ -24,6 +27,9 @@ export interface ChatActions extends Pick<AgentClient, SameName> {
 export function chatActions(client: AgentClient): ChatActions {
   return {
     sendMessage: (text, options) => unattended(client.sendMessage(text, options)),
+    attach: (files) => client.attach(files),
+    removeAttachment: (id) => client.removeAttachment(id),
+    getAttachment: (id) => client.getAttachment(id),
     retry: () => unattended(client.retry()),
     regenerate: () => unattended(client.regenerate()),
     editMessage: (messageId, text) => unattended(client.editMessage(messageId, text)),

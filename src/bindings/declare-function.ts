@@ -39,7 +39,14 @@ export function declareFunction(scope: AgentScope): Declare<DeclaredFunction> {
 }
 
 function fingerprint({ fn, group }: DeclaredFunction): string {
-  const features = [fn.requiresApproval, fn.confirm, fn.undo, fn.render, fn.zodSchema].map(Boolean);
+  const features = [
+    fn.requiresApproval,
+    fn.confirm,
+    fn.undo,
+    fn.render,
+    fn.toModelOutput,
+    fn.zodSchema,
+  ].map(Boolean);
   return JSON.stringify([compileFunction(fn).declaration, group, features]);
 }
 
@@ -67,6 +74,7 @@ function standIn(scope: AgentScope, first: AnyFunction, latest: () => AnyFunctio
     handler: (...args) => thenCommit(() => latest().handler(...args)),
     confirm: first.confirm && ((...args) => latest().confirm?.(...args) ?? ""),
     undo: first.undo && ((...args) => thenCommit(() => latest().undo?.(...args))),
+    toModelOutput: first.toModelOutput && ((result) => latest().toModelOutput?.(result)),
     render: first.render && scope.cards.renderer((call) => latest().render?.(call)),
     hooks: {
       onStart: hook("onStart"),

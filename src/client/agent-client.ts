@@ -12,12 +12,14 @@ import type { CallResult } from "../functions/run-call.js";
 import { toJson } from "../functions/to-json.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
 import { invalidRequest } from "../protocol/errors.js";
+import type { FilePart } from "../protocol/files.js";
 import type { Feedback } from "../protocol/message-actions.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { UndoOutcome } from "../protocol/undo.js";
 import type { Conversation } from "../protocol/wire.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
+import { loadFileWork, tendFiles } from "./files/load-file-work.js";
 import { resolveBaseUrl } from "./http/base-url.js";
 import { unreachable } from "./http/unreachable.js";
 import { runtimeFor } from "./load-runtime.js";
@@ -146,10 +148,43 @@ export class AgentClient {
   }
 
   /** Resolves with the answer when the turn ends or is stopped, and rejects if it fails. */
-  async sendMessage(text: string, options: { conversationId?: string } = {}): Promise<Message> {
-    if (typeof text !== "string" || !text.trim())
+  async sendMessage(
+    text: string,
+    options: { conversationId?: string; attachments?: ArrayLike<Blob | FilePart> } = {},
+  ): Promise<Message> {
+    const attachments = Array.from(options.attachments ?? []);
+    if (typeof text !== "string" || !(text.trim() || attachments.length > 0))
       throw invalidRequest("empty_message", "The message is empty.");
-    return this.#start().chat.send(text, options.conversationId);
+    const { chat, services } = this.#start();
+    const files = attachments.map((file) => services.files.hold(file));
+    return chat.send(text, options.conversationId, files);
+  }
+
+  /** Adds files to `snapshot.attachments`, and uploads them while the user writes. */
+  attach(files: ArrayLike<Blob | FilePart>): void {
+    const { services } = this.#start();
+    const added = Array.from(files, (file) => services.files.hold(file));
+    services.files.takeFromDraft(added);
+    const uploading = added.map((file) => ({ ...file, status: "uploading" as const }));
+    services.files.setDraft([...services.files.draft, ...uploading]);
+    tendFiles(services);
+  }
+
+  /** Takes a file out of `snapshot.attachments`, and deletes it. */
+  removeAttachment(id: string): void {
+    const { services } = this.#start();
+    if (!services.files.draft.some((file) => file.id === id)) return;
+    services.files.takeFromDraft([{ id }]);
+    // If this fails, the server drops the file by itself after a day.
+    loadFileWork(services)
+      .then((work) => work.discardFile(services, id))
+      .catch(() => {});
+  }
+
+  /** A file that the user attached or a function returned. It rejects for anyone else's. */
+  async getAttachment(id: string): Promise<File> {
+    const { services, signal } = this.#session;
+    return (await loadFileWork(services)).readFile(services, id, signal);
   }
 
   /** Continues the failed turn from its last step. Neither the message nor a finished call is repeated. */

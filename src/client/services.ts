@@ -1,6 +1,7 @@
 import type { AgentError } from "../protocol/errors.js";
 import type { Approvals } from "./calls/approvals.js";
 import type { ClientEvents, Emitter } from "./events.js";
+import type { PageFiles } from "./files/page-files.js";
 import type { Connectivity } from "./http/connectivity.js";
 import type { AgentClientOptions } from "./options.js";
 import type { PageDeclarations } from "./page/page-declarations.js";
@@ -26,6 +27,7 @@ export interface Services extends App {
   options: AgentClientOptions;
   turns: TurnStore;
   connectivity: Connectivity;
+  files: PageFiles;
   handover: Handover;
   memory: TabMemory;
   approvals: Approvals;

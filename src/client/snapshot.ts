@@ -1,6 +1,7 @@
 import type { Json } from "../base/json.js";
 import type { CallView } from "../functions/call-view.js";
 import type { AgentError } from "../protocol/errors.js";
+import type { FilePart, FileRules } from "../protocol/files.js";
 import type { Feedback, StandingAction } from "../protocol/message-actions.js";
 
 /** All that a UI shows. It is immutable, and what didn't change keeps its identity. */
@@ -22,6 +23,8 @@ export interface Snapshot {
   background?: readonly { conversationId: string; status: "working" | "awaiting-approval" }[];
   /** The calls that wait for a person, oldest first, except those of other conversations. */
   approvals: readonly Approval[];
+  /** The files that `attach()` has gathered for the next message. */
+  attachments: readonly Attachment[];
   /** Why the last turn failed or the history didn't load. The next message clears it. */
   error: AgentError | undefined;
 }
@@ -33,6 +36,7 @@ export const EMPTY_SNAPSHOT: Snapshot = {
   status: "idle",
   offline: false,
   approvals: [],
+  attachments: [],
   error: undefined,
 };
 
@@ -47,12 +51,14 @@ export interface Message {
   /** All its text. */
   content: string;
   status: MessageStatus;
-  /** Its text and its calls, in order. */
+  /** Its text, files and calls, in order. */
   parts: readonly MessagePart[];
   /** ISO 8601. */
   createdAt: string;
   /** On a user's message: the server doesn't have it yet, or has refused it. */
   unsent?: boolean;
+  /** On a user's message whose files are on their way: from 0 to 100. */
+  uploadProgress?: number;
   /** On an edited message: what had been done in the turns that it replaced, and still stands. */
   standingActions?: readonly StandingAction[];
   /** On an answer: what the user thinks of it. */
@@ -63,7 +69,20 @@ export interface Message {
   error?: AgentError;
 }
 
+/** A file that waits for its message. */
+export interface Attachment extends FilePart {
+  status: "uploading" | "ready" | "failed";
+  /** From 0 to 100, where the browser tells. */
+  progress?: number;
+  /** The model can't take this kind of file, and will be told only its name. */
+  unseen?: boolean;
+  /** Why it failed, and the server's limits for wording that. */
+  error?: AgentError;
+  rules?: FileRules;
+}
+
 export type MessagePart =
+  | FilePart
   | { type: "text"; text: string }
   | { type: "reasoning"; text: string }
   | { type: "call"; call: CallView };

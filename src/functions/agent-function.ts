@@ -25,12 +25,18 @@ export interface ReturnDef {
   zodSchema?: StandardSchemaV1;
 }
 
-export interface HandlerContext {
+/** What every call has, wherever it runs. */
+export interface CallContext {
   /** Aborts on a stop, on a timeout, and when the page goes away. */
   signal: AbortSignal;
   /** Unique to this call, and so fit to be an idempotency key. */
   invocationId: string;
   conversationId: string | undefined;
+}
+
+export interface HandlerContext extends CallContext {
+  /** A file that the user attached or a function returned. It rejects for anyone else's. */
+  getAttachment(id: string): Promise<File>;
 }
 
 export type Handler<Params = UntypedParams, Result = Untyped, Context = HandlerContext> = (
@@ -72,6 +78,8 @@ export interface FunctionDefinition<
    * the whole result as JSON carries it. A throw means that the undo failed.
    */
   undo?(call: { params: NoInfer<Params>; result: NoInfer<Result> }, context: Context): unknown;
+  /** What the model is told in place of the result. Cards, events and scripts get the whole. */
+  toModelOutput?(result: NoInfer<Result>): unknown;
   /** Draws the call's card in the chat. Nothing, or a throw, leaves the standard card. */
   render?(call: CallView): unknown;
 }

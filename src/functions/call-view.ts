@@ -1,4 +1,5 @@
 import type { Json } from "../base/json.js";
+import type { FilePart, UnsavedFile } from "../protocol/files.js";
 import type { OutcomeStatus } from "../protocol/outcome.js";
 import type { UndoView } from "../protocol/undo.js";
 import type { CallCount } from "./script-report.js";
@@ -21,6 +22,10 @@ export interface CallView {
   /** The number that the handler last passed to `onProgress`. */
   progress?: number;
   result?: Json;
+  /** The files that it returned, or that a script's calls did. */
+  files?: readonly FilePart[];
+  /** Those that couldn't be stored. */
+  unsavedFiles?: readonly UnsavedFile[];
   code?: string;
   error?: string;
   /** Set when a call that didn't succeed had begun, so that some of it may have taken effect. */

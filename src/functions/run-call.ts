@@ -3,18 +3,21 @@ import { toError } from "../base/to-error.js";
 import { childController, unlessAborted } from "../base/waiting.js";
 import { LONGEST_TIMER_MS } from "../protocol/limits.js";
 import { cancelled, failed, interrupted, notStarted, type Outcome } from "../protocol/outcome.js";
-import type { HandlerContext } from "./agent-function.js";
+import type { CallContext } from "./agent-function.js";
 import { CancelledError } from "./cancelled-error.js";
 import type { CompiledFunction } from "./compile-function.js";
 import { readResponse } from "./read-response.js";
-import { toJson } from "./to-json.js";
+import { type ReturnOptions, returnedOutcome } from "./returned-outcome.js";
 import { copyParams, type UndoInput } from "./undo-input.js";
 import { validateArguments } from "./validate-arguments.js";
 
 /** What the pipeline needs from whoever makes a call: a turn, a script, the inspector or the server. */
-export interface CallSite {
-  context: HandlerContext;
+export interface CallSite extends Pick<ReturnOptions, "saveFile"> {
+  /** The function gets it with whatever else the site has put in it. */
+  context: CallContext;
   handlerMs: number;
+  /** The result goes to a script, so `toModelOutput` isn't asked. */
+  isInScript?: boolean;
   find(name: string): CompiledFunction | undefined;
   /** The names that exist, for the error when `find` has none. */
   names(): string[];
@@ -187,7 +190,15 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
     })();
     const { value, result } = await unlessAborted(running, signal);
     notify(() => hooks.onSuccess?.(value));
-    return { outcome: fromValue(result), value, ...(undoable && { undoable }) };
+    const hasModelOutput = fn.definition.toModelOutput && !site.isInScript;
+    const modelOutput = (): Promise<unknown> =>
+      unlessAborted((async () => fn.definition.toModelOutput?.(value))(), signal);
+    const outcome = await returnedOutcome(result, {
+      saveFile: site.saveFile,
+      modelOutput: hasModelOutput ? modelOutput : undefined,
+      onHookError: site.onHookError,
+    });
+    return { outcome, value, ...(undoable && { undoable }) };
   } catch (error) {
     const wasStopped = site.context.signal.aborted;
     const { outcome, thrown } = wasStopped ? stopped(hasStarted) : fromThrow(error);
@@ -212,17 +223,6 @@ function stopped(hasStarted: boolean): CallResult & { thrown: Error } {
     ? cancelled("stopped", "The call was stopped while it ran. It may have taken effect.")
     : notStarted();
   return { outcome, thrown: new CancelledError(outcome.error) };
-}
-
-function fromValue(value: unknown): Outcome {
-  try {
-    return { status: "success", result: toJson(value) };
-  } catch (error) {
-    return failed(
-      "unserializable_result",
-      `The function ran and took effect, but its result can't be sent as JSON: ${toError(error).message}`,
-    );
-  }
 }
 
 export function fromThrow(error: unknown): CallResult & { thrown: Error } {

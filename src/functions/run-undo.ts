@@ -10,14 +10,14 @@ import {
   type UndoOutcome,
   undoFunctionMissing,
 } from "../protocol/undo.js";
-import type { HandlerContext } from "./agent-function.js";
+import type { CallContext } from "./agent-function.js";
 import type { CompiledFunction } from "./compile-function.js";
 import { readResponse } from "./read-response.js";
 import type { UndoInput } from "./undo-input.js";
 import { validateArguments } from "./validate-arguments.js";
 
 /** A function's `undo`, with all that it needs but the context. */
-export type PreparedUndo = (context: HandlerContext) => unknown;
+export type PreparedUndo = (context: CallContext) => unknown;
 
 /** Does all that can fail before an undo is claimed. An outcome says why it can't run here and now. */
 export async function prepareUndo(
@@ -40,7 +40,7 @@ export async function prepareUndo(
 /** Never rejects. */
 export async function runUndo(
   undo: PreparedUndo,
-  context: HandlerContext,
+  context: CallContext,
   handlerMs: number,
 ): Promise<UndoEnding> {
   const controller = childController(context.signal);

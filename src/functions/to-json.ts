@@ -2,10 +2,12 @@ import type { Json } from "../base/json.js";
 
 /**
  * A value as JSON carries it, without losing what `JSON.stringify` would turn into `{}` or refuse.
- * Throws for a circular structure.
+ * Throws for a circular structure. `onFile` says what stands for a `File` or a `Blob`.
  */
-export function toJson(value: unknown): Json | undefined {
-  const text = JSON.stringify(value, (_key, item: unknown) => convert(item));
+export function toJson(value: unknown, onFile?: (file: Blob) => Json): Json | undefined {
+  const text = JSON.stringify(value, (_key, item: unknown) =>
+    onFile && item instanceof Blob ? onFile(item) : convert(item),
+  );
   return text === undefined ? undefined : JSON.parse(text);
 }
 

@@ -8,6 +8,13 @@ export type FilePart = {
   size: number;
 };
 
+/** A file that a handler returned, and that the user can't get. */
+export interface UnsavedFile {
+  name: string;
+  code: string;
+  message: string;
+}
+
 /** What a page should know before it uploads. */
 export interface FileRules {
   fileBytes: number;

@@ -1,5 +1,5 @@
 import type { Json } from "../base/json.js";
-import type { FilePart } from "./files.js";
+import type { FilePart, UnsavedFile } from "./files.js";
 
 /** How a call ended. `unknown` means that it was interrupted and may have taken effect. */
 export type OutcomeStatus = "success" | "error" | "cancelled" | "unknown";
@@ -12,6 +12,8 @@ export interface Outcome {
   modelOutput?: Json;
   /** The files in `result`, where the same descriptors stand for them. */
   files?: FilePart[];
+  /** The files of the result that couldn't be stored. The call has its status all the same. */
+  unsavedFiles?: UnsavedFile[];
   /** Names the cause when the status isn't `success`, such as `invalid_arguments` or `declined`. */
   code?: string;
   error?: string;

@@ -3,6 +3,9 @@
 
 export const SCRIPT_FILE = "script.js";
 
+/** `readAttachment` crosses as a call of this name, which no function can have. */
+export const READ_ATTACHMENT = "readAttachment()";
+
 /** What ended a script, as far as the guest could read it. */
 export interface Failure {
   name: string;

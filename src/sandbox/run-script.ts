@@ -1,6 +1,7 @@
-import type { Json } from "../base/json.js";
+import { isObject, type Json } from "../base/json.js";
 import { toError } from "../base/to-error.js";
 import { cancelled, type Outcome } from "../protocol/outcome.js";
+import { READ_ATTACHMENT } from "./bridge.js";
 import { type ScriptLimits, timeLimit, unavailable, withDefaults } from "./limits.js";
 import type { Call, FromWorker } from "./messages.js";
 import { ResultShapes } from "./result-shapes.js";
@@ -15,6 +16,8 @@ export interface ScriptOptions {
   functions: readonly string[];
   /** Never rejects. It may wait minutes for a person, which doesn't count as running time. */
   call(name: string, args: Json): Promise<Outcome>;
+  /** Never rejects. Its result is the file's text. */
+  readAttachment(id: Json): Promise<Outcome>;
   signal: AbortSignal;
   limits?: Partial<ScriptLimits>;
   /** A self-hosted pagehand-worker.js, for policies without `worker-src blob:`. */
@@ -73,7 +76,9 @@ function supervise(options: ScriptOptions, resolve: (result: ScriptResult) => vo
   async function answer({ id, name, args }: Call): Promise<void> {
     underWay++;
     try {
-      const outcome = await options.call(name, args);
+      const outcome = await (name === READ_ATTACHMENT && isObject(args)
+        ? options.readAttachment(args.id ?? null)
+        : options.call(name, args));
       if (outcome.status === "success") shapes.add(name, outcome.result);
       if (!ending) worker?.postMessage({ type: "result", id, outcome: JSON.stringify(outcome) });
     } catch (error) {

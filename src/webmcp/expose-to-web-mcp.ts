@@ -46,6 +46,11 @@ export function exposeToWebMcp(client: AgentClient): () => void {
             options?.signal?.addEventListener("abort", () => call.abort());
             return client
               .callFunction(fn.name, args, { signal: call.signal })
+              .then(({ modelOutput, ...outcome }) =>
+                modelOutput === undefined
+                  ? outcome
+                  : { status: outcome.status, result: modelOutput },
+              )
               .finally(call.release);
           },
         },

@@ -1,14 +1,19 @@
+import type { HandlerContext } from "../../functions/agent-function.js";
 import type { Registry } from "../../functions/registry.js";
 import { type CallResult, type CallSite, runCall } from "../../functions/run-call.js";
 import { DEFAULT_HANDLER_MS } from "../../protocol/limits.js";
 import { interrupted } from "../../protocol/outcome.js";
 import { resultEvent } from "../events.js";
+import { attachmentGetter, holdLooseFile } from "../files/call-files.js";
 import type { Services } from "../services.js";
 import type { Invocation } from "../snapshot.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
 
 export interface InvokeOptions
-  extends Pick<CallSite, "approve" | "begin" | "onStart" | "onProgress"> {
+  extends Pick<
+    CallSite,
+    "approve" | "begin" | "onStart" | "onProgress" | "saveFile" | "isInScript"
+  > {
   signal: AbortSignal;
   registry?: Registry;
 }
@@ -31,10 +36,12 @@ export async function invoke(
 ): Promise<CallResult> {
   const { invocationId, functionName, conversationId } = invocation;
   services.events.emit("function:invoke", structuredClone(invocation));
+  const getAttachment = attachmentGetter(services, signal);
+  const context: HandlerContext = { signal, invocationId, conversationId, getAttachment };
   const result = await runCall(functionName, invocation.arguments, {
     ...lookUp(services, registry),
     ...stages,
-    context: { signal, invocationId, conversationId },
+    context,
     handlerMs: services.options.limits?.handlerMs ?? DEFAULT_HANDLER_MS,
     onProgress(progress) {
       onProgress?.(progress);
@@ -65,6 +72,7 @@ export async function invokeAlone(
   const result = await invoke(services, invocation, {
     signal,
     registry,
+    saveFile: (blob) => holdLooseFile(services, blob),
     approve: async (review) => toVerdict(await question.decide(review), review),
   });
   for (const source of signals) source.removeEventListener("abort", abort);

@@ -34,6 +34,7 @@ export async function runScriptCall(turn: ActingTurn, call: WireCall): Promise<O
     code: call.code ?? "",
     functions: declarations.catalog.functions.map(({ name }) => name),
     call: (name, args) => calls.make(name, args),
+    readAttachment: (id) => calls.readAttachment(id),
     signal: turn.workSignal,
     limits: options.limits,
     workerUrl: options.workerUrl,

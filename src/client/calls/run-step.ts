@@ -5,6 +5,7 @@ import { undoInputOf, undoKey } from "../../functions/undo-input.js";
 import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
 import { declined, interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
+import { attachmentGetter, keepResultFiles } from "../files/call-files.js";
 import type { Invocation } from "../snapshot.js";
 import { inBrowser, isHidden } from "../tab/page-lifecycle.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
@@ -82,6 +83,7 @@ class StepRun {
     const result = turn.record.results[call.id];
     if (result) await turn.journal.record(call.id, result);
     await this.#keepers.get(call)?.written();
+    if (result?.files) await keepResultFiles(turn.services);
 
     if (!inBrowser() || this.#isReadOnly(call)) return;
     if (!isHidden()) await pause(LATE_NAVIGATION_MS, turn.workSignal);
@@ -109,6 +111,7 @@ class StepRun {
       },
       // The function may have been replaced by one that writes while the call waited.
       begin: () => passGate(turn, call, { wasApproved, repeatable: this.#isReadOnly(call) }),
+      saveFile: (blob) => turn.services.files.hold(blob),
       onStart: () => turn.change((record) => startCall(record, call.id)),
       onProgress: (progress) => turn.change((record) => updateCall(record, call.id, { progress })),
     });
@@ -178,7 +181,9 @@ class StepRun {
     if (call.runsOn === "server") return call.approval;
     if (call.code !== undefined || !this.#untouched.has(call)) return undefined;
     const checked = await checkCall(call.name, call.arguments, lookUp(services));
-    const context = { signal, invocationId: call.id, conversationId: record.conversationId };
+    const { conversationId } = record;
+    const getAttachment = attachmentGetter(services, signal);
+    const context = { signal, invocationId: call.id, conversationId, getAttachment };
     return "fn" in checked ? reviewCall(checked, { context }) : undefined;
   }
 

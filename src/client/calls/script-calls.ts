@@ -1,13 +1,18 @@
 import type { Json } from "../../base/json.js";
+import { toError } from "../../base/to-error.js";
 import { childController, pause } from "../../base/waiting.js";
 import type { CallView } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import type { Review, Verdict } from "../../functions/run-call.js";
 import { undoInputOf } from "../../functions/undo-input.js";
-import { interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
+import { FILES_PER_RESULT, type FilePart } from "../../protocol/files.js";
+import { failed, interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
 import { resultEvent } from "../events.js";
+import { attachmentGetter, keepResultFiles } from "../files/call-files.js";
+import { loadFileWork } from "../files/load-file-work.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
 import {
+  addScriptFiles,
   countUndoable,
   markStarting,
   putScriptCall,
@@ -42,6 +47,7 @@ export class ScriptCalls {
   readonly #answers = new Map<string, Promise<Answer | undefined>>();
   readonly #keeper: UndoKeeper;
   #count = 0;
+  #fileCount = 0;
   #recording: Promise<void> | undefined;
   #hasUnrecorded = false;
 
@@ -57,6 +63,18 @@ export class ScriptCalls {
     const running = this.#run(functionName, args).finally(() => this.#running.delete(running));
     this.#running.add(running);
     return running;
+  }
+
+  /** Answers the script's `readAttachment`. */
+  async readAttachment(id: Json): Promise<Outcome> {
+    const { services } = this.#turn;
+    try {
+      const file = await attachmentGetter(services, this.#controller.signal)(id as string);
+      return await (await loadFileWork(services)).textOutcome(file);
+    } catch (thrown) {
+      const { message, code = "file_unreadable" }: Error & { code?: string } = toError(thrown);
+      return failed(code, message);
+    }
   }
 
   /** Calls off the calls that outlive the script, so that none starts or stays open after it. */
@@ -98,6 +116,8 @@ export class ScriptCalls {
     const keeper = this.#keeper;
     const result = await invoke(services, invocation, {
       signal,
+      isInScript: true,
+      saveFile: (blob) => this.#saveFile(blob),
       approve: (review) =>
         this.#approve(functionName, review, async () => {
           const decision = await question.decide(review);
@@ -117,6 +137,8 @@ export class ScriptCalls {
       onProgress: (progress) => show({ progress }),
     });
     const { outcome } = result;
+    if (outcome.files || outcome.unsavedFiles)
+      turn.change((record) => addScriptFiles(record, scriptId, outcome));
     const undoInput = undoInputOf(call, result);
     if (undoInput && !turn.holdSignal.aborted) {
       keeper.add(undoInput);
@@ -126,7 +148,14 @@ export class ScriptCalls {
     const { status, code, error, started } = outcome;
     show({ status, code, error, started });
     services.events.emit("function:result", resultEvent(call.invocationId, functionName, outcome));
+    if (outcome.files) await keepResultFiles(services);
     return outcome;
+  }
+
+  #saveFile(blob: Blob): FilePart {
+    if (++this.#fileCount > FILES_PER_RESULT)
+      throw new Error(`A script's calls can return ${FILES_PER_RESULT} files at most.`);
+    return this.#turn.services.files.hold(blob);
   }
 
   /** An answer for the whole script covers any arguments, but only the function as it was described. */

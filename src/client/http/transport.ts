@@ -29,9 +29,14 @@ const PROXY_REFUSALS: Record<number, string> = {
 
 export type Identity = Pick<TabState, "owner"> & { secret: string };
 
+/** As `fetch`. It calls `heard` whenever more of the body has gone. */
+export type SendUpload = (url: string, init: RequestInit, heard: () => void) => Promise<Response>;
+
 interface Exchange {
   method?: "POST" | "DELETE";
   body?: unknown;
+  /** In place of `body`. */
+  upload?: { bytes: Blob; headers: Record<string, string>; send?: SendUpload };
   signal?: AbortSignal;
   /** The browser finishes it after the page has gone, if it is small enough. */
   outlivesPage?: boolean;
@@ -58,7 +63,7 @@ export class Transport {
   /** `read` calls `heard` whenever more of the response arrives. */
   async request<Reply>(
     path: string,
-    { method, body, outlivesPage, signal = new AbortController().signal }: Exchange,
+    { method, body, upload, outlivesPage, signal = new AbortController().signal }: Exchange,
     read: (response: Response, heard: () => void) => Promise<Reply>,
   ): Promise<Reply> {
     const text = body === undefined ? undefined : JSON.stringify(body);
@@ -74,16 +79,20 @@ export class Transport {
 
     try {
       for (let refusals = 0; ; refusals++) {
-        expectNews(SILENCE_MS + (text?.length ?? 0) / UPLOAD_CHARACTERS_PER_MS);
+        expectNews(
+          SILENCE_MS + (text?.length ?? upload?.bytes.size ?? 0) / UPLOAD_CHARACTERS_PER_MS,
+        );
         const identifying = this.#headers(owner, memory.visitorSecret, text);
         const headers = await unlessAborted(identifying, controller.signal);
-        const response = await this.#fetch(path, {
+        for (const header of Object.entries(upload?.headers ?? {})) headers.set(...header);
+        const init = {
           method,
           headers,
-          body: text,
+          body: text ?? upload?.bytes,
           signal: controller.signal,
           keepalive: outlivesPage && (text?.length ?? 0) < KEEPALIVE_CHARACTERS,
-        });
+        };
+        const response = await this.#fetch(path, init, upload?.send, () => expectNews());
         if (response.ok) {
           signal.throwIfAborted();
           connectivity.markReached();
@@ -130,9 +139,15 @@ export class Transport {
     return code === "authentication_failed" || this.#services.options.getToken !== undefined;
   }
 
-  #fetch(path: string, init: RequestInit): Promise<Response> {
+  #fetch(
+    path: string,
+    init: RequestInit,
+    sendUpload?: SendUpload,
+    heard = (): void => {},
+  ): Promise<Response> {
     const { fetch: send = fetch, credentials, baseUrl } = this.#services.options;
-    return send(baseUrl + ROUTE_PREFIX + path, { ...init, credentials });
+    const request = [baseUrl + ROUTE_PREFIX + path, { ...init, credentials }] as const;
+    return sendUpload ? sendUpload(...request, heard) : send(...request);
   }
 
   /** The app is asked before anything is awaited, so that all of it is about one and the same user. */

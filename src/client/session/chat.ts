@@ -1,12 +1,15 @@
 import { randomId } from "../../base/random-id.js";
 import { type AgentError, invalidRequest } from "../../protocol/errors.js";
+import type { FilePart } from "../../protocol/files.js";
 import { cancelled } from "../../protocol/outcome.js";
+import { tendFiles } from "../files/load-file-work.js";
 import { runtimeFor } from "../load-runtime.js";
 import type { Services } from "../services.js";
 import type { Message } from "../snapshot.js";
 import { toAnswer } from "../turn/to-messages.js";
 import { continueFailed, regenerate, stop } from "../turn/transitions.js";
 import {
+  filesOf,
   isOwn,
   isUnderWay,
   newRecord,
@@ -44,7 +47,7 @@ export class Chat {
     this.#ownTurns = ownTurns;
   }
 
-  send(text: string, conversationId?: string): Promise<Message> {
+  send(text: string, conversationId?: string, files: FilePart[] = []): Promise<Message> {
     const conversation = this.#conversation;
     const { turns, memory } = this.#services;
     if (conversationId !== undefined && conversationId !== conversation.id) {
@@ -59,8 +62,10 @@ export class Chat {
     const turn = { turnId: randomId(), conversationId: id, text };
     const unsent = { opens: memory.tab.isNew };
     if (turns.own.length === 0) this.#justWritten = { turnId: turn.turnId, conversationId };
-    turns.add(newRecord({ ...turn, unsent }, new Date().toISOString()));
+    turns.add(newRecord({ ...turn, unsent, files }, new Date().toISOString()));
     this.#ownTurns().take(turn.turnId);
+    this.#services.files.takeFromDraft(files);
+    if (files.length > 0) tendFiles(this.#services);
     return this.#replies.expect(turn);
   }
 
@@ -75,7 +80,8 @@ export class Chat {
         "message_not_found",
         "The open conversation has no user's message with this id.",
       );
-    if (typeof text !== "string" || !(text.trim() || edited.server?.files?.length))
+    const files = filesOf(edited);
+    if (typeof text !== "string" || !(text.trim() || files.length > 0))
       throw invalidRequest("empty_message", "The message is empty.");
     // The server would stop them too, but only this browser knows which of their calls ran.
     for (const turn of replaced.filter(isUnderWay)) void this.#stop(turn);
@@ -85,7 +91,10 @@ export class Chat {
     const wasRefused = edited.unsent && !isOwn(edited);
     const unsent = wasRefused ? edited.unsent : { replaces: edited.turnId };
     const turn = { turnId: randomId(), conversationId: edited.conversationId, text };
-    this.#services.turns.add(newRecord({ ...turn, unsent }, new Date().toISOString()));
+    const uploaded = edited.unsent ? edited.uploaded : files.map(({ id }) => id);
+    this.#services.turns.add(
+      newRecord({ ...turn, unsent, files, uploaded }, new Date().toISOString()),
+    );
     this.#ownTurns().take(turn.turnId);
     return this.#replies.expect(turn);
   }
@@ -105,6 +114,7 @@ export class Chat {
       if (!latest || isOwn(latest) || statusOf(latest) !== "ERROR") throw nothingToRetry();
     }
     conversation.error = undefined;
+    this.#services.files.takeFromDraft(failed.files);
     // Under the same id, a message that arrived after all isn't doubled.
     this.#ownTurns().take(turnId, continueFailed);
     return this.#replies.expect(failed);
@@ -195,7 +205,9 @@ export class Chat {
   }
 
   /** A message that was refused at its first try was written by whoever is signed in now. */
-  #isNewUsers({ turnId, unsent, hasWaited }: TurnRecord): boolean {
+  #isNewUsers({ turnId, unsent, hasWaited, files }: TurnRecord): boolean {
+    // Its files were forgotten with the last user, and it mustn't go without them.
+    if (files?.length) return false;
     return this.#justWritten?.turnId === turnId && unsent !== undefined && !hasWaited;
   }
 

@@ -1,6 +1,8 @@
 import { defer } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
 import { Approvals } from "../calls/approvals.js";
+import { tendFiles } from "../files/load-file-work.js";
+import { filesDatabase, PageFiles } from "../files/page-files.js";
 import { Connectivity } from "../http/connectivity.js";
 import { loadRuntime, type Runtime, runtimeIfLoaded } from "../load-runtime.js";
 import type { AgentClientOptions } from "../options.js";
@@ -47,6 +49,7 @@ export class Session {
       lifecycle: new PageLifecycle(),
       readiness: new Readiness(app.declarations, memory),
       connectivity: new Connectivity(app.changed),
+      files: new PageFiles(memory, app.changed, this.signal),
       handover: new Handover(memory),
       undoMemory: new Map(),
       onUserKnown: (owner) => this.#recognize(owner),
@@ -118,6 +121,7 @@ export class Session {
     const { signal } = this.#visit;
     const { conversationId, isNew } = memory.tab;
     turns.remove(() => true);
+    const hasDraft = this.services.files.open(signal);
     this.conversation.show(conversationId, { isNew });
     this.#ownTurns = this.#newOwnTurns();
     this.#ownTurns.open(this.#ready.promise);
@@ -129,6 +133,7 @@ export class Session {
     queueMicrotask(() => {
       if (signal.aborted) return;
       void this.conversation.refresh();
+      if (hasDraft) tendFiles(this.services);
       const askWhoItIs = async (): Promise<unknown> =>
         (await loadRuntime()).listConversations(this.services, { limit: 1 });
       void this.#parked.awaitUser(askWhoItIs, signal);
@@ -251,6 +256,8 @@ export class Session {
     // All of the database goes, unless it may hold a parked turn or one of the next user's.
     this.#discardJournals(isFirstToForget && parked.length === 0 ? undefined : forgotten);
 
+    this.services.files.forget();
+    if (isFirstToForget && parked.length === 0) this.#deleteDatabase(filesDatabase(memory));
     this.services.undoMemory.clear();
     if (isFirstToForget) this.#deleteDatabase(`${memory.serverKey}:undo`);
 

@@ -31,6 +31,7 @@ export function takeSnapshot({ services, conversation }: Session, last: Snapshot
     background:
       JSON.stringify(background) === JSON.stringify(last.background) ? last.background : background,
     approvals: reuse(last.approvals, approvals),
+    attachments: reuse(last.attachments, [...services.files.draft]),
     error: conversation.error,
   };
 }

@@ -6,6 +6,8 @@ const FIELDS = [
   "conversationId",
   "text",
   "unsent",
+  "files",
+  "uploaded",
   "retry",
   "regenerate",
   "stop",

@@ -34,7 +34,7 @@ export class ParkedTurns {
   park(owner: string, turns: OutboxEntry[]): OutboxEntry[] {
     const entries = turns
       .filter(({ results }) => Object.keys(results).length > 0)
-      .map((turn) => ({ ...toEntry(turn), text: "" }));
+      .map((turn) => ({ ...toEntry(turn), text: "", files: undefined }));
     if (entries.length > 0) this.#cell.set({ owner, until: Date.now() + KEEP_MS, entries });
     return entries;
   }

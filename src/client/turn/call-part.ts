@@ -43,7 +43,7 @@ function outcomeToShow(stored: Outcome | undefined, own: Outcome | undefined): O
 
 function outcomeView(
   id: string,
-  { script, note, undoKey, ...outcome }: Outcome,
+  { script, note, modelOutput, undoKey, ...outcome }: Outcome,
 ): Partial<CallView> {
   return script ? { ...outcome, logs: script.logs, ...reportView(id, script) } : outcome;
 }

@@ -2,6 +2,7 @@
 
 import { type CallView, isFinished } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
+import { noteUnsaved } from "../../functions/unsaved-files.js";
 import { DEFAULT_RESULT_BYTES } from "../../protocol/limits.js";
 import { interrupted, type Outcome } from "../../protocol/outcome.js";
 import type { WireAnswer, WireCall } from "../../protocol/wire.js";
@@ -39,8 +40,9 @@ export function startCall(turn: TurnRecord, id: string): TurnRecord {
 }
 
 /** The first outcome wins. */
-export function finishCall(turn: TurnRecord, id: string, outcome: Outcome): TurnRecord {
+export function finishCall(turn: TurnRecord, id: string, ending: Outcome): TurnRecord {
   if (turn.calls[id]?.phase === "finished" || turn.results[id]) return turn;
+  const outcome = { ...ending, ...turn.calls[id]?.returned };
   return {
     ...updateCall(turn, id, { phase: "finished", outcome, claim: undefined, script: undefined }),
     results: { ...turn.results, [id]: fitOutcome(outcome, resultBytes(turn)) },
@@ -53,8 +55,21 @@ export function answerCall(turn: TurnRecord, id: string, answer: WireAnswer): Tu
   return { ...turn, answers: { ...turn.answers, [id]: answer } };
 }
 
+/** For a request that is too large: only what `toModelOutput` gave is sent, and cards get that too. */
+export function dropWholeResults(turn: TurnRecord): TurnRecord {
+  const entries = Object.entries(turn.results);
+  if (entries.every(([, { modelOutput }]) => modelOutput === undefined)) return turn;
+  const told = entries.map(([id, { modelOutput, ...outcome }]) => [
+    id,
+    modelOutput === undefined ? outcome : { ...outcome, result: modelOutput },
+  ]);
+  return { ...turn, results: Object.fromEntries(told) };
+}
+
 /** Cuts the results to a quarter, for a proxy that refuses them. At some size it stops applying. */
 export function shrinkResults(turn: TurnRecord): TurnRecord {
+  const told = dropWholeResults(turn);
+  if (told !== turn) return told;
   const entries = Object.entries(turn.results);
   const largest = Math.max(...entries.map(([, outcome]) => JSON.stringify(outcome).length));
   if (largest < 2_000) return turn;
@@ -88,6 +103,14 @@ export function putScriptCall(turn: TurnRecord, scriptId: string, call: CallView
   return updateCall(turn, scriptId, {
     script: recent.length > MOST_RECENT ? foldOlderCalls(next, resultBytes(turn)) : next,
   });
+}
+
+/** Notes the files that one of a running script's calls has returned. */
+export function addScriptFiles(turn: TurnRecord, scriptId: string, outcome: Outcome): TurnRecord {
+  const before = turn.calls[scriptId]?.returned ?? {};
+  const files = [...(before.files ?? []), ...(outcome.files ?? [])];
+  const returned = noteUnsaved({ ...before, files }, outcome.unsavedFiles ?? []);
+  return updateCall(turn, scriptId, { returned });
 }
 
 function foldOlderCalls(script: ScriptCalls, bytes: number): ScriptCalls {

@@ -1,3 +1,4 @@
+import { unsentMessageFiles } from "../files/unsent-files.js";
 import { openCalls } from "./call-transitions.js";
 import { isOver, type TurnRecord } from "./turn-record.js";
 
@@ -10,7 +11,8 @@ export function nextAction(turn: TurnRecord): Action {
     // A server that never took the turn up isn't waiting for this page.
     return turn.unsent || turn.retry !== undefined ? "finish" : "send-stop";
   }
-  if (turn.stop) return "send-stop";
+  // A message is sent only after its files, so without them the server has never heard of it.
+  if (turn.stop) return unsentMessageFiles(turn).length > 0 ? "finish" : "send-stop";
   return turn.inTouch && openCalls(turn).length > 0 ? "run-calls" : "send";
 }
 

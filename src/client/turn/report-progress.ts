@@ -1,3 +1,5 @@
+import { uploadFiles } from "../files/call-files.js";
+import { hasUnsentFiles } from "../files/unsent-files.js";
 import type { ActingTurn } from "./acting-turn.js";
 import { openCalls } from "./call-transitions.js";
 import { toFailure } from "./failure.js";
@@ -13,6 +15,7 @@ async function report(turn: ActingTurn, signal: AbortSignal): Promise<void> {
   try {
     await turn.persist(async () => {
       await turn.services.lifecycle.staying(signal);
+      while (hasUnsentFiles(turn.record)) await uploadFiles(turn, signal);
       const calls = callProgress(turn.record);
       turn.change((latest) => beginReport(latest, calls));
       const progress = { sequence: turn.record.report?.sequence ?? 0, calls };

@@ -1,6 +1,7 @@
 import type { AgentError } from "../../protocol/errors.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { TurnRequest } from "../../protocol/wire.js";
+import { uploadFilesAtStop } from "../files/call-files.js";
 import { type Identity, Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
 import type { ActingTurn } from "./acting-turn.js";
@@ -13,6 +14,7 @@ import { turnRequest } from "./turn-request.js";
 export async function sendStop(turn: ActingTurn): Promise<void> {
   const { failure } = turn.record;
   const sealed = failure ? undefined : await sealJournal(turn);
+  await uploadFilesAtStop(turn);
   for (;;) {
     const body: TurnRequest = {
       ...turnRequest(turn.record),

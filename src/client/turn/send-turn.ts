@@ -1,9 +1,11 @@
 import { unlessAborted } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
 import type { TurnEvent, TurnRequest } from "../../protocol/wire.js";
+import { uploadFiles } from "../files/call-files.js";
 import { readEvents } from "../http/read-events.js";
 import { describePage } from "../page/describe-page.js";
 import type { ActingTurn } from "./acting-turn.js";
+import { dropWholeResults } from "./call-transitions.js";
 import { completeExchange, showNotice } from "./next-action.js";
 import { isOver, latestCalls } from "./turn-record.js";
 import { turnRequest } from "./turn-request.js";
@@ -33,6 +35,7 @@ export async function sendTurn(turn: ActingTurn): Promise<void> {
     if (openBefore || hasNewStep || hasNewPreview || hasNewText) expectText();
   }
 
+  await uploadFiles(turn, turn.workSignal);
   expectText();
   try {
     await turn.persist(() => exchange(turn, onEvent), turn.workSignal);
@@ -87,8 +90,11 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
   try {
     await unlessAborted(reading, turn.workSignal);
   } catch (error) {
-    if (!serverHasCatalog || (error as AgentError).code !== "catalog_missing") throw error;
-    memory.catalogKeys = otherKeys();
+    const { code, statusCode } = error as AgentError;
+    const mayShrink = statusCode === 413 && dropWholeResults(turn.record) !== turn.record;
+    if (mayShrink) turn.change(dropWholeResults);
+    else if (serverHasCatalog && code === "catalog_missing") memory.catalogKeys = otherKeys();
+    else throw error;
     await exchange(turn, onEvent);
   } finally {
     turn.workSignal.removeEventListener("abort", callOff);

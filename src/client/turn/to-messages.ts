@@ -2,7 +2,7 @@ import type { AgentError } from "../../protocol/errors.js";
 import { runtimeIfLoaded } from "../load-runtime.js";
 import type { Message, MessagePart } from "../snapshot.js";
 import { errorOf } from "./failure.js";
-import { contentOf, statusOf, type TurnRecord } from "./turn-record.js";
+import { contentOf, filesOf, statusOf, type TurnRecord } from "./turn-record.js";
 
 // What hasn't changed keeps its identity, so that a UI draws only the rest again.
 const messagesByTurn = new WeakMap<TurnRecord, Message[]>();
@@ -25,7 +25,8 @@ function toUserMessage(turn: TurnRecord): Message {
     role: "user",
     content: turn.text,
     status: statusOf(turn) === "QUEUED" ? "QUEUED" : "DONE",
-    parts: textParts(turn.text),
+    parts: [...textParts(turn.text), ...filesOf(turn)],
+    ...(turn.uploadProgress !== undefined && { uploadProgress: turn.uploadProgress }),
     ...(turn.unsent && { unsent: true }),
     ...(turn.server?.standing && { standingActions: turn.server.standing }),
   };

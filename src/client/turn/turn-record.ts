@@ -1,5 +1,6 @@
 import type { CallView } from "../../functions/call-view.js";
 import type { ErrorBody } from "../../protocol/errors.js";
+import type { FilePart } from "../../protocol/files.js";
 import type { Outcome, ScriptReport } from "../../protocol/outcome.js";
 import {
   hasEnded,
@@ -23,6 +24,10 @@ export interface OutboxEntry extends TurnIdentity {
    * it is an edit of the message of the turn with that id.
    */
   unsent?: { opens?: boolean; replaces?: string };
+  /** The message's attachments. */
+  files?: FilePart[];
+  /** The ids of the files, of the message and of results, that the server is known to have. */
+  uploaded?: string[];
   /** The revision of the failed turn that is to be continued. */
   retry?: number;
   /** The turn hadn't failed, and `retry` is for writing its answer again. */
@@ -66,6 +71,8 @@ export interface TurnRecord extends OutboxEntry {
   /** The calls that this page has taken up, by id. */
   calls: Record<string, LocalCall>;
   notice?: "slow" | "busy";
+  /** From 0 to 100, while the message's files are on their way. */
+  uploadProgress?: number;
   /** Why this page's last try at a new answer failed. The turn still has its old one. */
   regenerationFailure?: Failure;
   /** What the app's listeners have been told so far, and the results that they have yet to get. */
@@ -95,6 +102,8 @@ export interface LocalCall {
   /** Whole, where the server gets it cut to size. */
   outcome?: Outcome;
   script?: ScriptCalls;
+  /** The files that a running script's calls have returned. They go with its outcome. */
+  returned?: Pick<Outcome, "files" | "unsavedFiles">;
 }
 
 /** The calls that a running script has made. */
@@ -151,6 +160,11 @@ export function statusOf(turn: TurnRecord): TurnStatus | "QUEUED" {
 
 export function isUnderWay(turn: TurnRecord): boolean {
   return !hasEnded(statusOf(turn));
+}
+
+/** The message's attachments. */
+export function filesOf({ server, files = [] }: TurnRecord): FilePart[] {
+  return server?.files ?? files;
 }
 
 /** All the answer's text so far. */

@@ -4,7 +4,8 @@ import { latestCalls, type TurnRecord } from "./turn-record.js";
 /** What every request about a turn carries. Sending any of it again changes nothing. */
 export function turnRequest(turn: TurnRecord): TurnRequest {
   const { conversationId, turnId, text, unsent, retry, results } = turn;
-  const message = unsent && { text, ...unsent };
+  const files = turn.files?.length ? turn.files : undefined;
+  const message = unsent && { text, files, ...unsent };
   const again = turn.regenerate ? { regenerate: retry } : { retry };
   return { conversationId, turnId, message, ...again, results, from: settledSteps(turn) };
 }

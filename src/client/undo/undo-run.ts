@@ -12,6 +12,7 @@ import {
   type UndoTally,
 } from "../../protocol/undo.js";
 import type { UndoReply } from "../../protocol/wire.js";
+import { attachmentGetter } from "../files/call-files.js";
 import { isTransient } from "../http/connectivity.js";
 import { Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
@@ -97,9 +98,11 @@ export class UndoRun {
     const { services, signal } = this.#site;
     signal.throwIfAborted();
     this.tally = started;
+    const getAttachment = attachmentGetter(services, signal);
+    const context = { signal, invocationId, conversationId: this.#conversationId, getAttachment };
     const ending = await runUndo(
       undo,
-      { signal, invocationId, conversationId: this.#conversationId },
+      context,
       services.options.limits?.handlerMs ?? DEFAULT_HANDLER_MS,
     );
     this.tally = endCurrent(started, ending);

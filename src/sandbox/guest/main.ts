@@ -3,7 +3,7 @@
 import structuredClone from "@ungap/structured-clone";
 import type { Json } from "../../base/json.js";
 import type { Outcome } from "../../protocol/outcome.js";
-import { type Failure, type Guest, SCRIPT_FILE } from "../bridge.js";
+import { type Failure, type Guest, READ_ATTACHMENT, SCRIPT_FILE } from "../bridge.js";
 import { ERROR_CHARACTERS, VALUE_CHARACTERS } from "../limits.js";
 import { createAgent } from "./agent.js";
 import { connect } from "./connect.js";
@@ -61,6 +61,7 @@ export function install(ask: (request: string) => string, functions: string): Gu
   localizePrototypes(native);
   Object.assign(globalThis, timers, createEncoding(native), createUrl(native), {
     rtcAgent: createAgent(JSON.parse(functions), call),
+    readAttachment: (id: unknown) => call(READ_ATTACHMENT, { id }),
     console,
     Date: createDate(native),
     Intl: createIntl(native),

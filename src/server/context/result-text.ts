@@ -29,6 +29,7 @@ export function resultText(outcome: Outcome, pageUpdate?: string, args?: Json): 
     ...(script && describeCalls(script, status === "success")),
     result,
     files: filesBeside(result, files),
+    unsavedFiles: outcome.unsavedFiles,
     note,
     logs: script?.logs.length ? script.logs : undefined,
     pageUpdate,

@@ -85,6 +85,10 @@ const outcome = z.object({
     .array(file)
     .transform((files) => files.slice(0, FILES_PER_RESULT))
     .optional(),
+  unsavedFiles: z
+    .array(z.object({ name: short, code: short, message: short }))
+    .max(FILES_PER_RESULT)
+    .optional(),
   code: short.optional(),
   error: z.string().optional(),
   started: z.boolean().optional(),
