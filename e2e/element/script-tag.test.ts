@@ -83,3 +83,14 @@ it("says so when its own code can't be fetched", async () => {
   await page.reload();
   await sees("Hello.");
 });
+
+// The build replaces the parser's table of entities with the browser's own.
+it("decodes named entities in the served script", async () => {
+  const { say, sees } = await openChat({
+    replies: ["&copy; R&amp;D &notit; &NotEqual;"],
+    imports: "",
+    html: `<script type="module" src="SERVER/pagehand.js"></script><rtc-agent open></rtc-agent>`,
+  });
+  await say("Hi");
+  await sees("© R&D &notit; ≠");
+});

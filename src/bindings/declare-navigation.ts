@@ -10,12 +10,14 @@ export interface DeclaredNavigation {
 
 export function declareNavigation(scope: AgentScope): Declare<DeclaredNavigation> {
   const declare = declareFunction(scope);
+  let latest: DeclaredNavigation | undefined;
+  const navigate = async (path: string): Promise<void> => {
+    await latest?.navigate(path);
+    await scope.committed(ROUTE_MS);
+  };
   return (declared) => {
     if (!declared?.routes.length) return declare(undefined);
-    const navigate = async (path: string): Promise<void> => {
-      await declared.navigate(path);
-      await scope.committed(ROUTE_MS);
-    };
+    latest = declared;
     declare({ fn: navigationFunction(navigate, declared.routes) });
   };
 }

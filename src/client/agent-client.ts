@@ -13,6 +13,7 @@ import { toJson } from "../functions/to-json.js";
 import type { Catalog, FunctionDeclaration } from "../protocol/catalog.js";
 import { invalidRequest } from "../protocol/errors.js";
 import type { FilePart } from "../protocol/files.js";
+import { NAVIGATION_FUNCTION } from "../protocol/limits.js";
 import type { Feedback } from "../protocol/message-actions.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { UndoOutcome } from "../protocol/undo.js";
@@ -24,7 +25,12 @@ import { resolveBaseUrl } from "./http/base-url.js";
 import { unreachable } from "./http/unreachable.js";
 import { runtimeFor } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
-import { navigationFunction, type Route } from "./page/navigation-function.js";
+import {
+  type Navigate,
+  type NavigationFunction,
+  navigationFunction,
+  type Route,
+} from "./page/navigation-function.js";
 import { type ContextSource, PageDeclarations } from "./page/page-declarations.js";
 import {
   type PageControl,
@@ -95,6 +101,12 @@ export class AgentClient {
     return this.#app.declarations.find(name)?.definition.render;
   }
 
+  /** What the app gave to `registerNavigationFunction`, for a UI's links. */
+  getNavigate(): Navigate | undefined {
+    const fn = this.#app.declarations.find(NAVIGATION_FUNCTION)?.definition;
+    return (fn as Partial<NavigationFunction> | undefined)?.navigate;
+  }
+
   /** Runs a function as the agent would, with its validation, approval, hooks and events. */
   async callFunction(
     name: string,
@@ -118,10 +130,7 @@ export class AgentClient {
     );
   }
 
-  registerNavigationFunction(
-    navigate: (path: string) => unknown,
-    routes: readonly Route[],
-  ): () => void {
+  registerNavigationFunction(navigate: Navigate, routes: readonly Route[]): () => void {
     return this.#flat.register(navigationFunction(navigate, routes));
   }
 

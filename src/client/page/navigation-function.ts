@@ -8,6 +8,13 @@ export interface Route {
   description?: string;
 }
 
+export type Navigate = (path: string) => unknown;
+
+/** The function that the model calls, and the app's own function behind it. */
+export interface NavigationFunction extends AgentFunction<Values> {
+  navigate: Navigate;
+}
+
 type Values = Record<string, string | number | undefined>;
 
 const PARAMETER = /:([A-Za-z_]\w*)/g;
@@ -22,9 +29,9 @@ function argumentsOf(path: string): string[] {
 }
 
 export function navigationFunction(
-  navigate: (path: string) => unknown,
+  navigate: Navigate,
   routes: readonly Route[],
-): AgentFunction<Values> {
+): NavigationFunction {
   const lines = routes.map(({ name, path, description = "" }) => {
     const takes = argumentsOf(path).join(", ");
     return `- ${name}${takes && ` (${takes})`}: ${description}`;
@@ -32,6 +39,7 @@ export function navigationFunction(
   const names = routes.flatMap(({ path }) => argumentsOf(path));
   return {
     name: NAVIGATION_FUNCTION,
+    navigate,
     description: `Opens a page of this app, which may have other functions. The pages, with their parameters:\n${lines.join("\n")}`,
     parameters: {
       type: "object",

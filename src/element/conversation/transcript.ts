@@ -6,6 +6,7 @@ import { actionStyles } from "../actions/styles.js";
 import { textEditorStyles } from "../actions/text-editor.js";
 import { ChatPart } from "../chat-part.js";
 import { iconButton } from "../icons.js";
+import { followLink } from "../page/follow-link.js";
 import { showDestination } from "../page/show-destination.js";
 import { AppCards } from "./app-cards.js";
 import { callStyles } from "./call-styles.js";
@@ -76,7 +77,10 @@ export class Transcript extends ChatPart {
     // In the capture phase, so that the address is read before an app's router changes it.
     const onClick = {
       capture: true,
-      handleEvent: (event: MouseEvent) => showDestination(event, chat),
+      handleEvent: (event: MouseEvent) => {
+        showDestination(event, chat);
+        followLink(event, chat);
+      },
     };
     return html`<div class="transcript" ?hidden=${messages.length === 0}>
       <div part="messages" role="log" tabindex="0" aria-label=${t("conversation")} @click=${onClick}>
