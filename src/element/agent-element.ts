@@ -47,6 +47,7 @@ export class AgentElement extends LitElement {
     suggestions: { noAccessor: true },
     strings: { attribute: false },
     ownLanguage: { attribute: "lang" },
+    ownDirection: { attribute: "dir" },
   };
 
   declare serverUrl: string | undefined;
@@ -185,7 +186,8 @@ export class AgentElement extends LitElement {
     const t = this.#translator.translate(this.strings);
     if (!t) return;
     const title = this.appLabel || t("title");
-    this.#view = { chat, snapshot, t, title, language: this.#translator.language };
+    const { language, direction } = this.#translator;
+    this.#view = { chat, snapshot, t, title, language, direction };
   }
 
   protected override render(): unknown {

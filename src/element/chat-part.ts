@@ -10,6 +10,8 @@ export interface View {
   t: Translate;
   title: string;
   language: string;
+  /** Undefined where the layout follows the page. */
+  direction: "rtl" | undefined;
 }
 
 /**

@@ -12,11 +12,11 @@ export function frame(view: View, props: Frame): TemplateResult {
   const { host } = view.chat;
   const onKeyDown = (event: KeyboardEvent): void => onEscape(event, view, props.layer);
   if (host.inline && !props.layer.isRaised) {
-    return html`<div class="theme">
+    return html`<div class="theme" dir=${view.direction ?? nothing}>
       <section part="panel" aria-label=${view.title} @keydown=${onKeyDown}>${panel(view, props)}</section>
     </div>`;
   }
-  return html`<div class="theme"><div class="layer" popover="manual">
+  return html`<div class="theme" dir=${view.direction ?? nothing}><div class="layer" popover="manual">
     ${host.inline ? nothing : launcher(view, props)}
     <dialog part="panel" tabindex="-1" aria-label=${view.title} aria-modal=${coversPage(host) || nothing}
       ?hidden=${!host.open && !host.inline} @keydown=${onKeyDown}>${panel(view, props)}</dialog>

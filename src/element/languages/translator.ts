@@ -1,11 +1,7 @@
 import type { ReactiveController, ReactiveElement } from "lit";
-import type { Strings, Translate } from "../strings.js";
+import type { PluralText, Strings, Translate } from "../strings.js";
+import { LANGUAGES, type Language } from "./languages.js";
 import { launcherEnglish } from "./launcher-english.js";
-
-/** The languages besides English, by the first part of their tag. Each is fetched when first used. */
-const LANGUAGES = new Map<string, () => Promise<{ strings: Partial<Strings> }>>([
-  ["zh", () => import("./chinese.js")],
-]);
 
 let english = launcherEnglish as Strings;
 
@@ -14,14 +10,19 @@ export function completeEnglish(strings: Strings): void {
   english = strings;
 }
 
+interface Texts {
+  /** The first part of the language's tag. */
+  code: string;
+  strings: Partial<Strings>;
+  overrides: Partial<Strings> | undefined;
+}
+
 /** Gives the element's texts in the language of the element or the page. */
 export class Translator implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #pageWatcher: MutationObserver;
   readonly #fetched = new Map<string, Partial<Strings> | "loading" | "failed">();
-  #last:
-    | { strings: Partial<Strings>; overrides: Partial<Strings> | undefined; t: Translate }
-    | undefined;
+  #last: { texts: Texts; t: Translate } | undefined;
 
   constructor(host: ReactiveElement) {
     this.#host = host;
@@ -41,23 +42,33 @@ export class Translator implements ReactiveController {
     return this.#host.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang;
   }
 
+  /** Arabic is laid out from the right even on a page that isn't, unless the element has a `dir`. */
+  get direction(): "rtl" | undefined {
+    return this.#code === "ar" && !this.#host.dir ? "rtl" : undefined;
+  }
+
   /**
    * The same function for as long as the texts are the same. Undefined while the language is being
    * fetched, so that English doesn't flash by.
    */
   translate(overrides: Partial<Strings> | undefined): Translate | undefined {
-    const strings = this.#strings();
+    const code = this.#code;
+    const strings = this.#strings(code);
     if (!strings) return undefined;
-    if (this.#last?.strings !== strings || this.#last.overrides !== overrides) {
-      const t: Translate = (key, values) =>
-        fillIn(overrides?.[key] ?? strings[key] ?? english[key], values);
-      this.#last = { strings, overrides, t };
+    const last = this.#last?.texts;
+    if (last?.code !== code || last.strings !== strings || last.overrides !== overrides) {
+      const texts = { code, strings, overrides };
+      this.#last = { texts, t: (key, values) => translate(texts, key, values) };
     }
-    return this.#last.t;
+    return this.#last?.t;
   }
 
-  #strings(): Partial<Strings> | undefined {
-    const [code = ""] = this.language.toLowerCase().split(/[-_]/);
+  /** `en` if the page's `lang` is missing or malformed. */
+  get #code(): string {
+    return /^[a-z]{2,3}(?![a-z])/.exec(this.language.toLowerCase())?.[0] ?? "en";
+  }
+
+  #strings(code: string): Partial<Strings> | undefined {
     const load = LANGUAGES.get(code);
     if (!load) return english;
     if (!this.#fetched.has(code)) this.#fetch(code, load);
@@ -66,7 +77,7 @@ export class Translator implements ReactiveController {
     return strings === "loading" ? undefined : strings;
   }
 
-  async #fetch(code: string, load: () => Promise<{ strings: Partial<Strings> }>): Promise<void> {
+  async #fetch(code: string, load: () => Promise<Language>): Promise<void> {
     this.#fetched.set(code, "loading");
     const language = await load().catch(console.error);
     this.#fetched.set(code, language?.strings ?? "failed");
@@ -74,6 +85,17 @@ export class Translator implements ReactiveController {
   }
 }
 
-function fillIn(text: string, values: Parameters<Translate>[1]): string {
-  return text.replace(/{(\w+)}/g, (whole, name) => String(values?.[name] ?? whole));
+function translate(
+  { code, strings, overrides }: Texts,
+  key: keyof Strings,
+  values: Parameters<Translate>[1] = {},
+): string {
+  const given = overrides?.[key] ?? strings[key] ?? english[key];
+  const language = given === english[key] ? "en" : code;
+  const text = typeof given === "string" ? given : pluralForm(given, language, values.count);
+  return text.replace(/{(\w+)}/g, (whole, name) => String(values[name] ?? whole));
+}
+
+function pluralForm(forms: PluralText, language: string, count: unknown): string {
+  return forms[new Intl.PluralRules(language).select(Number(count))] ?? forms.other;
 }
