@@ -52,10 +52,11 @@ const LAYERS = {
   "server/quotas": TURN,
   "server/tools": [...TURN, "server/search"],
   "server/mcp": [...TURN, "server/tools"],
+  "server/settings": [...TURN, "server/models", "server/tools", "server/mcp"],
   "server/context": STEP,
   "server/loop": LOOP,
   "server/runner": LOOP,
-  "server/engine": [...LOOP, "server/runner", "server/files"],
+  "server/engine": [...LOOP, "server/settings/settings.ts", "server/runner", "server/files"],
   "server/http": [...TURN, "server/quotas", "server/runner", "server/engine", "server/files"],
   server: SHARED,
 

@@ -282,7 +282,7 @@ test.each([
   [{ jwt: { secret: undefined } }, "either a secret or a JWKS URL"],
   [{ jwt: { secret: "s", aud: "agent" } }, 'There is no option "jwt.aud"'],
   [{ allowedOrigins: ["app.example"] }, "isn't an origin"],
-  [{ allowedOrigins: ["https://*.example"] }, "without wildcards"],
+  [{ allowedOrigins: ["https://*.example"] }, "whole top-level domain"],
   [{ trustedProxies: ["nginx"] }, "isn't an IP address"],
   [{ database: "mysql://localhost/app" }, "a SQLite file or a postgres:// URL"],
   [{ logger: { warn() {}, error() {} } }, "logger must be an object with info, warn and error"],

@@ -4,15 +4,12 @@ import type { Option } from "commander";
 import { isObject } from "../base/json.js";
 import { toError } from "../base/to-error.js";
 import type { AgentServerOptions } from "../server/index.js";
+import { chooseModel, type ModelChoice } from "../server/models/choose-model.js";
 import { flag, wholeNumber } from "./flags.js";
 import { readTextFile } from "./read-text-file.js";
 
 /** The flags that say what the agent is, which every command takes. */
-export interface AgentFlags {
-  model?: string;
-  modelUrl?: string;
-  modelKey?: string;
-  agentUrl?: string;
+export interface AgentFlags extends ModelChoice {
   contextWindow?: number;
   instructions?: string;
   config?: string;
@@ -45,23 +42,17 @@ export function agentFlags(): Option[] {
 /** The options in `--config`, with the flags that were given laid over them. */
 export async function agentOptions(flags: AgentFlags): Promise<AgentServerOptions> {
   const { contextWindow, instructions, config } = flags;
-  const model = modelOption(flags);
+  const model = chooseModel(flags, {
+    model: "--model",
+    modelUrl: "--model-url",
+    modelKey: "--model-key",
+    agentUrl: "--agent-url",
+  });
   return overlay(config ? await loadConfig(config) : {}, {
     model,
     contextWindow,
     instructions: instructions && readTextFile(instructions),
   });
-}
-
-function modelOption(flags: AgentFlags): AgentServerOptions["model"] {
-  const { model: name, modelUrl: url, modelKey: key, agentUrl } = flags;
-  if (agentUrl) {
-    if (name || url) throw new Error("--agent-url takes the place of --model and --model-url.");
-    return { agUi: agentUrl, headers: key ? { authorization: `Bearer ${key.trim()}` } : {} };
-  }
-  if (!name && (url || key))
-    throw new Error("--model-url and --model-key need --model, the model's name.");
-  return name === undefined ? undefined : { name, url, key };
 }
 
 export function overlay<Options extends object>(

@@ -36,7 +36,7 @@ export function serveFlags(): Option[] {
     ),
     flag(
       "--allow-origin <origin>",
-      "an origin whose pages may call; repeatable (default: loopback)",
+      "an origin whose pages may call, or https://*.example.com; repeatable (default: loopback)",
     ).argParser(list),
     flag(
       "--allow-host <name>",
@@ -59,7 +59,7 @@ export function serveFlags(): Option[] {
     ).argParser(wholeNumber),
     flag(
       "--tokens-per-day <count>",
-      "for the whole server; 0 is no limit (default: 20000000)",
+      "for the whole server; 0 is no limit (default: 60000000)",
     ).argParser(wholeNumber),
     flag("--log-level <level>", "the least that is logged")
       .choices(["info", "warn", "error", "silent"])

@@ -5,8 +5,10 @@ import { getRequestListener } from "@hono/node-server";
 import { pino } from "pino";
 import { toError } from "../base/to-error.js";
 import { pause } from "../base/waiting.js";
+import { AgentError } from "../protocol/errors.js";
 import type { Logger } from "../server/base/logger.js";
 import { withoutRepeats } from "../server/base/without-repeats.js";
+import { matchesPattern } from "../server/http/origin-pattern.js";
 import { isLoopback } from "../server/http/origins.js";
 import { createAgentServer } from "../server/index.js";
 import { type ServeFlags, serverOptions } from "./serve-flags.js";
@@ -24,11 +26,12 @@ function hostGuard(
   hosts: readonly string[],
   logger: Logger,
 ): (request: Request) => Response | undefined {
-  const allowed = new Set([...origins, ...hosts.map((host) => `http://${host}`)].map(hostnameOf));
+  const allowed = [...origins, ...hosts.map((host) => `http://${host}`)].map(hostnameOf);
   const { warn } = withoutRepeats(logger);
   return (request) => {
     const hostname = hostnameOf(request.url);
-    if (isLoopback(hostname) || allowed.has(hostname)) return undefined;
+    if (isLoopback(hostname) || allowed.some((host) => matchesPattern(host, hostname)))
+      return undefined;
     warn({ host: hostname.slice(0, 200) }, "refused a Host; if it is yours, add --allow-host");
     const message =
       "This server listens on loopback and doesn't answer to that Host. Behind a proxy, add --allow-host.";
@@ -50,6 +53,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const logger = options.logger ?? pino({ level: flags.logLevel });
   const agent = createAgentServer({ ...options, logger });
   await agent.ready().catch((error) => {
+    if (error instanceof AgentError && error.code === "not_configured") throw error;
     throw new Error(`Can't open the database: ${toError(error).message || error.code}`);
   });
 

@@ -3,7 +3,9 @@ import { UnavailableError } from "./base/errors.js";
 import { resolveLimits } from "./base/limits.js";
 import type { Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
+import { withoutRepeats } from "./base/without-repeats.js";
 import { Engine } from "./engine/engine.js";
+import { findSetupError, lacksModel, MISSING_MODEL, withEnvironment } from "./environment.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
 import { withWaitUntil } from "./http/freezing-hosts.js";
@@ -11,12 +13,13 @@ import { createHttpServices } from "./http/http-services.js";
 import { ownerOfUser, refusingOnThrow } from "./http/identity.js";
 import { jwtAuthenticator } from "./http/jwt.js";
 import { type NodeListener, nodeListener } from "./http/node-listener.js";
-import { normalizeOrigin } from "./http/origins.js";
+import { normalizeOrigin } from "./http/origin-pattern.js";
 import { mcpSource } from "./mcp/mcp-source.js";
-import { resolveModel } from "./models/resolve-model.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
+import { ModelPool } from "./settings/model-pool.js";
+import { settingsFinder } from "./settings/settings-finder.js";
 import { openStore } from "./store/open-store.js";
-import { configuredTools } from "./tools/server-tools.js";
+import { configuredTools } from "./tools/configured-tools.js";
 
 export interface AgentServer {
   /**
@@ -26,7 +29,7 @@ export interface AgentServer {
   fetch(request: Request, connection?: Connection | object): Promise<Response>;
   /** The same for `node:http` and Express. It finds the address itself. */
   listener: NodeListener;
-  /** Resolves once the database is open and migrated, and rejects with the reason if it can't be. */
+  /** Resolves once the database is open and migrated, and rejects with the reason if it can't be or a setting is missing. */
   ready(): Promise<void>;
   /** Loads the model ahead of the first message. Rejects, saying what to set, if there is none. */
   prepareModel(): Promise<void>;
@@ -42,24 +45,25 @@ export interface AgentServer {
 }
 
 /** Throws at once for a bad option. It listens on nothing: mount its `fetch` under any path. */
-export function createAgentServer(options: AgentServerOptions = {}): AgentServer {
-  checkOptions(options);
-  const {
-    contextWindow,
-    instructions,
-    ignorePersona,
-    retentionDays,
-    showReasoning = false,
-  } = options;
+export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
+  checkOptions(given);
+  const options = withEnvironment(given);
+  const setupError = findSetupError(options);
+  const { forUser, instructions, ignorePersona, retentionDays, showReasoning = false } = options;
   const allowedOrigins = options.allowedOrigins?.map(normalizeOrigin);
   const logger: Logger = options.logger ?? pino({ level: "warn" });
   const hasSignIn = Boolean(options.jwt ?? options.authenticate);
   const limits = resolveLimits(options.limits, { hasSignIn });
-  const model = resolveModel(options.model, { contextWindow });
-  const toolSources = [
-    configuredTools(options.tools ?? []),
-    ...Object.entries(options.mcpServers ?? {}).map(([name, mcp]) => mcpSource(name, mcp, logger)),
-  ];
+  const models = new ModelPool(options.contextWindow);
+  const own = models.resolve(options.model ?? (lacksModel(options) ? MISSING_MODEL : "local"));
+  const tools = configuredTools(options.tools ?? []);
+  const mcpServers = new Map(
+    Object.entries(options.mcpServers ?? {}).map(([name, mcp]) => [
+      name,
+      mcpSource(name, mcp, logger),
+    ]),
+  );
+  const server = { ...own, tools, mcpServers, limits };
   const findAddress = clientAddressFinder(options.trustedProxies ?? [], logger);
   const authenticators = [
     ...(options.jwt ? [jwtAuthenticator(options.jwt, logger)] : []),
@@ -71,15 +75,16 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   };
 
   const staysUp = new AbortController();
-  const store = openStore(options.database ?? "pagehand.db", logger, staysUp.signal);
+  // A server that refuses every request must leave no file behind.
+  const database = setupError ? ":memory:" : (options.database ?? "pagehand.db");
+  const store = openStore(database, logger, staysUp.signal);
   const retentionMs = retentionDays && Math.ceil(retentionDays * 86_400_000);
   const engine = new Engine({
     store,
-    model,
     limits,
     logger,
-    toolSources,
-    contextWindow,
+    findSettings: settingsFinder(forUser, server, models, logger),
+    variesByUser: forUser !== undefined,
     instructions,
     ignorePersona,
     showReasoning,
@@ -96,17 +101,21 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     findAddress,
   });
 
+  const { error: logError } = withoutRepeats(logger);
   let closing: Promise<void> | undefined;
   const app = createApp(services, {
     allowedOrigins,
     checkHealth: store.checkHealth,
     checkOpen() {
       if (closing) throw new UnavailableError("shutting_down");
+      if (!setupError) return;
+      logError({}, setupError.message);
+      throw setupError;
     },
   });
 
   // So that a server that is slow to start is there for the first message.
-  for (const source of toolSources) void outsideRequests(() => source.list(undefined));
+  for (const source of mcpServers.values()) void outsideRequests(() => source.list(undefined));
 
   const fetch = withWaitUntil(async (request, connection) => app.fetch(request, connection), {
     engine,
@@ -115,16 +124,29 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   return {
     fetch,
     listener: nodeListener(fetch),
-    ready: () => store.ping().catch((error) => Promise.reject(error.cause ?? error)),
-    prepareModel: async () => model.prepare?.(),
-    sweep: () => engine.sweep(),
-    deleteUser: (id) => engine.deleteOwner(ownerOfUser(id)),
+    async ready() {
+      if (setupError) throw setupError;
+      await store.ping().catch((error) => Promise.reject(error.cause ?? error));
+    },
+    async prepareModel() {
+      // `forUser` may give every user a model, and the default one is 6 GB to download.
+      if (forUser && options.model === undefined) return;
+      await Promise.all([own.model, ...own.fallbacks].map((model) => model.prepare?.()));
+    },
+    async sweep() {
+      if (setupError) throw setupError;
+      await engine.sweep();
+    },
+    async deleteUser(id) {
+      if (setupError) throw setupError;
+      await engine.deleteOwner(ownerOfUser(id));
+    },
     close() {
       closing ??= engine.close().then(async () => {
         await Promise.all([
           store.close(),
-          model.close?.(),
-          ...toolSources.map((source) => source.close?.()),
+          models.close(),
+          ...Array.from(mcpServers.values(), (source) => source.close?.()),
         ]);
       });
       return closing;

@@ -1,6 +1,6 @@
 export { CancelledError } from "../functions/cancelled-error.js";
 export { AgentError } from "../protocol/errors.js";
-export type { Limits } from "./base/limits.js";
+export type { Limits, UserLimits } from "./base/limits.js";
 export type { Logger } from "./base/logger.js";
 export { type AgentServer, createAgentServer } from "./create-agent-server.js";
 export type { Authenticate } from "./http/identity.js";
@@ -15,5 +15,6 @@ export {
 } from "./models/model.js";
 export type { ModelOption } from "./models/resolve-model.js";
 export type { AgentServerOptions } from "./options.js";
+export type { ForUser, UserOptions } from "./settings/user-options.js";
 export { defineTool, type ServerTool, type ToolContext } from "./tools/server-tools.js";
 export type { User } from "./turn/turn.js";

@@ -17,7 +17,8 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
 
   // Only these: a config's tools, MCP servers and database must stay out of reach.
   const { model: option, instructions, contextWindow, ignorePersona } = await agentOptions(flags);
-  const model = resolveModel(option, { contextWindow });
+  // Of a list only the first, so that every case measures the same model.
+  const model = resolveModel([option].flat()[0], { contextWindow });
   const agent = {
     model,
     instructions,

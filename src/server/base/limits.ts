@@ -37,12 +37,15 @@ export interface Limits {
   turnsPerMinutePerAddress: number;
   /** Catalog uploads for each user, and for the anonymous visitors of each address. */
   catalogsPerMinute: number;
-  /** For the whole server, in a UTC day. */
+  /** In a UTC day: for each tenant, and for all who have none together. */
   tokensPerDay: number;
+  /** For all tenants together, so that more of them can't mean any cost. */
+  tokensPerDayAllTenants: number;
   /** For each signed-in user, and for the anonymous visitors of each address. */
   tokensPerDayPerUser: number;
   /** Messages, files, large results and new catalogs. Counted as the tokens are. */
   storedBytesPerDay: number;
+  storedBytesPerDayAllTenants: number;
   storedBytesPerDayPerUser: number;
   /** How much of the server's daily budgets all visitors may spend. 100 where nobody can sign in. */
   visitorPercent: number;
@@ -58,6 +61,8 @@ export interface Limits {
   readerMs: number;
   /** How long a server tool may run since its start or its last progress. */
   handlerMs: number;
+  /** How long `forUser` may take. */
+  forUserMs: number;
   /** How long a turn may wait for its page. */
   waitingMs: number;
   /** How often a step is tried again after a 429, a 5xx or a lost connection. */
@@ -74,6 +79,36 @@ export interface Limits {
   /** How long `close` lets running steps finish before it hands them over. */
   shutdownMs: number;
 }
+
+/** The rest protect the process or the database, and apply before or without a user's settings. */
+const VARY_BY_USER = [
+  "steps",
+  "callsPerStep",
+  "outputTokens",
+  "reasoningTokens",
+  "historyTokens",
+  "messageCharacters",
+  "fileBytes",
+  "filesPerMessage",
+  "contextCharacters",
+  "catalogFunctions",
+  "catalogBytes",
+  "turnsPerMinute",
+  "turnsPerMinutePerAddress",
+  "catalogsPerMinute",
+  "tokensPerDay",
+  "tokensPerDayPerUser",
+  "storedBytesPerDay",
+  "storedBytesPerDayPerUser",
+  "visitorPercent",
+  "handlerMs",
+  "modelRetries",
+  "modelSilenceMs",
+  "modelStepMs",
+] as const;
+
+/** The limits that `forUser` can set. */
+export type UserLimits = Pick<Limits, (typeof VARY_BY_USER)[number]>;
 
 const MAY_BE_ZERO =
   /Per(Minute|Day|User)|^(filesPerMessage|modelRetries|reasoningTokens|takeovers|shutdownMs)$/;
@@ -104,8 +139,10 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     turnsPerMinutePerAddress: 4 * turnsPerMinute,
     catalogsPerMinute: 4 * turnsPerMinute,
     tokensPerDay: rated * 60_000_000,
+    tokensPerDayAllTenants: rated * 600_000_000,
     tokensPerDayPerUser: rated * 12_000_000,
     storedBytesPerDay: rated * 2 * 2 ** 30,
+    storedBytesPerDayAllTenants: rated * 20 * 2 ** 30,
     storedBytesPerDayPerUser: rated * 128 * 2 ** 20,
     visitorPercent: hasSignIn ? 50 : 100,
     busyMsPerMinute: rated * 6_000,
@@ -114,6 +151,7 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     responseBytesPerUser: rated * 32 * 2 ** 20,
     readerMs: 30_000,
     handlerMs: DEFAULT_HANDLER_MS,
+    forUserMs: 10_000,
     waitingMs: 24 * 3_600_000,
     modelRetries: 3,
     modelSilenceMs: 120_000,
@@ -123,6 +161,23 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     heartbeatMs: 10_000,
     shutdownMs: 5_000,
   };
+  return overlay(limits, given);
+}
+
+export function withUserLimits(server: Limits, given: Partial<UserLimits>): Limits {
+  const limits = overlay(server, given);
+  for (const name of Object.keys(given) as (keyof Limits)[]) {
+    if (limits[name] === server[name] || VARY_BY_USER.some((known) => known === name)) continue;
+    throw new TypeError(
+      `limits.${name} is the same for all users, so set it on the server. These can differ: ${VARY_BY_USER.join(", ")}.`,
+    );
+  }
+  return limits;
+}
+
+/** Throws for a bad one among those given. */
+function overlay(base: Limits, given: Partial<Limits>): Limits {
+  const limits = { ...base };
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(limits, name)) {
       throw new TypeError(

@@ -6,6 +6,7 @@ import type { Meter } from "../quotas/throttle.js";
 import { JoinedCatalog } from "../tools/joined-catalog.js";
 import type { ToolList } from "../tools/server-tools.js";
 import type { Store } from "../turn/store.js";
+import type { Turn } from "../turn/turn.js";
 import type { PromptOptions } from "./prompt.js";
 import { createToolset, type Toolset } from "./toolset.js";
 
@@ -17,13 +18,16 @@ const EMPTY: Catalog = { apps: [], groups: [], functions: [], scenarios: [], scr
 /** Characters of JSON. What is derived from a catalog takes several times its size. */
 const CACHE_SIZE = 24_000_000;
 
+const CHARACTERS_PER_TOKEN = 4;
+
 interface Entry {
   joined: JoinedCatalog;
   size: number;
-  toolset?: Toolset;
+  /** False if a catalog was missing, so that nothing made from it may be kept. */
+  isWhole: boolean;
 }
 
-export interface CatalogsDependencies extends PromptOptions {
+export interface CatalogsDependencies {
   store: Pick<Store, "findCatalog" | "readCatalog" | "saveCatalog">;
   limits: Limits;
 }
@@ -36,17 +40,26 @@ export class Catalogs {
     maxSize: CACHE_SIZE,
     sizeCalculation: ({ size }) => size,
   });
+  /** Apart from the catalogs, since users who share those may each have instructions of their own. */
+  readonly #toolsets = new LRUCache<string, Toolset>({
+    max: 2_000,
+    maxSize: CACHE_SIZE / CHARACTERS_PER_TOKEN,
+    sizeCalculation: ({ tokens }) => Math.ceil(tokens),
+  });
   #serverTools: { lists: ToolList[]; json: string; hash: string } | undefined;
 
   constructor(options: CatalogsDependencies) {
     this.#options = options;
   }
 
-  /** Stores the server's tools as they are now, so that any server can finish the turn with the same. */
+  /** Stores a user's server tools as they are now, so that any server can finish the turn with the same. */
   async saveServerTools(owner: string, lists: ToolList[]): Promise<string> {
     if (lists.every(({ functions }) => functions.length === 0)) return NO_CATALOG;
     let known = this.#serverTools;
-    if (!known || lists.some((list, index) => list !== known?.lists[index])) {
+    if (
+      known?.lists.length !== lists.length ||
+      lists.some((list, index) => list !== known?.lists[index])
+    ) {
       const json = JSON.stringify({
         ...EMPTY,
         groups: lists.flatMap(({ groups }) => groups),
@@ -74,11 +87,21 @@ export class Catalogs {
     return hash === NO_CATALOG || (await this.#options.store.readCatalog(hash)) !== undefined;
   }
 
-  async toolset(page: string, server: string, meter?: Meter): Promise<Toolset> {
-    const entry = await this.#entry(page, server);
-    const create = (): Toolset => createToolset(entry.joined, this.#options);
-    entry.toolset ??= meter ? meter.measure(create) : create();
-    return entry.toolset;
+  async toolset(
+    { page, server }: Turn["setup"],
+    { instructions, ignorePersona }: PromptOptions,
+    meter?: Meter,
+  ): Promise<Toolset> {
+    const options = { instructions, ignorePersona };
+    const key = `${page} ${server} ${sha256(JSON.stringify(options))}`;
+    const cached = this.#toolsets.get(key);
+    if (cached) return cached;
+
+    const { joined, isWhole } = await this.#entry(page, server);
+    const create = (): Toolset => this.#toolsets.get(key) ?? createToolset(joined, options);
+    const toolset = meter ? meter.measure(create) : create();
+    if (isWhole) this.#toolsets.set(key, toolset);
+    return toolset;
   }
 
   async #entry(page: string, server: string): Promise<Entry> {
@@ -96,8 +119,9 @@ export class Catalogs {
     const entry = this.#cache.get(key) ?? {
       joined: new JoinedCatalog(pageCatalog, serverCatalog),
       size: texts.reduce((sum, text = "") => sum + text.length, 1),
+      isWhole: !texts.includes(undefined),
     };
-    if (!texts.includes(undefined)) this.#cache.set(key, entry);
+    if (entry.isWhole) this.#cache.set(key, entry);
     return entry;
   }
 }

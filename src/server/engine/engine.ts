@@ -1,43 +1,45 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
 import { childController } from "../../base/waiting.js";
+import type { FileRules } from "../../protocol/files.js";
 import type { UndoRequest } from "../../protocol/undo.js";
 import type { Conversation } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
+import { withoutRepeats } from "../base/without-repeats.js";
 import { Catalogs } from "../context/catalogs.js";
 import type { PromptOptions } from "../context/prompt.js";
 import { Files } from "../files/files.js";
 import { runAgentLoop } from "../loop/agent-loop.js";
+import type { DependenciesForTurn } from "../loop/dependencies.js";
 import type { LeasedTurn } from "../loop/leased-turn.js";
-import type { Model } from "../models/model.js";
 import { accountOf, Quotas } from "../quotas/quotas.js";
 import { type Meter, Throttle } from "../quotas/throttle.js";
 import { Runner } from "../runner/runner.js";
 import { Sweeper } from "../runner/sweeper.js";
 import { type WatchEvent, type WatchOptions, watchTurn } from "../runner/watch-turn.js";
-import type { ToolSource } from "../tools/server-tools.js";
+import type { FindSettings } from "../settings/settings.js";
 import { isRegenerable } from "../turn/regeneration.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import { isRetryable, resume, type Stop, stop } from "../turn/transitions.js";
 import type { Caller, StoredFeedback, Turn } from "../turn/turn.js";
 import { type Change, TurnWriter } from "../turn/turn-writer.js";
 import { checkComment, checkTitle } from "./check-text.js";
+import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
 import { type Report, recordReport } from "./record-report.js";
 import { regenerateTurn } from "./regenerate-turn.js";
 import { type RetryInput, retryTurn } from "./retry-turn.js";
-import { type StartDependencies, type StartInput, startTurn } from "./start-turn.js";
+import { type StartInput, startTurn } from "./start-turn.js";
 import { takeUndoRequest, type UndoResult } from "./take-undo-request.js";
 
 export interface EngineOptions extends PromptOptions {
   store: Store;
-  model: Model;
   limits: Limits;
   logger: Logger;
-  toolSources: ToolSource[];
-  /** In tokens. */
-  contextWindow?: number;
+  findSettings: FindSettings;
+  /** Whether `findSettings` can give one user other limits than the next. */
+  variesByUser: boolean;
   retentionMs?: number;
   /** Aborts once it is known that the host may freeze this process between requests. */
   staysUp: AbortSignal;
@@ -49,10 +51,9 @@ export interface EngineOptions extends PromptOptions {
  * finds nothing that belongs to someone else.
  */
 export class Engine {
-  readonly files: Files;
-  /** The types of images and documents that the model is expected to take. */
-  readonly modelSees: string[];
-  readonly #dependencies: StartDependencies & { store: Store };
+  /** For reading and deleting. To store a file, use `filesFor`. */
+  readonly files: Pick<Files, "get" | "chunks" | "discard">;
+  readonly #dependencies: SharedDependencies;
   readonly #runner: Runner;
   readonly #sweeper: Sweeper;
   readonly #closing = new AbortController();
@@ -61,19 +62,33 @@ export class Engine {
     const { store, limits, logger, retentionMs, staysUp } = options;
     const writer = new TurnWriter(options);
     const catalogs = new Catalogs(options);
-    const quotas = new Quotas(options);
+    const quotas = new Quotas({ ...options, logger: withoutRepeats(logger) });
     const throttle = new Throttle(limits);
-    this.modelSees = [...(options.model.sight?.types ?? [])];
-    this.files = new Files({ store, quotas, throttle, limits });
-    const shared = { ...options, catalogs, quotas, throttle, files: this.files };
-    const advance = (leased: LeasedTurn): Promise<void> => runAgentLoop(leased, shared);
-    this.#dependencies = { ...shared, writer };
+    const files = new Files({ store, quotas, throttle, limits });
+    const shared = { ...options, writer, catalogs, quotas, throttle, files };
+    const forTurn: DependenciesForTurn = async (turn) => ({
+      ...(await dependenciesFor(turn.user, turn, shared)),
+      instructions: turn.instructions ?? options.instructions,
+      forTurn,
+    });
+    const advance = (leased: LeasedTurn): Promise<void> =>
+      runAgentLoop(leased, { forTurn, logger });
+    this.files = files;
+    this.#dependencies = shared;
     this.#runner = new Runner({ store, writer, limits, advance });
     this.#sweeper = new Sweeper(
       { store, writer, limits, logger, retentionMs, staysUp },
       this.#runner,
     );
     setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** Where a caller's uploads go, with their limits and what their model is expected to take. */
+  async filesFor({ user }: Caller): Promise<{ files: Files; rules: FileRules }> {
+    const { files, limits, model } = await dependenciesFor(user, undefined, this.#dependencies);
+    const { fileBytes, filesPerMessage } = limits;
+    const modelSees = [...(model.sight?.types ?? [])];
+    return { files, rules: { fileBytes, filesPerMessage, modelSees } };
   }
 
   /** For the work that a protocol does on the event loop for a caller. */

@@ -1,8 +1,10 @@
 import type { Locale } from "../../protocol/wire.js";
 import type { Catalogs } from "../context/catalogs.js";
 import { createPreface } from "../context/preface.js";
+import type { PromptOptions } from "../context/prompt.js";
 import { accountOf } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
+import type { Settings } from "../settings/settings.js";
 import type { ToolSource } from "../tools/server-tools.js";
 import { listTools } from "../tools/server-tools.js";
 import type { Caller, Page, Turn } from "../turn/turn.js";
@@ -17,26 +19,36 @@ export interface OpeningInput {
   locale: Locale | undefined;
 }
 
-export interface OpeningDependencies {
+export interface OpeningDependencies extends PromptOptions {
   catalogs: Catalogs;
   throttle: Throttle;
   toolSources: ToolSource[];
 }
 
+/** What a turn keeps of whoever starts it, or takes it up again. */
+export function callerFields(
+  caller: Caller,
+  { ownInstructions, tenant }: Settings,
+): Pick<Turn, "user" | "account" | "instructions" | "tenant"> {
+  return { user: caller.user, account: accountOf(caller), instructions: ownInstructions, tenant };
+}
+
 export async function openTurn(
   { caller, text, page, locale }: OpeningInput,
-  { catalogs, throttle, toolSources }: OpeningDependencies,
+  dependencies: OpeningDependencies,
 ): Promise<Opening> {
+  const { catalogs, throttle, toolSources } = dependencies;
   const lists = await listTools(toolSources, caller.user);
   const server = await catalogs.saveServerTools(caller.owner, lists);
   const meter = throttle.meter(accountOf(caller));
   const joined = await catalogs.joined(page.catalog, server);
   // Requests that were let in together mustn't each build an index once the share is spent.
   meter.admit(0);
-  const toolset = await catalogs.toolset(page.catalog, server, meter);
+  const setup = { page: page.catalog, server };
+  const toolset = await catalogs.toolset(setup, dependencies, meter);
   return {
     preface: meter.measure(() => createPreface(text, page, locale, joined, toolset)),
-    setup: { page: page.catalog, server },
+    setup,
     warnings: joined.warnings,
   };
 }

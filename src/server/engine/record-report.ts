@@ -7,13 +7,13 @@ import {
   type ProgressReport,
   type WireAnswer,
 } from "../../protocol/wire.js";
-import type { Files } from "../files/files.js";
 import { accountOf } from "../quotas/quotas.js";
 import { answer, reportProgress } from "../turn/call-transitions.js";
 import { end, type Transition, updatePage, updateUser } from "../turn/transitions.js";
 import { type Caller, openCalls, type Page, type Turn } from "../turn/turn.js";
-import type { Change, TurnWriter } from "../turn/turn-writer.js";
-import { acceptPage, type PageDependencies, type PageInput } from "./accept-page.js";
+import type { Change } from "../turn/turn-writer.js";
+import { acceptPage, type PageInput } from "./accept-page.js";
+import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
 
 /** What a page has to tell about a turn that has begun. The records are by call id. */
 export interface Report {
@@ -22,11 +22,6 @@ export interface Report {
   approved?: string[];
   progress?: ProgressReport;
   page?: PageInput;
-}
-
-export interface ReportDependencies extends PageDependencies {
-  writer: TurnWriter;
-  files: Files;
 }
 
 /**
@@ -38,7 +33,7 @@ export async function recordReport(
   known: Turn,
   report: Report,
   then: Transition,
-  dependencies: ReportDependencies,
+  dependencies: SharedDependencies,
 ): Promise<Change> {
   const { writer, quotas, throttle, limits, files } = dependencies;
   const { results, progress } = throttle
@@ -53,20 +48,27 @@ export async function recordReport(
       const reported = progress ? reportProgress(answered, progress) : answered;
       return last(updateUser(reported, caller.user));
     });
-    await quotas.chargeStored(known.account, addedJson(known, results, progress));
+    await quotas.for(known).chargeStored(known.account, addedJson(known, results, progress));
     return change;
   }
 
   if (!report.page || hasEnded(known.status)) return write(then);
+
+  /** For what waiting won't mend. A running turn meets the same before its next step. */
+  function fail({ type, code, message }: AgentError): Promise<Change> {
+    const error = { type, code, message };
+    return write((turn) => (turn.status === "WAITING" ? end(turn, "ERROR", { error }) : turn));
+  }
+
+  const own = await dependenciesFor(caller.user, known, dependencies).catch(
+    (error: AgentError) => error,
+  );
+  if (own instanceof AgentError) return fail(own);
   let page: Page;
   try {
-    page = await acceptPage(caller, report.page, dependencies);
+    page = await acceptPage(caller, report.page, own);
   } catch (refusal) {
-    if (refusal instanceof AgentError && refusal.code === "daily_budget") {
-      // Waiting for midnight would be no use. A running turn meets the budget before its next step.
-      const error = { type: refusal.type, code: refusal.code, message: refusal.message };
-      return write((turn) => (turn.status === "WAITING" ? end(turn, "ERROR", { error }) : turn));
-    }
+    if (refusal instanceof AgentError && refusal.code === "daily_budget") return fail(refusal);
     await write((turn) => turn);
     throw refusal;
   }

@@ -1,12 +1,12 @@
 import type { AgentError } from "../../protocol/errors.js";
 import { conflict } from "../base/errors.js";
-import { accountOf } from "../quotas/quotas.js";
 import { regenerate } from "../turn/regeneration.js";
 import type { Caller, Turn } from "../turn/turn.js";
 import type { Change } from "../turn/turn-writer.js";
 import { acceptPage } from "./accept-page.js";
+import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
+import { callerFields } from "./open-turn.js";
 import { mendSetup, type RetryInput } from "./retry-turn.js";
-import type { StartDependencies } from "./start-turn.js";
 
 function nothingToRegenerate(): AgentError {
   return conflict("nothing_to_regenerate", "The conversation has gone on since this answer.");
@@ -17,8 +17,9 @@ export async function regenerateTurn(
   caller: Caller,
   answered: Turn,
   input: RetryInput,
-  dependencies: StartDependencies,
+  shared: SharedDependencies,
 ): Promise<Change> {
+  const dependencies = await dependenciesFor(caller.user, answered, shared);
   const { store, writer, quotas } = dependencies;
   // The write checks this too. Asking first spares the user's rate limit.
   const latest = await store.latestTurn(answered.conversationId);
@@ -28,7 +29,7 @@ export async function regenerateTurn(
   const page = input.page ? await acceptPage(caller, input.page, dependencies) : answered.page;
   await quotas.admitTurn(caller);
   const setup = await mendSetup(caller, answered, page, dependencies);
-  const fresh = { setup, user: caller.user, account: accountOf(caller) };
+  const fresh = { setup, ...callerFields(caller, dependencies) };
   const transition = (turn: Turn): Turn => regenerate(turn, input.revision, fresh);
   return writer.reopen(answered, transition, nothingToRegenerate);
 }

@@ -1,12 +1,11 @@
 import type { Locale } from "../../protocol/wire.js";
-import { accountOf } from "../quotas/quotas.js";
 import { listTools } from "../tools/server-tools.js";
 import { retry, stepsToKeep } from "../turn/transitions.js";
 import { type Caller, messageText, type Page, type Turn } from "../turn/turn.js";
 import { type Change, nothingToRetry } from "../turn/turn-writer.js";
 import { acceptPage, type PageInput } from "./accept-page.js";
-import { openTurn } from "./open-turn.js";
-import type { StartDependencies } from "./start-turn.js";
+import { dependenciesFor, type SharedDependencies, type UserDependencies } from "./dependencies.js";
+import { callerFields, openTurn } from "./open-turn.js";
 
 export interface RetryInput {
   /** The turn's revision at the failure that the user saw. */
@@ -20,8 +19,9 @@ export async function retryTurn(
   caller: Caller,
   failed: Turn,
   input: RetryInput,
-  dependencies: StartDependencies,
+  shared: SharedDependencies,
 ): Promise<Change> {
+  const dependencies = await dependenciesFor(caller.user, failed, shared);
   const { store, writer, quotas } = dependencies;
   // The write checks this too. Asking first spares the user's rate limit.
   const latest = await store.latestTurn(failed.conversationId);
@@ -38,21 +38,22 @@ export async function retryTurn(
         )
       : undefined;
   const setup = opening?.setup ?? (await mendSetup(caller, failed, page, dependencies));
-  const fresh = { ...opening, setup, page, user: caller.user, account: accountOf(caller) };
+  const fresh = { ...opening, setup, page, ...callerFields(caller, dependencies) };
   return writer.reopen(failed, (turn) => retry(turn, input.revision, fresh));
 }
 
-/** An ended turn doesn't keep its catalogs. Today's take the place of any that have been dropped. */
+/**
+ * An ended turn doesn't keep its page's catalog, so today's takes the place of one that was dropped.
+ * The server tools are always today's, since the user may have lost some.
+ */
 export async function mendSetup(
   { owner, user }: Caller,
   { setup }: Turn,
   page: Page,
-  { catalogs, toolSources }: StartDependencies,
+  { catalogs, toolSources }: UserDependencies,
 ): Promise<Turn["setup"]> {
   return {
     page: (await catalogs.isStored(setup.page)) ? setup.page : page.catalog,
-    server: (await catalogs.isStored(setup.server))
-      ? setup.server
-      : await catalogs.saveServerTools(owner, await listTools(toolSources, user)),
+    server: await catalogs.saveServerTools(owner, await listTools(toolSources, user)),
   };
 }

@@ -2,15 +2,14 @@ import type { JsonObject } from "../../base/json.js";
 import { countCharacters } from "../../base/text.js";
 import type { Locale } from "../../protocol/wire.js";
 import { conflict, notFound, refused } from "../base/errors.js";
-import type { Files } from "../files/files.js";
-import { accountOf } from "../quotas/quotas.js";
-import type { Store, TurnVersion } from "../turn/store.js";
+import type { TurnVersion } from "../turn/store.js";
 import { startTrace } from "../turn/telemetry.js";
 import { end, type Stop, stop } from "../turn/transitions.js";
 import { type Caller, messageFiles, type Turn } from "../turn/turn.js";
-import type { Change, TurnWriter } from "../turn/turn-writer.js";
-import { acceptPage, type PageDependencies, type PageInput } from "./accept-page.js";
-import { type OpeningDependencies, openTurn } from "./open-turn.js";
+import type { Change } from "../turn/turn-writer.js";
+import { acceptPage, type PageInput } from "./accept-page.js";
+import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
+import { callerFields, openTurn } from "./open-turn.js";
 import { findEdited, passOnStanding, readReplaced } from "./replace-turns.js";
 
 export interface StartInput {
@@ -30,17 +29,11 @@ export interface StartInput {
   extra?: JsonObject;
 }
 
-export interface StartDependencies extends PageDependencies, OpeningDependencies {
-  store: PageDependencies["store"] & Pick<Store, "getTurn" | "latestTurn" | "listTurns">;
-  writer: TurnWriter;
-  files: Files;
-}
-
 /** Adds a turn to a conversation, or returns the one that has this id. It stops a waiting turn. */
 export async function startTurn(
   caller: Caller,
   input: StartInput,
-  dependencies: StartDependencies,
+  dependencies: SharedDependencies,
 ): Promise<Change> {
   const { store, writer, quotas } = dependencies;
   let draft: Omit<Turn, "position" | "window"> | undefined;
@@ -61,7 +54,7 @@ export async function startTurn(
       if (edited.id !== input.replaces)
         throw conflict("message_replaced", "This message has been replaced by another edit.");
       const fileIds = messageFiles(edited).map(({ id }) => id);
-      draft ??= await draftTurn(caller, { ...input, fileIds }, dependencies);
+      draft ??= await draftTurn(caller, { ...input, fileIds }, latest, dependencies);
       // Only now, so that an edit that is refused stops nothing.
       await writer.change(latest, (current) => end(current, "CANCELED"));
       const replaced = await readReplaced(edited, latest, dependencies);
@@ -73,7 +66,7 @@ export async function startTurn(
       throw conflict("turn_running", "The assistant is still answering the last message.");
     }
 
-    draft ??= await draftTurn(caller, input, dependencies);
+    draft ??= await draftTurn(caller, input, latest, dependencies);
     if (latest?.status === "WAITING") {
       const { turn } = await writer.change(latest, (current) =>
         current.status === "WAITING" ? end(current, "CANCELED") : current,
@@ -91,10 +84,12 @@ export async function startTurn(
   async function add(fresh: Turn, replaced?: TurnVersion[]): Promise<Change | undefined> {
     const turn = input.stopped ? stop(fresh, input.stopped) : fresh;
     if (!(await writer.insert(turn, replaced))) return undefined;
-    await quotas.chargeStored(
-      turn.account,
-      JSON.stringify([turn.message, turn.preface, turn.extra, turn.standing]),
-    );
+    await quotas
+      .for(turn)
+      .chargeStored(
+        turn.account,
+        JSON.stringify([turn.message, turn.preface, turn.extra, turn.standing]),
+      );
     return { turn, leased: !input.stopped };
   }
 }
@@ -102,8 +97,10 @@ export async function startTurn(
 async function draftTurn(
   caller: Caller,
   input: StartInput,
-  dependencies: StartDependencies,
+  latest: Turn | undefined,
+  shared: SharedDependencies,
 ): Promise<Omit<Turn, "position" | "window">> {
+  const dependencies = await dependenciesFor(caller.user, latest, shared);
   const { quotas, limits } = dependencies;
   const { turnId: id, conversationId, text, fileIds = [] } = input;
   if (!text.trim() && fileIds.length === 0) throw refused("empty_message", "The message is empty.");
@@ -124,8 +121,7 @@ async function draftTurn(
     id,
     conversationId,
     owner: caller.owner,
-    user: caller.user,
-    account: accountOf(caller),
+    ...callerFields(caller, dependencies),
     createdAt: Date.now(),
     revision: 0,
     status: "RUNNING",

@@ -10,22 +10,16 @@ import {
   undoInputMissing,
 } from "../../protocol/undo.js";
 import { UnavailableError } from "../base/errors.js";
-import type { Limits } from "../base/limits.js";
-import type { Quotas } from "../quotas/quotas.js";
-import { listTools, type ToolContext, type ToolSource } from "../tools/server-tools.js";
+import { listTools, type ToolContext } from "../tools/server-tools.js";
 import { readUndoInput } from "../tools/stored-undo-input.js";
 import type { Call, Caller, Turn } from "../turn/turn.js";
-import type { TurnWriter } from "../turn/turn-writer.js";
 import { endSilentUndo, findCall, keepUndoInput, reportUndo, undoOf } from "../turn/undo-state.js";
+import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
 
 /** How often an ending is written while the database is away, so that a blip doesn't lose it. */
 const WRITE_TRIES = 20;
 
-export interface UndoDependencies {
-  writer: TurnWriter;
-  toolSources: ToolSource[];
-  quotas: Pick<Quotas, "chargeStored">;
-  limits: Pick<Limits, "leaseMs" | "handlerMs">;
+export interface UndoDependencies extends SharedDependencies {
   /** Aborts when the server closes. */
   signal: AbortSignal;
 }
@@ -53,10 +47,9 @@ export async function takeUndoRequest(
   const call = findCall(turn, callId);
   // A report replaces the last, so only its growth counts.
   const replaced = JSON.stringify(before?.undo ?? null);
-  await quotas.chargeStored(
-    turn.account,
-    JSON.stringify(call?.undo ?? null).slice(replaced.length),
-  );
+  await quotas
+    .for(turn)
+    .chargeStored(turn.account, JSON.stringify(call?.undo ?? null).slice(replaced.length));
 
   if (!runOnServer || call?.runsOn !== "server" || undoOf(call)?.status !== "available")
     return { turn };
@@ -67,11 +60,13 @@ async function undoServerCall(
   { user }: Caller,
   known: Turn,
   call: Call,
-  { writer, toolSources, limits, signal }: UndoDependencies,
+  dependencies: UndoDependencies,
 ): Promise<UndoResult> {
+  const { writer, signal } = dependencies;
   if (!call.undoInput) return { turn: known, refusal: undoInputMissing() };
   const input = readUndoInput(call.undoInput);
   // The user of this request, who may have lost the tool since the call.
+  const { toolSources, limits } = await dependenciesFor(user, known, dependencies);
   const tools = (await listTools(toolSources, user)).flatMap(({ functions }) => functions);
   const tool = tools.findLast(({ declaration }) => declaration.name === call.name);
   const undo = await prepareUndo(tool, input);

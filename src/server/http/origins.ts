@@ -4,6 +4,7 @@ import { FILE_HEADER } from "../../protocol/files.js";
 import { OWNER_HEADER, VISITOR_HEADER } from "../../protocol/wire.js";
 import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
+import { matchesPattern } from "./origin-pattern.js";
 
 /** Always listed, so that one cached preflight covers a client's later requests too. */
 const OUR_HEADERS = `authorization, content-type, ${VISITOR_HEADER}, ${OWNER_HEADER}`;
@@ -16,16 +17,6 @@ export function forbidden(code: string, message: string): AgentError {
   return new AgentError({ type: "permission_error", code, message, statusCode: 403 });
 }
 
-/** Takes an origin as people type it, with a path or in capitals. */
-export function normalizeOrigin(origin: string): string {
-  if (origin === "*") return origin;
-  const url = URL.canParse(origin) ? new URL(origin) : undefined;
-  if (url?.host && !url.host.includes("*")) return `${url.protocol}//${url.host}`;
-  throw new TypeError(
-    `"${origin}" isn't an origin. Write it as https://app.example.com, without wildcards.`,
-  );
-}
-
 /**
  * Refuses a request from a page of another origin before anything reads its cookies, and answers
  * preflights. The origins are normalized. With `*`, a page of any origin may call, but never with cookies.
@@ -35,17 +26,18 @@ export function guardOrigins(
   logger: Logger,
 ): MiddlewareHandler {
   const { warn } = withoutRepeats(logger);
-  const named = allowedOrigins && new Set(allowedOrigins);
   const isTrusted = (origin: string): boolean =>
-    named ? named.has(origin) : URL.canParse(origin) && isLoopback(new URL(origin).hostname);
+    allowedOrigins
+      ? allowedOrigins.some((allowed) => matchesPattern(allowed, origin))
+      : URL.canParse(origin) && isLoopback(new URL(origin).hostname);
 
   return async (c, next) => {
     c.header("vary", "origin");
     const origin = c.req.header("origin");
     if (origin === undefined) return next();
 
-    const trusted = origin !== "*" && isTrusted(origin);
-    if (!trusted && !named?.has("*")) {
+    const trusted = isTrusted(origin);
+    if (!trusted && !allowedOrigins?.includes("*")) {
       warn(
         { origin: origin.slice(0, 200) },
         "refused an origin; --allow-origin or allowedOrigins admits it",

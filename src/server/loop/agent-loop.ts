@@ -1,3 +1,4 @@
+import { unlessAborted } from "../../base/waiting.js";
 import { AgentError, type ErrorBody } from "../../protocol/errors.js";
 import { UnavailableError } from "../base/errors.js";
 import { describeFault } from "../base/logger.js";
@@ -40,11 +41,12 @@ async function learnOfUndos(leased: LeasedTurn, { store }: LoopDependencies): Pr
  */
 export async function runAgentLoop(
   leased: LeasedTurn,
-  dependencies: LoopDependencies,
+  { forTurn, logger }: Pick<LoopDependencies, "forTurn" | "logger">,
 ): Promise<void> {
   try {
     while (leased.turn.status === "RUNNING") {
       leased.signal.throwIfAborted();
+      const dependencies = await unlessAborted(forTurn(leased.turn), leased.signal);
       if (leased.turn.isRunOpen && !isRegenerating(leased.turn))
         throw runCutOff("The server that was following the agent's run went away.");
       if (openCalls(leased.turn).some(isDueOnServer)) {
@@ -64,11 +66,7 @@ export async function runAgentLoop(
     let error = INTERNAL;
     if (thrown instanceof AgentError)
       error = { type: thrown.type, code: thrown.code, message: thrown.message };
-    else
-      dependencies.logger.error(
-        { turnId: leased.turn.id, ...describeFault(thrown) },
-        "turn failed",
-      );
+    else logger.error({ turnId: leased.turn.id, ...describeFault(thrown) }, "turn failed");
     const { draft } = leased;
     await leased.write((turn) => end(turn, "ERROR", { draft, error })).catch(() => {});
   }

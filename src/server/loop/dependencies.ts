@@ -8,12 +8,14 @@ import type { Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
 import type { ToolSource } from "../tools/server-tools.js";
 import type { Store } from "../turn/store.js";
+import type { Turn } from "../turn/turn.js";
+
+/** With the settings that the turn's user has now. Rejects with the error that the turn should end with. */
+export type DependenciesForTurn = (turn: Turn) => Promise<LoopDependencies>;
 
 /** For asking the model. */
 export interface ModelDependencies {
   model: Model;
-  /** In tokens, if the server's options state it. */
-  contextWindow?: number;
   quotas: Quotas;
   limits: Limits;
   logger: Logger;
@@ -25,11 +27,13 @@ export interface ToolDependencies {
   files: Files;
   limits: Pick<Limits, "handlerMs" | "resultBytes">;
   logger: Logger;
+  forTurn: DependenciesForTurn;
 }
 
 /** For a whole step. The loop writes only through its `LeasedTurn`. */
 export interface LoopDependencies extends ModelDependencies, ToolDependencies, PromptOptions {
   store: Pick<Store, "listTurns" | "listUndoNotes">;
+  fallbacks: Model[];
   catalogs: Catalogs;
   throttle: Throttle;
   showReasoning?: boolean;

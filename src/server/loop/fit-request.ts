@@ -14,6 +14,7 @@ import { narrowWindow } from "../turn/transitions.js";
 import { agentRun } from "./agent-run.js";
 import { type Answer, askModel, forUsers } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
+import { type OneModelDependencies, withFallbacks } from "./fall-back.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { contextWindowOf } from "./model-room.js";
 import { askWithoutFiles, loadFiles } from "./show-files.js";
@@ -31,31 +32,56 @@ export function roomFor(
   return { outputTokens, messageTokens };
 }
 
-/**
- * Asks for the turn's next step, and again with less history if the model finds it too long.
- * `unstored` are messages that follow the history in this request alone.
- */
-export async function askWithHistory(
+/** Asks for the turn's next step. `unstored` are messages that follow the history in this request alone. */
+export function askWithHistory(
   leased: LeasedTurn,
   toolset: Toolset,
   joined: JoinedCatalog,
   dependencies: LoopDependencies,
   unstored: ModelMessage[] = [],
 ): Promise<Answer & { prefix: string }> {
-  const { model } = dependencies;
+  const effects = (outputTokens: number): ContextEffects =>
+    contextEffects(leased, outputTokens, dependencies);
+  return withFallbacks(leased, dependencies, (own) =>
+    askOneModel({ toolset, joined, unstored, effects }, leased, own),
+  );
+}
+
+interface StepRequest {
+  toolset: Toolset;
+  joined: JoinedCatalog;
+  unstored: ModelMessage[];
+  /** Any of the models may write a summary, whichever takes the step. */
+  effects(outputTokens: number): ContextEffects;
+}
+
+/** Fits the history to one model, and asks again with less if the model finds it too long. */
+async function askOneModel(
+  { toolset, joined, unstored, effects }: StepRequest,
+  leased: LeasedTurn,
+  dependencies: OneModelDependencies,
+): Promise<Answer & { prefix: string }> {
+  const { model, place } = dependencies;
   const { system, tools } = toolset;
   const { functions, groups } = joined.catalog;
   const app = { instructions: instructions(joined.catalog, dependencies), functions, groups };
+  // A fallback may be the same model under another account, which can't read the first one's reasoning.
+  const signer = place === 0 ? model.id : `${model.id} #${place}`;
   const prefixOf = (epoch: number): string =>
-    sha256(`${model.id} ${toolset.hash} ${epoch}`).slice(0, 16);
+    sha256(`${signer} ${toolset.hash} ${epoch}`).slice(0, 16);
 
   let refused: { error: ModelError; tokens: number; prefix: string } | undefined;
   for (let overflows = 0; ; overflows++) {
     const { outputTokens, messageTokens } = roomFor(toolset, dependencies);
     const most = refused ? Math.min(messageTokens, refused.tokens * 0.75) : messageTokens;
     const budget = historyBudget(most, dependencies.limits.historyTokens);
-    const effects = contextEffects(leased, outputTokens, dependencies);
-    const context = await buildContext(leased.turn, budget, model.sight, prefixOf, effects);
+    const context = await buildContext(
+      leased.turn,
+      budget,
+      model.sight,
+      prefixOf,
+      effects(outputTokens),
+    );
     const { tokens, prefix } = context;
 
     const ask = async (shown: Context): ReturnType<typeof askModel> => {
@@ -83,6 +109,8 @@ export async function askWithHistory(
       if (overflows >= MOST_OVERFLOWS) throw forUsers(answer.overflow);
       refused = { error: answer.overflow, tokens, prefix };
     } catch (failure) {
+      // The next model may take the files as they are.
+      if (dependencies.hasFallback) throw failure;
       return askWithoutFiles(failure, context, leased, ask);
     }
   }
@@ -100,10 +128,9 @@ function contextEffects(
     async summarize(prompt, inputTokens) {
       const request = { ...prompt, maxOutputTokens, purpose: "summary" as const };
       try {
-        const answer = await askModel(
-          { request, inputTokens, isStreamed: false },
-          leased,
-          dependencies,
+        const question = { request, inputTokens, isStreamed: false };
+        const answer = await withFallbacks(leased, dependencies, (own) =>
+          askModel(question, leased, own),
         );
         if ("overflow" in answer) return "too_long";
         usages.push(answer.usage);

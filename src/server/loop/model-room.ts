@@ -21,8 +21,6 @@ const REMEMBER_MS = 3_600_000;
 interface ModelSetup {
   model: Model;
   limits: Pick<Limits, "reasoningTokens">;
-  /** The owner's figure, which takes the place of the model's own. */
-  contextWindow?: number;
 }
 
 type LearnedLimit = "contextWindow" | "outputTokens";
@@ -46,8 +44,8 @@ function learned(model: Model, name: LearnedLimit): number {
 }
 
 /** The most tokens that a request and its answer may have together. */
-export function contextWindowOf({ model, contextWindow }: ModelSetup): number {
-  const assumed = contextWindow ?? model.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
+export function contextWindowOf({ model }: ModelSetup): number {
+  const assumed = model.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
   return Math.min(assumed, learned(model, "contextWindow"));
 }
 

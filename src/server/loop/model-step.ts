@@ -35,7 +35,7 @@ export async function runModelStep(
       `The assistant stopped after ${limits.steps} steps without an answer. Ask it to continue, or try a smaller request.`,
     );
   }
-  const toolset = await catalogs.toolset(setup.page, setup.server);
+  const toolset = await catalogs.toolset(setup, dependencies);
   const joined = await catalogs.joined(page.catalog, setup.server);
 
   // Before the first step there is no result to carry an update, so changes wait for the second.

@@ -30,7 +30,7 @@ export async function runRegenerateStep(
 ): Promise<void> {
   const { catalogs, limits, throttle } = dependencies;
   const { setup, steps, account } = leased.turn;
-  const toolset = await catalogs.toolset(setup.page, setup.server);
+  const toolset = await catalogs.toolset(setup, dependencies);
   const joined = await catalogs.joined(leased.turn.page.catalog, setup.server);
 
   // The refused calls are shown only within this step. They never enter the history.

@@ -130,8 +130,9 @@ async function runServerCall(
   dependencies: ToolDependencies,
 ): Promise<void> {
   const { handlerMs, resultBytes } = dependencies.limits;
-  // Looked up for each call, since a request may have changed the user during the one before.
-  const site = (await callSite(leased, dependencies))(call);
+  // Looked up for each call, since the user may have lost the tool during the one before.
+  const current = await unlessAborted(dependencies.forTurn(leased.turn), leased.signal);
+  const site = (await callSite(leased, current))(call);
   leased.signal.throwIfAborted();
   let changed: Review | undefined;
   let marking: Promise<void> | undefined;

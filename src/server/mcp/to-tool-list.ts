@@ -31,6 +31,13 @@ export interface McpServer {
   call(user: User | undefined, call: ToolCall): Promise<CallToolResult>;
 }
 
+const listedNames = new WeakMap<CompiledFunction, string>();
+
+/** The server's own name for one of its tools, which may have had to change for the model. */
+export function listedNameOf(fn: CompiledFunction): string | undefined {
+  return listedNames.get(fn);
+}
+
 /** A server's tools as one group. One that can't be used is logged and left out. */
 export function toToolList(listed: unknown[], server: McpServer): ToolList {
   const { name: group, options, logger } = server;
@@ -53,7 +60,9 @@ export function toToolList(listed: unknown[], server: McpServer): ToolList {
     if (index >= MOST_TOOLS) return leaveOut(name, `the server has over ${MOST_TOOLS} tools`);
     try {
       const definition = toTool(name, listedTool.parse(tool), server);
-      return [compileFunction({ ...definition, name: names.get(name) as string }, group)];
+      const fn = compileFunction({ ...definition, name: names.get(name) as string }, group);
+      listedNames.set(fn, name);
+      return [fn];
     } catch (error) {
       return leaveOut(name, shorten(toError(error).message, 500));
     }

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../../base/json.js";
+import { amount, checkFields } from "../base/check-fields.js";
 import { type AgUiSettings, createAgUiModel } from "./ag-ui/ag-ui-model.js";
 import { type AiSdkModel, connectAiSdk } from "./ai-sdk/connect-ai-sdk.js";
 import { unknownProviderDialect } from "./ai-sdk/dialect.js";
@@ -20,6 +21,8 @@ export interface ModelSettings {
   url?: string;
   /** Takes the place of the vendor's key variable. */
   key?: string;
+  /** In tokens. For this model, it takes the place of the server's `contextWindow`. */
+  contextWindow?: number;
   /**
    * For a vendor, the AI SDK's options, such as `{ openai: { reasoningEffort: "low" } }`.
    * With `url`, more fields for the request's body, such as `{ temperature: 0 }`.
@@ -38,10 +41,9 @@ const FORMS =
 
 /** Throws for a malformed option. Loads nothing and reaches nothing until the model is used. */
 export function resolveModel(
-  option: ModelOption | undefined,
+  option: ModelOption = "local",
   { contextWindow }: { contextWindow?: number } = {},
 ): Model {
-  if (option === undefined) return createLocalModel(undefined, { contextWindow });
   if (typeof option === "string") return fromSettings({ name: option }, contextWindow);
   if (isObject(option as unknown)) {
     if ("specificationVersion" in option) return fromAiSdk(option, contextWindow);
@@ -54,15 +56,23 @@ export function resolveModel(
   );
 }
 
-function fromSettings(settings: ModelSettings, contextWindow: number | undefined): Model {
-  const { name, url, key: givenKey, providerOptions = {}, ...unknown } = settings;
+function fromSettings(settings: ModelSettings, serversWindow: number | undefined): Model {
+  const {
+    name,
+    url,
+    key: givenKey,
+    contextWindow = serversWindow,
+    providerOptions = {},
+    ...unknown
+  } = settings;
   // With a misspelt `url` or `key`, conversations would go to the vendor, under another account.
   const [misspelt] = Object.keys(unknown);
   if (misspelt) {
     throw new TypeError(
-      `There is no option "model.${misspelt}". The options are name, url, key, providerOptions.`,
+      `There is no option "model.${misspelt}". The options are name, url, key, contextWindow, providerOptions.`,
     );
   }
+  checkFields({ contextWindow }, { contextWindow: amount }, "model.");
   const key = givenKey?.trim() || undefined;
   if (url !== undefined) {
     const server = parseServerUrl(url);

@@ -2,7 +2,6 @@ import { tooMany } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
-import { withoutRepeats } from "../base/without-repeats.js";
 import type { Usage } from "../models/model.js";
 import type { Store } from "../turn/store.js";
 import type { Caller, Turn } from "../turn/turn.js";
@@ -43,7 +42,11 @@ interface Quota {
 interface QuotasOptions {
   store: Pick<Store, "count" | "readCounters">;
   limits: Limits;
+  /** Every refusal is logged, so it should drop repeats. */
   logger: Logger;
+  /** Whether limits differ by user. Use is then counted where a budget is off, since another's may be on. */
+  variesByUser: boolean;
+  tenant?: string;
 }
 
 /** Whose budgets a caller spends. A visitor can make a new secret at will, but not a new address. */
@@ -59,14 +62,15 @@ function hashAddress({ address = "unknown" }: Caller): string {
 
 /** Rate limits and daily budgets, counted in the database so that they hold across servers. */
 export class Quotas {
-  readonly #store: QuotasOptions["store"];
-  readonly #limits: Limits;
-  readonly #logger: Logger;
+  readonly #options: QuotasOptions;
 
-  constructor({ store, limits, logger }: QuotasOptions) {
-    this.#store = store;
-    this.#limits = limits;
-    this.#logger = withoutRepeats(logger);
+  constructor(options: QuotasOptions) {
+    this.#options = options;
+  }
+
+  /** The same counters as they apply within a tenant, or under a user's own limits. */
+  for({ tenant, limits = this.#options.limits }: { tenant?: string; limits?: Limits }): Quotas {
+    return new Quotas({ ...this.#options, tenant, limits });
   }
 
   /** Counts a turn, and throws `rate_limit_error` if the caller may not start one now. */
@@ -89,11 +93,14 @@ export class Quotas {
 
   /** Throws `rate_limit_error` if the account's or the server's tokens or storage are spent for today. */
   async checkBudgets(account: string): Promise<void> {
-    const budgets = [...this.#budgets("tokens", account), ...this.#budgets("storedBytes", account)];
+    const budgets = [
+      ...this.#budgets("tokens", account),
+      ...this.#budgets("storedBytes", account),
+    ].filter(isOn);
     if (budgets.length === 0) return;
     const now = Date.now();
     const keys = budgets.map((budget) => keyOf(budget, now));
-    const totals = await this.#store.readCounters(keys, now);
+    const totals = await this.#options.store.readCounters(keys, now);
     const spent = budgets.find((budget) => (totals.get(keyOf(budget, now)) ?? 0) >= budget.limit);
     if (spent) throw this.#refusal(spent, now);
   }
@@ -127,7 +134,9 @@ export class Quotas {
     const totals = await this.#count(budgets, bytes, now);
     let written = false;
     try {
-      const full = budgets.find((budget) => (totals.get(keyOf(budget, now)) ?? 0) >= budget.limit);
+      const full = budgets
+        .filter(isOn)
+        .find((budget) => (totals.get(keyOf(budget, now)) ?? 0) >= budget.limit);
       if (full) throw this.#refusal({ ...full, message: NO_ROOM_FOR_FILE }, now);
       written = await write();
       return written;
@@ -137,33 +146,33 @@ export class Quotas {
   }
 
   #rate(counts: Quota["counts"], setting: keyof Limits, subject: string, message: string): Quota {
-    return { setting, counts, subject, limit: this.#limits[setting], period: MINUTE, message };
+    return {
+      setting,
+      counts,
+      subject,
+      limit: this.#options.limits[setting],
+      period: MINUTE,
+      message,
+    };
   }
 
-  /** The server's budget, the account's own and, for a visitor, the share that all visitors have. */
+  /** The tenant's budget or else the server's, the account's own and, for a visitor, the visitors' share. */
   #budgets(counts: "tokens" | "storedBytes", account: string): Quota[] {
-    const limits = this.#limits;
-    const server: Quota = {
-      setting: `${counts}PerDay`,
-      counts,
-      subject: "all",
-      limit: limits[`${counts}PerDay`],
-      period: DAY,
-      message: SERVER_BUDGET_SPENT,
-    };
-    const own: Quota = {
-      ...server,
-      setting: `${counts}PerDayPerUser`,
-      subject: account,
-      limit: limits[`${counts}PerDayPerUser`],
-      message: OWN_BUDGET_SPENT,
-    };
-    const budgets = [server, own];
+    const { limits, tenant, variesByUser } = this.#options;
+    const budget = (
+      setting: keyof Limits,
+      subject: string,
+      message = SERVER_BUDGET_SPENT,
+    ): Quota => ({ setting, counts, subject, limit: limits[setting], period: DAY, message });
+    const prefix = tenant === undefined ? "" : `tenant-${sha256(tenant).slice(0, 32)}-`;
+    const shared = budget(`${counts}PerDay`, `${prefix}all`);
+    const budgets = [shared, budget(`${counts}PerDayPerUser`, account, OWN_BUDGET_SPENT)];
+    if (tenant !== undefined) budgets.push(budget(`${counts}PerDayAllTenants`, "tenants"));
     if (account.startsWith(VISITOR_PREFIX) && limits.visitorPercent < 100) {
-      const limit = Math.ceil((server.limit * limits.visitorPercent) / 100);
-      budgets.push({ ...server, setting: "visitorPercent", subject: "visitors", limit });
+      const limit = Math.ceil((shared.limit * limits.visitorPercent) / 100);
+      budgets.push({ ...budget("visitorPercent", `${prefix}visitors`), limit });
     }
-    return budgets.filter(isOn);
+    return variesByUser ? budgets : budgets.filter(isOn);
   }
 
   async #admit(caller: Caller, own: Quota, ofAddress: Quota): Promise<void> {
@@ -182,7 +191,7 @@ export class Quotas {
   /** Adds to each quota's counter, and returns the totals by key. */
   async #count(quotas: Quota[], amount: number, now: number): Promise<Map<string, number>> {
     if (quotas.length === 0) return new Map();
-    return this.#store.count(
+    return this.#options.store.count(
       quotas.map((quota) => ({ key: keyOf(quota, now), amount, expiresAt: endOf(quota, now) })),
     );
   }
@@ -190,8 +199,9 @@ export class Quotas {
   #refusal(quota: Quota, now: number): Error {
     const { setting, counts, period, message } = quota;
     const until = period === DAY ? "midnight UTC" : "the next minute";
-    this.#logger.warn(
-      { limit: setting, value: this.#limits[setting], counts },
+    const { limits, tenant, logger } = this.#options;
+    logger.warn(
+      { limit: setting, value: limits[setting], counts, tenant },
       `a limit was reached, and refuses requests until ${until}; if that use is wanted, raise limits.${setting}`,
     );
     const code = period === DAY ? "daily_budget" : "rate_limited";

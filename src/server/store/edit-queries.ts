@@ -17,7 +17,9 @@ export function editQueries({ db, now }: Database): EditQueries {
           .where("id", "=", conversationId)
           .where("owner", "=", owner);
         // This also locks the conversation's row against a new turn, a retry and another edit.
-        await conversation.set({ updated_at: now }).execute();
+        await conversation
+          .set({ updated_at: now, tenant: sql`coalesce(tenant, ${turn.tenant ?? null})` })
+          .execute();
         const current = await transaction
           .selectFrom("pagehand_turns")
           .select(["id", "revision"])

@@ -20,7 +20,7 @@ const NEW_TABLE = [
     id text primary key,
     conversation_id text not null references pagehand_conversations (id) on delete cascade,
     position integer not null, replaced_by text not null default '', revision integer not null,
-    status text not null, error_code text,
+    status text not null, error_code text, tenant text,
     created_at bigint not null, first_text_at bigint, ended_at bigint,
     input_tokens bigint not null, cached_input_tokens bigint not null, output_tokens bigint not null,
     thumbs_up integer not null, thumbs_down integer not null,
@@ -28,6 +28,12 @@ const NEW_TABLE = [
     unique (conversation_id, replaced_by, position))`,
   "create index pagehand_turns_by_due on pagehand_turns (due_at) where due_at is not null",
   "create index pagehand_turns_rated on pagehand_turns (created_at) where thumbs_up > 0 or thumbs_down > 0",
+];
+
+const CONVERSATION_COLUMNS = [
+  "alter table pagehand_conversations add column renamed integer not null default 0",
+  "alter table pagehand_conversations add column tenant text",
+  "create index pagehand_conversations_by_tenant on pagehand_conversations (tenant, updated_at) where tenant is not null",
 ];
 
 /** The bytes have a table of their own, since SQLite would write them again when a file is bound. */
@@ -65,9 +71,7 @@ function rowValue({ conversation_id, position }: Place): RawBuilder<unknown> {
 /** Rewrites every turn in today's shape, with columns for its status, its usage and its times. */
 export async function toSchema2(db: Kysely<Tables>): Promise<void> {
   for (const statement of NEW_TABLE) await sql.raw(statement).execute(db);
-  await sql`alter table pagehand_conversations add column renamed integer not null default 0`.execute(
-    db,
-  );
+  for (const statement of CONVERSATION_COLUMNS) await sql.raw(statement).execute(db);
 
   for (let after: Place = { conversation_id: "", position: -1 }; ; ) {
     const last = await endOfBatch(db, after);

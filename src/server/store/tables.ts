@@ -12,6 +12,8 @@ export interface Tables {
     updated_at: number;
     /** 1 once the user has chosen the title. Until then it is the start of the first message. */
     renamed: Generated<number>;
+    /** From `forUser`. Once it is set, no other tenant can add a turn. */
+    tenant: string | null;
   };
   pagehand_turns: {
     id: string;
@@ -25,6 +27,7 @@ export interface Tables {
     revision: number;
     status: TurnStatus;
     error_code: string | null;
+    tenant: string | null;
     created_at: number;
     first_text_at: number | null;
     ended_at: number | null;

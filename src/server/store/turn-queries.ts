@@ -23,7 +23,7 @@ export type TurnQueries = Pick<
 
 type Write = TurnRow & { dueInMs: number | null };
 type Update = Write & { before: number };
-type Owned = { id: string; owner: string };
+type Owned = { id: string; owner: string; tenant: string | null };
 type Opened = Owned & { title: string };
 type Renewal = { turnId: string; lease: number; draft: string; dueInMs: number };
 
@@ -52,6 +52,7 @@ function changingColumns(
     revision: row.revision,
     status: row.status,
     error_code: row.error_code,
+    tenant: row.tenant,
     first_text_at: row.first_text_at,
     ended_at: row.ended_at,
     input_tokens: row.input_tokens,
@@ -103,17 +104,17 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
       })
       .onConflict((conflict) => conflict.doNothing()),
   );
-  const openConversation = precompile(db, ({ id, owner, title }: Opened) =>
+  const openConversation = precompile(db, ({ id, owner, tenant, title }: Opened) =>
     db
       .insertInto("pagehand_conversations")
-      .values({ id, owner, title, created_at: now, updated_at: now })
+      .values({ id, owner, tenant, title, created_at: now, updated_at: now })
       .onConflict((conflict) => conflict.doNothing()),
   );
   // This also locks the conversation's row, so a new turn and a retry never both get through.
-  const touchConversation = precompile(db, ({ id, owner }: Owned) =>
+  const touchConversation = precompile(db, ({ id, owner, tenant }: Owned) =>
     db
       .updateTable("pagehand_conversations")
-      .set({ updated_at: now })
+      .set({ updated_at: now, tenant: sql`coalesce(tenant, ${tenant})` })
       .where("id", "=", id)
       .where("owner", "=", owner),
   );
@@ -156,10 +157,10 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
 
     insertTurn: (turn, dueInMs) =>
       db.transaction().execute(async (transaction) => {
-        const { conversationId: id, owner, position } = turn;
+        const { conversationId: id, owner, position, tenant = null } = turn;
         const title = firstTitle(turn);
         const enter = position === 0 ? openConversation : touchConversation;
-        if (!(await enter({ id, owner, title }, transaction)).numAffectedRows) return false;
+        if (!(await enter({ id, owner, tenant, title }, transaction)).numAffectedRows) return false;
         if (position > 0) {
           const [last] = (await lastTurn({ id }, transaction)).rows;
           if (!last || !hasEnded(last.status)) return false;
@@ -181,9 +182,9 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
     },
 
     async reopenTurn(turn, dueInMs) {
-      const { conversationId, owner } = turn;
+      const { conversationId, owner, tenant = null } = turn;
       const reopened = await db.transaction().execute(async (transaction) => {
-        await touchConversation({ id: conversationId, owner }, transaction);
+        await touchConversation({ id: conversationId, owner, tenant }, transaction);
         const [last] = (await lastTurn({ id: conversationId }, transaction)).rows;
         if (last?.id !== turn.id) return false;
         const row = toUpdate(turn, dueInMs);

@@ -19,6 +19,7 @@ export function toRow(turn: Turn): TurnRow {
     revision: turn.revision,
     status: turn.status,
     error_code: turn.error?.code ?? null,
+    tenant: turn.tenant ?? null,
     created_at: turn.createdAt,
     first_text_at: turn.firstTextAt ?? null,
     ended_at: turn.endedAt ?? null,

@@ -52,7 +52,7 @@ export function forestallRegeneration(turn: Turn, revision: number): Turn {
 export function endRegeneration(turn: Turn, isWhole: boolean, error: ErrorBody | undefined): Turn {
   if (!turn.regeneration?.previous) return turn;
   const { revision, previous } = turn.regeneration;
-  const { user, ...rest } = turn;
+  const { user, instructions, ...rest } = turn;
   const ended = { ...rest, page: { ...turn.page, context: {} }, regeneration: { revision, error } };
   const { status, answer, warnings } = previous;
   if (!isWhole)

@@ -163,6 +163,9 @@ export interface Turn {
   owner: string;
   /** As the latest request about the turn identified them. Dropped when the turn ends. */
   user?: User;
+  /** From `forUser`, and kept so that they stay the same in every step. Dropped along with `user`. */
+  instructions?: string;
+  tenant?: string;
   /** The counter that its tokens are charged to, beside the server's own. */
   account: string;
   position: number;

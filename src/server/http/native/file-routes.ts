@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { FILE_HEADER, type FileRules } from "../../../protocol/files.js";
+import { FILE_HEADER } from "../../../protocol/files.js";
 import { notFound } from "../../base/errors.js";
 import { fileTooLarge } from "../../files/files.js";
 import { accountOf } from "../../quotas/quotas.js";
@@ -21,26 +21,21 @@ export function fileRoutes(
   services: HttpServices,
   callerOf: (c: Context) => Promise<Caller>,
 ): Hono {
-  const { engine, replies, limits } = services;
-  const { files } = engine;
+  const { engine, replies } = services;
 
   return new Hono()
     .get("/", async (c) => {
-      await callerOf(c);
-      const { fileBytes, filesPerMessage } = limits;
-      return c.json({
-        fileBytes,
-        filesPerMessage,
-        modelSees: engine.modelSees,
-      } satisfies FileRules);
+      const { rules } = await engine.filesFor(await callerOf(c));
+      return c.json(rules);
     })
     .post("/:id", async (c) => {
       const caller = await callerOf(c);
       const stated = Object.fromEntries(new URLSearchParams(c.req.header(FILE_HEADER)));
       const request = checkShape({ ...stated, id: c.req.param("id") }, uploadRequest);
+      const { files, rules } = await engine.filesFor(caller);
       const bytes = await services.upload(c, caller, {
-        bytes: limits.fileBytes,
-        refusal: () => fileTooLarge(request.name, limits.fileBytes),
+        bytes: rules.fileBytes,
+        refusal: () => fileTooLarge(request.name, rules.fileBytes),
       });
       const uploader = { owner: caller.owner, account: accountOf(caller) };
       const upload = { name: request.name, statedType: request.type, purpose: request.for, bytes };
@@ -48,10 +43,10 @@ export function fileRoutes(
     })
     .get("/:id", async (c) => {
       const caller = await callerOf(c);
-      return replies.download(c, caller, await files.get(caller.owner, fileId(c)));
+      return replies.download(c, caller, await engine.files.get(caller.owner, fileId(c)));
     })
     .delete("/:id", async (c) => {
-      await files.discard((await callerOf(c)).owner, fileId(c));
+      await engine.files.discard((await callerOf(c)).owner, fileId(c));
       return c.json({ deleted: true });
     });
 }

@@ -1,0 +1,53 @@
+import { LRUCache } from "lru-cache";
+import { isObject } from "../../base/json.js";
+import type { Model } from "../models/model.js";
+import { type ModelOption, resolveModel } from "../models/resolve-model.js";
+import type { Settings } from "./settings.js";
+
+/** Enough for a key for each of many tenants. */
+const MOST_MODELS = 1_000;
+
+/**
+ * Gives the same model for the same option, however often `forUser` writes that anew. So a local
+ * model is loaded once, and a remote one keeps its client and the limits that were learned of it.
+ */
+export class ModelPool {
+  readonly #contextWindow: number | undefined;
+  readonly #others = new LRUCache<string | object, Model>({ max: MOST_MODELS });
+  /** These hold memory until they are closed, so they are never dropped. */
+  readonly #closable = new Map<string | object, Model>();
+
+  /** `contextWindow` is for the models that don't state their own. */
+  constructor(contextWindow: number | undefined) {
+    this.#contextWindow = contextWindow;
+  }
+
+  /** Throws for a malformed option. */
+  resolve(option: ModelOption | readonly ModelOption[]): Pick<Settings, "model" | "fallbacks"> {
+    const [model, ...fallbacks] = [option].flat().map((each) => this.#get(each));
+    return { model: model as Model, fallbacks };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.#closable.values(), (model) => model.close?.()));
+  }
+
+  #get(option: ModelOption): Model {
+    const settings = typeof option === "string" ? { name: option } : option;
+    const key = isPlainData(settings) ? JSON.stringify(settings) : settings;
+    const model =
+      this.#closable.get(key) ??
+      this.#others.get(key) ??
+      resolveModel(option, { contextWindow: this.#contextWindow });
+    (model.close ? this.#closable : this.#others).set(key, model);
+    return model;
+  }
+}
+
+/** Whether its JSON says all that there is to know about it. */
+function isPlainData(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(isPlainData);
+  if (!isObject(value)) return typeof value !== "function";
+  const isPlain = Object.getPrototypeOf(value) === Object.prototype;
+  return isPlain && Object.values(value).every(isPlainData);
+}
