@@ -148,11 +148,18 @@ describe("on a phone", () => {
     });
     await input.waitFor();
     const reached = [];
-    for (let presses = 0; presses < 5; presses++) {
+    for (let presses = 0; presses < 6; presses++) {
       await page.keyboard.press("Tab");
       reached.push(await focused(page));
     }
-    expect(reached).toEqual(["New chat", "History", "Close", "Message", "New chat"]);
+    expect(reached).toEqual([
+      "New chat",
+      "History",
+      "Close",
+      "Attach files",
+      "Message",
+      "New chat",
+    ]);
   });
 });
 

@@ -7,6 +7,8 @@ export interface ChatOptions {
   lang?: string;
   scenariosUrl?: string;
   inline?: boolean;
+  /** Takes no files by button, paste or drop. */
+  noAttachments?: boolean;
   /** Opens or closes the panel when it changes. The user still can too. */
   open?: boolean;
   welcome?: string;

@@ -44,6 +44,7 @@ export class AgentElement extends LitElement {
     welcome: text,
     inline: flag,
     open: flag,
+    noAttachments: { type: Boolean, attribute: "no-attachments" },
     suggestions: { noAccessor: true },
     strings: { attribute: false },
     ownLanguage: { attribute: "lang" },
@@ -55,6 +56,7 @@ export class AgentElement extends LitElement {
   declare appLabel: string | undefined;
   declare theme: "light" | "dark" | "auto" | undefined;
   declare welcome: string | undefined;
+  declare noAttachments: boolean | undefined;
   declare strings: Partial<Strings> | undefined;
 
   readonly #handover = new Handover(new Chat(this));

@@ -10,6 +10,7 @@ import type { Strings } from "./strings.js";
 export interface ChatHost extends ReactiveElement {
   open: boolean;
   readonly inline: boolean;
+  readonly noAttachments: boolean | undefined;
   strings: Partial<Strings> | undefined;
   suggestions: readonly string[];
   /** The server of the element's own client. */
@@ -100,8 +101,18 @@ export class Chat {
     this.show("chat");
   }
 
+  /** The composer's files go with it. Those that failed have shown why, and are dropped. */
   send(text: string): void {
-    this.act((client) => client.sendMessage(text));
+    this.act((client) => {
+      const files = client.getSnapshot().attachments;
+      for (const { id, status } of files) if (status === "failed") client.removeAttachment(id);
+      const attachments = files.filter(({ status }) => status !== "failed");
+      return client.sendMessage(text, { attachments });
+    });
+  }
+
+  attach(files: FileList): void {
+    this.act((client) => client.attach(files));
   }
 
   /** Continues the failed turn. If that sends its message again, the composer's copy goes. */
@@ -181,8 +192,11 @@ export class Chat {
     const refused = messages.filter(
       (message, index) => message.unsent && messages[index + 1]?.status === "ERROR",
     );
-    const texts = refused
-      .filter(({ id, content }) => !this.#returned.has(id) && !this.#draft.startsWith(content))
+    const newlyRefused = refused.filter(({ id }) => !this.#returned.has(id));
+    const files = newlyRefused.flatMap(({ parts }) => parts.filter((part) => part.type === "file"));
+    if (files.length > 0) this.binding.current?.attach(files);
+    const texts = newlyRefused
+      .filter(({ content }) => !this.#draft.startsWith(content))
       .map(({ content }) => content);
     if (texts.length > 0) this.#draft = [...texts, this.#draft].join("\n\n").trim();
     this.#returned = new Set(refused.map(({ id }) => id));

@@ -25,7 +25,7 @@ export interface AgentChatProps extends ChatOptions {
 
 /** `<rtc-agent>` with the provider's client. */
 export function AgentChat(props: AgentChatProps): ReactElement {
-  const { open, onOpenChange, id, className, style, lang, children } = props;
+  const { open, onOpenChange, id, className, style, lang, noAttachments, children } = props;
   const { appLabel, theme, scenariosUrl, inline, welcome, suggestions, strings } = props;
   const { client } = useScope();
   const chat = useRef<AgentElement>(null);
@@ -34,8 +34,8 @@ export function AgentChat(props: AgentChatProps): ReactElement {
   // As properties, which React 18 would turn into text.
   useEffect(() => {
     const properties = { appLabel, theme, scenariosUrl, inline, welcome, suggestions, strings };
-    Object.assign(chat.current as AgentElement, { client, ...properties });
-  }, [client, appLabel, theme, scenariosUrl, inline, welcome, suggestions, strings]);
+    Object.assign(chat.current as AgentElement, { client, noAttachments, ...properties });
+  }, [client, appLabel, theme, scenariosUrl, inline, welcome, suggestions, strings, noAttachments]);
 
   useEffect(() => {
     if (open !== undefined) (chat.current as AgentElement).open = open;

@@ -83,6 +83,7 @@ export const AgentChat = defineComponent(
       lang: null,
       scenariosUrl: null,
       inline: Boolean,
+      noAttachments: Boolean,
       open: { type: Boolean, default: undefined },
       welcome: null,
       suggestions: null,

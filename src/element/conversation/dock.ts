@@ -8,6 +8,7 @@ import {
 import { keyed } from "lit/directives/keyed.js";
 import { approvalKey, type ChatHost } from "../chat.js";
 import { ChatPart } from "../chat-part.js";
+import { FILE_ERRORS } from "../files/file-errors.js";
 import type { Layer } from "../page/layer.js";
 import { OverDialogs } from "../page/over-dialogs.js";
 import { approvalCard } from "./approval-card.js";
@@ -87,7 +88,7 @@ export class Dock extends ChatPart {
       .flatMap((part) => (part.type === "call" ? [part.call, ...(part.call.calls ?? [])] : []))
       .some((call) => callEffect(call) === "done");
     // The same message would only be refused again.
-    const canRetry = error.code !== "message_too_long";
+    const canRetry = error.code !== "message_too_long" && !FILE_ERRORS.has(error.code);
     const banner = {
       heading: t(messages.at(-2)?.unsent ? "notSent" : "unfinished"),
       error,

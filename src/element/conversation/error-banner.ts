@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { ErrorType } from "../../protocol/errors.js";
+import { FILE_ERRORS } from "../files/file-errors.js";
 import { icon } from "../icons.js";
 import { disabledAtFirst } from "../page/second-presses.js";
 import type { Strings, Translate } from "../strings.js";
@@ -8,6 +9,7 @@ import type { Strings, Translate } from "../strings.js";
 export type Failure = Error & { type?: ErrorType; code?: string };
 
 const BY_CODE = new Map<string | undefined, keyof Strings>([
+  ...FILE_ERRORS,
   ["daily_budget", "errorBudget"],
   ["message_too_long", "errorTooLong"],
   ["comment_too_long", "errorTooLong"],

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Message, MessagePart } from "../../client/snapshot.js";
 import { isFinished } from "../../functions/call-view.js";
 import type { UndoOutcome } from "../../protocol/undo.js";
+import { callFiles, messageFiles } from "../files/file-list.js";
 import type { Translate } from "../strings.js";
 import { callCard } from "./call-card.js";
 import { markdown } from "./markdown.js";
@@ -22,10 +23,12 @@ export interface MessageProps {
   onUndo(invocationId: string): Promise<UndoOutcome>;
 }
 
-export function userMessage({ content, status }: Message, t: Translate): TemplateResult {
+export function userMessage(message: Message, t: Translate): TemplateResult {
+  const { content, status } = message;
   return html`<div class="mine" data-status=${status}>
     <span class="unseen">${t("you")}:</span>
-    <p part="message user-message" dir="auto">${content}</p>
+    ${messageFiles(message, t)}
+    ${content ? html`<p part="message user-message" dir="auto">${content}</p>` : nothing}
     ${status === "QUEUED" ? note(t("queued")) : nothing}
   </div>`;
 }
@@ -67,13 +70,14 @@ function messagePart(
       });
     case "call": {
       const id = part.call.invocationId;
-      return callCard(part.call, {
+      const card = callCard(part.call, {
         t: props.t,
         custom: props.appCard(id),
         isExpanded: props.expanded.has(id),
         onToggle: () => props.onToggle(id),
         onUndo: () => props.onUndo(id),
       });
+      return [card, callFiles(part.call, props.t)];
     }
   }
 }

@@ -24,7 +24,7 @@ export const transcriptStyles: CSSResult = css`
     border-radius: calc(var(--_radius) * 1.4); border-end-end-radius: calc(var(--_radius) * 0.4);
     background: var(--_accent); color: var(--_on-accent);
   }
-  [data-status="QUEUED"] [part] { background: var(--_surface); color: var(--_text); }
+  [data-status="QUEUED"] > [part] { background: var(--_surface); color: var(--_text); }
   [part~="assistant-message"] { display: flex; flex-direction: column; gap: 10px; }
   [part~="assistant-message"]:has(> .unseen:only-child) { display: none; }
   .thinking { display: flex; gap: 4px; padding: 8px 2px; }

@@ -10,6 +10,7 @@ export const composerStyles: CSSResult = css`
   [part="composer"]:has(textarea:focus) {
     border-color: var(--_link); outline: 3px solid color-mix(in srgb, var(--_link) 16%, transparent);
   }
+  .icon[part="attach"] { margin-inline-end: -8px; }
   .field { display: grid; flex: 1; grid-template-columns: minmax(0, 1fr); }
   .field::after { content: attr(data-copy) " "; overflow: hidden; visibility: hidden; white-space: pre-wrap; }
   .field::after, textarea { grid-area: 1 / 1; box-sizing: border-box; max-height: 166px; padding: 6px 8px; font: inherit; line-height: 22px; }

@@ -1,19 +1,25 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import type { Snapshot } from "../../client/snapshot.js";
 import { ChatPart } from "../chat-part.js";
-import { icon } from "../icons.js";
+import { loadFileParts } from "../files/load-file-parts.js";
+import { icon, pathIcon } from "../icons.js";
 import { isComposing } from "../page/keys.js";
 import { disabledAtFirst } from "../page/second-presses.js";
 import { composerStyles } from "./composer-styles.js";
 
-/** The field for the next message, with Send and Stop. */
+const PAPERCLIP =
+  "m20 11.5-8 8a5 5 0 0 1-7-7l8.2-8.2a3.3 3.3 0 0 1 4.7 4.7l-8.1 8.1a1.7 1.7 0 0 1-2.4-2.4L15 7";
+
+/** The field for the next message, with its files, Send and Stop. */
 export class Composer extends ChatPart {
   static override styles: CSSResultGroup = composerStyles;
 
   protected override render(): TemplateResult {
     const { chat, snapshot, t } = this.view;
     const isBusy = snapshot.status === "working" || snapshot.status === "awaiting-approval";
-    const isEmpty = chat.draft.trim() === "";
+    const hasText = chat.draft.trim() !== "";
+    const isEmpty = !hasText && !hasUsableFiles(snapshot);
     // When the field empties, Stop moves to where Send was.
     const stop = html`<button class="icon" part="stop" aria-label=${t("stop")} title=${t("stop")}
       ${disabledAtFirst(isEmpty)} @click=${this.#stop}>${icon("stop")}</button>`;
@@ -21,15 +27,48 @@ export class Composer extends ChatPart {
       @click=${this.#send}>${icon("up")}</button>`;
     // The hidden copy of the draft gives the field its height. `live` leaves an equal value alone,
     // since writing it again would end an input method's composition.
-    return html`<div part="composer">
+    return html`${this.#draftFiles()}<div part="composer">
+      ${chat.host.noAttachments ? nothing : this.#attachButton()}
       <div class="field" data-copy=${chat.draft}>
-        <textarea part="input" rows="1" dir=${isEmpty ? nothing : "auto"} enterkeyhint="send"
+        <textarea part="input" rows="1" dir=${hasText ? "auto" : nothing} enterkeyhint="send"
           aria-label=${t("message")} placeholder=${t("placeholder")} .value=${live(chat.draft)}
-          @input=${this.#onInput} @keydown=${this.#onKeyDown}></textarea>
+          @input=${this.#onInput} @keydown=${this.#onKeyDown} @paste=${this.#onPaste}></textarea>
       </div>
       ${isBusy ? stop : nothing}
       ${isBusy && isEmpty ? nothing : send}
     </div>`;
+  }
+
+  #draftFiles(): unknown {
+    if (this.view.snapshot.attachments.length === 0) return nothing;
+    loadFileParts();
+    return html`<pagehand-draft-files .view=${this.view}></pagehand-draft-files>`;
+  }
+
+  /** The picker has no `accept`, since a file's bytes decide and a text file may have any name. */
+  #attachButton(): TemplateResult {
+    const label = this.view.t("attach");
+    const pick = (): void => this.querySelector("input")?.click();
+    return html`<button class="icon" part="attach" aria-label=${label} title=${label}
+        @click=${pick}>${pathIcon("paperclip", PAPERCLIP)}</button>
+      <input type="file" multiple hidden @change=${this.#onPicked}>`;
+  }
+
+  #onPicked(event: Event): void {
+    const picker = event.target as HTMLInputElement;
+    if (picker.files) this.view.chat.attach(picker.files);
+    // So that the same file can be picked again.
+    picker.value = "";
+  }
+
+  #onPaste(event: ClipboardEvent): void {
+    const { chat } = this.view;
+    const pasted = event.clipboardData;
+    if (!pasted?.files.length || chat.host.noAttachments) return;
+    // Spreadsheets and word processors put a picture of what was copied beside its text.
+    if (pasted.types.includes("text/html") && pasted.getData("text/plain")) return;
+    event.preventDefault();
+    chat.attach(pasted.files);
   }
 
   #onInput(event: Event): void {
@@ -45,7 +84,7 @@ export class Composer extends ChatPart {
   #send(): void {
     const { chat } = this.view;
     const text = chat.draft.trim();
-    if (!text) return;
+    if (!text && !hasUsableFiles(chat.binding.snapshot)) return;
     chat.send(text);
     chat.draft = "";
   }
@@ -53,4 +92,8 @@ export class Composer extends ChatPart {
   #stop(): void {
     this.view.chat.act((client) => client.stop());
   }
+}
+
+function hasUsableFiles({ attachments }: Snapshot): boolean {
+  return attachments.some(({ status }) => status !== "failed");
 }

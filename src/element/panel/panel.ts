@@ -6,6 +6,7 @@ import {
   type TemplateResult,
 } from "lit";
 import { ChatPart, defineTag, type View } from "../chat-part.js";
+import { acceptDrops } from "../files/file-drop.js";
 import { icon } from "../icons.js";
 import { english } from "../languages/english.js";
 import { completeEnglish } from "../languages/translator.js";
@@ -22,6 +23,10 @@ export class Panel extends ChatPart {
 
   declare frame: Frame;
 
+  protected override firstUpdated(): void {
+    acceptDrops(this, () => this.view.chat);
+  }
+
   protected override render(): TemplateResult {
     const { view, frame } = this;
     const { chat, snapshot, t } = view;
@@ -31,7 +36,7 @@ export class Panel extends ChatPart {
     return html`${header(view)}
       <div role="status">${snapshot.offline ? offline : nothing}</div>
       ${showsHistory ? (placeholder("history", view, frame.parts) ?? history) : nothing}
-      <div class="chat" ?hidden=${showsHistory}>
+      <div class="chat" data-drop-hint=${t("dropFiles")} ?hidden=${showsHistory}>
         ${conversation(view, frame)}
         <pagehand-composer .view=${view} @focusin=${() => frame.parts.load("conversation")}></pagehand-composer>
         <slot name="footer"></slot>
