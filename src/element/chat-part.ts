@@ -24,12 +24,16 @@ export class ChatPart extends LitElement {
   declare view: View;
 
   protected override createRenderRoot(): HTMLElement {
-    const root = this.getRootNode() as ShadowRoot;
-    const styles = (this.constructor as typeof ChatPart).elementStyles as CSSResult[];
-    const sheets = styles.map((style) => style.styleSheet as CSSStyleSheet);
-    root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, ...sheets])];
+    this.adoptStyles((this.constructor as typeof ChatPart).elementStyles as CSSResult[]);
     this.classList.add("chat-part");
     return this;
+  }
+
+  /** Adds styles to the element's shadow root, such as those of code that was fetched later. */
+  adoptStyles(styles: CSSResult[]): void {
+    const root = this.getRootNode() as ShadowRoot;
+    const sheets = styles.map((style) => style.styleSheet as CSSStyleSheet);
+    root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, ...sheets])];
   }
 }
 

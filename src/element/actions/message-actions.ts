@@ -6,60 +6,34 @@ import type { ChatPart } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
 import { copyText } from "../page/copy-text.js";
 import { actionRow, standingNote } from "./action-row.js";
-import { focusEditor, textEditor } from "./text-editor.js";
+import { ActionStates } from "./action-states.js";
+import type { MessageForms } from "./message-forms.js";
 
 const COPIED_MS = 2_000;
-
-/** What is passing about one message. What the user is writing is kept by the chat. */
-interface State {
-  isCopied?: boolean;
-  /** Feedback that the server has yet to confirm. */
-  sending?: { feedback: Feedback | null };
-  failure?: { error: Error; retry?(): void };
-}
 
 /** What a user can do to a message: copy, edit, rate, comment and regenerate. */
 export class MessageActions {
   readonly #transcript: ChatPart;
   readonly #onOpen: () => void;
-  readonly #states = new Map<string, State>();
+  readonly #states: ActionStates;
+  #forms: MessageForms | undefined;
 
   /** `onOpen` is called when an editor opens, which mustn't then scroll away. */
   constructor(transcript: ChatPart, onOpen: () => void) {
     this.#transcript = transcript;
     this.#onOpen = onOpen;
+    this.#states = new ActionStates(transcript);
   }
 
   /** All that `editor` and `below` draw from, beside the message. */
   inputs({ id }: Message): unknown[] {
-    return [this.#states.get(id), this.#transcript.view.chat.writing[id]];
+    return [this.#states.get(id), this.#transcript.view.chat.writing[id], this.#forms];
   }
 
   /** Takes the place of a user's message while it is edited. */
   editor(message: Message): TemplateResult | undefined {
-    const { chat, t } = this.#transcript.view;
-    const { id, role, parts } = message;
-    const text = chat.writing[id];
-    if (role !== "user" || text === undefined) return undefined;
-    const onSubmit = (): void => {
-      chat.write(id, undefined);
-      chat.act((client) => client.editMessage(id, text.trim()));
-    };
-    return textEditor(
-      {
-        part: "editor",
-        id,
-        label: t("edit"),
-        text,
-        hint: t("editHint"),
-        submitLabel: t("send"),
-        canSubmit: text.trim() !== "" || parts.some(({ type }) => type !== "text"),
-        onInput: (written) => chat.write(id, written),
-        onSubmit,
-        onCancel: () => this.#close(id, "edit"),
-      },
-      t,
-    );
+    const text = message.role === "user" ? this.#writing(message.id) : undefined;
+    return text === undefined ? undefined : this.#forms?.editor(message, text);
   }
 
   /** The row of buttons under a message, and what has come of them. */
@@ -74,9 +48,9 @@ export class MessageActions {
       isCopied,
       feedback,
       onCopy: (button) => this.#copy(message, button),
-      onEdit: () => this.#open(id, content),
+      onEdit: () => this.#open(id, chat.writing[id] ?? content),
       onRegenerate: () => chat.act((client) => client.regenerate()),
-      onRate: (rating) => this.#rate(id, rating, feedback),
+      onRate: (rating) => this.#withForms(id, (forms) => forms.rate(id, rating, feedback)),
       onComment: () => this.#open(id, chat.writing[id] ?? feedback?.comment ?? ""),
     });
     const banner = failure && {
@@ -94,101 +68,47 @@ export class MessageActions {
   }
 
   #comment({ id, status }: Message, feedback: Feedback | undefined): unknown {
-    const { chat, t } = this.#transcript.view;
-    const text = chat.writing[id];
-    if (text === undefined || !feedback || status === "IN_PROGRESS") {
-      const saved = feedback?.comment;
-      return saved ? html`<p class="note saved-comment" dir="auto">${saved}</p>` : nothing;
-    }
-    const onSubmit = async (): Promise<void> => {
-      const isSaved = await this.#send(id, { rating: feedback.rating, comment: text });
-      // The field stays until then, so that a failure loses nothing.
-      if (isSaved && chat.writing[id] === text) this.#close(id, "add-comment");
-    };
-    return textEditor(
-      {
-        part: "comment",
-        id,
-        label: t(feedback.rating === "up" ? "commentUp" : "commentDown"),
-        text,
-        submitLabel: t("send"),
-        canSubmit: text.trim() !== (feedback.comment ?? ""),
-        onInput: (written) => chat.write(id, written),
-        onSubmit,
-        onCancel: () => this.#close(id, "add-comment"),
-      },
-      t,
-    );
+    const text = this.#writing(id);
+    if (text !== undefined && feedback && status !== "IN_PROGRESS")
+      return this.#forms?.comment(id, text, feedback);
+    const saved = feedback?.comment;
+    return saved ? html`<p class="note saved-comment" dir="auto">${saved}</p>` : nothing;
   }
 
-  /** A second press on a thumb takes the rating back. A thumb down also asks why. */
-  async #rate(id: string, rating: Feedback["rating"], before: Feedback | undefined): Promise<void> {
-    const { chat } = this.#transcript.view;
-    const isTakenBack = before?.rating === rating;
-    const asksWhy = rating === "down" && !isTakenBack && !before?.comment;
-    if (!chat.writing[id]) chat.write(id, asksWhy ? "" : undefined);
-    void this.#send(id, isTakenBack ? null : { ...before, rating });
-    if (!asksWhy) return;
-    // The focus stays on the thumb: the comment is optional, and a phone would show its keyboard.
-    await this.#drawn();
-    this.#row(id)?.parentElement?.scrollIntoView({ block: "nearest" });
-  }
-
-  async #send(id: string, feedback: Feedback | null): Promise<boolean> {
-    const sending = { feedback };
-    this.#change(id, { sending, failure: undefined });
-    let failure: State["failure"];
-    try {
-      await this.#transcript.view.chat.binding.use().sendFeedback(id, feedback);
-    } catch (thrown) {
-      // A comment is sent again from its field, which is still open.
-      const retry = feedback?.comment ? undefined : () => void this.#send(id, feedback);
-      failure = { error: toError(thrown), retry };
-    }
-    // The view is a frame behind the client, and the thumb would flicker in between.
-    this.#transcript.view.chat.host.requestUpdate();
-    await this.#transcript.view.chat.host.updateComplete;
-    if (this.#states.get(id)?.sending === sending)
-      this.#change(id, { sending: undefined, failure });
-    return !failure;
+  /** What the user is writing for a message. If the last page left it, its field has yet to be fetched. */
+  #writing(id: string): string | undefined {
+    const text = this.#transcript.view.chat.writing[id];
+    const isDue = text !== undefined && !this.#forms && !this.#states.get(id)?.failure;
+    if (isDue) void this.#withForms(id);
+    return text;
   }
 
   async #copy({ id, content }: Message, button: HTMLElement): Promise<void> {
     if (!(await copyText(content, button))) {
       const error = new Error("The browser didn't allow access to the clipboard.");
-      return this.#change(id, { failure: { error } });
+      return this.#states.change(id, { failure: { error } });
     }
-    this.#change(id, { isCopied: true, failure: undefined });
-    setTimeout(() => this.#change(id, { isCopied: false }), COPIED_MS);
+    this.#states.change(id, { isCopied: true, failure: undefined });
+    setTimeout(() => this.#states.change(id, { isCopied: false }), COPIED_MS);
   }
 
-  async #open(id: string, text: string): Promise<void> {
-    this.#transcript.view.chat.write(id, text);
-    this.#onOpen();
-    await this.#drawn();
-    focusEditor(this.#transcript, id);
+  #open(id: string, text: string): void {
+    void this.#withForms(id, (forms) => {
+      this.#onOpen();
+      void forms.open(id, text);
+    });
   }
 
-  /** Closes an editor, and gives the focus back to the button that opens it. */
-  async #close(id: string, opener: string): Promise<void> {
-    const hadFocus = this.#transcript.matches(":focus-within");
-    this.#transcript.view.chat.write(id, undefined);
-    this.#change(id, { failure: undefined });
-    await this.#drawn();
-    if (hadFocus) this.#row(id)?.querySelector<HTMLElement>(`[part="${opener}"]`)?.focus();
-  }
-
-  #row(id: string): HTMLElement | null {
-    return this.#transcript.querySelector(`[part="actions"][data-for="${CSS.escape(id)}"]`);
-  }
-
-  #drawn(): Promise<unknown> {
-    this.#transcript.requestUpdate();
-    return this.#transcript.updateComplete;
-  }
-
-  #change(id: string, change: State): void {
-    this.#states.set(id, { ...this.#states.get(id), ...change });
-    this.#transcript.requestUpdate();
+  async #withForms(id: string, use?: (forms: MessageForms) => void): Promise<void> {
+    try {
+      const { MessageForms } = await import("./message-forms.js");
+      // Its styles have nowhere to go if the chat has left the page meanwhile.
+      if (!this.#transcript.isConnected) return;
+      this.#forms ??= new MessageForms(this.#transcript, this.#states);
+    } catch (thrown) {
+      return this.#states.change(id, { failure: { error: toError(thrown) } });
+    }
+    this.#states.change(id, { failure: undefined });
+    use?.(this.#forms);
   }
 }

@@ -3,7 +3,6 @@ import { guard } from "lit/directives/guard.js";
 import type { Message } from "../../client/snapshot.js";
 import { MessageActions } from "../actions/message-actions.js";
 import { actionStyles } from "../actions/styles.js";
-import { textEditorStyles } from "../actions/text-editor.js";
 import { ChatPart } from "../chat-part.js";
 import { iconButton } from "../icons.js";
 import { followLink } from "../page/follow-link.js";
@@ -27,7 +26,6 @@ export class Transcript extends ChatPart {
     callStyles,
     reasoningStyles,
     actionStyles,
-    textEditorStyles,
   ];
 
   readonly #appCards = new AppCards();
