@@ -5,6 +5,7 @@ import type { Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
 import { withoutRepeats } from "./base/without-repeats.js";
 import { Engine } from "./engine/engine.js";
+import { type FeedbackEntry, listFeedback } from "./engine/list-feedback.js";
 import { findSetupError, lacksModel, MISSING_MODEL, withEnvironment } from "./environment.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
@@ -38,6 +39,8 @@ export interface AgentServer {
    * ends turns that waited too long, and deletes old data. For a scheduled job on a serverless host.
    */
   sweep(): Promise<void>;
+  /** What all users have said about answers, the latest message first. */
+  listFeedback(): AsyncIterable<FeedbackEntry>;
   /** Deletes all that is stored of a signed-in user, and ends their running turns. */
   deleteUser(id: string): Promise<void>;
   /** Lets running steps finish for `limits.shutdownMs`, and leaves the rest to the next server. */
@@ -137,6 +140,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       if (setupError) throw setupError;
       await engine.sweep();
     },
+    listFeedback: () => listFeedback(store),
     async deleteUser(id) {
       if (setupError) throw setupError;
       await engine.deleteOwner(ownerOfUser(id));

@@ -1,11 +1,14 @@
-// The writes with which a user changes a conversation after the fact.
+// What a user does to a conversation after the fact: editing, rating and renaming.
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import type { Store } from "../turn/store.js";
 import type { Database } from "./database.js";
 import { firstTitle, NOT_REPLACED, toRow } from "./turn-row.js";
 
-export type EditQueries = Pick<Store, "replaceTurns" | "listTurnVersions" | "renameConversation">;
+export type EditQueries = Pick<
+  Store,
+  "replaceTurns" | "listTurnVersions" | "listRatedTurns" | "renameConversation"
+>;
 
 export function editQueries({ db, now }: Database): EditQueries {
   return {
@@ -66,6 +69,21 @@ export function editQueries({ db, now }: Database): EditQueries {
         .where("position", "<", to)
         .orderBy("position")
         .execute(),
+
+    async listRatedTurns(limit, before) {
+      // The condition is written as in the partial index, which a bound 0 wouldn't match.
+      const rated = db
+        .selectFrom("pagehand_turns")
+        .select("body")
+        .where(sql<boolean>`(thumbs_up > 0 or thumbs_down > 0)`)
+        .orderBy("created_at", "desc")
+        .orderBy("id", "desc")
+        .limit(limit);
+      const page = before
+        ? rated.where(sql<boolean>`(created_at, id) < (${before.createdAt}, ${before.id})`)
+        : rated;
+      return (await page.execute()).map(({ body }) => JSON.parse(body));
+    },
 
     async renameConversation(owner, id, title) {
       await db

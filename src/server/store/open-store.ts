@@ -87,6 +87,7 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
     countConversations: guarded("countConversations"),
     listTurnSizes: guarded("listTurnSizes"),
     listTurnVersions: guarded("listTurnVersions"),
+    listRatedTurns: guarded("listRatedTurns"),
     renameConversation: guarded("renameConversation"),
     deleteConversation: guarded("deleteConversation"),
     deleteOwner: guarded("deleteOwner"),

@@ -163,7 +163,8 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
         if (!(await enter({ id, owner, tenant, title }, transaction)).numAffectedRows) return false;
         if (position > 0) {
           const [last] = (await lastTurn({ id }, transaction)).rows;
-          if (!last || !hasEnded(last.status)) return false;
+          // After an edit the last turn is another, and the new one's place and window are wrong.
+          if (!last || last.id !== turn.follows || !hasEnded(last.status)) return false;
         }
 
         const { numAffectedRows } = await insert({ ...toRow(turn), dueInMs }, transaction);

@@ -1,4 +1,5 @@
 // A turn as schema 1 stored it, and its conversion.
+import type { Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
 import type { Call, Step, Turn } from "../turn/turn.js";
 import { toCount } from "./turn-row.js";
@@ -42,6 +43,7 @@ function upgradeCall({ approval, state, ...call }: Schema1Call): Call {
   const isWaiting = state === "awaiting-approval";
   return {
     ...call,
+    outcome: call.outcome && upgradeOutcome(call.outcome),
     state: isWaiting ? "waiting" : state,
     ask: approval && {
       ...approval,
@@ -50,4 +52,11 @@ function upgradeCall({ approval, state, ...call }: Schema1Call): Call {
       answer: isWaiting ? undefined : { approved: true },
     },
   };
+}
+
+/** Schema 1 said only in words that a call had been cut short, and may have taken effect. */
+function upgradeOutcome(outcome: Outcome): Outcome {
+  const { code, error = "" } = outcome;
+  const wasStopped = code === "stopped" && error.includes("stopped while it ran");
+  return wasStopped || code === "timeout" ? { ...outcome, started: true } : outcome;
 }

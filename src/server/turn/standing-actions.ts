@@ -37,9 +37,11 @@ function actionsBeforeUndo({ name, arguments: args, outcome }: Call): PastAction
   const { script } = outcome;
   const listed = (script?.calls ?? [])
     .filter(({ readOnly }) => !readOnly)
-    .flatMap((call) =>
-      toAction(call.functionName, effectOf(call), 1, { arguments: detail(call.arguments) }),
-    );
+    .flatMap((call) => {
+      // A page that sends no `code` sends no `started` either, so its failed calls may have begun.
+      const effect = effectOf({ ...call, started: call.started ?? call.code === undefined });
+      return toAction(call.functionName, effect, 1, { arguments: detail(call.arguments) });
+    });
   const counted = (script ? countOmittedCalls(script) : [])
     .filter(({ readOnly }) => !readOnly)
     .flatMap(({ functionName, effect, count }) => toAction(functionName, effect, count));

@@ -71,6 +71,8 @@ export interface Store extends FileStore {
   listTurnSizes(conversationId: string, from: number): Promise<TurnSize[]>;
   /** The same for the turns before position `to`. */
   listTurnVersions(conversationId: string, to: number): Promise<TurnVersion[]>;
+  /** Of all owners, the latest first, and those that an edit replaced too. */
+  listRatedTurns(limit: number, before?: Pick<Turn, "createdAt" | "id">): Promise<Turn[]>;
   renameConversation(owner: string, id: string, title: string): Promise<void>;
   /** These two return the ids of the unfinished turns that they deleted. */
   deleteConversation(id: string): Promise<string[]>;
