@@ -34,11 +34,12 @@ const LAYERS = {
   client: [...SHARED, "sandbox"],
   "index.ts": [...SHARED, "client"],
 
-  element: VIEW,
+  form: [...SHARED, "catalog/schema-facts.ts"],
+  element: [...VIEW, "form"],
   bindings: [...VIEW, "element"],
   react: [...VIEW, "element", "bindings"],
   vue: [...VIEW, "element", "bindings"],
-  devtools: [...VIEW, "catalog"],
+  devtools: [...VIEW, "catalog", "form"],
   webmcp: VIEW,
 
   "server/base": SHARED,

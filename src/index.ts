@@ -13,6 +13,7 @@ export type {
   Message,
   MessagePart,
   MessageStatus,
+  Question,
   Snapshot,
 } from "./client/snapshot.js";
 export {

@@ -5,6 +5,7 @@ type SameName =
   | "attach"
   | "removeAttachment"
   | "getAttachment"
+  | "answerQuestion"
   | "stop"
   | "retry"
   | "undo"
@@ -39,6 +40,7 @@ export function chatActions(client: AgentClient): ChatActions {
     stop: () => client.stop(),
     approve: (...args) => client.approveFunction(...args),
     reject: (...args) => client.rejectFunction(...args),
+    answerQuestion: (invocationId, answer) => client.answerQuestion(invocationId, answer),
     newConversation: () => client.newConversation(),
     openConversation: (id) => client.openConversation(id),
     getConversations: (page) => client.getConversations(page),

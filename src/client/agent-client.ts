@@ -62,6 +62,7 @@ export class AgentClient {
     };
     const declarations = new PageDeclarations({
       scripts: options.scripts,
+      askUser: options.askUser,
       run: (name, args, registry) => this.#invoke(name, args, undefined, registry),
       onChange: () => events.emit("functions:change", undefined),
       warn,
@@ -274,9 +275,28 @@ export class AgentClient {
     this.#resumeAfterLoad();
   }
 
-  /** `forScript` also covers the rest of the function's calls in that script. False if none waits. */
-  approveFunction(invocationId: string, options: { forScript?: boolean } = {}): boolean {
-    return this.#session.services.approvals.answer(invocationId, { ...options, approved: true });
+  /**
+   * False if the call doesn't wait. `arguments` replaces the model's: if the schema rules them out
+   * this throws, and the call goes on waiting. `forScript` also covers the rest of the function's
+   * calls in that script, as the script makes them.
+   */
+  approveFunction(
+    invocationId: string,
+    options: { arguments?: unknown; forScript?: boolean } = {},
+  ): boolean {
+    const edit = toJson(options.arguments);
+    const decision = { approved: true, forScript: options.forScript, arguments: edit };
+    return this.#session.services.approvals.answer(invocationId, decision);
+  }
+
+  /** False if the question doesn't wait. If the answer doesn't fit it, this throws and it goes on waiting. */
+  answerQuestion(invocationId: string, answer: unknown): boolean {
+    return this.#session.services.questions.answer(invocationId, toJson(answer) ?? null);
+  }
+
+  /** For a UI that shows `snapshot.questions`: turns `askUser` on, unless the option is false. */
+  showQuestions(): () => void {
+    return this.#app.declarations.addQuestionView();
   }
 
   rejectFunction(

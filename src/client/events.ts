@@ -1,7 +1,7 @@
 import type { AgentError } from "../protocol/errors.js";
 import type { Outcome, OutcomeStatus } from "../protocol/outcome.js";
 import type { Warning } from "../protocol/wire.js";
-import type { Invocation, Message } from "./snapshot.js";
+import type { Invocation, Message, Question } from "./snapshot.js";
 
 export interface FunctionResult {
   invocationId: string;
@@ -29,6 +29,7 @@ export interface MessageChunk {
 export interface ClientEvents {
   "function:invoke": Invocation;
   "function:awaiting-approval": Invocation;
+  "function:awaiting-answer": Question;
   "function:progress": { invocationId: string; functionName: string; progress: number };
   "function:result": FunctionResult;
   /** A function, group or scenario was added, replaced or removed. */

@@ -25,6 +25,8 @@ export interface AgentClientOptions {
   registry?: Registry;
   /** Offers the `script` tool. By default, whenever a grouped function is registered. */
   scripts?: boolean;
+  /** Offers the `ask_user` tool. By default, while `<rtc-agent>` shows this client. */
+  askUser?: boolean;
   /** Holds a call for a person when it returns true or throws. It can't waive an approval. */
   approvalPolicy?: (invocation: Invocation) => MaybePromise<boolean>;
   /** With `false`, an unfinished turn waits for `resume()`. */

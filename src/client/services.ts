@@ -1,5 +1,5 @@
 import type { AgentError } from "../protocol/errors.js";
-import type { Approvals } from "./calls/approvals.js";
+import type { Approvals, Questions } from "./calls/waitlist.js";
 import type { ClientEvents, Emitter } from "./events.js";
 import type { PageFiles } from "./files/page-files.js";
 import type { Connectivity } from "./http/connectivity.js";
@@ -31,6 +31,7 @@ export interface Services extends App {
   handover: Handover;
   memory: TabMemory;
   approvals: Approvals;
+  questions: Questions;
   lifecycle: PageLifecycle;
   readiness: Readiness;
   /** By call id: what `undo` needs of this page's calls, where IndexedDB doesn't have it. */

@@ -1,15 +1,17 @@
 import type { Json } from "../base/json.js";
 import type { CallView } from "../functions/call-view.js";
+import type { JsonSchema } from "../protocol/catalog.js";
 import type { AgentError } from "../protocol/errors.js";
 import type { FilePart, FileRules } from "../protocol/files.js";
 import type { Feedback, StandingAction } from "../protocol/message-actions.js";
+import type { QuestionBody } from "../protocol/questions.js";
 
 /** All that a UI shows. It is immutable, and what didn't change keeps its identity. */
 export interface Snapshot {
   conversationId: string | undefined;
   messages: readonly Message[];
   /** `loading`: the history is being fetched. `working` covers a whole turn, its calls included. */
-  status: "idle" | "loading" | "working" | "awaiting-approval";
+  status: "idle" | "loading" | "working" | "awaiting-approval" | "awaiting-answer";
   /** True while the server can't be reached. The client keeps trying. */
   offline: boolean;
   /** Why the answer is taking a while: the model is `slow` to go on, or the server is `busy`. */
@@ -19,10 +21,12 @@ export interface Snapshot {
    * that `continueHere()` takes the turn over.
    */
   elsewhere?: "working" | "closed";
-  /** This tab's unfinished turns in conversations other than the open one. */
+  /** This tab's unfinished turns in other conversations. `awaiting-approval` covers questions too. */
   background?: readonly { conversationId: string; status: "working" | "awaiting-approval" }[];
   /** The calls that wait for a person, oldest first, except those of other conversations. */
   approvals: readonly Approval[];
+  /** The open conversation's questions that wait for an answer, oldest first. */
+  questions: readonly Question[];
   /** The files that `attach()` has gathered for the next message. */
   attachments: readonly Attachment[];
   /** Why the last turn failed or the history didn't load. The next message clears it. */
@@ -36,6 +40,7 @@ export const EMPTY_SNAPSHOT: Snapshot = {
   status: "idle",
   offline: false,
   approvals: [],
+  questions: [],
   attachments: [],
   error: undefined,
 };
@@ -99,8 +104,18 @@ export interface Approval extends Invocation {
   /** What the function's `confirm` asks. */
   question?: string;
   description?: string;
+  /** The function's schema, for a form in which the arguments can be edited. */
+  parameters?: JsonSchema;
+  /** The call was approved with edited arguments, and its function refused those for these reasons. */
+  problems?: readonly string[];
   /** The person was asked about this call before, but what they were shown has changed since. */
   changed?: boolean;
   /** The script that makes the call. One answer can cover the rest of its calls to this function. */
   scriptId?: string;
+}
+
+/** What the model asks with `ask_user`. Any text answers it, whatever else it offers. */
+export interface Question extends QuestionBody {
+  invocationId: string;
+  conversationId: string;
 }

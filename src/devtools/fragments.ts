@@ -17,6 +17,7 @@ const STATUS_WORDS: Record<CallStatus, string> = {
   streaming: "Being written",
   pending: "Waiting",
   "awaiting-approval": "Needs approval",
+  "awaiting-answer": "Needs an answer",
   running: "Running",
   success: "Success",
   error: "Error",

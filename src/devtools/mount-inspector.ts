@@ -1,5 +1,6 @@
 import { adoptStyles } from "lit";
 import type { AgentClient } from "../client/agent-client.js";
+import { fieldLayout } from "../form/styles.js";
 import { frameStyles } from "./frame-styles.js";
 import { Inspector } from "./inspector.js";
 import { paneStyles } from "./pane-styles.js";
@@ -22,7 +23,7 @@ export function mountInspector(client: AgentClient, options: InspectorOptions = 
 
   const host = document.createElement("pagehand-inspector");
   const root = host.attachShadow({ mode: "open" });
-  adoptStyles(root, [frameStyles, paneStyles]);
+  adoptStyles(root, [frameStyles, paneStyles, fieldLayout]);
   ignoreRepeatedPresses(root);
   host.toggleAttribute("inline", Boolean(options.container));
   if (options.theme) host.setAttribute("theme", options.theme);

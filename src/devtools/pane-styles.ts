@@ -30,12 +30,12 @@ export const paneStyles = css`
   }
 
   form { display: grid; grid-template-columns: minmax(0, 1fr); gap: 11px; }
-  .label { display: flex; align-items: baseline; justify-content: space-between; gap: 8px; margin-bottom: 4px; }
+  .form-label { margin-bottom: 4px; }
   label { font: 600 12px/1.5 var(--mono); }
-  .label span, .field p { color: var(--muted); font-size: 11.5px; }
-  .label span { flex: none; }
-  .field p { margin-top: 3px; }
-  input, select, textarea {
+  .form-label span, .form-help p { color: var(--muted); font-size: 11.5px; }
+  .form-help p { margin-top: 3px; }
+  [data-kind="json"] .form-copy { min-height: 68px; }
+  input, select, textarea, .form-copy {
     display: block; width: 100%; min-height: 31px; padding: 5px 9px; font: 12px/1.55 var(--mono); color: inherit;
     border: 1px solid var(--field-border); border-radius: 7px; background: var(--background);
   }

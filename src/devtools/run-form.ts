@@ -1,13 +1,17 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { createRef, ref } from "lit/directives/ref.js";
-import { isObject, type Json } from "../base/json.js";
+import { isObject, type Json, type JsonObject } from "../base/json.js";
 import { toError } from "../base/to-error.js";
 import { exampleValue } from "../catalog/example-value.js";
+import { rulesOf } from "../catalog/schema-facts.js";
 import type { AgentClient } from "../client/agent-client.js";
+import { parseJson } from "../form/control-text.js";
+import { type Field, formFields } from "../form/fields.js";
+import { renderField } from "../form/render-field.js";
+import { type Draft, formValues, textOf, withText } from "../form/values.js";
 import type { FunctionDeclaration } from "../protocol/catalog.js";
 import { failed, type Outcome } from "../protocol/outcome.js";
-import { type Field, formFields, formValues, parseJson } from "./form-fields.js";
 import { icon, jsonBlock, statusChip, textBlock } from "./fragments.js";
 
 /** Runs one function by hand. It starts with the example from the function's docs. */
@@ -16,7 +20,10 @@ export class RunForm {
   readonly #fn: FunctionDeclaration;
   readonly #update: () => void;
   readonly #outcome = createRef();
-  #fields: Field[];
+  #fields: Field[] = [];
+  /** What the form was filled with, and what has been typed over that. */
+  #values: JsonObject = {};
+  #draft: Draft = {};
   /** The arguments, while they are edited as one text. */
   #json: string | undefined;
   #running: AbortController | undefined;
@@ -29,7 +36,7 @@ export class RunForm {
     const { parameters } = fn;
     const example = exampleValue({ type: "object", ...parameters }, fn.examples, "required");
     const values = isObject(example.value) ? example.value : {};
-    this.#fields = formFields(parameters, values);
+    this.#fill(values);
     // A form has no way to show a choice between sets of parameters.
     if (parameters.anyOf ?? parameters.oneOf ?? parameters.allOf)
       this.#json = JSON.stringify(values, undefined, 2);
@@ -49,7 +56,7 @@ export class RunForm {
       if (!this.#running) this.#run();
     };
     const cancel = html`<button type="button" class="button" @click=${() => this.cancel()}>Cancel</button>`;
-    return html`<form novalidate @submit=${submit}>
+    return html`<form novalidate @submit=${submit} @keydown=${submitOnEnter}>
       ${this.#json === undefined ? this.#renderFields() : this.#renderJson(this.#json)}
       <div class="actions">
         <button class="button primary" id="run" aria-disabled=${this.isRunning}>${icon("play")}Run</button>
@@ -62,24 +69,37 @@ export class RunForm {
     </form>`;
   }
 
+  #fill(values: JsonObject): void {
+    this.#fields = formFields(this.#fn.parameters, values, { technical: true });
+    this.#values = values;
+    this.#draft = {};
+  }
+
   #renderFields(): unknown {
     if (this.#fields.length === 0) return html`<p class="muted">It declares no parameters.</p>`;
-    return this.#fields.map(
-      (field, index) => html`<div class="field">
-        <div class="label"><label for="field-${index}">${field.name || '""'}</label>
-          <span>${typeLabel(field)}${field.required ? ", required" : ""}</span></div>
-        ${control(field, index)}
-        <p id="hint-${index}" ?hidden=${!field.hint}>${field.hint}</p>
-      </div>`,
-    );
+    return this.#fields.map((field, index) => {
+      const rules = rulesOf(field.schema, String).join(", ");
+      return renderField(field, {
+        id: `field-${index}`,
+        text: textOf(field, this.#draft),
+        label: field.path.join(".") || '""',
+        note: `${typeLabel(field)}${field.required ? ", required" : ""}`,
+        hint: [field.schema.description, rules].filter(Boolean).join(" · "),
+        choiceLabel,
+        onInput: (text) => {
+          this.#draft = withText(this.#draft, field, text);
+          this.#update();
+        },
+      });
+    });
   }
 
   #renderJson(text: string): TemplateResult {
     const onInput = (event: Event): void => {
       this.#json = (event.target as HTMLTextAreaElement).value;
     };
-    return html`<div class="field">
-      <div class="label"><label for="json">Arguments</label><span>JSON</span></div>
+    return html`<div class="form-field">
+      <div class="form-label"><label for="json">Arguments</label><span>JSON</span></div>
       <textarea id="json" rows="7" spellcheck="false" .value=${live(text)} @input=${onInput}></textarea>
     </div>`;
   }
@@ -93,16 +113,19 @@ export class RunForm {
   }
 
   #arguments(): Json {
-    return this.#json === undefined
-      ? formValues(this.#fields)
-      : parseJson(this.#json, "the arguments");
+    if (this.#json === undefined) return formValues(this.#fields, this.#values, this.#draft);
+    try {
+      return parseJson(this.#json);
+    } catch (cause) {
+      throw new Error(`Invalid JSON in the arguments: ${toError(cause).message}`, { cause });
+    }
   }
 
   #switchEditor(): void {
     try {
       const values = this.#arguments();
       if (!isObject(values)) throw new Error("Only an object can be edited as a form.");
-      this.#fields = formFields(this.#fn.parameters, values);
+      this.#fill(values);
       this.#json = this.#json === undefined ? JSON.stringify(values, undefined, 2) : undefined;
     } catch (error) {
       this.#last = failed("invalid_json", toError(error).message);
@@ -126,31 +149,22 @@ export class RunForm {
   }
 }
 
-function typeLabel({ types, input }: Field): string {
-  if (types.length === 0) return "JSON";
-  const label = types.join(" or ");
-  return input === "json" && types.includes("string") ? `${label}, as JSON` : label;
+/** As in a one-line field. JSON needs its line breaks, and elsewhere Shift+Enter makes one. */
+function submitOnEnter(event: KeyboardEvent): void {
+  const control = event.target as HTMLTextAreaElement;
+  const isText = control.matches(':is([data-kind="text"], [data-kind="mixed"]) textarea');
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || !isText) return;
+  event.preventDefault();
+  control.form?.requestSubmit();
 }
 
-function control(field: Field, index: number): TemplateResult {
-  const id = `field-${index}`;
-  const hint = `hint-${index}`;
-  const onInput = (event: Event): void => {
-    field.text = (event.target as HTMLInputElement).value;
-  };
-  if (field.input === "choice") {
-    const options = field.choices.map((choice) => {
-      const value = JSON.stringify(choice);
-      const label = typeof choice === "string" && choice ? choice : value;
-      return html`<option value=${value} .selected=${live(value === field.text)}>${label}</option>`;
-    });
-    return html`<select id=${id} aria-describedby=${hint} @input=${onInput}>
-      <option value="" .selected=${live(!field.text)}>(not set)</option>${options}</select>`;
-  }
-  if (field.input === "json") {
-    return html`<textarea id=${id} aria-describedby=${hint} rows="3" spellcheck="false"
-      .value=${live(field.text)} @input=${onInput}></textarea>`;
-  }
-  return html`<input id=${id} aria-describedby=${hint} autocomplete="off" spellcheck="false"
-    inputmode=${field.input === "number" ? "decimal" : "text"} .value=${live(field.text)} @input=${onInput}>`;
+function typeLabel({ types, kind }: Field): string {
+  if (types.length === 0) return "JSON";
+  const label = types.join(" or ");
+  return kind === "json" && types.includes("string") ? `${label}, as JSON` : label;
+}
+
+function choiceLabel(choice: Json | undefined): string {
+  if (choice === undefined) return "(not set)";
+  return typeof choice === "string" && choice ? choice : JSON.stringify(choice);
 }

@@ -42,7 +42,7 @@ export class Chat {
   /** Whether the focus is in the chat, or was until its element was taken away. */
   hasFocus = false;
   /**
-   * Unfinished edits, comments and titles, by the id of their message or conversation. One shows
+   * Unfinished edits, comments, titles and forms, by the id of what they are for. One shows
    * only beside what it is for, and so never to another user.
    */
   writing: Readonly<Record<string, string | undefined>> = {};
@@ -149,9 +149,9 @@ export class Chat {
   /** Reads the client, brings the draft and the screen in line with it, and returns what to draw. */
   takeSnapshot(): Snapshot {
     const { snapshot, isWaking } = this.binding;
-    const asked = this.#shown?.approvals ?? [];
+    const asked = this.#shown ? waitingKeys(this.#shown) : [];
     this.#shown = snapshot;
-    if (snapshot.approvals.some((approval) => isNew(approval, asked))) {
+    if (waitingKeys(snapshot).some((key) => !asked.includes(key))) {
       this.#screen = "chat";
       if (!this.host.inline) this.host.open = true;
     }
@@ -227,11 +227,18 @@ export class Chat {
   }
 }
 
-function isNew(approval: Approval, asked: readonly Approval[]): boolean {
-  return !asked.some((other) => approvalKey(other) === approvalKey(approval));
+/** Names all that waits for the user, in the order in which the chat asks. */
+export function waitingKeys({ questions, approvals }: Snapshot): string[] {
+  return [...questions.map(({ invocationId }) => invocationId), ...approvals.map(approvalKey)];
 }
 
 /** Differs for each question, so a call that is asked about again counts as a new one. */
-export function approvalKey({ invocationId, question, description, changed }: Approval): string {
-  return JSON.stringify([invocationId, question, description, changed]);
+export function approvalKey({
+  invocationId,
+  question,
+  description,
+  changed,
+  problems,
+}: Approval): string {
+  return JSON.stringify([invocationId, question, description, changed, problems]);
 }

@@ -32,8 +32,9 @@ export class ClientBinding {
   #registry: Registry | undefined;
   #scenariosUrl: string | undefined;
   #connected = false;
-  #undo: Partial<Record<"registry" | "scenarios" | "change" | "functions" | "user", () => void>> =
-    {};
+  #undo: Partial<
+    Record<"registry" | "questions" | "scenarios" | "change" | "functions" | "user", () => void>
+  > = {};
   #waking = new AbortController();
 
   constructor(hooks: BindingHooks) {
@@ -188,6 +189,7 @@ export class ClientBinding {
 
   #listen(): void {
     const { onChange, onUserChange } = this.#hooks;
+    this.#undo.questions ??= this.#client?.showQuestions();
     this.#undo.change ??= this.#client?.subscribe(onChange);
     this.#undo.functions ??= this.#client?.on("functions:change", onChange);
     this.#undo.user ??= this.#client?.on("user:change", onUserChange);

@@ -25,7 +25,7 @@ export function frame(view: View, props: Frame): TemplateResult {
 
 function launcher({ chat: { host }, snapshot, t, title }: View, { parts }: Frame): TemplateResult {
   const { status } = snapshot;
-  const isBusy = status === "working" || status === "awaiting-approval";
+  const isBusy = status !== "idle" && status !== "loading";
   const activity = isBusy ? status : backgroundActivity(snapshot);
   const prepare = (): unknown => parts.load("panel");
   return html`<button part="launcher" aria-label=${t("open", { title })} aria-haspopup="dialog"

@@ -5,10 +5,13 @@ import type { UndoView } from "../protocol/undo.js";
 import type { CallCount } from "./script-report.js";
 
 /** `streaming`: the model is still writing the call, which may yet come to nothing. */
-export type CallStatus = "streaming" | "pending" | "awaiting-approval" | "running" | OutcomeStatus;
+export type CallStatus =
+  "streaming" | "pending" | "awaiting-approval" | "awaiting-answer" | "running" | OutcomeStatus;
 
 export function isFinished(status: CallStatus): status is OutcomeStatus {
-  return !["streaming", "pending", "awaiting-approval", "running"].includes(status);
+  return (
+    status === "success" || status === "error" || status === "cancelled" || status === "unknown"
+  );
 }
 
 /** A call as a UI shows it. Each change makes a new object. */
@@ -18,6 +21,10 @@ export interface CallView {
   functionName: string;
   /** As the model sent them, and unfinished while `streaming`. For a script, `{ code }`. */
   arguments: Json;
+  /** Set if a person edited the arguments: the model's. `arguments` is then what ran. */
+  proposed?: Json;
+  /** For `ask_user`: what was asked. Once it is answered, `result` is `{ answer }`. */
+  question?: string;
   status: CallStatus;
   /** The number that the handler last passed to `onProgress`. */
   progress?: number;

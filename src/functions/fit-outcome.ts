@@ -133,8 +133,9 @@ function chooseCalls(calls: ScriptCall[], bytes: number): Map<number, ScriptCall
 }
 
 /**
- * Writes and failures come before plain reads. Among them, each kind of call takes its turn, so that
- * 249 refunds that worked can't crowd out the one that failed, nor 600 failures the one write.
+ * What a person edited comes first. Writes and failures come before plain reads. Among them, each
+ * kind of call takes its turn, so that 249 refunds that worked can't crowd out the one that failed,
+ * nor 600 failures the one write.
  */
 function byImportance(calls: ScriptCall[]): { call: ScriptCall; index: number }[] {
   const seen = new Map<string, number>();
@@ -146,6 +147,7 @@ function byImportance(calls: ScriptCall[]): { call: ScriptCall; index: number }[
   });
   return ranked.sort(
     (a, b) =>
+      Number(a.call.proposed === undefined) - Number(b.call.proposed === undefined) ||
       Number(isPlainRead(a.call)) - Number(isPlainRead(b.call)) ||
       a.earlierOfItsKind - b.earlierOfItsKind ||
       Number(a.call.status === "success") - Number(b.call.status === "success"),
@@ -156,9 +158,10 @@ function byImportance(calls: ScriptCall[]): { call: ScriptCall; index: number }[
 function shortenCall(call: ScriptCall, bytesEach: number): ScriptCall {
   const shortened = { ...call };
   const cut = (text: string): string => `${cutAsJsonString(text, bytesEach - countBytes("…"))}…`;
-  if (jsonBytes(call.arguments) > bytesEach) {
-    const args = call.arguments;
-    shortened.arguments = cut(typeof args === "string" ? args : JSON.stringify(args));
+  for (const field of ["arguments", "proposed"] as const) {
+    const args = call[field];
+    if (args !== undefined && jsonBytes(args) > bytesEach)
+      shortened[field] = cut(typeof args === "string" ? args : JSON.stringify(args));
   }
   if (call.error && jsonBytes(call.error) > bytesEach) shortened.error = cut(call.error);
   return shortened;

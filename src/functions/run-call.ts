@@ -47,6 +47,8 @@ export function isSameReview(one: Review, other: Review): boolean {
 export interface Consent {
   /** Whether it still holds for the call as it is about to start. */
   covers(review: Review): boolean;
+  /** What they put in place of the arguments. The review stays that of those they were shown. */
+  arguments?: Json;
 }
 
 /** The outcome of a call that may not run, a person's consent, or nothing if nobody had to be asked. */
@@ -64,8 +66,8 @@ export interface CallResult {
 /** The one way to a handler: look up, validate, approve, then hooks and handler. Never rejects. */
 export async function runCall(name: string, args: Json, site: CallSite): Promise<CallResult> {
   const { signal } = site.context;
-  const prepare = (): Promise<ReviewedCall | CallResult> =>
-    unlessAborted(checkAndReview(name, args, site), signal);
+  const prepare = (given = args): Promise<ReviewedCall | CallResult> =>
+    unlessAborted(checkAndReview(name, given, site), signal);
   try {
     let call = await prepare();
     while ("fn" in call) {
@@ -73,15 +75,21 @@ export async function runCall(name: string, args: Json, site: CallSite): Promise
       if (verdict && "status" in verdict) return { outcome: verdict };
       const refusal = await site.begin?.();
       if (refusal) return { outcome: refusal };
+      const edited =
+        verdict?.arguments === undefined ? undefined : await prepare(verdict.arguments);
+      if (edited && !("fn" in edited)) return edited;
 
       // While the call waited, the page may have changed what it would do, or replaced its function.
       const isAsChecked = !verdict && site.find(name) === call.fn;
       if (!isAsChecked) call = await prepare();
       if (!("fn" in call)) break;
+      if (edited && edited.fn !== call.fn) continue;
       if (isAsChecked || (verdict ? verdict.covers(call.review) : !call.review.required)) {
         signal.throwIfAborted();
         site.onStart?.();
-        return await runHandler(call, site);
+        const result = await runHandler(edited ?? call, site);
+        if (edited) result.outcome.arguments = edited.args;
+        return result;
       }
     }
     return call;

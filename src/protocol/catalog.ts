@@ -82,6 +82,8 @@ export interface Catalog {
   scenarios: Scenario[];
   /** Whether the page runs scripts. */
   scripts: boolean;
+  /** Set if the page shows the model's questions. */
+  askUser?: boolean;
 }
 
 /** The group in a function's path, or undefined for a flat function. */

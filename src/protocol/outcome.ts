@@ -7,6 +7,8 @@ export type OutcomeStatus = "success" | "error" | "cancelled" | "unknown";
 /** The one result that every call gets. */
 export interface Outcome {
   status: OutcomeStatus;
+  /** What it ran with, if a person edited the arguments. */
+  arguments?: Json;
   result?: Json;
   /** What the model is told in place of `result`, if the function has `toModelOutput`. */
   modelOutput?: Json;
@@ -42,6 +44,8 @@ export interface ScriptReport {
 export interface ScriptCall {
   functionName: string;
   arguments: Json;
+  /** The script's own arguments, if a person edited them. */
+  proposed?: Json;
   status: OutcomeStatus;
   code?: string;
   error?: string;

@@ -1,9 +1,10 @@
 import type { Json } from "../base/json.js";
-import type { Catalog } from "./catalog.js";
+import type { Catalog, JsonSchema } from "./catalog.js";
 import type { ErrorBody } from "./errors.js";
 import type { FilePart } from "./files.js";
 import type { Feedback, StandingAction, WireRegeneration } from "./message-actions.js";
 import type { Outcome, ScriptReport } from "./outcome.js";
+import type { QuestionBody } from "./questions.js";
 import type { UndoOutcome, UndoReport, UndoView } from "./undo.js";
 
 export const ROUTE_PREFIX = "/chat/v1";
@@ -50,7 +51,7 @@ export interface TurnRequest {
   message?: { text: string; opens?: boolean; replaces?: string; files?: FilePart[] };
   /** By call id. */
   results?: Record<string, Outcome>;
-  /** What a person said to the server tools' calls that wait for one, by call id. */
+  /** What a person said to the questions and server tools' calls that wait for one, by call id. */
   answers?: Record<string, WireAnswer>;
   /** The short form of `answers`: these calls are approved, as they were first asked about. */
   approved?: string[];
@@ -87,7 +88,10 @@ export interface SealedJournal {
 /** An answer counts only for the round in which its question was asked. */
 export interface WireAnswer {
   round: number;
-  /** For an approval, `{ approved: true }`. A refusal is sent as the call's result. */
+  /**
+   * For a question, the answer. For an approval `{ approved: true }`, with `arguments` if the person
+   * edited them. A refusal is sent as the call's result.
+   */
   value: Json;
 }
 
@@ -108,6 +112,8 @@ export interface CallProgress {
    * the server has accepted a later report that calls it `running`.
    */
   state: "queued" | "awaiting-approval" | "running";
+  /** For a `running` call: what a person put in place of the model's arguments. */
+  arguments?: Json;
   /** Present once a script has begun: the calls that it has made so far. */
   script?: ScriptReport;
 }
@@ -134,12 +140,26 @@ export interface WireCall {
    * For a held server tool. If not `required`, the page's policy decides whether to ask. `round`
    * starts at 0, and goes up when the question has changed and must be asked again.
    */
-  approval?: { required: boolean; question?: string; description: string; round?: number };
+  approval?: WireApproval;
+  /** For `ask_user`, which is `awaiting-approval` until it is answered. */
+  question?: QuestionBody;
   /** For an unfinished page call: what its page last reported. */
   progress?: CallProgress;
   outcome?: Outcome;
   /** Set while it can be undone and nobody has begun to. From then on, see the turn's `undos`. */
   undo?: UndoView;
+}
+
+export interface WireApproval {
+  required: boolean;
+  question?: string;
+  description: string;
+  round?: number;
+  parameters?: JsonSchema;
+  /** Why the tool refused the edit that the last round was answered with. */
+  problems?: string[];
+  /** Once it is approved: what the person put in place of the model's arguments. */
+  arguments?: Json;
 }
 
 export interface WireStep {

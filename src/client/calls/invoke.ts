@@ -68,7 +68,10 @@ export async function invokeAlone(
   for (const source of signals) source.addEventListener("abort", abort);
   if (signals.some(({ aborted }) => aborted)) abort();
 
-  const question = new CallQuestion(services, invocation, { signal });
+  const question = new CallQuestion(services, invocation, {
+    signal,
+    find: lookUp(services, registry).find,
+  });
   const result = await invoke(services, invocation, {
     signal,
     registry,

@@ -4,6 +4,7 @@ import { runInOrder } from "../../functions/run-in-order.js";
 import { undoInputOf, undoKey } from "../../functions/undo-input.js";
 import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
 import { declined, interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
+import type { QuestionBody } from "../../protocol/questions.js";
 import type { WireCall } from "../../protocol/wire.js";
 import { attachmentGetter, keepResultFiles } from "../files/call-files.js";
 import type { Invocation } from "../snapshot.js";
@@ -18,6 +19,7 @@ import {
 } from "../turn/call-transitions.js";
 import { keepReporting } from "../turn/report-progress.js";
 import { UndoKeeper } from "../undo/undo-store.js";
+import { askQuestion } from "./ask-question.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
 import { type JournalRecords, mayHaveStarted, passGate, readJournal } from "./claim-call.js";
 import { invoke, lookUp } from "./invoke.js";
@@ -49,6 +51,8 @@ class StepRun {
   /** The calls that have had neither their turn nor an early question. */
   readonly #ahead: Set<WireCall>;
   readonly #questions = new Map<WireCall, CallQuestion>();
+  /** The model's own questions, each shown once. */
+  readonly #asking = new Map<WireCall, Promise<void>>();
   readonly #keepers = new Map<WireCall, UndoKeeper>();
 
   constructor(turn: ActingTurn, calls: WireCall[], records: JournalRecords) {
@@ -107,6 +111,7 @@ class StepRun {
       approve: async (review) => {
         const decision = await this.#question(call).decide(review);
         wasApproved = decision !== undefined;
+        turn.change((record) => updateCall(record, call.id, { arguments: decision?.arguments }));
         return toVerdict(decision, review);
       },
       // The function may have been replaced by one that writes while the call waited.
@@ -131,20 +136,31 @@ class StepRun {
     return { ...result.outcome, undoKey: undoKey(input) };
   }
 
-  /** A server tool's call, which the page only approves or declines. */
+  /** A call that the server holds: a question, or a tool's call that the page approves or declines. */
   async #answer(call: WireCall): Promise<Outcome | undefined> {
+    if (call.question) {
+      const asking = this.#askUser(call, call.question);
+      void this.#askAhead();
+      await asking;
+      return undefined;
+    }
     try {
       const round = call.approval?.round ?? 0;
-      const question = this.#question(call);
-      const decision = await question.decide(call.approval as Review, { isRepeat: round > 0 });
+      const decision = await this.#question(call).decide(call.approval as Review);
       if (decision?.approved === false) return declined(decision.reason);
-      this.#turn.change((record) =>
-        answerCall(record, call.id, { round, value: { approved: true } }),
-      );
+      const edit = decision?.arguments;
+      const value = { approved: true, ...(edit !== undefined && { arguments: edit }) };
+      this.#turn.change((record) => answerCall(record, call.id, { round, value }));
       return undefined;
     } catch {
       return notStarted();
     }
+  }
+
+  #askUser(call: WireCall, body: QuestionBody): Promise<void> {
+    const asking = this.#asking.get(call) ?? askQuestion(this.#turn, call.id, body);
+    this.#asking.set(call, asking);
+    return asking;
   }
 
   #question(call: WireCall): CallQuestion {
@@ -154,6 +170,9 @@ class StepRun {
       new CallQuestion(turn.services, this.#invocation(call), {
         signal: turn.workSignal,
         turnId: turn.record.turnId,
+        ...(call.runsOn === "server"
+          ? { fromServer: call.approval }
+          : { find: lookUp(turn.services).find }),
         onWaiting: (isWaiting) => {
           const phase = isWaiting ? "awaiting-approval" : "queued";
           turn.change((record) => updateCall(record, call.id, { phase }));
@@ -167,11 +186,11 @@ class StepRun {
   /** While one call waits, the person can already answer the later ones. They still run in order. */
   async #askAhead(): Promise<void> {
     for (const call of [...this.#ahead]) {
+      if (call.question && this.#ahead.delete(call)) void this.#askUser(call, call.question);
       const review = this.#ahead.has(call) && (await this.#reviewOf(call).catch(() => undefined));
       if (!review || !this.#ahead.delete(call)) continue;
-      const isRepeat = (call.approval?.round ?? 0) > 0;
       this.#question(call)
-        .decide(review, { isRepeat })
+        .decide(review)
         .catch(() => {});
     }
   }

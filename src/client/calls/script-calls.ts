@@ -21,9 +21,9 @@ import {
 import { clearToStart } from "../turn/report-progress.js";
 import { scriptOutcome, scriptReport } from "../turn/script-outcome.js";
 import { UndoKeeper } from "../undo/undo-store.js";
-import type { Decision } from "./approvals.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
-import { invoke } from "./invoke.js";
+import { invoke, lookUp } from "./invoke.js";
+import type { Decision } from "./waitlist.js";
 
 const MAY_LAG =
   "The page ended without warning, so a few calls after the listed ones may have run too.";
@@ -108,11 +108,14 @@ export class ScriptCalls {
       signal,
       turnId,
       scriptId,
+      find: lookUp(services).find,
       onWaiting: (isWaiting) => show({ status: isWaiting ? "awaiting-approval" : "pending" }),
     });
 
     show({ readOnly: isReadOnly() });
-    let wasApproved = false;
+    let decision: Decision | undefined;
+    const asEdited = (): Partial<CallView> =>
+      decision?.arguments === undefined ? {} : { arguments: decision.arguments, proposed: args };
     const keeper = this.#keeper;
     const result = await invoke(services, invocation, {
       signal,
@@ -120,20 +123,19 @@ export class ScriptCalls {
       saveFile: (blob) => this.#saveFile(blob),
       approve: (review) =>
         this.#approve(functionName, review, async () => {
-          const decision = await question.decide(review);
-          wasApproved = decision !== undefined;
+          decision = await question.decide(review);
           return decision;
         }),
       async begin() {
         turn.change((record) => markStarting(record, scriptId, call.invocationId));
-        await clearToStart(turn, scriptId, { wasApproved });
+        await clearToStart(turn, scriptId, { wasApproved: decision !== undefined });
         // A call such as a navigation may end the page. A long run of undoable ones doesn't wait.
         const { undo, readOnly } = services.declarations.find(functionName)?.definition ?? {};
         if (!undo && !readOnly) await keeper.written();
         await services.lifecycle.staying(signal);
         return undefined;
       },
-      onStart: () => show({ status: "running", readOnly: isReadOnly() }),
+      onStart: () => show({ status: "running", readOnly: isReadOnly(), ...asEdited() }),
       onProgress: (progress) => show({ progress }),
     });
     const { outcome } = result;
@@ -179,6 +181,7 @@ export class ScriptCalls {
     const answer = await answering;
     const wasShownThis = answer !== (await earlier);
     if (wasShownThis || !answer.decision?.approved) return toVerdict(answer.decision, review);
+    // An edit was for the call that the person saw, and isn't passed on.
     return { covers: (latest) => latest.description === description };
   }
 

@@ -11,6 +11,7 @@ export interface ContextSource {
 
 export interface DeclarationHooks {
   scripts: boolean | undefined;
+  askUser: boolean | undefined;
   run: RegistryHost["run"];
   onChange(): void;
   warn(code: string, message: string): void;
@@ -26,6 +27,8 @@ export class PageDeclarations {
   readonly #hooks: DeclarationHooks;
   #attached: { registry: Registry; detach(): void }[] = [];
   readonly #scenarios = new Map<Promise<unknown>, Scenario[]>();
+  /** One for each UI that shows questions. */
+  readonly #questionViews = new Set<symbol>();
   #catalog: Catalog | undefined;
 
   constructor(hooks: DeclarationHooks) {
@@ -72,6 +75,16 @@ export class PageDeclarations {
     };
   }
 
+  addQuestionView(): () => void {
+    const view = Symbol();
+    this.#questionViews.add(view);
+    this.#changed(false);
+    return () => {
+      this.#questionViews.delete(view);
+      this.#changed(false);
+    };
+  }
+
   setContext(key: string, { ...source }: ContextSource): () => void {
     this.context.set(key, source);
     return () => {
@@ -101,6 +114,7 @@ export class PageDeclarations {
       functions,
       scenarios: [...this.#scenarios.values()].flat(),
       scripts: this.#hooks.scripts ?? groups.length > 0,
+      ...((this.#hooks.askUser ?? this.#questionViews.size > 0) && { askUser: true }),
     };
     return this.#catalog;
   }

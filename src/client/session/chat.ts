@@ -2,6 +2,7 @@ import { randomId } from "../../base/random-id.js";
 import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import type { FilePart } from "../../protocol/files.js";
 import { cancelled } from "../../protocol/outcome.js";
+import { ANSWER_CHARACTERS } from "../../protocol/questions.js";
 import { tendFiles } from "../files/load-file-work.js";
 import { runtimeFor } from "../load-runtime.js";
 import type { Services } from "../services.js";
@@ -54,6 +55,9 @@ export class Chat {
       conversation.select(conversationId);
       void conversation.refresh();
     }
+    const asking = files.length === 0 && this.#answerWith(text);
+    if (asking) return this.#replies.expect(asking);
+
     const id = conversation.id ?? randomId();
     if (conversation.id === undefined) conversation.select(id, { isNew: true });
     conversation.clearFailure();
@@ -211,16 +215,27 @@ export class Chat {
     return this.#justWritten?.turnId === turnId && unsent !== undefined && !hasWaited;
   }
 
+  /** Answers the open conversation's oldest question, if one waits, and gives the turn that asked. */
+  #answerWith(text: string): TurnRecord | undefined {
+    const { questions, turns } = this.#services;
+    const entry = questions.waiting.find(
+      ({ asked }) => asked.conversationId === this.#conversation.id,
+    );
+    if (!entry?.turnId || JSON.stringify(text).length > ANSWER_CHARACTERS) return undefined;
+    questions.answer(entry.asked.invocationId, text);
+    return turns.get(entry.turnId);
+  }
+
   /** A new message ends a turn that waits for a person, or for another tab, and goes to the model. */
   #makeWay(): void {
-    const { turns, approvals } = this.#services;
+    const { turns, approvals, questions } = this.#services;
     for (const turn of this.#conversation.turns) {
       const { turnId } = turn;
       const waiting = approvals.waiting.filter((entry) => entry.turnId === turnId);
-      if (waiting.length > 0) {
-        const direct = waiting.filter(({ approval }) => !approval.scriptId);
+      if (waiting.length > 0 || questions.waiting.some((entry) => entry.turnId === turnId)) {
+        const direct = waiting.filter(({ asked }) => !asked.scriptId);
         const declined = Object.fromEntries(
-          direct.map(({ approval }) => [approval.invocationId, WROTE_INSTEAD]),
+          direct.map(({ asked }) => [asked.invocationId, WROTE_INSTEAD]),
         );
         turns.change(turnId, (own) => stop({ ...own, results: { ...own.results, ...declined } }));
       } else if (!isOwn(turn) && turn.server?.status === "WAITING") {

@@ -1,6 +1,6 @@
 import { defer } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
-import { Approvals } from "../calls/approvals.js";
+import { Waitlist } from "../calls/waitlist.js";
 import { tendFiles } from "../files/load-file-work.js";
 import { filesDatabase, PageFiles } from "../files/page-files.js";
 import { Connectivity } from "../http/connectivity.js";
@@ -45,7 +45,8 @@ export class Session {
       options,
       memory,
       turns: new TurnStore(),
-      approvals: new Approvals(app.changed),
+      approvals: new Waitlist(app.changed),
+      questions: new Waitlist(app.changed),
       lifecycle: new PageLifecycle(),
       readiness: new Readiness(app.declarations, memory),
       connectivity: new Connectivity(app.changed),
@@ -245,8 +246,8 @@ export class Session {
     const { memory, approvals, events } = this.services;
     const { owner } = memory.tab;
     const turns = this.#ownTurns.discard();
-    for (const { approval } of approvals.waiting)
-      approvals.answer(approval.invocationId, { approved: false });
+    for (const { asked } of approvals.waiting)
+      approvals.answer(asked.invocationId, { approved: false });
 
     // Nobody has taken their place, so they may well be back.
     const mayReturn = error?.statusCode === 401 && owner !== undefined;

@@ -5,11 +5,17 @@ import type { Session } from "./session.js";
 
 /** What a UI shows. Lists that are as they were in `last` keep their identity. */
 export function takeSnapshot({ services, conversation }: Session, last: Snapshot): Snapshot {
-  const { waiting } = services.approvals;
+  const waiting = [...services.approvals.waiting, ...services.questions.waiting];
   const turns = withoutReplaced(conversation.turns);
   const isShown = (turnId: string | undefined): boolean =>
     turnId === undefined || turns.some((turn) => turn.turnId === turnId);
-  const approvals = waiting.filter(({ turnId }) => isShown(turnId)).map(({ approval }) => approval);
+  const shown = <Asked>(entries: readonly { turnId?: string; asked: Asked }[]): Asked[] =>
+    entries.filter(({ turnId }) => isShown(turnId)).map(({ asked }) => asked);
+  const approvals = shown(services.approvals.waiting);
+  const questions = shown(services.questions.waiting);
+  let status = activity(turns, conversation.loading);
+  if (questions.length > 0) status = "awaiting-answer";
+  if (approvals.length > 0) status = "awaiting-approval";
 
   const inBackground = services.turns.own.filter(
     (turn) => turn.conversationId !== conversation.id && isUnderWay(turn) && !turn.queued,
@@ -24,13 +30,14 @@ export function takeSnapshot({ services, conversation }: Session, last: Snapshot
   return {
     conversationId: conversation.id,
     messages: reuse(last.messages, turns.flatMap(toMessages)),
-    status: approvals.length > 0 ? "awaiting-approval" : activity(turns, conversation.loading),
+    status,
     offline: services.connectivity.offline,
     notice: turns.find((turn) => isOwn(turn) && isUnderWay(turn))?.notice,
     elsewhere: elsewhere && (isClosed ? "closed" : "working"),
     background:
       JSON.stringify(background) === JSON.stringify(last.background) ? last.background : background,
     approvals: reuse(last.approvals, approvals),
+    questions: reuse(last.questions, questions),
     attachments: reuse(last.attachments, [...services.files.draft]),
     error: conversation.error,
   };

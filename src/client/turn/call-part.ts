@@ -1,7 +1,8 @@
+import type { Json } from "../../base/json.js";
 import type { CallStatus, CallView } from "../../functions/call-view.js";
 import { countAllCalls, countOmittedCalls } from "../../functions/script-report.js";
 import type { Outcome, ScriptReport } from "../../protocol/outcome.js";
-import type { CallProgress, WireCall } from "../../protocol/wire.js";
+import type { CallProgress, WireAnswer, WireCall } from "../../protocol/wire.js";
 import type { MessagePart } from "../snapshot.js";
 import type { LocalCall, TurnRecord } from "./turn-record.js";
 
@@ -13,7 +14,7 @@ export function toCallPart(turn: TurnRecord, call: WireCall): MessagePart {
   const local = turn.calls[call.id];
   const outcome = outcomeToShow(call.outcome, local?.outcome ?? turn.results[call.id]);
   const isHere = turn.role === "acting";
-  const source = outcome ?? (isHere ? local : "elsewhere");
+  const source = outcome ?? turn.answers[call.id] ?? (isHere ? local : "elsewhere");
   const undo = turn.server?.undos?.[call.id] ?? call.undo;
   const known = partsByCall.get(call);
   if (known && known.source === source && known.undo === undo) return known.part;
@@ -23,12 +24,16 @@ export function toCallPart(turn: TurnRecord, call: WireCall): MessagePart {
     functionName: call.name,
     arguments: call.arguments,
     status: call.state === "running" ? "running" : "pending",
+    ...(call.question && { question: call.question.question }),
     ...(local?.progress !== undefined && { progress: local.progress }),
     ...(undo && { undo }),
   };
   if (outcome) Object.assign(view, outcomeView(call.id, outcome));
+  else if (call.question) Object.assign(view, questionView(turn.answers[call.id]));
   else if (!isHere) Object.assign(view, viewFromElsewhere(call));
   else if (local && call.state !== "running") Object.assign(view, localView(local));
+  const edit = outcome ? outcome.arguments : editSoFar(call, isHere ? local : undefined);
+  if (edit !== undefined) Object.assign(view, { arguments: edit, proposed: call.arguments });
 
   const part: MessagePart = { type: "call", call: view };
   partsByCall.set(call, { source, undo, part });
@@ -60,6 +65,17 @@ function omittedView(
   omitted: NonNullable<CallView["omitted"]>,
 ): Pick<CallView, "omitted" | "omittedCalls"> {
   return { omitted, omittedCalls: omitted.reduce((sum, { count }) => sum + count, 0) };
+}
+
+function questionView(answer: WireAnswer | undefined): Partial<CallView> {
+  return answer ? { result: { answer: answer.value } } : { status: "awaiting-answer" };
+}
+
+/** What an unfinished call runs with, if a person has edited its arguments. */
+function editSoFar(call: WireCall, local: LocalCall | undefined): Json | undefined {
+  if (call.runsOn === "server") return call.approval?.arguments;
+  if (!local) return call.progress?.arguments;
+  return local.phase === "starting" || local.phase === "running" ? local.arguments : undefined;
 }
 
 function localView({ phase, script }: LocalCall): Partial<CallView> {

@@ -27,7 +27,7 @@ export function callProgress(turn: TurnRecord): ProgressReport["calls"] {
     if (call.phase !== "queued") {
       const state = isHeld(call) ? "awaiting-approval" : "running";
       const script = call.script && fitReport(scriptReport(call.script), resultBytes(turn));
-      progress[id] = { state, script };
+      progress[id] = { state, script, arguments: state === "running" ? call.arguments : undefined };
     } else if (isWaiting) {
       // A promise costs a request to take back, which only a person's wait is long enough to hide.
       progress[id] = { state: "queued" };

@@ -7,7 +7,7 @@ import type { ScriptCalls } from "./turn-record.js";
 /** A script's call as it must be reported if the script ended at this moment. */
 export function reportedCall(view: CallView): ScriptCall {
   const { functionName, status, code, error, started, readOnly } = view;
-  const call = { functionName, arguments: view.arguments, readOnly };
+  const call = { functionName, arguments: view.arguments, proposed: view.proposed, readOnly };
   if (isFinished(status)) return { ...call, status, code, error, started };
   return status === "running"
     ? { ...call, status: "unknown" }

@@ -1,3 +1,4 @@
+import type { Json } from "../../base/json.js";
 import type { CallView } from "../../functions/call-view.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { FilePart } from "../../protocol/files.js";
@@ -39,7 +40,7 @@ export interface OutboxEntry extends TurnIdentity {
   failure?: Failure;
   /** By call id. */
   results: Record<string, Outcome>;
-  /** What a person said to the calls of server tools, by call id. */
+  /** What a person said to questions and to the calls of server tools, by call id. */
   answers: Record<string, WireAnswer>;
   /** The latest progress report, and the calls that it or an earlier one promised not to start. */
   report?: { sequence: number; promised: string[] };
@@ -98,6 +99,8 @@ export interface LocalCall {
   phase: CallPhase;
   /** The token of its claim in the journal, until the handler starts. */
   claim?: string;
+  /** What a person has put in place of the model's arguments. */
+  arguments?: Json;
   progress?: number;
   /** Whole, where the server gets it cut to size. */
   outcome?: Outcome;

@@ -1,24 +1,54 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { isObject, type Json } from "../../base/json.js";
 import type { Approval } from "../../client/snapshot.js";
 import { icon } from "../icons.js";
 import { disabledAtFirst } from "../page/second-presses.js";
-import type { Translate } from "../strings.js";
+import { type CardState, draftId, formIn } from "./card-form.js";
 import { hasContent, plainName, revealHidden, valueRows } from "./plain-words.js";
+
+export interface ApprovalAnswer {
+  approved: boolean;
+  forScript: boolean;
+  arguments?: Json;
+}
+
+/** Whether there is anything to edit. */
+export function hasFields({ arguments: args, parameters }: Approval): boolean {
+  if (!parameters || !isObject(args)) return false;
+  return hasContent(args) || Object.keys(parameters.properties ?? {}).length > 0;
+}
 
 /** Asks about one call. It shows the arguments whole, and nothing that the app drew. */
 export function approvalCard(
-  { functionName, arguments: args, question, description, scriptId, changed }: Approval,
-  count: number,
-  t: Translate,
-  onAnswer: (approved: boolean, forScript: boolean) => void,
+  approval: Approval,
+  { view, asking, refusal }: CardState,
+  onAnswer: (answer: ApprovalAnswer) => void,
 ): TemplateResult {
-  const answer = (approved: boolean) => (event: MouseEvent) => {
-    const card = (event.target as Element).closest("[part=approval]");
-    onAnswer(approved, card?.querySelector("input")?.checked ?? false);
-  };
+  const { invocationId, functionName, arguments: args, description, scriptId, changed } = approval;
+  const { chat, snapshot, t } = view;
+  const count = snapshot.approvals.length;
+  const hasForm = asking !== undefined && hasFields(approval);
+  const isEdited = hasForm && chat.writing[draftId(invocationId)] !== undefined;
+  const problem = isEdited ? (refusal ?? approval.problems?.join("; ")) : undefined;
+  // The function's question is about the model's arguments, and would mislead beside others.
+  const question = isEdited ? undefined : approval.question;
   const asked = question
     ? revealHidden(question)
-    : t("question", { name: plainName(functionName) });
+    : t(isEdited ? "editedQuestion" : "question", { name: plainName(functionName) });
+
+  const answer = (approved: boolean) => (event: MouseEvent) => {
+    const card = (event.target as Element).closest("[part=approval]");
+    const forScript = card?.querySelector<HTMLInputElement>(".for-script input")?.checked ?? false;
+    if (!approved || !isEdited) return onAnswer({ approved, forScript });
+    const edited = formIn(event)?.submit();
+    if (edited) onAnswer({ approved, forScript, arguments: edited });
+  };
+  const form = html`<pagehand-form folds .view=${view} .draftId=${draftId(invocationId)}
+    .schema=${approval.parameters} .values=${args}></pagehand-form>`;
+  const rows = hasContent(args) ? html`<div class="arguments">${valueRows(args)}</div>` : nothing;
+  const revert = html`<button class="revert" part="revert"
+    @click=${() => chat.write(draftId(invocationId), undefined)}>${t("revert")}</button>`;
+
   return html`<div part="approval" role="group" aria-label=${t("approval")}>
     <p class="eyebrow">
       ${icon("shield")}<b>${t("approval")}</b>
@@ -28,13 +58,15 @@ export function approvalCard(
     ${changed ? html`<p class="changed">${t("changed")}</p>` : nothing}
     <div class="scroll" tabindex="0">
       <p class="question"><bdi>${asked}</bdi></p>
-      ${!question && description ? html`<p class="note"><bdi>${description}</bdi></p>` : nothing}
-      ${hasContent(args) ? html`<div class="arguments">${valueRows(args)}</div>` : nothing}
+      ${!approval.question && description ? html`<p class="note"><bdi>${description}</bdi></p>` : nothing}
+      ${hasForm ? form : rows}
+      ${isEdited ? revert : nothing}
     </div>
-    ${scriptId ? html`<label><input type="checkbox">${t("forScript")}</label>` : nothing}
+    ${problem ? html`<p class="refusal" role="alert">${t("editRefused", { problem })}</p>` : nothing}
+    ${scriptId ? html`<label class="for-script"><input type="checkbox">${t("forScript")}</label>` : nothing}
     <div class="answers">
-      <button class="plain" part="decline" ${disabledAtFirst()} @click=${answer(false)}>${t("decline")}</button>
-      <button class="plain primary" part="approve" ${disabledAtFirst()} @click=${answer(true)}>${t("approve")}</button>
+      <button class="plain" part="decline" ${disabledAtFirst(hasForm)} @click=${answer(false)}>${t("decline")}</button>
+      <button class="plain primary" part="approve" ${disabledAtFirst(hasForm)} @click=${answer(true)}>${t("approve")}</button>
     </div>
   </div>`;
 }

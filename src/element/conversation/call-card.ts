@@ -7,6 +7,7 @@ import { icon } from "../icons.js";
 import type { Strings, Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";
 import { hasContent, plainName, summarize, valueRows } from "./plain-words.js";
+import { pastQuestion } from "./question-card.js";
 import { countCalls, scriptCalls, scriptEffects } from "./script-calls.js";
 
 /** The titles of Pagehand's own tools. */
@@ -14,6 +15,7 @@ const BUILT_IN = new Map<string, keyof Strings>([
   ["script", "script"],
   ["search_docs", "search_docs"],
   ["read_docs", "read_docs"],
+  ["ask_user", "ask_user"],
   ["history:read_result", "readResult"],
   ["call_function", "action"],
 ]);
@@ -30,6 +32,7 @@ export interface CardProps {
 export function callCard(call: CallView, props: CardProps): TemplateResult {
   const { t, custom, isExpanded, onToggle } = props;
   const { functionName: name, status, progress } = call;
+  if (call.question !== undefined && status !== "awaiting-answer") return pastQuestion(call, t);
   const effect = callEffect(call) ?? nothing;
   const count = countCalls(call);
   // A script's tally says exactly which of its calls may have taken effect.
@@ -55,6 +58,7 @@ export function callCard(call: CallView, props: CardProps): TemplateResult {
     ${status === "running" && progress !== undefined ? bar : nothing}
     ${reason ? html`<p class=${isExpanded ? "problem" : "problem short"} dir="auto">${reason}</p>` : nothing}
     ${warning ? html`<p class="problem">${warning}</p>` : nothing}
+    ${call.proposed === undefined ? nothing : html`<p class="problem edited">${t("editedByYou")}</p>`}
     ${count > 0 ? [scriptEffects(call, t), scriptCalls(call, isExpanded, t)] : nothing}
     ${isExpanded ? guard([call, t], () => details(call, t)) : nothing}
     ${undoBar(call, props)}
@@ -70,7 +74,7 @@ function undoBar(call: CallView, { t, onUndo }: CardProps): unknown {
 
 function argumentsHint(call: CallView): string {
   // The approval shows the arguments whole. Beside it, an amount that is cut short would mislead.
-  if (call.functionName === "script" || call.status === "awaiting-approval") return "";
+  if (call.functionName === "script" || call.status.startsWith("awaiting-")) return "";
   // Its id means nothing to a user.
   if (call.functionName === "history:read_result") return "";
   return summarize(call.arguments);

@@ -7,6 +7,7 @@ const ICONS: Record<CallStatus, IconName> = {
   streaming: "spinner",
   pending: "clock",
   "awaiting-approval": "shield",
+  "awaiting-answer": "help",
   running: "spinner",
   success: "check",
   error: "alert",

@@ -4,7 +4,8 @@ export const callStyles: CSSResult = css`
   [part="call"] { overflow: hidden; border: 1px solid var(--_border); border-radius: var(--_radius); font-size: 13px; }
   [part="call"] + [part="call"] { margin-top: -4px; }
   [part="call"], [part="script-calls"] li { --_tone: var(--_muted); }
-  .list [data-status="running"] { --_tone: var(--_link); }
+  .problem.edited { color: var(--_muted); }
+  .list :is([data-status="running"], [data-status="awaiting-answer"]) { --_tone: var(--_link); }
   .list [data-status="error"] { --_tone: var(--_danger); }
   .list [data-effect="done"] { --_tone: var(--_success); }
   .list [data-status="awaiting-approval"], .list [data-effect="possibly-done"] { --_tone: var(--_warning); }

@@ -13,10 +13,10 @@ export function turnNotice({ chat, snapshot, t }: View): unknown {
   }
   if (elsewhere === "working") {
     const parts = messages.findLast(({ status }) => status === "IN_PROGRESS")?.parts ?? [];
-    const needsApproval = parts.some(
-      (part) => part.type === "call" && part.call.status === "awaiting-approval",
-    );
-    return needsApproval ? line("shield", t("approvalElsewhere")) : line("spinner", t("elsewhere"));
+    const statuses = parts.map((part) => part.type === "call" && part.call.status);
+    if (statuses.includes("awaiting-answer")) return line("help", t("answerElsewhere"));
+    if (statuses.includes("awaiting-approval")) return line("shield", t("approvalElsewhere"));
+    return line("spinner", t("elsewhere"));
   }
   return notice && !offline ? line("clock", t(notice)) : nothing;
 }

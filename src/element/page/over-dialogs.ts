@@ -1,5 +1,5 @@
 import type { ReactiveController } from "lit";
-import { approvalKey, type ChatHost } from "../chat.js";
+import { type ChatHost, waitingKeys } from "../chat.js";
 import type { View } from "../chat-part.js";
 import type { Layer } from "./layer.js";
 import { coversPage } from "./phone.js";
@@ -47,8 +47,7 @@ export class OverDialogs implements ReactiveController {
 
   /** To be called with each new view. */
   follow({ snapshot }: View): void {
-    const [first] = snapshot.approvals;
-    const approval = first && approvalKey(first);
+    const [approval] = waitingKeys(snapshot);
     if (approval === this.#approval) return;
     this.#approval = approval;
     clearInterval(this.#timer);
@@ -65,7 +64,9 @@ export class OverDialogs implements ReactiveController {
 
   #isCovered(): boolean {
     const host = this.#host;
-    const card = host.renderRoot.querySelector("[part=approve]")?.getBoundingClientRect();
+    const card = host.renderRoot
+      .querySelector("[part=approve], [part=question]")
+      ?.getBoundingClientRect();
     if (!card?.width) return false;
     // An inline chat may just be scrolled out of sight, which is no reason to raise it.
     if (host.inline && !this.#layer.isRaised) {

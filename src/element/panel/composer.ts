@@ -17,7 +17,7 @@ export class Composer extends ChatPart {
 
   protected override render(): TemplateResult {
     const { chat, snapshot, t } = this.view;
-    const isBusy = snapshot.status === "working" || snapshot.status === "awaiting-approval";
+    const isBusy = snapshot.status !== "idle" && snapshot.status !== "loading";
     const hasText = chat.draft.trim() !== "";
     const isEmpty = !hasText && !hasUsableFiles(snapshot);
     // When the field empties, Stop moves to where Send was.
@@ -31,7 +31,7 @@ export class Composer extends ChatPart {
       ${chat.host.noAttachments ? nothing : this.#attachButton()}
       <div class="field" data-copy=${chat.draft}>
         <textarea part="input" rows="1" dir=${hasText ? "auto" : nothing} enterkeyhint="send"
-          aria-label=${t("message")} placeholder=${t("placeholder")} .value=${live(chat.draft)}
+          aria-label=${t("message")} placeholder=${t(snapshot.questions.length > 0 ? "answerPlaceholder" : "placeholder")} .value=${live(chat.draft)}
           @input=${this.#onInput} @keydown=${this.#onKeyDown} @paste=${this.#onPaste}></textarea>
       </div>
       ${isBusy ? stop : nothing}

@@ -8,6 +8,7 @@ import {
   type ScriptCall,
   type ScriptReport,
 } from "../../protocol/outcome.js";
+import { describeEdit } from "./edited-arguments.js";
 
 /** When a script succeeds, this many of its successful writes are listed, and the tally has the rest. */
 const WRITES_LISTED_ON_SUCCESS = 10;
@@ -15,7 +16,7 @@ const SOURCE_LINE_CHARACTERS = 200;
 
 /**
  * One call's outcome as the model reads it, as JSON. `pageUpdate` says how the page changed
- * meanwhile, and `args` are the call's arguments, from which a script's failing line is quoted.
+ * meanwhile, and `args` are the call's arguments, to quote a script's failing line or word an edit.
  * The same input must always give the same text, or prompt caches break.
  */
 export function resultText(outcome: Outcome, pageUpdate?: string, args?: Json): string {
@@ -24,6 +25,7 @@ export function resultText(outcome: Outcome, pageUpdate?: string, args?: Json): 
     status,
     code,
     error,
+    edited: describeEdit(args, outcome.arguments),
     sourceLine: script && failingLine(error, args),
     effect: script ? undefined : describeEffect(outcome),
     ...(script && describeCalls(script, status === "success")),
@@ -75,21 +77,24 @@ function describeCalls(report: ScriptReport, succeeded: boolean): object {
   let writesLeft = succeeded ? WRITES_LISTED_ON_SUCCESS : Infinity;
   const listed: ScriptCall[] = [];
   for (const call of report.calls) {
-    if (isPlainRead(call)) continue;
+    if (call.proposed !== undefined) listed.push(call);
+    if (call.proposed !== undefined || isPlainRead(call)) continue;
     if (call.status === "success") writesLeft--;
     if (call.status !== "success" || writesLeft >= 0) listed.push(call);
   }
   const notable = counts.reduce((sum, kind) => sum + (isPlainRead(kind) ? 0 : kind.count), 0);
+  const unlisted = notable - listed.filter((call) => !isPlainRead(call)).length;
   return {
     tally: tally(counts),
     callsMade: listed.length > 0 ? listed.map(describeCall) : undefined,
-    callsOnlyInTally: notable > listed.length ? notable - listed.length : undefined,
+    callsOnlyInTally: unlisted > 0 ? unlisted : undefined,
   };
 }
 
 function describeCall(call: ScriptCall): object {
   const { functionName, arguments: args, status, error } = call;
-  return { functionName, arguments: args, status, error, effect: effectInScript(call) };
+  const edited = describeEdit(call.proposed, args);
+  return { functionName, arguments: args, edited, status, error, effect: effectInScript(call) };
 }
 
 function effectInScript(call: ScriptCall): string | undefined {

@@ -5,6 +5,7 @@ import { resultType } from "../../catalog/signature.js";
 import { type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
 import { sha256 } from "../base/hash.js";
 import type { ModelTool } from "../models/model.js";
+import { ASK_USER } from "../tools/ask-user.js";
 import {
   BUILT_IN_NAMES,
   CALL_FUNCTION,
@@ -34,6 +35,7 @@ export function createToolset(joined: JoinedCatalog, options: PromptOptions): To
   const direct = directFunctions(functions);
   const isSearched = direct.length < functions.length;
   const names = wireNames(direct);
+  const offersQuestions = joined.catalog.askUser && ![...names.values()].includes(ASK_USER.name);
   const tools = [
     ...direct.map((fn) => ({
       name: names.get(fn.name) as string,
@@ -42,6 +44,7 @@ export function createToolset(joined: JoinedCatalog, options: PromptOptions): To
     })),
     CALL_FUNCTION,
     ...(scripts ? [SCRIPT] : []),
+    ...(offersQuestions ? [ASK_USER] : []),
     SEARCH_DOCS,
     READ_DOCS,
   ];

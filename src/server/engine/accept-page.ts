@@ -107,5 +107,6 @@ function checkCatalog(draft: CatalogDraft, limits: Limits): Catalog {
     functions,
     scenarios,
     scripts,
+    ...(draft.askUser && { askUser: true }),
   };
 }

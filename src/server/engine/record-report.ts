@@ -13,6 +13,7 @@ import { end, type Transition, updatePage, updateUser } from "../turn/transition
 import { type Caller, openCalls, type Page, type Turn } from "../turn/turn.js";
 import type { Change } from "../turn/turn-writer.js";
 import { acceptPage, type PageInput } from "./accept-page.js";
+import { checkAnswers } from "./check-answers.js";
 import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
 
 /** What a page has to tell about a turn that has begun. The records are by call id. */
@@ -25,8 +26,8 @@ export interface Report {
 }
 
 /**
- * Stores a report and applies `then`, in one write. If the page's new state is refused, its results
- * are stored all the same, since those calls have happened.
+ * Stores a report and applies `then`, in one write. If an answer or the page's new state is refused,
+ * its results are stored all the same, since those calls have happened.
  */
 export async function recordReport(
   caller: Caller,
@@ -40,7 +41,7 @@ export async function recordReport(
     .meter(accountOf(caller))
     .measure(() => fitReport(report, known, limits.resultBytes));
   for (const [id, outcome] of results) results.set(id, await files.bindResult(known, outcome));
-  const answers = new Map(Object.entries(report.answers ?? {}));
+  const { answers, refusal: badAnswer } = checkAnswers(known, report.answers);
 
   async function write(last: Transition): Promise<Change> {
     const change = await writer.change(known, (turn) => {
@@ -48,10 +49,19 @@ export async function recordReport(
       const reported = progress ? reportProgress(answered, progress) : answered;
       return last(updateUser(reported, caller.user));
     });
-    await quotas.for(known).chargeStored(known.account, addedJson(known, results, progress));
+    await quotas
+      .for(known)
+      .chargeStored(
+        known.account,
+        addedJson(known, [...results.values(), ...answers.values()], progress),
+      );
     return change;
   }
 
+  if (badAnswer) {
+    await write((turn) => turn);
+    throw badAnswer;
+  }
   if (!report.page || hasEnded(known.status)) return write(then);
 
   /** For what waiting won't mend. A running turn meets the same before its next step. */
@@ -89,7 +99,7 @@ function fitReport(
     const progress = report.progress?.calls[id];
     if (!progress) continue;
     const { script } = fitOutcome({ ...interrupted(), script: progress.script }, bytes);
-    calls[id] = { state: progress.state, script };
+    calls[id] = { ...progress, script };
   }
   return { results, progress: report.progress && { sequence: report.progress.sequence, calls } };
 }
@@ -97,10 +107,10 @@ function fitReport(
 /** What a report adds to the database. Progress replaces the last, so only its growth counts. */
 function addedJson(
   before: Turn,
-  results: Map<string, Outcome>,
+  replies: (Outcome | WireAnswer)[],
   progress: ProgressReport | undefined,
 ): string {
   const replaced = JSON.stringify(openCalls(before).map((call) => call.progress));
   const growth = JSON.stringify(Object.values(progress?.calls ?? {})).slice(replaced.length);
-  return JSON.stringify([...results.values()]) + growth;
+  return JSON.stringify(replies) + growth;
 }

@@ -86,7 +86,8 @@ async function writesOf(turn: Turn, { catalogs }: ReplaceDependencies): Promise<
     if (calls.length === 0) continue;
     const { functions } = await catalogs.joined(catalog, turn.setup.server);
     const writes = calls.filter(
-      ({ name }) => !LOOK_UPS.includes(name) && !functions.get(name)?.readOnly,
+      ({ name, ask }) =>
+        !LOOK_UPS.includes(name) && ask?.kind !== "question" && !functions.get(name)?.readOnly,
     );
     actions.push(writes.flatMap(actionsOf));
     catalog = update?.catalog ?? catalog;

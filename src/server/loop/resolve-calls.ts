@@ -6,6 +6,7 @@ import { failed, type Outcome } from "../../protocol/outcome.js";
 import type { Limits } from "../base/limits.js";
 import { legalName, type Toolset } from "../context/toolset.js";
 import type { ModelReply } from "../models/model.js";
+import { ASK_USER, readQuestion } from "../tools/ask-user.js";
 import { CALL_FUNCTION, READ_DOCS, SCRIPT, SEARCH_DOCS } from "../tools/built-in-tools.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { readDocs, searchDocs } from "../tools/look-up-docs.js";
@@ -147,6 +148,22 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
   }
 
   const fn = joined.functions.get(name);
+  if (!fn && name === ASK_USER.name) return routeQuestion(args, context);
   if (!fn) return answer(unknownFunction(name, [...joined.functions.keys()]));
   return { name, arguments: args, runsOn: fn.server ? "server" : "page", state: "pending" };
+}
+
+function routeQuestion(args: JsonObject, { joined }: ResolveContext): Target {
+  const { name } = ASK_USER;
+  if (!joined.catalog.askUser) {
+    const error = `This page can't show ${name}. Ask the user in your reply.`;
+    return answered(name, args, failed("unknown_function", error));
+  }
+  const body = readQuestion(args);
+  if ("problems" in body) {
+    const error = `Not asked. Invalid arguments for ${name}: ${body.problems.slice(0, 20).join("; ")}`;
+    return answered(name, args, failed("invalid_arguments", error));
+  }
+  const ask = { kind: "question", body, round: 0 } as const;
+  return { name, arguments: args, runsOn: "server", state: "waiting", ask };
 }

@@ -1,4 +1,5 @@
 import { childController, unlessAborted } from "../../base/waiting.js";
+import { checkEdit, MOST_REFUSED_EDITS } from "../../functions/check-edit.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import {
   type CallSite,
@@ -14,7 +15,7 @@ import { cancelled, failed, interrupted, type Outcome } from "../../protocol/out
 import { listTools, type ToolContext } from "../tools/server-tools.js";
 import { writeUndoInput } from "../tools/stored-undo-input.js";
 import { askAgain, finishServerCall, startServerCall } from "../turn/call-transitions.js";
-import { type Call, openCalls, waitsForPage } from "../turn/turn.js";
+import { approvalOf, type Call, openCalls, waitsForPage } from "../turn/turn.js";
 import { keepUndoInput } from "../turn/undo-state.js";
 import type { ToolDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
@@ -88,7 +89,12 @@ export async function holdServerCalls(
     const checked = await checkCall(call.name, call.arguments, site);
     if ("outcome" in checked) return refuse(call, checked.outcome);
     const review = await reviewCall(checked, site);
-    return { ...call, state: "waiting", ask: { kind: "approval", ...review, round: 0 } };
+    const { parameters } = checked.fn.declaration;
+    return {
+      ...call,
+      state: "waiting",
+      ask: { kind: "approval", ...review, parameters, round: 0 },
+    };
   }
 
   function refuse(call: Call, outcome: Outcome): Call {
@@ -134,7 +140,7 @@ async function runServerCall(
   const current = await unlessAborted(dependencies.forTurn(leased.turn), leased.signal);
   const site = (await callSite(leased, current))(call);
   leased.signal.throwIfAborted();
-  let changed: Review | undefined;
+  let again: { review: Review; problems?: string[] } | undefined;
   let marking: Promise<void> | undefined;
   // The pipeline times only the handler, and a validator or `confirm` may hang too.
   const controller = childController(leased.signal);
@@ -144,10 +150,17 @@ async function runServerCall(
     ...site,
     context: { ...site.context, signal: controller.signal },
     async approve(review) {
-      if (!call.ask) return site.approve(review);
-      if (isSameReview(review, call.ask)) return undefined;
-      changed = review;
-      return CHANGED;
+      const approval = approvalOf(call);
+      if (!approval) return site.approve(review);
+      const edit = approval.answer?.arguments;
+      if (!isSameReview(review, approval)) again = { review };
+      else if (edit !== undefined && (approval.refusedEdits ?? 0) < MOST_REFUSED_EDITS) {
+        const problems = await checkEdit(call.name, edit, site);
+        if (problems.length > 0) again = { review, problems };
+      }
+      if (again) return CHANGED;
+      // The review was made just now, so it still holds.
+      return edit === undefined ? undefined : { covers: () => true, arguments: edit };
     },
     async begin() {
       clearTimeout(checking);
@@ -162,9 +175,9 @@ async function runServerCall(
   await marking;
 
   const { outcome } = result;
-  const review = changed;
-  if (review && call.state === "pending") {
-    await leased.write((turn) => askAgain(turn, call.id, review));
+  if (again && call.state === "pending") {
+    const { review, problems } = again;
+    await leased.write((turn) => askAgain(turn, call.id, review, problems));
     return;
   }
   const final = controller.signal.aborted ? CHECKS_TIMED_OUT : fitOutcome(outcome, resultBytes);

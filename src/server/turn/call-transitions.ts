@@ -14,12 +14,14 @@ import {
   type SealedJournal,
   type WireAnswer,
 } from "../../protocol/wire.js";
-import { type Call, openCalls, type Turn, waitsForPage } from "./turn.js";
+import { approvalOf, type Call, openCalls, type Turn, waitsForPage } from "./turn.js";
 
 /** A question that is different every time, such as one with a clock in it, must not go on for ever. */
 const MOST_ROUNDS = 5;
 
-const APPROVED = { approved: true };
+const APPROVED = { approved: true } as const;
+
+const NOT_ANSWERED = cancelled("stopped", "The turn ended before the user answered.");
 
 const OUTDATED_APPROVAL = failed(
   "approval_outdated",
@@ -46,8 +48,18 @@ export function mapCalls(turn: Turn, map: (call: Call) => Call): Turn {
   return { ...turn, steps: turn.steps.with(-1, { ...step, calls }) };
 }
 
-export function finished({ code, progress, ...call }: Call, outcome: Outcome): Call {
-  return { ...call, state: "finished", outcome };
+export function finished(open: Call, outcome: Outcome): Call {
+  const { code, progress, ...call } = open;
+  const approval = approvalOf(open);
+  if (approval) call.ask = { ...approval, parameters: undefined };
+  // Whoever reports an interrupted call wasn't there, and doesn't know that it was edited.
+  const edit = progress?.arguments ?? approval?.answer?.arguments;
+  const lacksEdit = outcome.status === "unknown" && edit !== undefined;
+  return {
+    ...call,
+    state: "finished",
+    outcome: lacksEdit ? { ...outcome, arguments: edit } : outcome,
+  };
 }
 
 /** A running turn starts to wait once all that is left of its step is up to the page. */
@@ -62,20 +74,25 @@ export function answer(turn: Turn, { results, answers, approved }: Replies): Tur
     if (!waitsForPage(call)) return call;
     const outcome = results?.get(call.id);
     if (call.runsOn === "page") return outcome ? finished(call, outcome) : call;
-    if (outcome?.status === "cancelled") return finished(call, { ...outcome, started: undefined });
+    if (outcome?.status === "cancelled")
+      return finished(call, { ...outcome, started: undefined, arguments: undefined });
 
     const given = answers?.get(call.id);
     if (given) return given.round === call.ask?.round ? answered(call, given.value) : call;
-    if (!approved?.includes(call.id)) return call;
+    if (!approvalOf(call) || !approved?.includes(call.id)) return call;
     // A page that knows no rounds would send this same list again for as long as the call waits.
     return call.ask?.round === 0 ? answered(call, APPROVED) : finished(call, OUTDATED_APPROVAL);
   });
 }
 
-/** What an answer does to a waiting call. One that doesn't fit what was asked leaves it waiting. */
+/** What an answer does to a waiting call. An approval that doesn't say yes leaves it waiting. */
 function answered(call: Call, value: Json): Call {
-  if (call.ask?.kind !== "approval" || !isObject(value) || value.approved !== true) return call;
-  return { ...call, state: "pending", ask: { ...call.ask, answer: APPROVED } };
+  const approval = approvalOf(call);
+  if (!approval) return finished(call, { status: "success", result: { answer: value } });
+  if (!isObject(value) || value.approved !== true) return call;
+  const answer =
+    value.arguments === undefined ? APPROVED : { ...APPROVED, arguments: value.arguments };
+  return { ...call, state: "pending", ask: { ...approval, answer } };
 }
 
 /** Keeps how far the page is with its calls, for `closeOpenCalls` and for other tabs. */
@@ -84,7 +101,7 @@ export function reportProgress(turn: Turn, { sequence, calls }: ProgressReport):
   const updated = mapCalls(turn, (call) => {
     if (call.runsOn !== "page" || call.state === "finished") return call;
     // A call that is left out may have started, whatever was promised of it before.
-    const progress = calls[call.id] ?? (call.progress && { state: "running" });
+    const progress = calls[call.id] ?? (call.progress && { ...call.progress, state: "running" });
     if (!progress) return call;
     return { ...call, progress: { ...progress, script: progress.script ?? call.progress?.script } };
   });
@@ -92,15 +109,20 @@ export function reportProgress(turn: Turn, { sequence, calls }: ProgressReport):
 }
 
 /**
- * An approved call would now be asked about in other words, so it waits for a new answer. The
- * turn waits at once: approved calls that come after this one must not overtake it.
+ * An approved call waits for a new answer: it would now be asked about in other words, or the tool
+ * has `problems` with the edit. The turn waits at once, so that later calls don't overtake this one.
  */
-export function askAgain(turn: Turn, id: string, review: Review): Turn {
+export function askAgain(turn: Turn, id: string, review: Review, problems?: string[]): Turn {
   const call = openCalls(turn).find((open) => open.id === id);
-  if (turn.status !== "RUNNING" || call?.state !== "pending" || !call.ask) return turn;
-  const round = call.ask.round + 1;
-  if (round >= MOST_ROUNDS) return finishServerCall(turn, id, UNSTABLE_APPROVAL);
-  const asked: Call = { ...call, state: "waiting", ask: { kind: "approval", ...review, round } };
+  const last = call && approvalOf(call);
+  if (turn.status !== "RUNNING" || call?.state !== "pending" || !last) return turn;
+  const round = last.round + 1;
+  const refusedEdits = problems ? (last.refusedEdits ?? 0) + 1 : last.refusedEdits;
+  if (round - (refusedEdits ?? 0) >= MOST_ROUNDS)
+    return finishServerCall(turn, id, UNSTABLE_APPROVAL);
+  const { parameters } = last;
+  const ask = { kind: "approval", ...review, round, parameters, problems, refusedEdits } as const;
+  const asked: Call = { ...call, state: "waiting", ask };
   return { ...mapCalls(turn, (other) => (other === call ? asked : other)), status: "WAITING" };
 }
 
@@ -133,6 +155,7 @@ export function closeOpenCalls(turn: Turn): Turn {
   return mapCalls(turn, (call) => {
     if (call.state === "finished") return call;
     if (call.runsOn === "page") return finished(call, pageCallEnding(call, turn));
+    if (call.ask?.kind === "question") return finished(call, NOT_ANSWERED);
     return finished(call, call.state === "running" ? interrupted() : notStarted());
   });
 }

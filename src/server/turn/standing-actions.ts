@@ -31,7 +31,7 @@ export function actionsOf(call: Call): PastAction[] {
 
 function actionsBeforeUndo({ name, arguments: args, outcome }: Call): PastAction[] {
   if (!outcome) return [];
-  const own = { arguments: detail(args), result: detail(outcome.result) };
+  const own = { arguments: detail(outcome.arguments ?? args), result: detail(outcome.result) };
   if (name !== "script") return toAction(name, effectOf(outcome), 1, own);
 
   const { script } = outcome;

@@ -1,7 +1,9 @@
 import type { Json, JsonObject } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
+import type { JsonSchema } from "../../protocol/catalog.js";
 import type { ErrorBody } from "../../protocol/errors.js";
 import type { Feedback, StandingAction, WireRegeneration } from "../../protocol/message-actions.js";
+import type { QuestionBody } from "../../protocol/questions.js";
 import type { UndoReport } from "../../protocol/undo.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
 import type { DescribedFile } from "../files/file-store.js";
@@ -32,18 +34,29 @@ export interface Page {
 }
 
 /** What a call asks of a person. Each kind says what its answer is, and what comes of it. */
-export type Ask = ApprovalAsk;
+export type Ask = ApprovalAsk | QuestionAsk;
 
 interface AskBase {
   /** From 0. It goes up when the person must be asked again, and an answer names its round. */
   round: number;
-  /** Kept after the call has finished, as the record of what was agreed to. */
-  answer?: Json;
 }
 
-/** Its answer is `{ approved: true }`, and the tool then runs. A refusal is the call's result. */
+/** The tool runs once it has its answer. A refusal is the call's result. */
 export interface ApprovalAsk extends AskBase, Review {
   kind: "approval";
+  /** Kept after the call has finished, as the record of what was agreed to. */
+  answer?: { approved: true; arguments?: Json };
+  /** For the form in which a person edits the arguments. Dropped when the call finishes. */
+  parameters?: JsonSchema;
+  /** Why the tool refused the last edit, and how many it has refused. */
+  problems?: string[];
+  refusedEdits?: number;
+}
+
+/** Its answer is the call's result. */
+export interface QuestionAsk extends AskBase {
+  kind: "question";
+  body: QuestionBody;
 }
 
 /** The last report of whoever runs a call's undo, or ran it. */
@@ -54,7 +67,7 @@ export interface UndoRecord extends UndoReport {
   interrupted?: boolean;
 }
 
-export interface Call extends Omit<WireCall, "state" | "approval" | "undo"> {
+export interface Call extends Omit<WireCall, "state" | "approval" | "question" | "undo"> {
   /** `waiting` is for the answer to `ask`. A page's call is `pending` until its result arrives. */
   state: "waiting" | "pending" | "running" | "finished";
   ask?: Ask;
@@ -263,6 +276,10 @@ export function isRefusedStep(turn: Turn, step: Step): boolean {
 /** The calls that have no result yet. Only the last step can have any. */
 export function openCalls(turn: Turn): Call[] {
   return turn.steps.at(-1)?.calls.filter(({ state }) => state !== "finished") ?? [];
+}
+
+export function approvalOf({ ask }: Call): ApprovalAsk | undefined {
+  return ask?.kind === "approval" ? ask : undefined;
 }
 
 export function waitsForPage(call: Call): boolean {

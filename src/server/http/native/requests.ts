@@ -3,6 +3,7 @@ import type { Json } from "../../../base/json.js";
 import { shorten } from "../../../base/text.js";
 import { ERROR_TYPES } from "../../../protocol/errors.js";
 import { FILES_PER_RESULT } from "../../../protocol/files.js";
+import { editProblems } from "../../../schema/check-answer.js";
 
 /** It came out of `JSON.parse`, and its depth has been checked. */
 const json = z.custom<Json>();
@@ -10,6 +11,10 @@ export const id = z.string().regex(/^[\w-]{16,64}$/, "must be 16 to 64 letters, 
 /** Also those that other protocols derive, which are longer. */
 const turnId = z.string().regex(/^[\w-]{1,80}$/, "must be a turn's id");
 const short = z.string().max(200);
+const edit = json.refine(
+  (value) => editProblems(value).length === 0,
+  "must be an object within the limit on edited arguments",
+);
 const examples = z.record(z.string(), json).optional();
 const status = z.enum(["success", "error", "cancelled", "unknown"]);
 
@@ -49,6 +54,7 @@ const catalog = z.object({
     )
     .optional(),
   scripts: z.boolean().optional(),
+  askUser: z.boolean().optional(),
 });
 
 const scriptReport = z.object({
@@ -57,6 +63,7 @@ const scriptReport = z.object({
     z.object({
       functionName: z.string(),
       arguments: json,
+      proposed: json.optional(),
       status,
       code: short.optional(),
       error: z.string().optional(),
@@ -79,6 +86,7 @@ const file = z
 
 const outcome = z.object({
   status,
+  arguments: edit.optional(),
   result: json.optional(),
   modelOutput: json.optional(),
   files: z
@@ -105,6 +113,7 @@ const progress = z.object({
     short,
     z.object({
       state: z.enum(["queued", "awaiting-approval", "running"]),
+      arguments: edit.optional(),
       script: scriptReport.optional(),
     }),
   ),

@@ -59,7 +59,9 @@ function toWireCall(stored: Call): WireCall {
   const { ask, state, undo, undoInput, agentCallId, ...rest } = stored;
   const call = { ...rest, undo: undo ? undefined : undoOf(stored) };
   const shown: WireCall = { ...call, state: state === "waiting" ? "awaiting-approval" : state };
+  if (ask?.kind === "question") return { ...shown, question: ask.body };
   if (!ask || state === "finished") return shown;
-  const { required, question, description, round } = ask;
-  return { ...shown, approval: { required, question, description, round } };
+  const { required, question, description, round, parameters, problems, answer } = ask;
+  const approval = { required, question, description, round, parameters, problems };
+  return { ...shown, approval: { ...approval, arguments: answer?.arguments } };
 }
