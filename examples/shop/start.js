@@ -6,29 +6,18 @@ import { serveShop } from "./serve-shop.js";
 
 const DEFAULT_PORT = 4300;
 
-/** The environment, over `.env`. An empty value counts as not set. */
-function readOptions() {
+/** Fills the environment from `.env`. The agent's server finds its model and its database there. */
+function loadEnvironment() {
   const text = existsSync(".env") ? new TextDecoder().decode(readFileSync(".env")) : "";
   for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ||= value;
-  const setting = (name) => process.env[name] || undefined;
+}
 
-  const port = setting("PORT") ?? DEFAULT_PORT;
+function readPort() {
+  const port = process.env.PORT || DEFAULT_PORT;
   if (!/^\d+$/.test(port) || port > 65535) {
     throw new Error(`PORT must be a number from 0 to 65535, not "${port}".`);
   }
-  const name = setting("PAGEHAND_MODEL");
-  const url = setting("PAGEHAND_MODEL_URL");
-  const key = setting("PAGEHAND_MODEL_KEY");
-  if (!name && (url || key)) {
-    throw new Error(
-      "PAGEHAND_MODEL_URL and PAGEHAND_MODEL_KEY need PAGEHAND_MODEL, the model's name.",
-    );
-  }
-  return {
-    port: Number(port),
-    model: name && { name, url, key },
-    database: setting("PAGEHAND_DATABASE"),
-  };
+  return Number(port);
 }
 
 function openBrowser(url) {
@@ -47,7 +36,8 @@ function explain(error) {
 }
 
 try {
-  const shop = await serveShop(readOptions());
+  loadEnvironment();
+  const shop = await serveShop({ port: readPort() });
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   console.log(`The shop is open at ${shop.url}`);
   openBrowser(shop.url);
