@@ -76,3 +76,16 @@ describe.each([
     expect(asks(vendor.requests[0].body)).toBe(showReasoning);
   });
 });
+
+test("showReasoning keeps the owner's own provider options", async () => {
+  const providerOptions = { openai: { reasoningEffort: "low" } };
+  const option = (url, key) => ({ name: openai.option(url, key), providerOptions });
+  const { client, vendor } = await startAgent({ ...openai, option }, [{ text: "Hi." }], {
+    showReasoning: true,
+  });
+  await client.sendMessage("Hello");
+  expect(vendor.requests[0].body).toMatchObject({
+    store: false,
+    reasoning: { effort: "low", summary: "auto" },
+  });
+});

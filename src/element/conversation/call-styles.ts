@@ -31,9 +31,10 @@ export const callStyles: CSSResult = css`
   [part="script-calls"] li { position: relative; display: flex; align-items: center; gap: 8px; padding-block: 2px; }
   [part="script-calls"] svg { margin-inline-end: 8px; color: var(--_tone); }
   [part="script-calls"] li.hint { padding-inline-start: 31px; }
-  [part="script-calls"] bdi.hint { flex: 1; }
+  [part="script-calls"] bdi.hint { flex: 1; max-width: max-content; }
+  [part="script-calls"] .state { margin-inline-start: auto; }
   [part="script-effects"] li { display: flex; flex-wrap: wrap; gap: 0 10px; padding-block: 2px; padding-inline-start: 31px; }
-  [part="script-effects"] bdi { margin-inline-end: auto; font-weight: 600; }
+  [part="script-effects"] b { min-width: 0; margin-inline-end: auto; }
   [part="script-effects"] span { color: var(--_tone); font-size: 12.5px; }
   [part="script-effects"] [data-effect="not-done"] { --_tone: var(--_muted); }
   .details { background: var(--_surface); }

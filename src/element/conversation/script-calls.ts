@@ -36,7 +36,7 @@ export function scriptEffects({ calls = [], omitted = [] }: CallView, t: Transla
       const count = counts[effect];
       return count ? html`<span data-effect=${effect}>${t(text, { count })}</span>` : nothing;
     });
-    return html`<li><bdi>${plainName(name)}</bdi>${figures}</li>`;
+    return html`<li><b><bdi>${plainName(name)}</bdi></b>${figures}</li>`;
   });
   return html`<ul part="script-effects">${rows}</ul>`;
 }

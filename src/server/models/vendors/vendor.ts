@@ -39,12 +39,13 @@ export async function connectVendor(
     );
   }
   const { create, dialect } = await vendor.load(name, key);
-  const providerOptions = {
-    [vendor.name]: { ...dialect.providerOptions?.[vendor.name], ...options },
-  };
+  const withOwnersOptions = (defaults: Dialect["providerOptions"]): Dialect["providerOptions"] => ({
+    [vendor.name]: { ...defaults?.[vendor.name], ...options },
+  });
   return connectAiSdk(({ onActivity }) => create(watchedFetch(onActivity)), {
     ...dialect,
-    providerOptions,
+    providerOptions: withOwnersOptions(dialect.providerOptions),
+    reasoningOptions: withOwnersOptions(dialect.reasoningOptions ?? dialect.providerOptions),
   });
 }
 
