@@ -79,6 +79,16 @@ describe("a call's undo", () => {
     expect(undone).toEqual([ran]);
   });
 
+  test("gets the whole result where the model was told less, on another device too", async () => {
+    const { defineShip, play, undone, otherDevice, results } = startUndoScene(SHIP);
+    defineShip({ toModelOutput: () => "Shipped" });
+    const id = await play();
+    const other = await otherDevice();
+    defineShip({}, other);
+    expect((await other.undo(id)).status).toBe("success");
+    expect([results()[0].result, undone[0].result]).toEqual(["Shipped", { label: "L7" }]);
+  });
+
   test("gets an instance that the schema made, and no result from a handler that gave none", async () => {
     const { client, defineShip, play, undone } = startUndoScene(SHIP);
     const zodSchema = z.object({

@@ -83,6 +83,19 @@ it("says on a phone what a script's undo won't reach, and then what came of it",
   expect(await violations(page)).toEqual([]);
 });
 
+it("uses nothing up while the browser's storage fails", async () => {
+  const { page, say, sees, part } = await openChat(APP);
+  await say("script");
+  await sees("Finished script.");
+  await page.evaluate(`void (indexedDB.open = () => { throw new Error("Lost"); })`);
+  await part("undo-button").click();
+  await sees("Something went wrong.");
+  await page.evaluate("delete indexedDB.open");
+  await page.getByRole("button", { name: "Undo", disabled: false }).press("Enter");
+  await sees("Partly undone");
+  expect(await page.evaluate("undone")).toEqual([3, 2, 1]);
+});
+
 it("keeps nothing for an undo once the conversation is deleted, or the user signs out", async () => {
   const { page, say, part } = await openChat(APP);
   const countKept = () =>

@@ -36,6 +36,17 @@ registry.createGroup({ name: "order", description: "Orders" }).register({
   },
 });
 
+registry.register({
+  name: "book",
+  description: "Books",
+  zodSchema,
+  handler: async () => ({ id: 1, days: [new Date()] }),
+  undo({ params, result }) {
+    expectTypeOf(params).toEqualTypeOf<Params>();
+    expectTypeOf(result).toEqualTypeOf<{ id: number; days: string[] }>();
+  },
+});
+
 // @ts-expect-error The schema has no such field.
 registry.register({ name: "a", description: "A", zodSchema, handler: (params) => params.missing });
 

@@ -7,6 +7,13 @@ export type Untyped = any;
 
 export type UntypedParams = Record<string, Untyped>;
 
+/** What a value is after it has been stored as JSON. A date, for one, is then a string. */
+type AsJson<Value> = Value extends { toJSON(): infer Stored }
+  ? Stored
+  : Value extends bigint | Response | Blob | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown>
+    ? Untyped
+    : { [Key in keyof Value]: AsJson<Value[Key]> };
+
 /** A JSON Schema as it is written in an app, where TypeScript may have widened its literals. */
 export type SchemaInput = JsonSchema | Readonly<Record<string, unknown>>;
 
@@ -77,7 +84,10 @@ export interface FunctionDefinition<
    * Takes a successful call back when the user asks, at most once. It gets the validated params, and
    * the whole result as JSON carries it. A throw means that the undo failed.
    */
-  undo?(call: { params: NoInfer<Params>; result: NoInfer<Result> }, context: Context): unknown;
+  undo?(
+    call: { params: NoInfer<Params>; result: NoInfer<AsJson<Result>> },
+    context: Context,
+  ): unknown;
   /** What the model is told in place of the result. Cards, events and scripts get the whole. */
   toModelOutput?(result: NoInfer<Result>): unknown;
   /** Draws the call's card in the chat. Nothing, or a throw, leaves the standard card. */

@@ -1,9 +1,15 @@
 import type { UndoInput } from "../../functions/undo-input.js";
-import { countRemaining, type UndoTally } from "../../protocol/undo.js";
+import { countRemaining, type UndoOutcome, type UndoTally } from "../../protocol/undo.js";
 import { withStore } from "../calls/journal-store.js";
 import type { Services } from "../services.js";
 import { inBrowser } from "../tab/page-lifecycle.js";
 import { KEEP_MS, keysUnder, undoDatabase } from "./undo-store.js";
+
+export const STORAGE_FAILED: UndoOutcome = {
+  status: "error",
+  code: "storage_failed",
+  error: "The browser's storage didn't answer, so the next undo didn't begin. Try again.",
+};
 
 /**
  * What this browser has kept of one of the model's calls. Only one browser has a script's inputs,
@@ -15,6 +21,8 @@ export class KeptInputs {
   readonly inputs = new Map<number, UndoInput>();
   /** How far an earlier run got, which after a crash may be further than the server knows. */
   tally: UndoTally | undefined;
+  /** The database didn't answer, so it may hold inputs that aren't among these. */
+  isUnreadable = false;
   readonly #services: Services;
   readonly #callId: string;
   readonly #onDisk = new Set<number>();
@@ -29,7 +37,12 @@ export class KeptInputs {
     const inMemory = services.undoMemory.get(callId);
     if (inMemory && inMemory.at >= Date.now() - KEEP_MS)
       for (const [index, input] of inMemory.inputs) kept.inputs.set(index, input);
-    if (inBrowser()) await kept.#readDisk().catch(() => {});
+    try {
+      if (inBrowser()) await kept.#readDisk();
+    } catch {
+      // Inputs move to the disk oldest first. If the first is still in memory, so are all.
+      kept.isUnreadable = !kept.inputs.has(0);
+    }
     return kept;
   }
 

@@ -14,7 +14,7 @@ import {
 } from "../../protocol/undo.js";
 import type { UndoReply, WireCall } from "../../protocol/wire.js";
 import type { Services } from "../services.js";
-import { KeptInputs } from "./kept-inputs.js";
+import { KeptInputs, STORAGE_FAILED } from "./kept-inputs.js";
 import { callIn, NO_SUCH_CALL, outcomeOf, viewIn } from "./undo-outcome.js";
 import { persistUndo, requestUndo, UndoRun, type UndoSite } from "./undo-run.js";
 import { undoScript } from "./undo-script.js";
@@ -102,7 +102,7 @@ async function undoPageCall(site: UndoSite, state: UndoReply, call: WireCall): P
   if (!fn?.definition.undo) return { ...state, refusal: undoFunctionMissing(call.name) };
   const kept = await KeptInputs.read(services, call.id);
   const input = kept.inputs.get(0) ?? (await rebuildInput(services, call));
-  if (!input) return { ...state, refusal: undoInputMissing() };
+  if (!input) return { ...state, refusal: kept.isUnreadable ? STORAGE_FAILED : undoInputMissing() };
   const undo = await prepareUndo(fn, input);
   if (typeof undo !== "function") return { ...state, refusal: undo };
 

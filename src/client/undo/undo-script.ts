@@ -12,17 +12,11 @@ import {
   undoInputMissing,
 } from "../../protocol/undo.js";
 import type { UndoReply } from "../../protocol/wire.js";
-import { KeptInputs } from "./kept-inputs.js";
+import { KeptInputs, STORAGE_FAILED } from "./kept-inputs.js";
 import { UndoRun, type UndoSite } from "./undo-run.js";
 
 /** A run of undos that end at once lets the page draw and report this often. */
 const PAUSE_EVERY_MS = 50;
-
-const NOT_CLAIMED: UndoOutcome = {
-  status: "error",
-  code: "storage_failed",
-  error: "The browser couldn't record the next undo, so that one didn't begin. Try again.",
-};
 
 /** The next call to undo, with the tally once it has begun. Or why it can't be undone on this page. */
 type Next =
@@ -39,6 +33,7 @@ export async function undoScript(
   view: UndoView,
 ): Promise<UndoReply> {
   const kept = await KeptInputs.read(site.services, site.callId);
+  if (kept.isUnreadable) return { ...state, refusal: STORAGE_FAILED };
   const start = startingTally(kept, state.report?.tally, view.total);
 
   // Where nothing can be done nothing is claimed, unless the server has yet to hear of a crash.
@@ -66,7 +61,7 @@ async function undoRemaining(
     const next = await findNext(site, kept, run.tally);
     if (!next) break;
     if ("refusal" in next) return next.refusal;
-    if (!(await kept.take(next.index, next.started))) return NOT_CLAIMED;
+    if (!(await kept.take(next.index, next.started))) return STORAGE_FAILED;
     await run.undo(next.undo, next.started, next.input.invocationId);
     if (performance.now() - pausedAt > PAUSE_EVERY_MS) {
       await pause(0, site.signal);
