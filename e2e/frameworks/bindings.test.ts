@@ -85,6 +85,16 @@ describe.each(Object.entries(frameworks))("%s", (_name, { render, script }) => {
     },
   );
 
+  test("an undo from the app's own button works on the current state", async () => {
+    const { page, play } = await open("/");
+    await play(appends("append"));
+    await page.locator(".undo").nth(1).click();
+    await text(page, "#items").toBe("a,c");
+    await expect
+      .poll(() => page.locator(".undo").allTextContents())
+      .toEqual(["available", "undone", "available"]);
+  });
+
   test("a schema's refinement sees current state", async () => {
     const { play } = await open("/");
     const { results } = await play([

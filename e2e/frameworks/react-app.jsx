@@ -76,6 +76,7 @@ function List({ description, longest }) {
         .refine((item) => !items.includes(item), "is there already"),
     }),
     handler: ({ item }) => setItems([...items, item]),
+    undo: ({ params }) => setItems(items.filter((item) => item !== params.item)),
   });
   useAgentFunction(
     {
@@ -128,7 +129,7 @@ function Dialog() {
 }
 
 function OwnChat() {
-  const { messages, status, approvals, error, sendMessage, approve, renderCall } = useChat();
+  const { messages, status, approvals, error, sendMessage, approve, undo, renderCall } = useChat();
   const calls = messages.flatMap(({ parts }) => parts.flatMap(({ call }) => call ?? []));
   return (
     <div>
@@ -141,7 +142,14 @@ function OwnChat() {
         </button>
       ))}
       {calls.map((call) => (
-        <div key={call.invocationId}>{renderCall(call)}</div>
+        <div key={call.invocationId}>
+          {renderCall(call)}
+          {call.undo && (
+            <button type="button" className="undo" onClick={() => undo(call.invocationId)}>
+              {call.undo.status}
+            </button>
+          )}
+        </div>
       ))}
     </div>
   );

@@ -84,6 +84,8 @@ const List = {
           .refine((item) => !props.items.includes(item), "is there already"),
       }),
       handler: append,
+      undo: ({ params }) =>
+        Object.assign(props.state, { items: props.items.filter((item) => item !== params.item) }),
       hooks: props.state.tick ? {} : undefined,
     }));
     useAgentFunction(
@@ -139,7 +141,8 @@ const Dialog = {
 
 const OwnChat = {
   setup() {
-    const { messages, status, approvals, error, sendMessage, approve, renderCall } = useChat();
+    const { messages, status, approvals, error, sendMessage, approve, undo, renderCall } =
+      useChat();
     const calls = () =>
       messages.value.flatMap(({ parts }) => parts.flatMap(({ call }) => call ?? []));
     return () =>
@@ -152,7 +155,17 @@ const OwnChat = {
         approvals.value.map(({ invocationId }) =>
           h("button", { onClick: () => approve(invocationId) }, "Yes"),
         ),
-        calls().map((call) => h("div", [renderCall(call)])),
+        calls().map((call) =>
+          h("div", [
+            renderCall(call),
+            call.undo &&
+              h(
+                "button",
+                { class: "undo", onClick: () => undo(call.invocationId) },
+                call.undo.status,
+              ),
+          ]),
+        ),
       ]);
   },
 };
