@@ -23,12 +23,19 @@ export function startApp() {
     return key;
   }
 
+  async function undo({ params: { key, ms } }) {
+    report("undo-start", { key });
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    report("undo-end", { key });
+  }
+
   const description = "Does something once";
-  client.registerFunction("work", reported("work", work), { description });
+  client.registerFunction("work", reported("work", work), { description, undo });
   client.registerFunction("leave", reported("leave", leave), { description });
   client.registerFunction("gated", reported("gated", work), {
     description,
     requiresApproval: true,
+    undo,
   });
   client.on("function:awaiting-approval", ({ invocationId }) =>
     setTimeout(() => client.approveFunction(invocationId), 30),
@@ -37,7 +44,10 @@ export function startApp() {
   // A script has no handler to report its start, so its card does.
   const scripts = new Set();
   client.subscribe(() => {
-    for (const { call } of client.getSnapshot().messages.flatMap(({ parts }) => parts)) {
+    const { messages, elsewhere } = client.getSnapshot();
+    // A tab that only watches shows a slow script as running too.
+    if (elsewhere) return;
+    for (const { call } of messages.flatMap(({ parts }) => parts)) {
       if (call?.functionName !== "script" || call.status !== "running") continue;
       if (!scripts.has(call.invocationId)) report("start", { key: call.arguments.code });
       scripts.add(call.invocationId);

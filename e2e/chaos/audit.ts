@@ -1,4 +1,5 @@
 import { answerOf } from "./plan-turn.js";
+import { auditUndos } from "./undo.js";
 
 /**
  * Compares what was planned with what the handlers reported and what the server stored.
@@ -73,12 +74,18 @@ export function audit(conversations, reports) {
     }
   }
 
+  /** The page that sent a message is back from the cache, after another saw its answer to the end. */
+  const isLateNews = ({ messageId, streamed, at }) =>
+    streamed === "" &&
+    reports.some((it) => it.kind === "complete" && it.messageId === messageId && it.at < at);
+
   for (const report of reports) {
     const { kind } = report;
     if (kind === "history") check(report.paired, "malformed history", report.turn);
-    if (kind === "complete")
+    if (kind === "complete" && !isLateNews(report))
       check(report.streamed === report.content, "chunks don't add up", report.content);
     if (kind === "error" || kind === "uncaught") check(false, kind, report.code ?? report.message);
   }
-  return { ...counts, unknown, faults };
+  const { undos, faults: undoFaults } = auditUndos(conversations, reports);
+  return { ...counts, unknown, undos, faults: [...faults, ...undoFaults] };
 }

@@ -2,10 +2,15 @@ import { expect, it } from "vitest";
 import { runChaos } from "./run-chaos.js";
 
 it("finishes every turn under chaos, with nothing lost or run twice", async () => {
-  const { done, handlerRuns, blows, faults } = await runChaos({ turns: 10, seed: "1", lanes: 2 });
+  const { done, handlerRuns, undos, blows, faults } = await runChaos({
+    turns: 10,
+    seed: "1",
+    lanes: 2,
+  });
   expect(faults).toEqual([]);
   expect(done).toBe(10);
   expect(handlerRuns).toBeGreaterThan(10);
+  expect(undos.undone).toBeGreaterThan(3);
   expect(Object.keys(blows)).toEqual(expect.arrayContaining(["reload", "navigate", "kill"]));
 }, 300_000);
 

@@ -8,6 +8,7 @@ import { audit } from "./audit.js";
 import { startKillableServer } from "./killable-server.js";
 import { answerOf, planTurn } from "./plan-turn.js";
 import { seededRandom } from "./seeded-random.js";
+import { isUndone, undoLastTurn } from "./undo.js";
 
 const TURNS_PER_CONVERSATION = 5;
 const REQUEST_FAULTS = ["drop", "mute", "cut", "repeat"];
@@ -118,6 +119,10 @@ export async function runChaos({
       }
       const views = await Promise.all([tab, ...copies].map((each) => settled(each, plan)));
       shown.push(...views.map((messages) => ({ messages, turns: plans.length })));
+      if (isUndone(plan))
+        await undoLastTurn(tab, copies, random, () =>
+          strike(random.pick(BLOWS), tab, copies, random),
+        );
       for (const copy of copies) await copy.close();
       underWay.delete(plan.name);
     }

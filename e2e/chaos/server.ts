@@ -31,13 +31,19 @@ async function handler({ key, ms }) {
   return key;
 }
 
+async function undo({ params: { key, ms } }) {
+  report({ kind: "undo-start", key });
+  await setTimeout(ms);
+  report({ kind: "undo-end", key });
+}
+
 process.on("disconnect", () => process.exit());
 // It is forked ahead of time, and touches nothing until the last one has been killed.
 await once(process, "message");
 const { port } = await serveAgent({
   model,
   database: join(folder, "agent.db"),
-  tools: [{ name: "onServer", description: "Works on the server", handler }],
+  tools: [{ name: "onServer", description: "Works on the server", handler, undo }],
   limits: { leaseMs: 2_000 },
   logger: silentLogger,
 });
