@@ -75,13 +75,17 @@ export function updateOwnCall(
   const step = turn.steps.at(-1);
   const index = step?.calls.findLastIndex((call) => call.agentCallId === agentCallId) ?? -1;
   const call = step?.calls[index];
-  if (!step || !call || call.state === "finished") return turn;
+  if (!step || !call) return turn;
 
   const callPart = step.parts.filter(({ type }) => type === "call")[index];
   const parts = step.parts.map((part) =>
     part === callPart && providerData ? { ...part, providerData } : part,
   );
-  const calls = outcome ? step.calls.with(index, finished(call, outcome)) : step.calls;
+  // The first result wins: a call that the user declined stays so, whatever the agent makes of that.
+  const calls =
+    outcome && call.state !== "finished"
+      ? step.calls.with(index, finished(call, outcome))
+      : step.calls;
   return { ...turn, steps: turn.steps.with(-1, { ...step, parts, calls }) };
 }
 

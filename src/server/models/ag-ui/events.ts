@@ -12,6 +12,7 @@ const MOST_EVENT_CHARACTERS = 16_000_000;
 const text = z.string();
 const maybeText = text.nullish();
 const count = z.number().nullish();
+const metadata = z.record(text, z.unknown()).nullish();
 const content = z.union([text, z.array(z.object({ type: text, text: maybeText }))]);
 
 const snapshotMessage = z.object({
@@ -59,12 +60,15 @@ const agentEvent = z.discriminatedUnion("type", [
     toolCallId: text,
     messageId: maybeText,
     content,
+    metadata,
+    // These two are a tool message's. They come from a snapshot, or from the event that follows.
     error: maybeText.catch(undefined),
-    metadata: z.record(text, z.unknown()).nullish(),
+    encryptedValue: maybeText,
   }),
   event("MESSAGES_SNAPSHOT", { messages: z.array(snapshotMessage) }),
   event("RUN_ERROR", { code: maybeText.catch(undefined) }),
   event("RUN_FINISHED", {
+    metadata,
     outcome: z
       .object({
         type: text,

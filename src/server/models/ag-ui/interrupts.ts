@@ -4,7 +4,7 @@ import { shorten, wellFormed } from "../../../base/text.js";
 import type { Interrupt, ModelMessage } from "../model.js";
 import { textOfParts } from "../user-text.js";
 import type { AgentInterrupt } from "./events.js";
-import { originOf } from "./origin.js";
+import { type Origin, originOf } from "./origin.js";
 
 const QUESTION_CHARACTERS = 2_000;
 
@@ -48,6 +48,17 @@ function lastRunIndex(messages: ModelMessage[]): number {
 export function openInterrupts(messages: ModelMessage[]): Interrupt[] {
   const last = messages[lastRunIndex(messages)];
   return (last?.role === "assistant" && last.interrupts) || [];
+}
+
+/** The calls that those interrupts name, by the agent's ids. */
+export function interruptedCalls(messages: ModelMessage[]): Map<string, Origin> {
+  const last = messages[lastRunIndex(messages)];
+  const named = openInterrupts(messages).map(({ callId }) => callId);
+  const calls = new Map<string, Origin>();
+  for (const origin of last?.role === "assistant" ? last.parts.map(originOf) : []) {
+    if (origin?.call && named.includes(origin.call.id)) calls.set(origin.call.id, origin);
+  }
+  return calls;
 }
 
 /** `results` has the content of each finished call by the agent's id for it. */

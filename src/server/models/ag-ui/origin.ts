@@ -21,8 +21,9 @@ export type CallOrigin = {
   isOwn?: boolean;
   /** The opaque value that the agent attached to the call. */
   value?: string;
-  /** The id of the message that holds its result. */
+  /** The id of the message that holds its result, and that message's opaque value. */
   resultId?: string;
+  resultValue?: string;
 };
 
 /** Goes between two messages that the chat shows as one text. */

@@ -6,12 +6,20 @@ import { failed, type Outcome } from "../../../protocol/outcome.js";
 import { findChangedNumber } from "../../../schema/exact-numbers.js";
 import { type EventOf, textOf } from "./events.js";
 
-export function toOutcome({ content, error, metadata }: EventOf<"TOOL_CALL_RESULT">): Outcome {
-  const text = textOf(content);
-  // Only a snapshot's message has `error`. TanStack AI marks a failure in the event's metadata.
-  const isMarked = isObject(metadata?.tanstack) && metadata.tanstack.state === "output-error";
-  if (!error && !isMarked) return { status: "success", result: wellFormedJson(toValue(text)) };
-  return { ...failed("agent_tool_failed", wellFormed(error || text)), started: true };
+export function toOutcome(event: EventOf<"TOOL_CALL_RESULT">): Outcome {
+  const text = textOf(event.content);
+  if (!hasFailed(event)) return { status: "success", result: wellFormedJson(toValue(text)) };
+  const error = [event.error, text].filter(Boolean).join(": ");
+  return { ...failed("agent_tool_failed", wellFormed(error)), started: true };
+}
+
+/** AG-UI's result event has no field for a failure, so frameworks each mark one in their own way. */
+function hasFailed({ error, metadata, encryptedValue }: EventOf<"TOOL_CALL_RESULT">): boolean {
+  if (error) return true;
+  if (isObject(metadata?.tanstack) && metadata.tanstack.state === "output-error") return true;
+  // Pydantic AI's value is plain JSON, and names an outcome only if it isn't a success.
+  const value = toValue(encryptedValue ?? "");
+  return isObject(value) && isObject(value.pydantic_ai) && "outcome" in value.pydantic_ai;
 }
 
 /** A structure is shown as one. Text stays as it is, also where parsing would change a number in it. */

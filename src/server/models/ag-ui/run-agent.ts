@@ -2,7 +2,8 @@
 import { isObject } from "../../../base/json.js";
 import { type AgentRun, ModelError, type ModelReply, type ModelRequest } from "../model.js";
 import { readFailure } from "../read-failure.js";
-import { readEvents } from "./events.js";
+import { type EventOf, readEvents } from "./events.js";
+import { joinResultValues } from "./join-result-values.js";
 import { RunReader } from "./run-reader.js";
 import { type RunInput, toRunInput } from "./to-run-input.js";
 
@@ -25,12 +26,21 @@ export async function runAgent(endpoint: Endpoint, request: ModelRequest): Promi
   const body = await post(endpoint, input, run, request.signal);
 
   const reader = new RunReader(input, request, run);
-  for await (const event of readEvents(body, request.onActivity)) {
+  let finish: EventOf<"RUN_FINISHED"> | undefined;
+  for await (const event of joinResultValues(readEvents(body, request.onActivity))) {
     request.signal.throwIfAborted();
-    if (event.type === "RUN_FINISHED") return reader.finish(event);
     await reader.read(event);
+    finish = event.type === "RUN_FINISHED" ? event : undefined;
+    if (finish && isLastEvent(finish)) break;
   }
+  if (finish) return reader.finish(finish);
   throw new ModelError("unavailable", "The agent's stream ended without RUN_FINISHED.");
+}
+
+/** TanStack AI sends RUN_FINISHED after each answer of its model, and then goes on to run its tools. */
+function isLastEvent({ outcome, metadata }: EventOf<"RUN_FINISHED">): boolean {
+  const runsTools = isObject(metadata?.tanstack) && metadata.tanstack.finishReason === "tool_calls";
+  return Boolean(outcome) || !runsTools;
 }
 
 async function post(

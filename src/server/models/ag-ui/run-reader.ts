@@ -8,7 +8,7 @@ import {
   type Usage,
 } from "../model.js";
 import { type AgentEvent, type EventOf, malformed } from "./events.js";
-import { openInterrupts, readInterrupt } from "./interrupts.js";
+import { interruptedCalls, readInterrupt } from "./interrupts.js";
 import { missedEvents } from "./missed-events.js";
 import { type CallOrigin, type Origin, SEPARATOR, toProviderData } from "./origin.js";
 import { toOutcome } from "./own-results.js";
@@ -46,17 +46,18 @@ export class RunReader {
   readonly #chunked: { text?: string; reasoning?: string; call?: string } = {};
   #snapshot: EventOf<"MESSAGES_SNAPSHOT"> | undefined;
   /** The calls that the last run was interrupted in. An agent that resumes may announce them again. */
-  readonly #resumed: Set<string | undefined>;
+  readonly #resumed: Map<string, Origin>;
+  readonly #usages: NonNullable<EventOf<"RUN_FINISHED">["usage"]> = [];
   #characters = 0;
 
   constructor(input: RunInput, request: ModelRequest, run: AgentRun) {
     this.#input = input;
     this.#request = request;
     this.#run = run;
-    this.#resumed = new Set(openInterrupts(request.messages).map(({ callId }) => callId));
+    this.#resumed = interruptedCalls(request.messages);
   }
 
-  async read(event: Exclude<AgentEvent, { type: "RUN_FINISHED" }>): Promise<void> {
+  async read(event: AgentEvent): Promise<void> {
     switch (event.type) {
       case "TEXT_MESSAGE_START":
       case "TEXT_MESSAGE_CONTENT":
@@ -85,6 +86,9 @@ export class RunReader {
       case "MESSAGES_SNAPSHOT":
         this.#snapshot = event;
         return;
+      case "RUN_FINISHED":
+        this.#usages.push(...(event.usage ?? []));
+        return;
       case "RUN_ERROR": {
         // Its message may quote a key or the conversation, so it stays out of the log too.
         const code = /^[\w.-]{1,64}$/.test(event.code ?? "") ? ` (${event.code})` : "";
@@ -93,7 +97,7 @@ export class RunReader {
     }
   }
 
-  async finish({ outcome, usage }: EventOf<"RUN_FINISHED">): Promise<ModelReply> {
+  async finish({ outcome }: EventOf<"RUN_FINISHED">): Promise<ModelReply> {
     if (outcome?.type === "cancelled")
       throw new ModelError("unavailable", "The agent cancelled its run.");
     const missed = missedEvents(this.#snapshot?.messages ?? [], this.#input, {
@@ -121,7 +125,7 @@ export class RunReader {
     return {
       parts: [...this.#takeWritings(), ...ours.map(toCallPart)],
       finish: "stop",
-      usage: sumUsage(usage),
+      usage: sumUsage(this.#usages),
       interrupts: interrupts.length > 0 ? interrupts : undefined,
       leftToUs: outcome?.pendingToolCallIds ?? undefined,
     };
@@ -243,18 +247,18 @@ export class RunReader {
   }
 
   async #answerCall(event: EventOf<"TOOL_CALL_RESULT">): Promise<void> {
-    const { toolCallId: id, messageId } = event;
-    const outcome = toOutcome(event);
-    if (this.#run.approved.includes(id)) return this.#run.updateCall(id, { outcome });
-
+    const { toolCallId: id, messageId, encryptedValue } = event;
     const call = this.#calls.get(id);
-    // An agent may echo the results that it was sent.
-    if (!call || call.state === "answered") return;
+    const origin = call?.origin ?? this.#resumed.get(id);
     // It has run the call, so we must not, even if the name is that of one of our tools.
-    if (call.state !== "stored") await this.#storeAsOwn(call);
-    call.state = "answered";
-    if (messageId) call.origin.call.resultId = messageId;
-    await this.#run.updateCall(id, { outcome, providerData: toProviderData(call.origin) });
+    if (call?.state === "writing" || call?.state === "whole") await this.#storeAsOwn(call);
+    // An agent may echo the results that it was sent, and a snapshot repeats its own.
+    if (!origin?.call?.isOwn || call?.state === "answered") return;
+    if (call) call.state = "answered";
+
+    const result = { resultId: messageId ?? undefined, resultValue: encryptedValue ?? undefined };
+    const providerData = toProviderData({ ...origin, call: { ...origin.call, ...result } });
+    await this.#run.updateCall(id, { outcome: toOutcome(event), providerData });
   }
 
   /** Who is to run a call that has no result yet. */
@@ -286,7 +290,7 @@ function toCallPart({ arguments: args, origin }: Call): ModelReply["parts"][numb
 
 /** A run reports one entry for each model that it used. */
 function sumUsage(entries: EventOf<"RUN_FINISHED">["usage"]): Usage | undefined {
-  if (!entries) return undefined;
+  if (!entries?.length) return undefined;
   const sum = (field: keyof Usage): number =>
     entries.reduce((total, entry) => total + (entry[field] ?? 0), 0);
   return {

@@ -124,15 +124,16 @@ class History {
     for (const { callId, content } of results) {
       const call = this.#calls.get(callId);
       if (!call) continue;
-      const { resultId = `${call.parent.id}-${call.id}-result`, isOwn } = call.origin?.call ?? {};
+      const { resultId, resultValue, isOwn } = call.origin?.call ?? {};
       // Vendors want a result straight after the message with its call, which may not be the last.
       let place = this.messages.lastIndexOf(call.parent) + 1;
       while (this.messages[place]?.role === "tool") place++;
       this.messages.splice(place, 0, {
-        id: resultId,
+        id: resultId ?? `${call.parent.id}-${call.id}-result`,
         role: "tool",
         toolCallId: call.id,
         content: isOwn ? asTheAgentGaveIt(content) : content,
+        encryptedValue: resultValue,
         subagentRunId: call.origin?.subagentRunId,
       });
     }
