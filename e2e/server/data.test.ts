@@ -27,10 +27,12 @@ describeStores((create) => {
     await user.turn(answering(start, odd));
 
     const [turn] = (await user.read(start)).turns;
-    expect([turn.text, answerOf(turn)]).toEqual([odd, odd + odd]);
-    expect(turn.steps[0].calls[0].arguments).toEqual({ odd });
+    // What the model writes or reads is mended, since providers refuse half a surrogate pair.
+    const mended = odd.toWellFormed();
+    expect([turn.text, answerOf(turn)]).toEqual([odd, mended + mended]);
+    expect(turn.steps[0].calls[0].arguments).toEqual({ odd: mended });
     expect((await user.list())[0].title).toBe(odd);
-    expect(model.requests[1].tools[0].description).toBe(odd);
+    expect(model.requests[1].tools[0].description).toBe(mended);
     expect((await user.read({ conversationId: "a%00b" })).status).toBe(404);
   });
 
