@@ -1,4 +1,5 @@
 // What an AG-UI agent is sent, and what comes of each kind of event.
+import { HttpAgent } from "@ag-ui/client";
 import { expect, test, vi } from "vitest";
 import { approve, deferred } from "../client/scene.js";
 import {
@@ -254,6 +255,30 @@ test("an approved call is resumed once, even if the agent announces it again and
   expect(ids(inputs[2])).toContain("result-of-a");
   expect(inputs[1].parentRunId).toBe(inputs[0].runId);
   expect(inputs[1].messages.at(-1).role).toBe("assistant");
+});
+
+test("an approval with other arguments is a refusal, since the agent would run its own", async () => {
+  const { client, inputs } = await startMock([ASK_TO_REFUND]);
+  const answer = client.sendMessage("Refund");
+  await approve(client, {}, { arguments: { order: 8 } });
+  expect(outline(await answer)).toEqual(["refund: cancelled", "Done."]);
+  expect(inputs[1].resume[0].payload).toEqual({ approved: false });
+});
+
+test("an AG-UI client sees the agent's own calls, and can't approve any", async () => {
+  const { server, inputs } = await startMock([
+    [call("f", "find"), result("f", "7"), ...ASK_TO_REFUND],
+  ]);
+  const fetch = (url, init) => server.fetch(new Request(url, init));
+  const agent = new HttpAgent({ url: "http://localhost/ag-ui", fetch });
+  agent.addMessage({ id: "u", role: "user", content: "Refund" });
+  const { newMessages } = await agent.runAgent();
+  expect(newMessages.flatMap(({ content }) => content || [])).toEqual([
+    "7",
+    expect.stringContaining("declined"),
+    "Done.",
+  ]);
+  expect(inputs[1].resume[0].payload).toEqual({ approved: false });
 });
 
 test("an approval isn't sent again after its run broke off", async () => {

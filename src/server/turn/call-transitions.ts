@@ -23,6 +23,12 @@ const APPROVED = { approved: true } as const;
 
 const NOT_ANSWERED = cancelled("stopped", "The turn ended before the user answered.");
 
+/** Told of an approval, an AG-UI agent runs its own arguments, and those aren't what was approved. */
+const UNEDITABLE = cancelled(
+  "declined",
+  "Not run: the user wanted other arguments, and this tool's can't be changed. Ask what they want.",
+);
+
 const OUTDATED_APPROVAL = failed(
   "approval_outdated",
   "Not run: what this call would do changed after the user approved it. Call it again, so that they are asked anew.",
@@ -90,6 +96,8 @@ function answered(call: Call, value: Json): Call {
   const approval = approvalOf(call);
   if (!approval) return finished(call, { status: "success", result: { answer: value } });
   if (!isObject(value) || value.approved !== true) return call;
+  if (call.agentCallId !== undefined && value.arguments !== undefined)
+    return finished(call, UNEDITABLE);
   const answer =
     value.arguments === undefined ? APPROVED : { ...APPROVED, arguments: value.arguments };
   return { ...call, state: "pending", ask: { ...approval, answer } };
