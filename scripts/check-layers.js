@@ -59,6 +59,14 @@ const LAYERS = {
   "server/runner": LOOP,
   "server/engine": [...LOOP, "server/settings/settings.ts", "server/runner", "server/files"],
   "server/http": [...TURN, "server/quotas", "server/runner", "server/engine", "server/files"],
+  // It gives the owner a turn's messages as the client has them.
+  "server/turn-end.ts": [
+    ...SHARED,
+    "server",
+    "client/snapshot.ts",
+    "client/turn/call-part.ts",
+    "client/turn/turn-record.ts",
+  ],
   server: SHARED,
 
   testing: [...SHARED, "index.ts", "server"],

@@ -1,5 +1,7 @@
 // Compiled by compile.test.ts, and never run.
+
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import { tool } from "ai";
 import { type } from "arktype";
 import { AgentClient, defineFunction, defineRegistry, type Message } from "pagehand";
 import { withMeta, z } from "pagehand/element";
@@ -126,3 +128,35 @@ createAgentServer({
     }),
   ],
 });
+
+declare function findMember(): Promise<{ id: number; org: string; since: Date } | undefined>;
+const add = tool({
+  inputSchema: z.object({ a: z.number() }),
+  needsApproval: ({ a }) => a > 1,
+  execute: ({ a }) => a,
+  toModelOutput: ({ output }) => ({ type: "json", value: output }),
+});
+
+createAgentServer({
+  model: ["openai:NAME", { name: "anthropic:NAME", contextWindow: 9_000 }],
+  tools: { add },
+  authenticate: (_request) => findMember(),
+  forUser(user) {
+    expectTypeOf(user).toEqualTypeOf<{ id: string; org: string; since: string } | undefined>();
+    return { tenant: user?.org, tools: user ? { add } : [], limits: { steps: 3 } };
+  },
+  onTurnEnd({ user, messages }) {
+    expectTypeOf(user?.org).toEqualTypeOf<string | undefined>();
+    expectTypeOf(messages[1]).toEqualTypeOf<Message>();
+  },
+});
+createAgentServer({
+  jwt: { secret: "s" },
+  forUser: (user) => void expectTypeOf(user).toEqualTypeOf<User | undefined>(),
+});
+createAgentServer({
+  authenticate: (request) => request.headers.get("x-user"),
+  forUser: (user) => void expectTypeOf(user).toEqualTypeOf<User | undefined>(),
+});
+// @ts-expect-error It is the same for all users.
+createAgentServer({ forUser: () => ({ limits: { leaseMs: 1 } }) });

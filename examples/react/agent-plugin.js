@@ -8,22 +8,17 @@ export function agentPlugin(options) {
     name: "agent",
     configureServer(server) {
       readDotEnv(server.config);
-      agent = createAgentServer({ database: ":memory:", model: chosenModel(), ...options });
+      agent = createAgentServer({ database: ":memory:", ...options });
       server.middlewares.use("/agent", agent.listener);
     },
     closeBundle: () => agent?.close(),
   };
 }
 
-/** Vite keeps `.env` out of `process.env`, which is where a model's key is looked for. */
+/** Vite keeps `.env` out of `process.env`, which is where the model and its key are looked for. */
 function readDotEnv({ mode, root }) {
   for (const folder of [root, process.cwd()]) {
     for (const [name, value] of Object.entries(loadEnv(mode, folder, "")))
       process.env[name] ||= value;
   }
-}
-
-function chosenModel() {
-  const { PAGEHAND_MODEL: name, PAGEHAND_MODEL_URL: url, PAGEHAND_MODEL_KEY: key } = process.env;
-  return name ? { name, url: url || undefined, key: key || undefined } : undefined;
 }

@@ -74,7 +74,8 @@ function standIn(scope: AgentScope, first: AnyFunction, latest: () => AnyFunctio
     handler: (...args) => thenCommit(() => latest().handler(...args)),
     confirm: first.confirm && ((...args) => latest().confirm?.(...args) ?? ""),
     undo: first.undo && ((...args) => thenCommit(() => latest().undo?.(...args))),
-    toModelOutput: first.toModelOutput && ((result) => latest().toModelOutput?.(result)),
+    toModelOutput:
+      first.toModelOutput && ((result, call) => latest().toModelOutput?.(result, call)),
     render: first.render && scope.cards.renderer((call) => latest().render?.(call)),
     hooks: {
       onStart: hook("onStart"),

@@ -89,7 +89,10 @@ export interface FunctionDefinition<
     context: Context,
   ): unknown;
   /** What the model is told in place of the result. Cards, events and scripts get the whole. */
-  toModelOutput?(result: NoInfer<Result>): unknown;
+  toModelOutput?(
+    result: NoInfer<Result>,
+    call: { params: NoInfer<Params>; invocationId: string },
+  ): unknown;
   /** Draws the call's card in the chat. Nothing, or a throw, leaves the standard card. */
   render?(call: CallView): unknown;
 }

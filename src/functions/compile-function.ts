@@ -6,7 +6,13 @@ import { badDeclaration, mapSubschemas } from "../schema/check-schema.js";
 import { compilePattern } from "../schema/compile-pattern.js";
 import { emitJsonSchema, type RawSchema } from "../schema/emit-json-schema.js";
 import { type SimpleSchema, simplifySchema } from "../schema/simplify-schema.js";
-import type { AgentFunction, ParameterDef, ReturnDef, Untyped } from "./agent-function.js";
+import type {
+  AgentFunction,
+  CallContext,
+  ParameterDef,
+  ReturnDef,
+  Untyped,
+} from "./agent-function.js";
 
 export type AnyFunction = AgentFunction<Untyped, Untyped, Untyped>;
 
@@ -15,6 +21,8 @@ export interface CompiledFunction {
   definition: AnyFunction;
   /** What its `zodSchema` emitted, which shows where dates are expected. */
   emitted?: RawSchema;
+  /** For an AI SDK tool, which may need approval for only some of its calls. */
+  needsApprovalFor?(params: unknown, context: CallContext): Promise<boolean>;
 }
 
 /** Checks a function as its author wrote it, and derives what the model gets to see. */

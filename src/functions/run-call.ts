@@ -147,7 +147,7 @@ export async function reviewCall(
 ): Promise<Review> {
   const question = await fn.definition.confirm?.(params, context);
   return {
-    required: needsApproval(fn),
+    required: needsApproval(fn) || Boolean(await fn.needsApprovalFor?.(params, context)),
     question: question ? String(question) : undefined,
     description: fn.declaration.description,
   };
@@ -199,8 +199,12 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
     const { value, result } = await unlessAborted(running, signal);
     notify(() => hooks.onSuccess?.(value));
     const hasModelOutput = fn.definition.toModelOutput && !site.isInScript;
+    const { invocationId } = site.context;
     const modelOutput = (): Promise<unknown> =>
-      unlessAborted((async () => fn.definition.toModelOutput?.(value))(), signal);
+      unlessAborted(
+        (async () => fn.definition.toModelOutput?.(value, { params, invocationId }))(),
+        signal,
+      );
     const outcome = await returnedOutcome(result, {
       saveFile: site.saveFile,
       modelOutput: hasModelOutput ? modelOutput : undefined,

@@ -11,7 +11,7 @@ import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
 import { withWaitUntil } from "./http/freezing-hosts.js";
 import { createHttpServices } from "./http/http-services.js";
-import { ownerOfUser, refusingOnThrow } from "./http/identity.js";
+import { ownerOfUser, refusingOnThrow, type SignedIn } from "./http/identity.js";
 import { jwtAuthenticator } from "./http/jwt.js";
 import { type NodeListener, nodeListener } from "./http/node-listener.js";
 import { normalizeOrigin } from "./http/origin-pattern.js";
@@ -21,6 +21,7 @@ import { ModelPool } from "./settings/model-pool.js";
 import { settingsFinder } from "./settings/settings-finder.js";
 import { openStore } from "./store/open-store.js";
 import { configuredTools } from "./tools/configured-tools.js";
+import { turnEndListener } from "./turn-end.js";
 
 export interface AgentServer {
   /**
@@ -48,11 +49,21 @@ export interface AgentServer {
 }
 
 /** Throws at once for a bad option. It listens on nothing: mount its `fetch` under any path. */
+export function createAgentServer<Found extends SignedIn = SignedIn>(
+  options?: AgentServerOptions<Found>,
+): AgentServer;
 export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
   checkOptions(given);
   const options = withEnvironment(given);
   const setupError = findSetupError(options);
-  const { forUser, instructions, ignorePersona, retentionDays, showReasoning = false } = options;
+  const {
+    forUser,
+    onTurnEnd,
+    instructions,
+    ignorePersona,
+    retentionDays,
+    showReasoning = false,
+  } = options;
   const allowedOrigins = options.allowedOrigins?.map(normalizeOrigin);
   const logger: Logger = options.logger ?? pino({ level: "warn" });
   const hasSignIn = Boolean(options.jwt ?? options.authenticate);
@@ -87,6 +98,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
     limits,
     logger,
     findSettings: settingsFinder(forUser, server, models, logger),
+    endListener: onTurnEnd && turnEndListener(onTurnEnd, { ...limits, showReasoning, logger }),
     variesByUser: forUser !== undefined,
     instructions,
     ignorePersona,

@@ -19,3 +19,4 @@ export type { AgentServerOptions } from "./options.js";
 export type { ForUser, UserOptions } from "./settings/user-options.js";
 export { defineTool, type ServerTool, type ToolContext } from "./tools/server-tools.js";
 export type { User } from "./turn/turn.js";
+export type { OnTurnEnd, TurnEnd } from "./turn-end.js";

@@ -11,14 +11,16 @@ import {
 } from "./base/check-fields.js";
 import type { Limits } from "./base/limits.js";
 import type { Logger } from "./base/logger.js";
-import type { Authenticate } from "./http/identity.js";
+import type { Authenticate, SignedIn, UserFrom } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
 import type { McpServerOptions } from "./mcp/options.js";
 import type { ModelOption } from "./models/resolve-model.js";
 import { type ForUser, MODEL_RULE, TOOLS_RULE } from "./settings/user-options.js";
 import type { ToolsOption } from "./tools/configured-tools.js";
+import type { OnTurnEnd } from "./turn-end.js";
 
-export interface AgentServerOptions {
+/** `Found` is what `authenticate` returns, from which the hooks get their user's type. */
+export interface AgentServerOptions<Found extends SignedIn = SignedIn> {
   /**
    * `"openai:NAME"` and the like, `{ name, url, key }`, or an AI SDK model. With a list, the next
    * takes a step that the one before can't. By default `PAGEHAND_MODEL`, or else, outside
@@ -40,9 +42,11 @@ export interface AgentServerOptions {
   /** By name. Each one's tools are server tools, in a group of that name. */
   mcpServers?: Record<string, McpServerOptions>;
   /** Gives a user their own instructions, model, tools, limits and tenant. */
-  forUser?: ForUser;
+  forUser?: ForUser<NoInfer<UserFrom<Found>>>;
+  /** Called once for each ending of a turn, whatever ended it. */
+  onTurnEnd?: OnTurnEnd<NoInfer<UserFrom<Found>>>;
   jwt?: JwtOptions;
-  authenticate?: Authenticate;
+  authenticate?: Authenticate<Found>;
   /** By default true only if neither `jwt` nor `authenticate` is set. */
   allowAnonymous?: boolean;
   /** The origins of the pages that may call, each exact or like `https://*.example.com`. By default, those on loopback. */
@@ -65,6 +69,7 @@ const RULES: Record<keyof AgentServerOptions, Rule> = {
   tools: TOOLS_RULE,
   mcpServers: object,
   forUser: callback,
+  onTurnEnd: callback,
   jwt: object,
   authenticate: callback,
   allowAnonymous: flag,

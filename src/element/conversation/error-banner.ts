@@ -15,6 +15,7 @@ const BY_CODE = new Map<string | undefined, keyof Strings>([
   ["comment_too_long", "errorTooLong"],
   ["title_too_long", "errorTooLong"],
   ["message_replaced", "errorMovedOn"],
+  ["tenant_changed", "errorMovedOn"],
   ["nothing_to_regenerate", "errorMovedOn"],
   ["nothing_to_retry", "errorMovedOn"],
   ["regenerate_needs_calls", "errorNeedsAction"],

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../base/json.js";
-import { childController } from "../../base/waiting.js";
+import { childController, within } from "../../base/waiting.js";
 import type { FileRules } from "../../protocol/files.js";
 import type { UndoRequest } from "../../protocol/undo.js";
 import type { Conversation } from "../../protocol/wire.js";
@@ -24,7 +24,7 @@ import { isRegenerable } from "../turn/regeneration.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import { isRetryable, resume, type Stop, stop } from "../turn/transitions.js";
 import type { Caller, StoredFeedback, Turn } from "../turn/turn.js";
-import { type Change, TurnWriter } from "../turn/turn-writer.js";
+import { type Change, type EndListener, TurnWriter } from "../turn/turn-writer.js";
 import { checkComment, checkTitle } from "./check-text.js";
 import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
 import { type Report, recordReport } from "./record-report.js";
@@ -40,6 +40,7 @@ export interface EngineOptions extends PromptOptions {
   findSettings: FindSettings;
   /** Whether `findSettings` can give one user other limits than the next. */
   variesByUser: boolean;
+  endListener?: EndListener;
   retentionMs?: number;
   /** Aborts once it is known that the host may freeze this process between requests. */
   staysUp: AbortSignal;
@@ -56,6 +57,7 @@ export class Engine {
   readonly #dependencies: SharedDependencies;
   readonly #runner: Runner;
   readonly #sweeper: Sweeper;
+  readonly #endListener: EndListener | undefined;
   readonly #closing = new AbortController();
 
   constructor(options: EngineOptions) {
@@ -75,6 +77,7 @@ export class Engine {
       runAgentLoop(leased, { forTurn, logger });
     this.files = files;
     this.#dependencies = shared;
+    this.#endListener = options.endListener;
     this.#runner = new Runner({ store, writer, limits, advance });
     this.#sweeper = new Sweeper(
       { store, writer, limits, logger, retentionMs, staysUp },
@@ -224,12 +227,15 @@ export class Engine {
   /** Resolves once the work that is under way now is done. It never rejects. */
   async settled(): Promise<void> {
     await this.#runner.settled();
+    await this.#endListener?.settled();
   }
 
   /** Finishes or hands over the running steps, and then ends every stream. */
   async close(): Promise<void> {
+    const deadline = performance.now() + this.#dependencies.limits.shutdownMs;
     await this.#sweeper.close();
     await this.#runner.close();
+    await within(Math.max(0, deadline - performance.now()), this.#endListener?.settled());
     // The streams of the steps that just finished get to send their last event.
     await new Promise(setImmediate);
     this.#closing.abort();

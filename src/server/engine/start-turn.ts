@@ -82,8 +82,9 @@ export async function startTurn(
 
   /** Undefined if another request got there first. */
   async function add(fresh: Turn, replaced?: TurnVersion[]): Promise<Change | undefined> {
-    const turn = input.stopped ? stop(fresh, input.stopped) : fresh;
-    if (!(await writer.insert(turn, replaced))) return undefined;
+    const stopIfAsked = (turn: Turn): Turn => (input.stopped ? stop(turn, input.stopped) : turn);
+    const turn = await writer.insert(fresh, stopIfAsked, replaced);
+    if (!turn) return undefined;
     await quotas
       .for(turn)
       .chargeStored(

@@ -8,9 +8,20 @@ import type { Caller, User } from "../turn/turn.js";
  * Says who sent a request: a user, their id, or nothing if nobody is signed in. It must not read the
  * body. A throw refuses the request.
  */
-export type Authenticate = (request: Request) => SignedIn | Promise<SignedIn>;
+export type Authenticate<Found extends SignedIn = SignedIn> = (
+  request: Request,
+) => Found | Promise<Found>;
 
-type SignedIn = { id: string | number } | User | string | number | null | undefined;
+export type SignedIn = { id: string | number } | User | string | number | null | undefined;
+
+/** The user that comes of what `authenticate` returns: its id is a string, and it has been through JSON. */
+export type UserFrom<Found> = SignedIn extends Found ? User : Stored<NonNullable<Found>>;
+
+type Stored<Found> = Found extends object
+  ? { [Key in keyof Found]: Key extends "id" ? string : WithoutDates<Found[Key]> }
+  : User;
+
+type WithoutDates<Value> = Value extends Date ? string : Value;
 
 export interface IdentityOptions {
   authenticators: Authenticate[];

@@ -24,6 +24,10 @@ const CHANGED = failed(
   "function_changed",
   "Not run: it changed since its approval. Call it again.",
 );
+const NOBODY_TO_ASK = cancelled(
+  "declined",
+  "This call needs a person's approval, which this client can't ask for.",
+);
 const CHECKS_TIMED_OUT = failed("timeout", "Not run: the checks before it took too long.");
 
 export function isDueOnServer(call: Call): boolean {
@@ -75,20 +79,15 @@ export async function holdServerCalls(
 
   async function hold(call: Call): Promise<Call> {
     const site = siteFor(call);
-    const { requiresApproval, confirm } = site.find(call.name)?.definition ?? {};
-    if (!requiresApproval && !confirm && reviews !== "all") return call;
-    if (reviews === "none") {
-      return refuse(
-        call,
-        cancelled(
-          "declined",
-          "This call needs a person's approval, which this client can't ask for.",
-        ),
-      );
-    }
+    const fn = site.find(call.name);
+    const isAlwaysAsked = fn?.declaration.requiresApproval === true;
+    if (!isAlwaysAsked && !fn?.needsApprovalFor && reviews !== "all") return call;
+    if (isAlwaysAsked && reviews === "none") return refuse(call, NOBODY_TO_ASK);
     const checked = await checkCall(call.name, call.arguments, site);
     if ("outcome" in checked) return refuse(call, checked.outcome);
     const review = await reviewCall(checked, site);
+    if (!review.required && reviews !== "all") return call;
+    if (reviews === "none") return refuse(call, NOBODY_TO_ASK);
     const { parameters } = checked.fn.declaration;
     return {
       ...call,

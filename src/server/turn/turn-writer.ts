@@ -6,7 +6,7 @@ import type { Logger } from "../base/logger.js";
 import type { Store, StoredTurn, TurnVersion } from "./store.js";
 import { reportChange } from "./telemetry.js";
 import type { Transition } from "./transitions.js";
-import type { Turn } from "./turn.js";
+import type { Turn, User } from "./turn.js";
 
 /** `text`: a step on this server wrote more. `hint`: the stored turn may have changed. */
 export type News = { type: "turn"; turn: Turn } | { type: "text" } | { type: "hint" };
@@ -17,6 +17,14 @@ export interface Change {
   leased: boolean;
 }
 
+/** Hears of each ending that this server stores. Only one server's write of it can succeed. */
+export interface EndListener {
+  /** An ended turn no longer has its user. Never throws. */
+  notify(turn: Turn, user: User | undefined): void;
+  /** Resolves once it has dealt with the endings so far. */
+  settled(): Promise<void>;
+}
+
 export interface WriterDependencies {
   store: Pick<
     Store,
@@ -24,6 +32,7 @@ export interface WriterDependencies {
   >;
   limits: Pick<Limits, "leaseMs" | "waitingMs">;
   logger: Logger;
+  endListener?: EndListener;
 }
 
 export function nothingToRetry(): AgentError {
@@ -52,15 +61,24 @@ export class TurnWriter {
     return this.#options.store.getTurn(turnId);
   }
 
-  /** False if another request got there first. The turn takes the place of any that are `replaced`. */
-  async insert(fresh: Turn, replaced?: TurnVersion[]): Promise<boolean> {
+  /**
+   * Stores a new turn after the transition `first`, in place of any that are `replaced`. Undefined
+   * if another request got there first.
+   */
+  async insert(
+    fresh: Turn,
+    first: Transition,
+    replaced?: TurnVersion[],
+  ): Promise<Turn | undefined> {
     const { store } = this.#options;
-    const turn = stamped(fresh);
+    const turn = stamped(first(fresh));
     const inserted = replaced
       ? await store.replaceTurns(turn, this.#dueIn(turn), replaced)
       : await store.insertTurn(turn, this.#dueIn(turn));
-    if (inserted) reportChange(undefined, turn, this.#options.logger);
-    return inserted;
+    if (!inserted) return undefined;
+    reportChange(undefined, turn, this.#options.logger);
+    this.#notifyIfEnded(fresh, turn);
+    return turn;
   }
 
   /** Applies the transition to `known`, or to the latest revision if another write came between. */
@@ -73,6 +91,7 @@ export class TurnWriter {
       const dueIn = leased || turn.status !== current.status ? this.#dueIn(turn) : undefined;
       if (await this.#options.store.updateTurn(turn, dueIn)) {
         reportChange(current, turn, this.#options.logger);
+        this.#notifyIfEnded(current, turn);
         this.publish(turn.id, { type: "turn", turn });
         return { turn, leased };
       }
@@ -90,7 +109,7 @@ export class TurnWriter {
   ): Promise<Change> {
     const changed = transition(known);
     if (changed === known) return { turn: known, leased: false };
-    const turn = stamped(changed, known);
+    const turn = stamped({ ...changed, usageAtReopening: known.usage }, known);
     if (await this.#options.store.reopenTurn(turn, this.#dueIn(turn))) {
       this.publish(turn.id, { type: "turn", turn });
       return { turn, leased: true };
@@ -111,6 +130,11 @@ export class TurnWriter {
 
   publish(turnId: string, news: News): void {
     for (const listener of this.#listeners.get(turnId) ?? []) listener(news);
+  }
+
+  #notifyIfEnded(before: Turn, turn: Turn): void {
+    if (hasEnded(turn.status) && !hasEnded(before.status))
+      this.#options.endListener?.notify(turn, before.user);
   }
 
   #dueIn({ status }: Turn): number | null {

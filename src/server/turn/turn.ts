@@ -214,6 +214,8 @@ export interface Turn {
   /** The `sequence` of the page's latest progress report. */
   reported?: number;
   usage: Required<Usage>;
+  /** What `usage` was when the turn was last taken up again, by a retry or a regeneration. */
+  usageAtReopening?: Required<Usage>;
   warnings: Warning[];
   error?: ErrorBody;
   /** For an edited message: what the turns that it replaced have done. */
