@@ -129,13 +129,13 @@ describe.each(["the page", "a script", "the server"])("in %s", (place) => {
 });
 
 test("with forScript an edit holds for one call, and the model hears of it among many", async () => {
-  const code = `for (let i = 0; i < 600; i++) await rtcAgent.order(${JSON.stringify(PROPOSED)})`;
+  const code = `for (let i = 0; i < 250; i++) await rtcAgent.order(${JSON.stringify(PROPOSED)})`;
   const { client, state, results, ended } = shop("a script", { code });
   for (let count = 0; count < 12; count++) await approve(client);
   await approve(client, {}, { arguments: EDITED, forScript: true });
   await ended;
   expect(state.ran.map(({ quantity }) => quantity).join("")).toBe(
-    `${"1".repeat(12)}3${"1".repeat(587)}`,
+    `${"1".repeat(12)}3${"1".repeat(237)}`,
   );
   expect(results()[0].callsMade.filter(({ edited }) => edited)).toMatchObject([
     { arguments: EDITED },

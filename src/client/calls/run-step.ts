@@ -17,7 +17,7 @@ import {
   startCall,
   updateCall,
 } from "../turn/call-transitions.js";
-import { keepReporting } from "../turn/report-progress.js";
+import { clearToStart, keepReporting } from "../turn/report-progress.js";
 import { UndoKeeper } from "../undo/undo-store.js";
 import { askQuestion } from "./ask-question.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
@@ -142,6 +142,9 @@ class StepRun {
       const asking = this.#askUser(call, call.question);
       void this.#askAhead();
       await asking;
+      // The turn may have been stopped elsewhere while the person thought.
+      if (openCalls(this.#turn.record).some(({ runsOn }) => runsOn === "page"))
+        await clearToStart(this.#turn, call.id, { wasApproved: true }).catch(() => {});
       return undefined;
     }
     try {

@@ -1,4 +1,7 @@
 // Fetched when a call first waits for a person and has something to fill in or choose from.
-import "./schema-form.js";
+import { defineTag } from "../chat-part.js";
+import { SchemaForm } from "./schema-form.js";
 
 export { questionControls } from "./question-controls.js";
+
+defineTag("pagehand-form", SchemaForm);

@@ -13,7 +13,7 @@ import { renderField } from "../../form/render-field.js";
 import { fieldLayout } from "../../form/styles.js";
 import { type Draft, formValues, textOf, withText } from "../../form/values.js";
 import type { JsonSchema } from "../../protocol/catalog.js";
-import { ChatPart, defineTag } from "../chat-part.js";
+import { ChatPart } from "../chat-part.js";
 import { plainName, revealHidden } from "../conversation/plain-words.js";
 import type { Translate } from "../strings.js";
 import { formStyles } from "./form-styles.js";
@@ -113,8 +113,6 @@ export class SchemaForm extends ChatPart {
     this.view.chat.write(this.draftId, isEdited ? JSON.stringify(draft) : undefined);
   }
 }
-
-defineTag("pagehand-form", SchemaForm);
 
 function labelOf({ path, schema }: Field): string {
   const names = path.map(plainName);
