@@ -58,7 +58,14 @@ const LAYERS = {
   "server/loop": LOOP,
   "server/runner": LOOP,
   "server/engine": [...LOOP, "server/settings/settings.ts", "server/runner", "server/files"],
-  "server/http": [...TURN, "server/quotas", "server/runner", "server/engine", "server/files"],
+  "server/http": [
+    ...TURN,
+    "server/quotas",
+    "server/runner",
+    "server/engine",
+    "server/files",
+    "server/context/plan-files.ts",
+  ],
   // It gives the owner a turn's messages as the client has them.
   "server/turn-end.ts": [
     ...SHARED,

@@ -67,10 +67,10 @@ test.each([
     /31 functions/,
   ],
   [
-    "an image",
-    [{ type: "image", source: { type: "data", value: "AA==", mimeType: "image/png" } }],
+    "a provider's file",
+    [{ type: "image", source: { type: "file", value: "file-1", provider: "openai" } }],
     {},
-    /Attachments/,
+    /base64/,
   ],
   ["an empty message", " ", {}, /empty/],
 ])("an AG-UI run with %s gets a 400", async (_, content, parameters, message) => {

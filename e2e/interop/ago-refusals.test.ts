@@ -54,7 +54,7 @@ describe("AGO's SDK gets a 400 for", () => {
   });
 
   test.each([
-    ["attachments", { files: [new File(["x"], "a.txt")] }, /Attachments/],
+    ["an empty attachment", { files: [new File([], "a.txt")] }, /"a.txt" is empty/],
     ["placeholder mode", { clientFunctionsMode: "placeholder" }, /placeholder/],
     ["a hidden first message", { hidden: true }, /hidden/],
   ])("%s", async (_, options, message) => {

@@ -189,6 +189,8 @@ export interface WireTurn {
   text: string;
   /** Its attachments, if it has any. */
   files?: FilePart[];
+  /** The ids of the turn's files that the model couldn't be shown. A warning gives each cause. */
+  unseenFiles?: string[];
   /** The index of the first of `steps`. */
   from: number;
   steps: WireStep[];

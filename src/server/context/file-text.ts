@@ -28,6 +28,7 @@ const WHY_NOT_SHOWN: Record<Withheld, string> = {
   unsupported: `You can't see this kind of file. ${DONT_GUESS}`,
   "too-large": `It is too large for you to see. ${DONT_GUESS}`,
   refused: `Your provider refused it, so you can't see it. ${DONT_GUESS}`,
+  failed: `The request that held it failed, and one without it worked. ${DONT_GUESS} If they want you to try again, ${HOW_TO_READ_FILE}.`,
   "no-room": `There was no room for it beside the other files. To see it, ${HOW_TO_READ_FILE}.`,
   cleared: `It was left out to save space. To see it again, ${HOW_TO_READ_FILE}.`,
 };
@@ -63,12 +64,9 @@ export function wordAttachments(
 
 function describeText({ facts: { text } }: DescribedFile, isCleared: boolean): object {
   if (!text) return {};
-  const { lines, start, isWhole, guessedEncoding } = text;
+  const { lines, start, isWhole } = text;
   if (isCleared) return { lines, notShown: WHY_NOT_SHOWN.cleared };
-  const note =
-    guessedEncoding &&
-    `It isn't UTF-8, and was read as ${guessedEncoding}. If letters look wrong, ask the user to save it as UTF-8.`;
-  return { lines, note, [isWhole ? "text" : "start"]: start };
+  return { lines, [isWhole ? "text" : "start"]: start };
 }
 
 /** The files that are shown with a call's result, and the outcome with a note on those that aren't. */

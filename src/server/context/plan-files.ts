@@ -1,8 +1,14 @@
 // Decides which images and PDFs a request leaves out. Pure: the decision is stored in the window.
-import { PDF_TYPE } from "../../protocol/files.js";
+import { type FilePart, PDF_TYPE } from "../../protocol/files.js";
 import type { Warning } from "../../protocol/wire.js";
 import type { Sight } from "../models/model.js";
-import { type HistoryWindow, isRefusedStep, type Turn, type Withheld } from "../turn/turn.js";
+import {
+  FILE_NOT_SHOWN,
+  type HistoryWindow,
+  isRefusedStep,
+  type Turn,
+  type Withheld,
+} from "../turn/turn.js";
 import { type FileView, isClearedView, tokensOf, viewsOf } from "./file-views.js";
 import { isShown } from "./history.js";
 
@@ -21,6 +27,7 @@ const FOR_USERS: Partial<Record<Withheld, string>> = {
   unsupported: "it doesn't take this kind of file",
   "too-large": "the file is too large for it",
   refused: "its provider refused the file",
+  failed: "its provider failed to answer with the file",
 };
 
 /** The window with the files withheld that the model can't take, or the turn's own if there are none. */
@@ -56,12 +63,12 @@ export function planFiles(
 
 /**
  * Windows to try after a request failed, each with more files left out. Files that the model has
- * taken before go last, and only if `mayBeAny`.
+ * taken before go last, and only after a refusal: an outage is no sign against them.
  */
 export function windowsWithoutFiles(
   earlier: Turn[],
   turn: Turn,
-  mayBeAny: boolean,
+  reason: "refused" | "failed",
 ): HistoryWindow[] {
   const views = shownViews(earlier, turn);
   const answered = [...earlier, turn].findLast(({ steps }) => steps.some(({ prefix }) => prefix));
@@ -72,20 +79,28 @@ export function windowsWithoutFiles(
   const untried = views.filter(isUntried);
   // Many servers take images and no PDFs.
   const untriedPdfs = untried.filter(({ file }) => file.mediaType === PDF_TYPE);
-  const rounds = mayBeAny ? [untriedPdfs, untried, views] : [untried];
+  const rounds = reason === "refused" ? [untriedPdfs, untried, views] : [untried];
   return rounds
     .filter((round, index) => round.length > (rounds[index - 1]?.length ?? 0))
-    .map((round) => withhold(turn, new Map(round.map((view) => [view, "refused"]))));
+    .map((round) => withhold(turn, new Map(round.map((view) => [view, reason]))));
 }
 
-/** Tells the user of the turn's files that the model wasn't shown and can't ask for. */
-export function fileWarnings(turn: Turn): Warning[] {
-  const messages = viewsOf(turn).flatMap(({ key, file }) => {
-    const reason = turn.window.withheld?.[key];
+/** The turn's files that the model couldn't be shown, each with the cause in words for the user. */
+export function unseenFiles(turn: Turn): { file: FilePart; cause: string }[] {
+  const { withheld } = turn.window;
+  if (!withheld) return [];
+  return viewsOf(turn).flatMap(({ key, file }) => {
+    const reason = withheld[key];
     const cause = reason && FOR_USERS[reason];
-    return cause ? [`The assistant can't see "${file.name}": ${cause}.`] : [];
+    return cause ? [{ file, cause }] : [];
   });
-  return Array.from(new Set(messages), (message) => ({ code: "file_not_shown", message }));
+}
+
+export function fileWarnings(turn: Turn): Warning[] {
+  const messages = unseenFiles(turn).map(
+    ({ file, cause }) => `The assistant can't see "${file.name}": ${cause}.`,
+  );
+  return Array.from(new Set(messages), (message) => ({ code: FILE_NOT_SHOWN, message }));
 }
 
 function shownViews(earlier: Turn[], current: Turn): FileView[] {

@@ -3,6 +3,7 @@ import { hasEnded } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
 import type { Catalogs } from "../context/catalogs.js";
 import { READ_RESULT } from "../context/cleared-results.js";
+import { READ_FILE } from "../context/file-views.js";
 import { isShown } from "../context/history.js";
 import { BUILT_IN_NAMES, SCRIPT } from "../tools/built-in-tools.js";
 import { actionsOf, condense, countActions } from "../turn/standing-actions.js";
@@ -13,7 +14,7 @@ import type { PastAction, Turn } from "../turn/turn.js";
 const BATCH = 20;
 
 /** The server's own tools, which only look things up. */
-const LOOK_UPS = [...BUILT_IN_NAMES.filter((name) => name !== SCRIPT.name), READ_RESULT];
+const LOOK_UPS = [...BUILT_IN_NAMES.filter((name) => name !== SCRIPT.name), READ_RESULT, READ_FILE];
 
 export interface ReplaceDependencies {
   store: Pick<Store, "getTurn" | "latestTurn" | "listTurns">;

@@ -11,8 +11,6 @@ export interface FileFacts {
     /** Its first lines. */
     start: string;
     isWhole: boolean;
-    /** Set if the file named no encoding and wasn't UTF-8. */
-    guessedEncoding?: string;
   };
 }
 

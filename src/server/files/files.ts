@@ -1,11 +1,12 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import type { AgentError } from "../../protocol/errors.js";
 import type { FilePart } from "../../protocol/files.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import { conflict, notFound, refused } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
-import type { Quotas } from "../quotas/quotas.js";
+import { accountOf, type Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
+import type { Caller } from "../turn/turn.js";
 import {
   type DescribedFile,
   FILE_CHUNK_BYTES,
@@ -33,6 +34,10 @@ export interface Uploader {
   account: string;
 }
 
+export function uploaderOf(caller: Caller): Uploader {
+  return { owner: caller.owner, account: accountOf(caller) };
+}
+
 export interface OwnedConversation {
   owner: string;
   conversationId: string;
@@ -44,6 +49,14 @@ export function fileTooLarge(name: string, limit: number): AgentError {
     ? `${megabytes} MB`
     : `${limit.toLocaleString("en")} bytes`;
   return refused("file_too_large", `"${cleanName(name)}" is too large. The limit is ${size}.`);
+}
+
+export function tooManyFiles(limit: number): AgentError {
+  const message =
+    limit === 0
+      ? "This assistant takes no attachments."
+      : `A message can have ${limit} files at most. Please remove some.`;
+  return refused("too_many_files", message);
 }
 
 /** The operations on stored files. Each finds only what belongs to the given owner. */
@@ -75,9 +88,46 @@ export class Files {
     }
   }
 
+  /**
+   * For a protocol whose files come with their message. Stores them under new ids and runs `use`,
+   * which should bind them. If anything is refused, none of them stays.
+   */
+  async withSaved<Result>(
+    uploader: Uploader,
+    uploads: Upload[],
+    use: (files: FilePart[]) => Promise<Result>,
+  ): Promise<Result> {
+    const saved: FilePart[] = [];
+    try {
+      for (const upload of uploads) saved.push(await this.save(uploader, randomUUID(), upload));
+      return await use(saved);
+    } catch (error) {
+      await Promise.allSettled(saved.map(({ id }) => this.discard(uploader.owner, id)));
+      throw error;
+    }
+  }
+
+  /** Stores what a server tool returned. It is bound at once, since no request will name it. */
+  async saveReturned(turn: Uploader & OwnedConversation, blob: Blob): Promise<FilePart> {
+    const { store, limits } = this.#dependencies;
+    const name = blob instanceof File ? blob.name : "";
+    if (blob.size > limits.fileBytes) throw fileTooLarge(name, limits.fileBytes);
+    const bytes = Buffer.from(await blob.arrayBuffer());
+    const upload: Upload = { name, statedType: blob.type, purpose: "result", bytes };
+    const file = await this.save(turn, randomUUID(), upload);
+    await store.bindFiles(turn.owner, [file.id], turn.conversationId);
+    return file;
+  }
+
+  /** A whole file, for a server tool. */
+  async open(owner: string, id: string): Promise<File> {
+    const file = await this.get(owner, id);
+    return new File([await this.read(owner, file)], file.name, { type: file.mediaType });
+  }
+
   /** Throws `file_not_found`, also for a file that is someone else's. */
   async get(owner: string, id: string): Promise<DescribedFile> {
-    const [stored] = await this.#dependencies.store.findFiles(owner, [id]);
+    const stored = await this.#findOne(owner, id);
     if (!stored) throw notFound("file");
     return stored.file;
   }
@@ -93,14 +143,19 @@ export class Files {
     return new Map(found.filter(fits).map(({ file }) => [file.id, file]));
   }
 
-  /** A file that the conversation has. `id` may be anything, since it comes from a model. */
+  /** A file that the conversation has. */
   async findInConversation(
     { owner, conversationId }: OwnedConversation,
     id: unknown,
   ): Promise<DescribedFile | undefined> {
-    if (typeof id !== "string" || !FILE_ID.test(id)) return undefined;
-    const [stored] = await this.#dependencies.store.findFiles(owner, [id]);
+    const stored = await this.#findOne(owner, id);
     return stored?.conversationId === conversationId ? stored.file : undefined;
+  }
+
+  /** `id` may be anything, since it can come from an address or a model. */
+  async #findOne(owner: string, id: unknown): Promise<StoredFile | undefined> {
+    if (typeof id !== "string" || !FILE_ID.test(id)) return undefined;
+    return (await this.#dependencies.store.findFiles(owner, [id]))[0];
   }
 
   /** The bytes from `start` up to `end`. Throws `file_not_found` if the file is deleted meanwhile. */
@@ -137,9 +192,7 @@ export class Files {
 
   checkCount(files: number): void {
     const { filesPerMessage } = this.#dependencies.limits;
-    if (files <= filesPerMessage) return;
-    const message = `The message has ${files} files, and the limit is ${filesPerMessage}. Please remove some.`;
-    throw refused("too_many_files", message);
+    if (files > filesPerMessage) throw tooManyFiles(filesPerMessage);
   }
 
   /** A new message's files, in its order. Storing its turn binds them. */

@@ -36,10 +36,14 @@ const START_CHARACTERS = 2_000;
 /** What a page is taken to weigh in a PDF that has compressed its list of pages. */
 const PAGE_BYTES = 50_000;
 
+/** A few scanned pages weigh as much as a book, so a guess must never be what rules a PDF out. */
+const MOST_GUESSED_PAGES = 10;
+
 const UNKNOWN_TYPE = "application/octet-stream";
 
 /** By extension first, since Windows gives a CSV file Excel's type, and a Markdown file none. */
 const TEXT_TYPES = new Map([
+  [".txt", "text/plain"],
   [".csv", "text/csv"],
   [".tsv", "text/tab-separated-values"],
   [".json", "application/json"],
@@ -65,19 +69,20 @@ function inspectAttachment(upload: Upload, signedType: string | undefined): Cont
   if (signedType === PDF_TYPE) return asPdf(bytes);
 
   // Text is tried before other signatures are believed: "GIFT,PRICE" starts like a GIF.
-  const decoded = decodeText(bytes);
-  if ("text" in decoded) {
-    if (!decoded.text.trim()) throw refused("file_empty", `"${name}" is empty.`);
-    if (!statedType.startsWith("image/") && statedType !== PDF_TYPE) return asText(upload, decoded);
-    throw refused("file_type_unsupported", `"${name}" holds text, not a picture. ${WHAT_FITS}`);
+  const text = decodeText(bytes);
+  if (text !== undefined) {
+    if (!text.trim()) throw refused("file_empty", `"${name}" is empty.`);
+    if (!statedType.startsWith("image/") && statedType !== PDF_TYPE) return asText(upload, text);
+    const message = `"${name}" holds text, though its type is ${statedType}. ${WHAT_FITS}`;
+    throw refused("file_type_unsupported", message);
   }
   if (signedType && IMAGE_TYPES.includes(signedType)) {
     const image = asImage(bytes, signedType);
     if (image) return image;
     throw refused("file_unreadable", `The image "${name}" is damaged. Please save it again.`);
   }
-  if (decoded.problem === "unknown-encoding") {
-    const message = `"${name}" is in a text encoding that can't be told for sure. Please save it as UTF-8.`;
+  if (!signedType && (statedType.startsWith("text/") || TEXT_TYPES.has(extensionOf(name)))) {
+    const message = `"${name}" isn't in the UTF-8 encoding. Please save it as UTF-8, which Excel calls "CSV UTF-8".`;
     throw refused("file_unreadable", message);
   }
   throw refused(
@@ -106,19 +111,20 @@ function asImage(bytes: Buffer, mediaType: string): Content | undefined {
 
 function asPdf(bytes: Buffer): Content {
   const listed = bytes.toString("latin1").match(/\/Type\s{0,4}\/Page\b/g)?.length;
-  const pages = listed ?? Math.ceil(bytes.length / PAGE_BYTES);
+  const pages = listed ?? Math.min(MOST_GUESSED_PAGES, Math.ceil(bytes.length / PAGE_BYTES));
   return { mediaType: PDF_TYPE, facts: { pages }, bytes };
 }
 
 /** Stored as UTF-8, so that the model, handlers and scripts all read the same text. */
-function asText(
-  { name, statedType }: Upload,
-  { text, guessedEncoding }: { text: string; guessedEncoding?: string },
-): Content {
+function asText({ name, statedType }: Upload, text: string): Content {
   const byStatedType = [...TEXT_TYPES.values()].find((type) => type === statedType);
-  const mediaType = TEXT_TYPES.get(extname(name).toLowerCase()) ?? byStatedType ?? "text/plain";
-  const facts = { text: { lines: countLines(text), ...startOf(text), guessedEncoding } };
+  const mediaType = TEXT_TYPES.get(extensionOf(name)) ?? byStatedType ?? "text/plain";
+  const facts = { text: { lines: countLines(text), ...startOf(text) } };
   return { mediaType, facts, bytes: Buffer.from(text) };
+}
+
+function extensionOf(name: string): string {
+  return extname(name).toLowerCase();
 }
 
 function countLines(text: string): number {

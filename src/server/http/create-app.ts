@@ -1,4 +1,4 @@
-import { type ErrorHandler, Hono, type MiddlewareHandler } from "hono";
+import { type Context, type ErrorHandler, Hono, type MiddlewareHandler } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import { ROUTE_PREFIX } from "../../protocol/wire.js";
@@ -11,12 +11,15 @@ import { MODULE_NAME, serveBrowserModules } from "./browser-modules.js";
 import type { HttpServices } from "./http-services.js";
 import { nativeRoutes } from "./native/routes.js";
 import { guardOrigins } from "./origins.js";
+import { isForm } from "./read-form.js";
 import { statusOf } from "./status-of.js";
+
+const AGO_PREFIX = "/api/sdk/v1";
 
 /** Where each protocol lives, below wherever the server is mounted. */
 const PROTOCOLS: Record<string, (services: HttpServices) => Hono> = {
   [ROUTE_PREFIX]: nativeRoutes,
-  "/api/sdk/v1": agoRoutes,
+  [AGO_PREFIX]: agoRoutes,
   "/ag-ui": agUiRoutes,
 };
 
@@ -45,11 +48,20 @@ export interface AppOptions {
 
 const UPLOAD_PATH = new RegExp(`^${ROUTE_PREFIX}/files/[^/]+$`);
 
+/** AGO's SDK sends files as a form. A page's own form can't add this header, which the SDK always does. */
+function isAgoForm({ req }: Context): boolean {
+  return (
+    req.path === `${AGO_PREFIX}/messages` &&
+    isForm(req.raw) &&
+    req.header("x-user-anon-id") !== undefined
+  );
+}
+
 /** A form, or a `fetch` that skips the preflight, can't send these types, and so can't act with a cookie. */
 const requireContentType: MiddlewareHandler = async (c, next) => {
   const wanted = UPLOAD_PATH.test(c.req.path) ? "application/octet-stream" : "application/json";
   const given = c.req.header("content-type")?.split(";")[0]?.trim().toLowerCase();
-  if (c.req.method !== "POST" || given === wanted) return next();
+  if (c.req.method !== "POST" || given === wanted || isAgoForm(c)) return next();
   throw invalidRequest("unsupported_content_type", `Send the request as ${wanted}.`);
 };
 

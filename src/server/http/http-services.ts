@@ -5,11 +5,13 @@ import type { Logger } from "../base/logger.js";
 import type { Engine } from "../engine/engine.js";
 import { accountOf } from "../quotas/quotas.js";
 import { RequestQueue } from "../quotas/request-queue.js";
+import type { Meter } from "../quotas/throttle.js";
 import type { Store } from "../turn/store.js";
 import type { Caller } from "../turn/turn.js";
 import type { FindAddress } from "./client-address.js";
 import { type IdentityOptions, identify } from "./identity.js";
 import { type BodyLimit, readBody, readBytes } from "./read-body.js";
+import { type Form, readForm } from "./read-form.js";
 import { Replies } from "./replies.js";
 
 /** What any request is taken to cost, so that a flood of cheap ones is limited too. */
@@ -40,8 +42,10 @@ export interface HttpServices {
   caller(c: Context, secret: string | undefined): Promise<Caller>;
   /** Reads the JSON body at the caller's expense, or at the address's if only the body names the caller. */
   body<Body>(c: Context, caller: Caller | undefined, shape: ZodType<Body>): Promise<Body>;
-  /** Reads a body that is a file, or a form with files, at the caller's expense. */
+  /** Reads a body that is a file, at the caller's expense. */
   upload(c: Context, caller: Caller, limit: BodyLimit): Promise<Buffer<ArrayBuffer>>;
+  /** The same for a form with a message's files. */
+  form(c: Context, caller: Caller): Promise<Form>;
   /** Gives up the request's place, if it has one. The app calls it when a route has answered. */
   leave(c: Context): void;
 }
@@ -72,6 +76,18 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
     places.delete(c);
   }
 
+  async function readFiles<Body>(
+    c: Context,
+    caller: Caller,
+    read: (meter: Pick<Meter, "admit">) => Promise<Body>,
+  ): Promise<Body> {
+    const meter = engine.meter(caller);
+    leave(c);
+    const body = await read({ admit: (ms) => meter.admit(ms * UPLOAD_WEIGHT) });
+    await enter(c, caller, 0);
+    return body;
+  }
+
   return {
     engine,
     conversations: store,
@@ -95,13 +111,8 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
       if (caller) await enter(c, caller, 0);
       return body;
     },
-    async upload(c, caller, limit) {
-      const meter = engine.meter(caller);
-      const admit = (ms: number): void => meter.admit(ms * UPLOAD_WEIGHT);
-      leave(c);
-      const bytes = await readBytes(c.req.raw, limit, limits, { admit });
-      await enter(c, caller, 0);
-      return bytes;
-    },
+    upload: (c, caller, limit) =>
+      readFiles(c, caller, (meter) => readBytes(c.req.raw, limit, limits, meter)),
+    form: (c, caller) => readFiles(c, caller, (meter) => readForm(c.req.raw, limits, meter)),
   };
 }

@@ -26,16 +26,13 @@ export async function readBody<Body>(
   limits: Limits,
   meter?: Meter,
 ): Promise<Body> {
-  const refusal = (): Error => tooLarge(`${limits.bodyBytes.toLocaleString("en")} bytes`);
-  const bytes = await readBytes(request, { bytes: limits.bodyBytes, refusal }, limits, meter);
-  const parse = (): Body => {
-    checkStructure(bytes, limits);
-    return checkShape(parseJson(bytes), shape);
-  };
+  const bytes = await readBytes(request, bodyLimit(limits.bodyBytes), limits, meter);
+  const parse = (): Body => checkShape(parseJson(bytes, limits), shape);
   return meter ? meter.measure(parse) : parse();
 }
 
-function parseJson(bytes: Uint8Array): unknown {
+export function parseJson(bytes: Uint8Array, limits: Limits): unknown {
+  checkStructure(bytes, limits);
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
@@ -71,7 +68,7 @@ function checkStructure(bytes: Uint8Array, { bodyLevels, bodyValues }: Limits): 
   }
 }
 
-function tooLarge(limit: string): Error {
+function tooLarge(limit: string): AgentError {
   const message = `This is too much to send at once: the limit is ${limit}. Please send less.`;
   return invalidRequest("body_too_large", message, 413);
 }
@@ -99,23 +96,41 @@ export function checkShape<Value>(value: unknown, shape: ZodType<Value>): Value 
 /** How large a body may be, and what is said of a larger one. */
 export interface BodyLimit {
   bytes: number;
-  refusal(): Error;
+  refusal(): AgentError;
 }
 
-/** A body that declares too large a size is refused before any of it is read. */
+export function bodyLimit(bytes: number): BodyLimit {
+  return { bytes, refusal: () => tooLarge(`${bytes.toLocaleString("en")} bytes`) };
+}
+
 export async function readBytes(
+  request: Request,
+  limit: BodyLimit,
+  limits: Limits,
+  meter: Pick<Meter, "admit"> | undefined,
+): Promise<Buffer<ArrayBuffer>> {
+  const chunks: Uint8Array[] = [];
+  await readChunks(request, limit, limits, meter, (chunk) => chunks.push(chunk));
+  return Buffer.concat(chunks);
+}
+
+/**
+ * Gives a body to `take` as it arrives, which may refuse the rest by throwing. A body that declares
+ * too large a size is refused before any of it is read.
+ */
+export async function readChunks(
   request: Request,
   limit: BodyLimit,
   { bodyMs }: Limits,
   meter: Pick<Meter, "admit"> | undefined,
-): Promise<Buffer<ArrayBuffer>> {
+  take: (chunk: Uint8Array) => unknown,
+): Promise<void> {
   const checkSize = (size: number): void => {
     if (size > limit.bytes) throw limit.refusal();
   };
   const declared = request.headers.get("content-length");
   checkSize(Number(declared));
 
-  const chunks: Uint8Array[] = [];
   let size = 0;
   const start = performance.now();
   const late = defer<never>();
@@ -135,7 +150,7 @@ export async function readBytes(
       size += chunk.length;
       checkSize(size);
       meter?.admit(chunk.length / BYTES_PER_BUSY_MS);
-      chunks.push(chunk);
+      await take(chunk);
     }
   };
   const cut = (error: unknown): never => {
@@ -144,5 +159,4 @@ export async function readBytes(
       : invalidRequest("body_cut", "The connection was lost. Please try again.", 408);
   };
   await Promise.race([readAll().catch(cut), late.promise]).finally(() => clearInterval(timer));
-  return Buffer.concat(chunks);
 }

@@ -56,8 +56,9 @@ export async function askWithoutFiles(
   ask: (context: Context) => Promise<Answer | { overflow: ModelError }>,
 ): Promise<Answer & { prefix: string }> {
   if (!mayBeOverFile(failure)) throw failure;
-  const mayBeAny = failure.code !== "model_unavailable";
-  for (const window of windowsWithoutFiles(context.earlier, leased.turn, mayBeAny)) {
+  // This may have been an outage that has just ended, so the model can ask for such a file again.
+  const reason = failure.code === "model_unavailable" ? "failed" : "refused";
+  for (const window of windowsWithoutFiles(context.earlier, leased.turn, reason)) {
     await discardDraft(leased);
     const trial = context.reword(window);
     const answer = await ask(trial).catch((error) => {

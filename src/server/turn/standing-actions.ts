@@ -31,7 +31,8 @@ export function actionsOf(call: Call): PastAction[] {
 
 function actionsBeforeUndo({ name, arguments: args, outcome }: Call): PastAction[] {
   if (!outcome) return [];
-  const own = { arguments: detail(outcome.arguments ?? args), result: detail(outcome.result) };
+  const told = outcome.modelOutput === undefined ? outcome.result : outcome.modelOutput;
+  const own = { arguments: detail(outcome.arguments ?? args), result: detail(told) };
   if (name !== "script") return toAction(name, effectOf(outcome), 1, own);
 
   const { script } = outcome;

@@ -147,8 +147,11 @@ export interface HistoryWindow {
   withheld?: Record<string, Withheld>;
 }
 
-/** Why the model isn't shown a file. It may ask for one that found no room or was cleared. */
-export type Withheld = "unsupported" | "too-large" | "refused" | "no-room" | "cleared";
+/** Why the model isn't shown a file. It may ask again for one of the last three kinds. */
+export type Withheld = "unsupported" | "too-large" | "refused" | "failed" | "no-room" | "cleared";
+
+/** The code of the warning that tells the user so. */
+export const FILE_NOT_SHOWN = "file_not_shown";
 
 /** A file is stored apart, and only described here. */
 export type MessagePart = { type: "text"; text: string } | DescribedFile;

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { countCharacters } from "../../../base/text.js";
 import { DECLARATION_LIMITS } from "../../../protocol/limits.js";
-import { failed, type Outcome } from "../../../protocol/outcome.js";
 import { checkName, type DeclarationDraft } from "../../../schema/check-declaration.js";
 import { badDeclaration } from "../../../schema/check-schema.js";
 import { checkFlatTotals } from "../../../schema/check-totals.js";
@@ -36,25 +35,6 @@ export const runInput = z.object({
 
 export type RunInput = z.infer<typeof runInput>;
 export type Message = z.infer<typeof message>;
-
-const textContent = z.union([
-  z.string(),
-  z
-    .array(z.object({ type: z.literal("text"), text: z.string() }))
-    .transform((parts) => parts.map(({ text }) => text).join("\n")),
-]);
-
-/** Undefined if the message has anything but text in it. */
-export function textOf({ content }: Message): string | undefined {
-  return textContent.safeParse(content).data;
-}
-
-export function toOutcome(message: Message): Outcome {
-  if (message.error) return failed("handler_error", message.error);
-  const result = textOf(message);
-  if (result !== undefined) return { status: "success", result };
-  return { status: "success", note: "The result was left out, since it isn't text." };
-}
 
 export function toPage({ tools, context }: RunInput): PageInput {
   for (const { name } of tools) checkName("function", name);

@@ -1,5 +1,6 @@
 import { countCharacters } from "../../../base/text.js";
 import { AgentError, invalidRequest } from "../../../protocol/errors.js";
+import { failed, type Outcome } from "../../../protocol/outcome.js";
 import { sha256 } from "../../base/hash.js";
 import type { PageInput } from "../../engine/accept-page.js";
 import type { Engine } from "../../engine/engine.js";
@@ -7,12 +8,20 @@ import type { StartInput } from "../../engine/start-turn.js";
 import { type Caller, openCalls, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import type { Change } from "../../turn/turn-writer.js";
 import type { HttpServices } from "../http-services.js";
-import { type Message, type RunInput, textOf, toOutcome, toPage } from "./run-input.js";
+import { type Content, contentOf } from "./message-content.js";
+import { type Message, type RunInput, toPage } from "./run-input.js";
+import { ThreadFiles } from "./thread-files.js";
 
 /** How many user messages in a row one turn takes up. */
 const MOST_MESSAGES = 10;
 
 const DERIVED_ID = /^agui-[\da-f]{64}$/;
+
+/** What a turn takes of the user's messages. */
+interface Said {
+  text: string;
+  fileIds: string[];
+}
 
 /**
  * One owner's thread. A client resends all of it with every run, and only two things are believed:
@@ -21,14 +30,16 @@ const DERIVED_ID = /^agui-[\da-f]{64}$/;
 export class Thread {
   readonly #engine: Engine;
   readonly #conversations: HttpServices["conversations"];
-  readonly #messageCharacters: number;
+  readonly #limits: HttpServices["limits"];
+  readonly #files: ThreadFiles;
   readonly #caller: Caller;
   readonly #id: string;
 
   constructor({ engine, conversations, limits }: HttpServices, caller: Caller, threadId: string) {
     this.#engine = engine;
     this.#conversations = conversations;
-    this.#messageCharacters = limits.messageCharacters;
+    this.#limits = limits;
+    this.#files = new ThreadFiles(engine.files, caller);
     this.#caller = caller;
     this.#id = deriveId(caller.owner, threadId);
   }
@@ -68,28 +79,39 @@ export class Thread {
     );
     const turn = await this.#find(turnIdOfCall(answers.at(-1)?.toolCallId ?? ""));
     if (turn?.status !== "WAITING") return;
-    const results = openCalls(turn).flatMap(({ id }) => {
+    const results: Record<string, Outcome> = {};
+    for (const { id } of openCalls(turn)) {
       const answer = answers.find(({ toolCallId }) => toolCallId === id);
-      return answer ? [[id, toOutcome(answer)] as const] : [];
-    });
-    await this.#engine.record(this.#caller, turn.id, { results: Object.fromEntries(results) });
+      if (answer) results[id] = await this.#toOutcome(id, answer);
+    }
+    await this.#engine.record(this.#caller, turn.id, { results });
+  }
+
+  async #toOutcome(callId: string, message: Message): Promise<Outcome> {
+    if (message.error) return failed("handler_error", message.error);
+    const content = contentOf(message);
+    if (!content) return { status: "success", note: "The result was left out: it can't be read." };
+    const files = await this.#files.saveReturned(callId, content.files);
+    return { status: "success", result: content.text, ...files };
   }
 
   async #turnOfUser(messages: Message[], runId: string, page: PageInput): Promise<Turn> {
     const index = messages.findLastIndex(({ role }) => role === "user");
     const message = messages[index];
     if (!message) throw invalidRequest("no_user_message", "The run has no user message to answer.");
-    const text = textOf(message);
-    if (text === undefined)
-      throw invalidRequest("unsupported_content", "Attachments aren't supported. Send text only.");
+    const content = contentOf(message);
+    if (!content)
+      throw invalidRequest("unsupported_content", "The message has a part of an unknown kind.");
 
-    const known = await this.#find(this.#turnId(message));
+    const turnId = this.#turnId(message, content);
+    const known = await this.#find(turnId);
     if (known) return known;
+    const own = { text: content.text, fileIds: await this.#files.attach(turnId, content.files) };
     return this.#start({
       conversationId: this.#id,
-      turnId: this.#turnId(message),
+      turnId,
       opens: true,
-      text: await this.#withUnread(messages.slice(0, index), text),
+      ...(await this.#withUnread(messages.slice(0, index), own)),
       page,
       extra: { runId },
     });
@@ -97,17 +119,23 @@ export class Thread {
 
   /**
    * Joins the user's unread messages just before the latest to it, as many as fit. One that was
-   * refused as too long is left out, so that it doesn't get every later message refused too.
+   * refused for its length or a file is left out, so that it doesn't get every later one refused too.
    */
-  async #withUnread(earlier: Message[], latest: string): Promise<string> {
-    let text = latest;
+  async #withUnread(earlier: Message[], latest: Said): Promise<Said> {
+    let said = latest;
     for (const message of earlier.slice(1 - MOST_MESSAGES).reverse()) {
-      const before = message.role === "user" && textOf(message);
-      if (!before || countCharacters(`${before}\n\n${text}`) > this.#messageCharacters) break;
-      if (await this.#find(this.#turnId(message))) break;
-      text = `${before}\n\n${text}`;
+      const content = message.role === "user" && contentOf(message);
+      if (!content || (!content.text && content.files.length === 0)) break;
+      const text = [content.text, said.text].filter(Boolean).join("\n\n");
+      if (countCharacters(text) > this.#limits.messageCharacters) break;
+      if (content.files.length + said.fileIds.length > this.#limits.filesPerMessage) break;
+      const turnId = this.#turnId(message, content);
+      if (await this.#find(turnId)) break;
+      const fileIds = await this.#files.attach(turnId, content.files).catch(ignoreRefusal);
+      if (!fileIds) break;
+      said = { text, fileIds: [...fileIds, ...said.fileIds] };
     }
-    return text;
+    return said;
   }
 
   /** AG-UI has no request to stop a run, so a new message is what stops the last one. */
@@ -123,9 +151,10 @@ export class Thread {
     }
   }
 
-  /** A message's text goes into its turn's id, so that an edited message starts a new turn. */
-  #turnId(message: Message): string {
-    return deriveId(this.#id, message.id, textOf(message));
+  /** A message's content goes into its turn's id, so that an edited message starts a new turn. */
+  #turnId({ id }: Message, { text, files }: Content): string {
+    const parts = files.length > 0 ? [text, files] : [text];
+    return this.#engine.meter(this.#caller).measure(() => deriveId(this.#id, id, ...parts));
   }
 
   async #find(turnId: string): Promise<Turn | undefined> {
@@ -138,6 +167,11 @@ export class Thread {
       throw error;
     }
   }
+}
+
+function ignoreRefusal(error: unknown): undefined {
+  if (error instanceof AgentError && error.type === "invalid_request_error") return undefined;
+  throw error;
 }
 
 /** Our ids are global, and a client's are only unique within its own thread. */

@@ -1,5 +1,6 @@
 import type { ErrorBody } from "../../../protocol/errors.js";
-import { type Call, openCalls, type Turn } from "../../turn/turn.js";
+import { hasEnded } from "../../../protocol/wire.js";
+import { type Call, FILE_NOT_SHOWN, openCalls, type Turn } from "../../turn/turn.js";
 import type { TurnUpdate } from "../follow-turn.js";
 import type { RunInput } from "./run-input.js";
 import { messageId, type Transcript, toResult } from "./transcript.js";
@@ -32,6 +33,9 @@ export async function* toEvents(
   }
 
   function* finish(ended: Turn): Generator<object> {
+    if (hasEnded(ended.status))
+      for (const value of ended.warnings.filter(({ code }) => code === FILE_NOT_SHOWN))
+        yield { type: "CUSTOM", name: "warning", value };
     if (ended.error) return yield runError(ended.error);
     const open = openCalls(ended);
     for (const call of open) yield* announce(call, ended.steps.length - 1);

@@ -2,7 +2,10 @@ import { z } from "zod";
 import { isObject, type Json } from "../../../base/json.js";
 import { declined, failed, type Outcome } from "../../../protocol/outcome.js";
 import { checkName } from "../../../schema/check-declaration.js";
+import type { Limits } from "../../base/limits.js";
 import type { PageInput } from "../../engine/accept-page.js";
+import { checkShape, parseJson } from "../read-body.js";
+import type { Form } from "../read-form.js";
 
 /** It came out of `JSON.parse`, and its depth has been checked. */
 const json = z.custom<Json>().optional();
@@ -25,6 +28,25 @@ export const messageRequest = continueRequest.extend({
   client_functions_mode: z.literal("pause").optional(),
   hidden: z.boolean().default(false),
 });
+
+export type MessageRequest = z.infer<typeof messageRequest>;
+
+/** A message with files has the same fields, each as text. */
+export function fromForm({ fields }: Form, limits: Limits): MessageRequest {
+  const parsed = (name: string): unknown => {
+    const value = fields.get(name);
+    return value === undefined ? undefined : parseJson(Buffer.from(value), limits);
+  };
+  const request = {
+    ...Object.fromEntries(fields),
+    // A form's encoding turns every line end into CRLF.
+    content: fields.get("content")?.replaceAll("\r\n", "\n"),
+    client_functions: parsed("client_functions"),
+    client_context: parsed("client_context"),
+    hidden: parsed("hidden"),
+  };
+  return checkShape(request, messageRequest);
+}
 
 export const submitRequest = z.object({
   formData: z.object({

@@ -3,17 +3,21 @@ import { type Context, Hono } from "hono";
 import { invalidRequest } from "../../../protocol/errors.js";
 import { type Conversation, hasEnded } from "../../../protocol/wire.js";
 import { conflict, notFound } from "../../base/errors.js";
+import { uploaderOf } from "../../files/files.js";
 import { type Caller, isReady, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
 import { lacksSecret, secretRequired } from "../identity.js";
 import { checkId } from "../ids.js";
 import { checkShape } from "../read-body.js";
+import { type Form, isForm } from "../read-form.js";
 import { dataFrame } from "../replies.js";
 import {
   continueRequest,
   feedbackRequest,
+  fromForm,
   listQuery,
+  type MessageRequest,
   messageRequest,
   submitRequest,
   toOutcome,
@@ -42,6 +46,17 @@ export function agoRoutes(services: HttpServices): Hono {
     }
   }
 
+  async function readMessage(
+    c: Context,
+    caller: Caller,
+  ): Promise<MessageRequest & Pick<Form, "attachments">> {
+    if (!isForm(c.req.raw))
+      return { ...(await services.body(c, caller, messageRequest)), attachments: [] };
+    const form = await services.form(c, caller);
+    const request = engine.meter(caller).measure(() => fromForm(form, services.limits));
+    return { ...request, attachments: form.attachments };
+  }
+
   function stream(c: Context, turn: Turn, title?: string): Response {
     return replies.events(c, turn, { until: "waiting" }, async function* (events) {
       const updates = followTurn(events, turn, turn.steps.length);
@@ -52,7 +67,7 @@ export function agoRoutes(services: HttpServices): Hono {
   return new Hono()
     .post("/messages", async (c) => {
       const caller = await callerOf(c);
-      const request = await services.body(c, caller, messageRequest);
+      const { attachments, ...request } = await readMessage(c, caller);
       const { content, conversation_id: given, hidden } = request;
       const page = toPage(request);
       if (page.catalog && !request.client_functions_mode) {
@@ -64,14 +79,17 @@ export function agoRoutes(services: HttpServices): Hono {
       if (hidden && !given)
         throw invalidRequest("hidden_first_message", "A hidden message can't open a conversation.");
       const conversationId = given ? checkId(given) : randomUUID();
-      const { turn } = await engine.start(caller, {
-        conversationId,
-        turnId: randomUUID(),
-        opens: !given,
-        text: content,
-        page,
-        extra: hidden ? { hidden } : undefined,
-      });
+      const { turn } = await engine.files.withSaved(uploaderOf(caller), attachments, (files) =>
+        engine.start(caller, {
+          conversationId,
+          turnId: randomUUID(),
+          opens: !given,
+          text: content,
+          fileIds: files.map(({ id }) => id),
+          page,
+          extra: hidden ? { hidden } : undefined,
+        }),
+      );
       if (given) return stream(c, turn);
       const opened = await conversations.getConversation(caller.owner, conversationId);
       return stream(c, turn, opened?.title);

@@ -1,6 +1,6 @@
 import { type Call, openCalls, type Turn } from "../../turn/turn.js";
 import type { TurnUpdate } from "../follow-turn.js";
-import { MESSAGE_STATUS, PARAGRAPH, toContent, toToolCall } from "./to-messages.js";
+import { MESSAGE_STATUS, PARAGRAPH, toContent, toToolCall, toWholeContent } from "./to-messages.js";
 
 /** The frames of the request that started or resumed a turn. `leased` is the turn as it was then. */
 export async function* toFrames(
@@ -56,7 +56,7 @@ function* closingFrames(turn: Turn, from: number): Generator<object> {
   if (!resumedElsewhere) yield* open.map(callFrame);
   yield {
     status: MESSAGE_STATUS[turn.status],
-    full_content: toContent(turn.steps, turn.error),
+    full_content: toWholeContent(turn),
     ...(turn.status === "WAITING" && { waiting_tool_call_ids: open.map(({ id }) => id) }),
   };
 }

@@ -1,8 +1,16 @@
 import type { JsonObject } from "../../../base/json.js";
-import type { ErrorBody } from "../../../protocol/errors.js";
+import type { FilePart } from "../../../protocol/files.js";
 import type { OutcomeStatus } from "../../../protocol/outcome.js";
 import type { TurnStatus } from "../../../protocol/wire.js";
-import { type Call, messageText, type Step, stepText, type Turn } from "../../turn/turn.js";
+import {
+  type Call,
+  FILE_NOT_SHOWN,
+  messageFiles,
+  messageText,
+  type Step,
+  stepText,
+  type Turn,
+} from "../../turn/turn.js";
 
 export const MESSAGE_STATUS: Record<TurnStatus, string> = {
   RUNNING: "IN_PROGRESS",
@@ -23,9 +31,21 @@ const CALL_STATUS: Record<OutcomeStatus, string> = {
 /** Between the texts of two steps, which AGO shows as one message. */
 export const PARAGRAPH = "\n\n";
 
-/** AGO has no field for a turn's error, so that goes in the text. */
-export function toContent(steps: Step[], error?: ErrorBody): string {
-  return [...steps.map(stepText), error?.message].filter(Boolean).join(PARAGRAPH);
+export function toContent(steps: Step[]): string {
+  return steps.map(stepText).filter(Boolean).join(PARAGRAPH);
+}
+
+/** AGO has no field for a turn's error or a file that the model can't see, so those go in the text. */
+export function toWholeContent({ steps, warnings, error }: Turn): string {
+  const notes = warnings.filter(({ code }) => code === FILE_NOT_SHOWN);
+  return [toContent(steps), ...notes.map(({ message }) => message), error?.message]
+    .filter(Boolean)
+    .join(PARAGRAPH);
+}
+
+/** Without `file_url`: the SDK would load it with no header, so the address alone would be the key. */
+function toAttachment({ id, name, mediaType, size }: FilePart): object {
+  return { id, name, content_type: mediaType, file_size: size, is_safe_image: false };
 }
 
 export function toToolCall({ id, name, arguments: args, runsOn, outcome }: Call): JsonObject {
@@ -53,11 +73,12 @@ export function toMessages(turn: Turn): object[] {
       status: "DONE",
       created_at,
       hidden: turn.extra?.hidden,
+      attachments: messageFiles(turn).map(toAttachment),
     },
     {
       id: turn.id,
       role: "assistant",
-      content: toContent(turn.steps, turn.error),
+      content: toWholeContent(turn),
       status: MESSAGE_STATUS[turn.status],
       created_at,
       tool_call_data: turn.steps.flatMap(({ calls }) => calls.map(toToolCall)),

@@ -2,8 +2,7 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { FILE_HEADER } from "../../../protocol/files.js";
 import { notFound } from "../../base/errors.js";
-import { fileTooLarge } from "../../files/files.js";
-import { accountOf } from "../../quotas/quotas.js";
+import { fileTooLarge, uploaderOf } from "../../files/files.js";
 import type { Caller } from "../../turn/turn.js";
 import type { HttpServices } from "../http-services.js";
 import { checkShape } from "../read-body.js";
@@ -37,9 +36,8 @@ export function fileRoutes(
         bytes: rules.fileBytes,
         refusal: () => fileTooLarge(request.name, rules.fileBytes),
       });
-      const uploader = { owner: caller.owner, account: accountOf(caller) };
       const upload = { name: request.name, statedType: request.type, purpose: request.for, bytes };
-      return c.json({ file: await files.save(uploader, request.id, upload) });
+      return c.json({ file: await files.save(uploaderOf(caller), request.id, upload) });
     })
     .get("/:id", async (c) => {
       const caller = await callerOf(c);

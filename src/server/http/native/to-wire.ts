@@ -1,4 +1,5 @@
 import type { WireCall, WireTurn } from "../../../protocol/wire.js";
+import { unseenFiles } from "../../context/plan-files.js";
 import { toFilePart } from "../../files/file-store.js";
 import { countActions } from "../../turn/standing-actions.js";
 import {
@@ -27,6 +28,7 @@ export function toWire(
   // While the answer is written again, the feedback is about the one that has been set aside.
   const feedback = regeneration?.previous ? undefined : turn.feedback;
   const files = messageFiles(turn).map(toFilePart);
+  const unseen = unseenFiles(turn).map(({ file }) => file.id);
   return {
     id,
     conversationId,
@@ -37,6 +39,7 @@ export function toWire(
     createdAt: new Date(turn.createdAt).toISOString(),
     text: messageText(turn),
     files: files.length > 0 ? files : undefined,
+    unseenFiles: unseen.length > 0 ? unseen : undefined,
     from: Math.min(from, turn.steps.length),
     steps: turn.steps.slice(from).map((step) => ({
       reasoning: (showReasoning && stepReasoning(step)) || undefined,
