@@ -17,6 +17,11 @@ export function followUp({ conversationId }, text = "And again") {
   return { ...ids, ids, message: { text }, page: pageWith() };
 }
 
+/** The same request, with these uploaded files in its message. */
+export function withFiles(request, ...files) {
+  return { ...request, message: { ...request.message, files } };
+}
+
 /** The request that answers a turn's first call. */
 export function answering({ ids }, result: unknown = "pong", index = 0) {
   return { ...ids, results: { [`${ids.turnId}_${index}`]: { status: "success", result } } };
@@ -63,19 +68,32 @@ export function follow(response) {
  * @param server A URL, or an agent server to call in process.
  */
 export function connect(server, { headers = {}, address = undefined, secret = randomUUID() } = {}) {
-  function send(method, path, body = undefined, signal = undefined) {
-    const request = new Request(`${server.fetch ? "http://localhost" : server}/chat/v1${path}`, {
+  function request(method, path, init, own) {
+    const sent = new Request(`${server.fetch ? "http://localhost" : server}/chat/v1${path}`, {
+      ...init,
       method,
-      signal,
-      body: typeof body === "object" ? JSON.stringify(body) : body,
-      headers: { "content-type": "application/json", "pagehand-visitor": secret, ...headers },
+      headers: { ...own, "pagehand-visitor": secret, ...headers },
     });
-    return server.fetch ? server.fetch(request, { address }) : fetch(request);
+    return server.fetch ? server.fetch(sent, { address }) : fetch(sent);
+  }
+  function send(method, path, value = undefined, signal = undefined) {
+    const body = typeof value === "object" ? JSON.stringify(value) : value;
+    return request(method, path, { body, signal }, { "content-type": "application/json" });
+  }
+  /** Resolves with `{ status, file }` or `{ status, error }`. */
+  async function upload(body, { id = randomUUID(), ...stated } = {}) {
+    const own = {
+      "content-type": "application/octet-stream",
+      "pagehand-file": new URLSearchParams({ name: "a.txt", ...stated }).toString(),
+    };
+    return follow(await request("POST", `/files/${id}`, { body, duplex: "half" }, own)).done;
   }
   const ask = async (...request) => follow(await send(...request)).done;
   return {
     send,
     ask,
+    upload,
+    download: ({ id }) => send("GET", `/files/${id}`),
     /** The same user at another server. */
     via: (other) => connect(other, { headers, address, secret }),
     open: async (path, body, signal = undefined) => follow(await send("POST", path, body, signal)),

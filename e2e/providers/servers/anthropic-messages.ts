@@ -1,3 +1,4 @@
+import { IMAGES, PDF, readFile } from "./sent-files.js";
 import { fragments, Refusal, refuseBadNames, refuseIf, sign, subschemas } from "./strict-server.js";
 
 /** Thinking is bound to all that came before it. Cache breakpoints are free to move. */
@@ -31,9 +32,32 @@ function idsOf(message, type, field) {
     .map((block) => block[field]);
 }
 
+/** Checks the images and documents, those inside results too. */
+function readFiles(messages) {
+  const files = messages
+    .flatMap(({ content }) => content)
+    .flatMap((block) => (Array.isArray(block.content) ? block.content : [block]))
+    .filter(({ type }) => type === "image" || type === "document")
+    .map(({ type, source }) => {
+      const isImage = type === "image";
+      refuseIf(isImage && source.data.length > 5 * 2 ** 20, "image exceeds 5 MB maximum");
+      return readFile(source.media_type, source.data, isImage ? IMAGES : [PDF]);
+    });
+  const images = files.filter(({ mediaType }) => mediaType !== PDF);
+  const longestSide = images.length > 20 ? 2_000 : 8_000;
+  for (const { bytes } of images.filter(({ mediaType }) => mediaType === "image/png")) {
+    refuseIf(
+      Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20)) > longestSide,
+      `At least one of the image dimensions exceed max allowed size: ${longestSide} pixels`,
+    );
+  }
+  return files;
+}
+
 function check(body) {
   const { system = [], tools = [], messages, max_tokens } = body;
   checkTools(tools);
+  readFiles(messages);
   refuseIf(!max_tokens, "max_tokens: Field required");
   const blocks = [...system, ...tools, ...messages.flatMap(({ content }) => content)];
   refuseIf(
@@ -152,5 +176,6 @@ export const anthropicMessages = {
   view: ({ tools = [], messages }) => ({
     tools: tools.map(({ input_schema, ...tool }) => ({ ...tool, parameters: input_schema })),
     results: messages.flatMap((message) => idsOf(message, "tool_result", "content")),
+    files: readFiles(messages),
   }),
 };

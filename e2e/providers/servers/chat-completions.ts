@@ -1,5 +1,6 @@
 import { CALL_SIGNATURE, NO_SIGNATURE } from "./gemini.js";
 import { checkOpenAiTools, openAiErrors } from "./openai-responses.js";
+import { IMAGES, readDataUrl, readNamedPdf } from "./sent-files.js";
 import { fragments, Refusal, refuseIf, subschemas } from "./strict-server.js";
 
 /** What llama.cpp can't turn into a grammar. */
@@ -20,6 +21,19 @@ function parses(json) {
   }
 }
 
+function readFiles(messages) {
+  return messages.flatMap(({ role, content }) =>
+    (Array.isArray(content) ? content : [])
+      .filter(({ type }) => type !== "text")
+      .map((part) => {
+        refuseIf(role !== "user", "Image URLs are only allowed for messages with role 'user'");
+        return part.type === "file"
+          ? readNamedPdf(part.file)
+          : readDataUrl(part.image_url.url, IMAGES);
+      }),
+  );
+}
+
 /** The rules of several servers at once. The model's name turns on those that exclude others. */
 function check({ model, tools, messages, ...rest }) {
   refuseIf(tools?.length === 0, "'tools' is too short");
@@ -27,6 +41,8 @@ function check({ model, tools, messages, ...rest }) {
   for (const tool of tools ?? []) checkGrammar(tool.function.parameters);
   const unknown = model.startsWith("gpt-5") ? "max_tokens" : "max_completion_tokens";
   refuseIf(unknown in rest, `Unsupported parameter: '${unknown}'`);
+
+  readFiles(messages);
 
   const turnStart = messages.findLastIndex(({ role }) => role === "user");
   const waiting = new Set();
@@ -151,5 +167,6 @@ export const chatCompletions = {
   view: ({ tools = [], messages }) => ({
     tools: tools.map((tool) => tool.function),
     results: messages.filter(({ role }) => role === "tool").map(({ content }) => content),
+    files: readFiles(messages),
   }),
 };

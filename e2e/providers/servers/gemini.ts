@@ -1,3 +1,4 @@
+import { PDF, readFile } from "./sent-files.js";
 import { fragments, Refusal, refuseBadNames, refuseIf, sign, subschemas } from "./strict-server.js";
 
 export const NO_SIGNATURE = "skip_thought_signature_validator";
@@ -45,6 +46,15 @@ function partsOf(content, kind) {
   return content?.parts.filter((part) => kind in part) ?? [];
 }
 
+/** Checks the images and documents, those inside results too. GIF isn't among the types. */
+function readFiles(contents) {
+  const allowed = ["image/png", "image/jpeg", "image/webp", PDF];
+  return contents
+    .flatMap(({ parts }) => parts)
+    .flatMap((part) => part.functionResponse?.parts ?? [part])
+    .flatMap(({ inlineData: file }) => (file ? readFile(file.mimeType, file.data, allowed) : []));
+}
+
 function check(body) {
   const declarations = declarationsOf(body);
   refuseBadNames(
@@ -60,6 +70,8 @@ function check(body) {
   }
 
   const { contents } = body;
+  refuseIf(JSON.stringify(body).length > 20e6, "Request payload size exceeds the limit");
+  readFiles(contents);
   const turnStart = contents.findLastIndex((c) => c.role === "user" && partsOf(c, "text").length);
   for (const [index, content] of contents.entries()) {
     refuseIf(content.parts.length === 0, "contents.parts must not be empty");
@@ -148,5 +160,6 @@ export const gemini = {
     results: body.contents
       .flatMap((content) => partsOf(content, "functionResponse"))
       .map(({ functionResponse }) => functionResponse.response.content),
+    files: readFiles(body.contents),
   }),
 };

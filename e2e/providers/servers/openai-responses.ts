@@ -1,3 +1,4 @@
+import { IMAGES, readDataUrl, readNamedPdf } from "./sent-files.js";
 import { fragments, Refusal, refuseBadNames, refuseIf, sign, subschemas } from "./strict-server.js";
 
 /** What OpenAI's two protocols share, and what compatible servers copy. */
@@ -31,8 +32,19 @@ export function checkOpenAiTools(tools) {
   }
 }
 
+/** Checks the images and documents, those inside results too. */
+function readFiles(input) {
+  return input
+    .flatMap(({ content, output }) => content ?? output ?? [])
+    .flatMap((part) => {
+      if (part.type === "input_image") return readDataUrl(part.image_url, IMAGES);
+      return part.type === "input_file" ? readNamedPdf(part) : [];
+    });
+}
+
 function check({ tools = [], input, store }) {
   checkOpenAiTools(tools);
+  readFiles(input);
   const ids = input.flatMap(({ id }) => id ?? []);
   refuseIf(new Set(ids).size < ids.length, "Duplicate item found");
 
@@ -154,5 +166,6 @@ export const openAiResponses = {
     results: input
       .filter(({ type }) => type === "function_call_output")
       .map(({ output }) => output),
+    files: readFiles(input),
   }),
 };

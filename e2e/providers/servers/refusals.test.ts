@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { png } from "../../support/sample-files.js";
 import { anthropicMessages } from "./anthropic-messages.js";
 import { chatCompletions } from "./chat-completions.js";
 import { CALL_SIGNATURE, gemini } from "./gemini.js";
@@ -39,6 +40,12 @@ const declaration = (body) => body.tools[0].functionDeclarations[0];
 const geminiProperty = (a) => property(a, (body) => declaration(body).parameters);
 const chatProperty = (a) => property(a, (body) => body.tools[0].function.parameters);
 
+const base64 = (options) => png(options).toString("base64");
+const claudeImage =
+  (data, media_type = "image/png") =>
+  (body) =>
+    body.messages[0].content.push({ type: "image", source: { type: "base64", media_type, data } });
+
 /** For each server: a request that it accepts, and for each rule a change that breaks it. */
 const SERVERS = [
   {
@@ -62,6 +69,11 @@ const SERVERS = [
       "missing properties": set({ parameters: { type: "object" } }, (b) => b.tools[0]),
       "missing items": property({ type: "array" }, (b) => b.tools[0].parameters),
       "not a 'regex'": property({ pattern: "\\p{L}" }, (b) => b.tools[0].parameters),
+      "data URL": set(
+        { output: [{ type: "input_image", image_url: base64() }] },
+        (b) => b.input[3],
+      ),
+      "'filename'": set({ content: [{ type: "input_file", file_data: "" }] }, (b) => b.input[0]),
       "Duplicate item": (b) => b.input.splice(1, 0, b.input[1]),
       "No tool call found": (b) => b.input.splice(1, 2),
       "No tool output found": (b) => b.input.pop(),
@@ -82,6 +94,9 @@ const SERVERS = [
       "top level": set({ oneOf: [schema()] }, (b) => b.tools[0].input_schema),
       "schema is invalid": property({ pattern: "\\p{L}" }, (b) => b.tools[0].input_schema),
       "max_tokens: Field required": set({ max_tokens: undefined }),
+      "Invalid base64": claudeImage(`data:image/png;base64,${base64()}`),
+      "provided media type": claudeImage(base64(), "image/jpeg"),
+      "8000 pixels": claudeImage(base64({ width: 8_001 })),
       "maximum of 4": set({ system: Array(5).fill(breakpoint) }),
       "non-whitespace": (b) => b.messages[1].content.push({ type: "text", text: "\n" }),
       "non-empty content": (b) => b.messages.push({ role: "assistant", content: [] }),
@@ -129,6 +144,8 @@ const SERVERS = [
       "cannot be empty": geminiProperty({ type: "string", enum: [""] }),
       "'date-time' are supported": geminiProperty({ type: "string", format: "email" }),
       "must not be empty": set({ parts: [] }, (b) => b.contents[0]),
+      "Unsupported MIME type": (b) =>
+        b.contents[0].parts.push({ inlineData: { mimeType: "image/gif" } }),
       "after a function call turn": (b) => b.contents.splice(1, 1),
       "after a user turn": (b) => b.contents.shift(),
       "number of function response": (b) => b.contents.pop(),
@@ -164,6 +181,7 @@ const SERVERS = [
       "'max_completion_tokens'": set({ max_completion_tokens: 100 }),
       "must answer 'tool_calls'": (b) => b.messages.splice(1, 1),
       "a tool message for each": (b) => b.messages.pop(),
+      "with role 'user'": set({ content: [{ type: "image_url" }] }, (b) => b.messages[2]),
       "must alternate": (b) => b.messages.unshift(b.messages[0]),
       "Empty assistant": (b) => b.messages.push({ role: "assistant", content: null }),
       "after role 'tool'": (b) => set({ model: "mistral-small" })(b).messages.push(b.messages[0]),

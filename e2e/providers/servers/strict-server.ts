@@ -84,7 +84,7 @@ export async function startStrictServer(protocol) {
     contextSize: Number.POSITIVE_INFINITY,
     /** Throws a `Refusal` for what one plan or one model doesn't allow. */
     rule: (_body) => {},
-    /** The accepted requests. `tools` and `results` have one form for all the protocols. */
+    /** The accepted requests. `tools`, `results` and `files` have one form for all the protocols. */
     requests: [],
     refusals: [] as string[],
   };
