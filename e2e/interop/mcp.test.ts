@@ -2,6 +2,7 @@ import { json } from "node:stream/consumers";
 import { createAgentServer } from "pagehand/server";
 import { describe, expect, test } from "vitest";
 import { defer } from "../../src/base/waiting.js";
+import { png } from "../support/sample-files.js";
 import { serveMcp, startAgent, text, tool } from "./mcp-server.js";
 
 describe("an MCP server's tools", () => {
@@ -11,13 +12,14 @@ describe("an MCP server's tools", () => {
       properties: { count: { $ref: "#/$defs/count" } },
       $defs: { count: { type: "integer", maximum: 5 } },
     };
-    const image = { type: "image", data: "AA==", mimeType: "image/png" };
+    const image = { type: "image", data: png().toString("base64"), mimeType: "image/png" };
+    const sheet = { type: "resource", resource: { uri: "file:///q1.xlsx?v=2", blob: "AA==" } };
     const mcp = await serveMcp([
       tool("double", {
         inputSchema,
         run: ({ count }) => ({ content: [], structuredContent: { count: 2 * count } }),
       }),
-      tool("chart", { run: () => ({ content: [...text("Sales").content, image] }) }),
+      tool("chart", { run: () => ({ content: [...text("Sales").content, image, sheet] }) }),
       tool("fails", { run: () => ({ ...text("No such order"), isError: true }) }),
       tool("throws", { run: () => Promise.reject(new Error("Out of ink")) }),
     ]);
@@ -29,7 +31,15 @@ describe("an MCP server's tools", () => {
     ).toMatchObject([
       { status: "success", result: { count: 4 } },
       { code: "invalid_arguments" },
-      { result: "Sales\n(image left out: only text is passed on)" },
+      {
+        result: {
+          text: "Sales",
+          files: [
+            { name: "image.png", mediaType: "image/png" },
+            { name: "q1.xlsx", size: 1 },
+          ],
+        },
+      },
       { status: "error", error: "No such order" },
       { status: "error", error: expect.stringContaining("Out of ink") },
     ]);

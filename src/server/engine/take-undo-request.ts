@@ -98,6 +98,7 @@ async function undoServerCall(
     invocationId: call.id,
     conversationId: turn.conversationId,
     user,
+    getAttachment: (id) => dependencies.files.open(turn.owner, id),
   };
   const heartbeat = setInterval(() => write().catch(() => {}), limits.leaseMs / 3);
   const ending = await runUndo(undo, context, limits.handlerMs);

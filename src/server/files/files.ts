@@ -95,14 +95,14 @@ export class Files {
   async withSaved<Result>(
     uploader: Uploader,
     uploads: Upload[],
-    use: (files: FilePart[]) => Promise<Result>,
+    use: (ids: string[]) => Promise<Result>,
   ): Promise<Result> {
-    const saved: FilePart[] = [];
+    const ids: string[] = [];
     try {
-      for (const upload of uploads) saved.push(await this.save(uploader, randomUUID(), upload));
-      return await use(saved);
+      for (const upload of uploads) ids.push((await this.save(uploader, randomUUID(), upload)).id);
+      return await use(ids);
     } catch (error) {
-      await Promise.allSettled(saved.map(({ id }) => this.discard(uploader.owner, id)));
+      await Promise.allSettled(ids.map((id) => this.discard(uploader.owner, id)));
       throw error;
     }
   }

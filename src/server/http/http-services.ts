@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import type { ZodType } from "zod";
+import type { FileRules } from "../../protocol/files.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
 import type { Engine } from "../engine/engine.js";
@@ -45,7 +46,7 @@ export interface HttpServices {
   /** Reads a body that is a file, at the caller's expense. */
   upload(c: Context, caller: Caller, limit: BodyLimit): Promise<Buffer<ArrayBuffer>>;
   /** The same for a form with a message's files. */
-  form(c: Context, caller: Caller): Promise<Form>;
+  form(c: Context, caller: Caller, rules: FileRules): Promise<Form>;
   /** Gives up the request's place, if it has one. The app calls it when a route has answered. */
   leave(c: Context): void;
 }
@@ -113,6 +114,7 @@ export function createHttpServices(options: HttpServicesOptions): HttpServices {
     },
     upload: (c, caller, limit) =>
       readFiles(c, caller, (meter) => readBytes(c.req.raw, limit, limits, meter)),
-    form: (c, caller) => readFiles(c, caller, (meter) => readForm(c.req.raw, limits, meter)),
+    form: (c, caller, rules) =>
+      readFiles(c, caller, (meter) => readForm(c.req.raw, { ...limits, ...rules }, meter)),
   };
 }

@@ -39,7 +39,8 @@ async function callSite(
   leased: LeasedTurn,
   dependencies: ToolDependencies,
 ): Promise<(call: Call) => CallSite> {
-  const { user, conversationId } = leased.turn;
+  const { user, conversationId, owner, account } = leased.turn;
+  const { files } = dependencies;
   const lists = await listTools(dependencies.toolSources, user);
   const tools = new Map(
     lists.flatMap(({ functions }) => functions.map((fn) => [fn.declaration.name, fn])),
@@ -50,9 +51,11 @@ async function callSite(
       invocationId: call.id,
       conversationId,
       user,
+      getAttachment: (id) => files.open(owner, id),
     };
     return {
       context,
+      saveFile: (blob) => files.saveReturned({ owner, account, conversationId }, blob),
       handlerMs: dependencies.limits.handlerMs,
       find: (name) => tools.get(name),
       names: () => [...tools.keys()],

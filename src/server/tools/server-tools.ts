@@ -1,6 +1,6 @@
 import type {
   AgentFunction,
-  CallContext,
+  HandlerContext,
   Untyped,
   UntypedParams,
 } from "../../functions/agent-function.js";
@@ -10,7 +10,7 @@ import { badDeclaration } from "../../schema/check-schema.js";
 import type { User } from "../turn/turn.js";
 import { BUILT_IN_NAMES } from "./built-in-tools.js";
 
-export interface ToolContext extends CallContext {
+export interface ToolContext extends HandlerContext {
   /** Undefined for an anonymous visitor. */
   user: User | undefined;
 }

@@ -30,7 +30,7 @@ interface Said {
 export class Thread {
   readonly #engine: Engine;
   readonly #conversations: HttpServices["conversations"];
-  readonly #limits: HttpServices["limits"];
+  readonly #messageCharacters: number;
   readonly #files: ThreadFiles;
   readonly #caller: Caller;
   readonly #id: string;
@@ -38,8 +38,8 @@ export class Thread {
   constructor({ engine, conversations, limits }: HttpServices, caller: Caller, threadId: string) {
     this.#engine = engine;
     this.#conversations = conversations;
-    this.#limits = limits;
-    this.#files = new ThreadFiles(engine.files, caller);
+    this.#messageCharacters = limits.messageCharacters;
+    this.#files = new ThreadFiles(engine, caller);
     this.#caller = caller;
     this.#id = deriveId(caller.owner, threadId);
   }
@@ -127,11 +127,12 @@ export class Thread {
       const content = message.role === "user" && contentOf(message);
       if (!content || (!content.text && content.files.length === 0)) break;
       const text = [content.text, said.text].filter(Boolean).join("\n\n");
-      if (countCharacters(text) > this.#limits.messageCharacters) break;
-      if (content.files.length + said.fileIds.length > this.#limits.filesPerMessage) break;
+      if (countCharacters(text) > this.#messageCharacters) break;
       const turnId = this.#turnId(message, content);
       if (await this.#find(turnId)) break;
-      const fileIds = await this.#files.attach(turnId, content.files).catch(ignoreRefusal);
+      const fileIds = await this.#files
+        .attach(turnId, content.files, said.fileIds.length)
+        .catch(ignoreRefusal);
       if (!fileIds) break;
       said = { text, fileIds: [...fileIds, ...said.fileIds] };
     }

@@ -5,12 +5,13 @@ import { type Conversation, hasEnded } from "../../../protocol/wire.js";
 import { conflict, notFound } from "../../base/errors.js";
 import { uploaderOf } from "../../files/files.js";
 import { type Caller, isReady, type Turn, turnIdOfCall } from "../../turn/turn.js";
+import type { Change } from "../../turn/turn-writer.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
 import { lacksSecret, secretRequired } from "../identity.js";
 import { checkId } from "../ids.js";
 import { checkShape } from "../read-body.js";
-import { type Form, isForm } from "../read-form.js";
+import { isForm } from "../read-form.js";
 import { dataFrame } from "../replies.js";
 import {
   continueRequest,
@@ -29,6 +30,11 @@ import { MESSAGE_STATUS, toMessages } from "./to-messages.js";
 /** What the SDK makes on plain HTTP, which has no `crypto.randomUUID`: the time and 51 random bits. */
 const GENERATED_ID = /^ago-[\da-z]{8,9}-[\da-z]{7,10}$/;
 
+interface SentMessage extends MessageRequest {
+  /** Stores the message's files, and keeps them only if `start` succeeds. */
+  withFiles(start: (fileIds: string[]) => Promise<Change>): Promise<Change>;
+}
+
 /** The protocol of `@useago/sdk`, as `docs/ago.md` describes it. An answer's id is its turn's. */
 export function agoRoutes(services: HttpServices): Hono {
   const { engine, conversations, replies } = services;
@@ -46,15 +52,18 @@ export function agoRoutes(services: HttpServices): Hono {
     }
   }
 
-  async function readMessage(
-    c: Context,
-    caller: Caller,
-  ): Promise<MessageRequest & Pick<Form, "attachments">> {
+  async function readMessage(c: Context, caller: Caller): Promise<SentMessage> {
     if (!isForm(c.req.raw))
-      return { ...(await services.body(c, caller, messageRequest)), attachments: [] };
-    const form = await services.form(c, caller);
-    const request = engine.meter(caller).measure(() => fromForm(form, services.limits));
-    return { ...request, attachments: form.attachments };
+      return {
+        ...(await services.body(c, caller, messageRequest)),
+        withFiles: (start) => start([]),
+      };
+    const { files, rules } = await engine.filesFor(caller);
+    const form = await services.form(c, caller, rules);
+    return {
+      ...engine.meter(caller).measure(() => fromForm(form, services.limits)),
+      withFiles: (start) => files.withSaved(uploaderOf(caller), form.attachments, start),
+    };
   }
 
   function stream(c: Context, turn: Turn, title?: string): Response {
@@ -67,7 +76,7 @@ export function agoRoutes(services: HttpServices): Hono {
   return new Hono()
     .post("/messages", async (c) => {
       const caller = await callerOf(c);
-      const { attachments, ...request } = await readMessage(c, caller);
+      const request = await readMessage(c, caller);
       const { content, conversation_id: given, hidden } = request;
       const page = toPage(request);
       if (page.catalog && !request.client_functions_mode) {
@@ -79,13 +88,13 @@ export function agoRoutes(services: HttpServices): Hono {
       if (hidden && !given)
         throw invalidRequest("hidden_first_message", "A hidden message can't open a conversation.");
       const conversationId = given ? checkId(given) : randomUUID();
-      const { turn } = await engine.files.withSaved(uploaderOf(caller), attachments, (files) =>
+      const { turn } = await request.withFiles((fileIds) =>
         engine.start(caller, {
           conversationId,
           turnId: randomUUID(),
           opens: !given,
           text: content,
-          fileIds: files.map(({ id }) => id),
+          fileIds,
           page,
           extra: hidden ? { hidden } : undefined,
         }),
