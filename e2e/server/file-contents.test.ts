@@ -1,8 +1,10 @@
+import { ModelError } from "pagehand/server";
 import { call, scriptedModel } from "pagehand/testing";
 import { describe, expect, test } from "vitest";
 import { listedFiles, ordersCsv, pdf, png, shownFiles } from "../support/sample-files.js";
 import { startAgent } from "./agents.js";
 import { connect, followUp, opening, withFiles } from "./api.js";
+import { sqliteFile } from "./stores.js";
 
 const CSV = ordersCsv(2);
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
@@ -103,6 +105,20 @@ test("a model without sight gets text files, and it and the user are told of the
   ]);
   expect(turn.unseenFiles).toEqual([photo.id]);
   expect(turn.warnings).toMatchObject([{ code: "file_not_shown" }]);
+});
+
+test("an image that a blind fallback couldn't take is shown once the first model is back", async () => {
+  const outage = () => Promise.reject(new ModelError("unavailable", "It is down."));
+  const first = scriptedModel([outage, "Seen."]);
+  const blind = { ...scriptedModel(["Sorry."]), id: "blind", sight: undefined };
+  const { database } = sqliteFile();
+  const options = { database, limits: { modelRetries: 0 } };
+  const user = connect(startAgent({ ...options, model: [first, blind] }));
+  const request = withFiles(opening(), (await user.upload(png())).file);
+  expect((await user.turn(request)).turn.unseenFiles).toHaveLength(1);
+
+  await user.via(startAgent({ ...options, model: first })).turn(followUp(request));
+  expect(shownFiles(first.requests[1])).toMatchObject([{ bytes: png() }]);
 });
 
 test("a heavy PDF that doesn't list its pages openly is still shown", async () => {

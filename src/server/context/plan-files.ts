@@ -33,10 +33,11 @@ const FOR_USERS: Partial<Record<Withheld, string>> = {
 /** The window with the files withheld that the model can't take, or the turn's own if there are none. */
 export function planFiles(
   earlier: Turn[],
-  turn: Turn,
+  stored: Turn,
   sight: Sight | undefined,
   messageTokens: number,
 ): HistoryWindow {
+  const turn = { ...stored, window: restoreSupported(earlier, stored, sight) };
   const share = (views: FileView[]): number => shareOfRequest(views, messageTokens * TOKEN_SHARE);
   const withheld = new Map<FileView, Withheld>();
   const views: FileView[] = [];
@@ -59,6 +60,20 @@ export function planFiles(
     }
   }
   return withhold(turn, withheld);
+}
+
+/** Brings back what another model couldn't take, such as a fallback or the one that the app had before. */
+function restoreSupported(earlier: Turn[], turn: Turn, sight: Sight | undefined): HistoryWindow {
+  const { withheld = {}, epoch } = turn.window;
+  const restored = [...earlier, turn]
+    .flatMap(viewsOf)
+    .filter(
+      ({ key, file }) => withheld[key] === "unsupported" && sight?.types.includes(file.mediaType),
+    )
+    .map(({ key }) => key);
+  if (restored.length === 0) return turn.window;
+  const rest = Object.entries(withheld).filter(([key]) => !restored.includes(key));
+  return { ...turn.window, epoch: epoch + 1, withheld: Object.fromEntries(rest) };
 }
 
 /**
