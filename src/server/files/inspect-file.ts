@@ -82,7 +82,7 @@ function inspectAttachment(upload: Upload, signedType: string | undefined): Cont
     throw refused("file_unreadable", `The image "${name}" is damaged. Please save it again.`);
   }
   if (!signedType && (statedType.startsWith("text/") || TEXT_TYPES.has(extensionOf(name)))) {
-    const message = `"${name}" isn't in the UTF-8 encoding. Please save it as UTF-8, which Excel calls "CSV UTF-8".`;
+    const message = `"${name}" has an encoding other than UTF-8, or control characters such as NUL. Please save it as UTF-8, which Excel calls "CSV UTF-8".`;
     throw refused("file_unreadable", message);
   }
   throw refused(
