@@ -9,6 +9,7 @@ COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-slim
+# In production no model is downloaded, so give the container PAGEHAND_MODEL.
 ENV NODE_ENV=production PAGEHAND_HOST=0.0.0.0 PAGEHAND_PORT=8787
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
