@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { calls, cardsOf, deferred } from "./scene.js";
+import { recordEvents } from "../support/test-agent.js";
+import { approve, calls, cardsOf, deferred } from "./scene.js";
 import { never, startUndoScene, undoShown } from "./undo-scene.js";
 
 const SHIP = [calls(["ship", { id: 7 }])];
@@ -10,6 +11,7 @@ describe("a call's undo", () => {
   test("gets the validated params and the result, and runs once however often it is asked for", async () => {
     const { client, defineShip, play, undone } = startUndoScene(SHIP);
     const contexts = [];
+    const events = recordEvents(client, "function:undo");
     defineShip({
       zodSchema: z.object({ id: z.number(), on: z.date().default(new Date(5)) }),
       handler(params) {
@@ -28,7 +30,38 @@ describe("a call's undo", () => {
     const { conversationId } = client.getSnapshot();
     expect(contexts).toMatchObject([{ invocationId: id, conversationId }]);
     expect(undoShown(client)).toMatchObject({ status: "undone", remaining: 0 });
+    expect(events).toMatchObject([
+      ["function:undo", { invocationId: id, functionName: "ship", undo: { status: "undone" } }],
+    ]);
   });
+
+  test.each(["a page's function", "another device", "a script", "a server tool"])(
+    "gets the arguments as a person edited them: %s",
+    async (place) => {
+      const given = [];
+      const book = {
+        name: "book",
+        description: "Books",
+        zodSchema: z.object({ seats: z.number() }),
+        requiresApproval: true,
+        handler: () => "ok",
+        undo: ({ params }) => given.push(params),
+      };
+      const script = ["script", { code: "await rtcAgent.book({ seats: 1 })" }];
+      const { client, play, otherDevice, told } = startUndoScene(
+        [calls(place === "a script" ? script : ["book", { seats: 1 }])],
+        { tools: place === "a server tool" ? [book] : [] },
+      );
+      const define = (on) =>
+        place === "a server tool" || on.registerFunction("book", book.handler, book);
+      define(client);
+      const [id] = await Promise.all([play(), approve(client, {}, { arguments: { seats: 2 } })]);
+      const undoer = place === "another device" ? await otherDevice() : client;
+      define(undoer);
+      expect([(await undoer.undo(id)).status, given]).toEqual(["success", [{ seats: 2 }]]);
+      if (place !== "a script") expect(await told()).toContain('book {"seats":2}');
+    },
+  );
 
   test("runs once when two devices press together, and both learn how it ended", async () => {
     const { client, defineShip, play, undone, otherDevice } = startUndoScene(SHIP);

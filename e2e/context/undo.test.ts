@@ -104,3 +104,16 @@ test("a summary's writer learns of an undo, and the model does whatever the summ
   expect(textOf(model.requests.at(-1))).toContain("<summary>");
   expect(copiesOf(": undone.", model.requests.at(-1))).toBe(1);
 });
+
+test("many undos take little room, and none is left out of the count", async () => {
+  const many = Array.from({ length: 30 }, (_, id) => ["ship", { id, note: "x".repeat(500) }]);
+  const { client, defineShip, play, told } = startUndoScene([calls(...many)]);
+  defineShip();
+  await play();
+  for (const { invocationId } of cardsOf(client)) await client.undo(invocationId);
+  const context = await told();
+  const counted = Number(/only counted: (\d+) × ship/.exec(context)[1]);
+  expect(counted + context.match(/: undone\./g).length).toBe(30);
+  expect(context).toContain('ship {"id":29,');
+  expect(context.length).toBeLessThan(4_500);
+});

@@ -1,5 +1,6 @@
 import type { AgentError } from "../protocol/errors.js";
 import type { Outcome, OutcomeStatus } from "../protocol/outcome.js";
+import type { UndoView } from "../protocol/undo.js";
 import type { Warning } from "../protocol/wire.js";
 import type { Invocation, Message, Question } from "./snapshot.js";
 
@@ -32,6 +33,8 @@ export interface ClientEvents {
   "function:awaiting-answer": Question;
   "function:progress": { invocationId: string; functionName: string; progress: number };
   "function:result": FunctionResult;
+  /** An undo that this page asked for has reached some of the calls, and has ended or stopped. */
+  "function:undo": { invocationId: string; functionName: string; undo: UndoView };
   /** A function, group or scenario was added, replaced or removed. */
   "functions:change": undefined;
   "message:chunk": MessageChunk;

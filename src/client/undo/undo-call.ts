@@ -52,8 +52,18 @@ export function undoCall(site: UndoSite): Promise<UndoOutcome> {
       const code = thrown instanceof AgentError ? thrown.code : "stopped";
       return code === "conversation_not_found" ? NO_SUCH_CALL : { status: "error", code, error };
     }
-    return settle(site, () => act(site, state));
+    const outcome = await settle(site, () => act(site, state));
+    announce(site, state, outcome);
+    return outcome;
   });
+}
+
+/** Tells the app's listeners, if the undo has got further than it was `before` the press. */
+function announce({ services, callId }: UndoSite, before: UndoReply, { undo }: UndoOutcome): void {
+  const functionName = callIn(before, callId)?.name;
+  const remaining = viewIn(before, callId)?.remaining ?? 0;
+  if (functionName && undo && undo.remaining < remaining)
+    services.events.emit("function:undo", { invocationId: callId, functionName, undo });
 }
 
 /** Keeps the state of an undo fresh that runs in another tab, or whose page has gone. */
@@ -121,8 +131,9 @@ async function undoPageCall(site: UndoSite, state: UndoReply, call: WireCall): P
 /** From the server's copy of a call that ran in another browser, if that copy is whole. */
 async function rebuildInput(
   { declarations }: Services,
-  { id, name, arguments: args, outcome }: WireCall,
+  { id, name, arguments: proposed, outcome }: WireCall,
 ): Promise<UndoInput | undefined> {
+  const args = outcome?.arguments ?? proposed;
   const fn = declarations.find(name);
   const validation = fn && (await validateArguments(fn, args).catch(() => undefined));
   if (!validation || !("params" in validation)) return undefined;

@@ -1,15 +1,15 @@
 // What the model is told of undos. As with the page's context, each message and step stores all of
 // the notes, and a request shows each only once. So the oldest message of any window has them all,
 // and no summary, clearing or edit can make the model forget one.
-import { wellFormed } from "../../base/text.js";
+import { shorten, wellFormed } from "../../base/text.js";
 import { nameCall } from "../../functions/run-undo.js";
 import type { UndoView } from "../../protocol/undo.js";
 import { outdatePreviousAnswer } from "./regeneration.js";
 import type { Call, Turn } from "./turn.js";
 import { undoOf } from "./undo-state.js";
 
-/** The latest this many undos are described. Earlier ones are counted by function. */
-const MOST_NOTES = 40;
+/** The latest undos are described up to this size, which fits a small model. The rest are counted. */
+const DESCRIBED_CHARACTERS = 4_000;
 
 /** Of a script's calls whose undo went wrong, this many are named. */
 const MOST_PROBLEMS = 5;
@@ -32,7 +32,10 @@ export function undoNotesOf({ steps, position }: Turn): UndoNote[] {
       if (!call.undo || !state) return [];
       const modelsId = parts.filter((part) => part.type === "call")[index]?.id;
       return {
-        ...nameCall({ functionName: call.name, arguments: call.arguments }),
+        ...nameCall({
+          functionName: call.name,
+          arguments: call.outcome?.arguments ?? call.arguments,
+        }),
         place: `call ${modelsId}, for the user's message ${position + 1}`,
         state,
         at: call.undo.at,
@@ -93,18 +96,29 @@ function listCounts(counts: Record<string, number>): string {
 
 /** The lines for a conversation's notes, oldest first. */
 export function toUndoLines(notes: UndoNote[]): string[] {
-  const sorted = notes.toSorted((a, b) => a.at - b.at);
-  const lines = sorted
-    .slice(-MOST_NOTES)
-    .map((note) =>
-      wellFormed(`${note.functionName} ${note.arguments} (${note.place}): ${note.state}`),
-    );
-  const earlier = new Map<string, number>();
-  for (const { functionName } of sorted.slice(0, -MOST_NOTES))
-    earlier.set(functionName, (earlier.get(functionName) ?? 0) + 1);
-  if (earlier.size === 0) return lines;
-  const counts = listCounts(Object.fromEntries(earlier));
-  return [`Before the latest ${MOST_NOTES} undos there were others, for: ${counts}.`, ...lines];
+  const earlier = notes.toSorted((a, b) => a.at - b.at);
+  const lines: string[] = [];
+  let room = DESCRIBED_CHARACTERS;
+  for (const note of earlier.toReversed()) {
+    const line = toLine(note);
+    room -= line.length;
+    if (room < 0) break;
+    lines.unshift(line);
+    earlier.pop();
+  }
+  return earlier.length > 0 ? [countLine(earlier), ...lines] : lines;
+}
+
+function toLine(note: UndoNote): string {
+  const line = `${note.functionName} ${note.arguments} (${note.place}): ${note.state}`;
+  return wellFormed(shorten(line, DESCRIBED_CHARACTERS));
+}
+
+function countLine(notes: UndoNote[]): string {
+  const counts = new Map<string, number>();
+  for (const { functionName } of notes)
+    counts.set(functionName, (counts.get(functionName) ?? 0) + 1);
+  return `Older undos, only counted: ${listCounts(Object.fromEntries(counts))}.`;
 }
 
 /** Stores the lines with what the next request adds: the last step's results, or else the message. */

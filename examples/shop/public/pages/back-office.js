@@ -110,4 +110,8 @@ client.on("function:result", ({ functionName, status, code }) => {
   if (functionName === "orders.refund") report("The refund was stopped.");
 });
 
+client.on("function:undo", ({ undo }) =>
+  report(undo.status === "undone" ? "That was undone." : "Not all of that was undone."),
+);
+
 document.querySelector("rtc-agent").setAttribute("scenarios-url", "/scenarios/");
