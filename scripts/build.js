@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "nod
 import { build } from "esbuild";
 import { buildSandbox } from "./build-sandbox.js";
 import { licenceNotices } from "./licence-notices.js";
+import { loadedAfter } from "./loaded-after.js";
 
 const quick = process.argv.includes("--quick");
 if (!quick) rmSync("dist", { recursive: true, force: true });
@@ -18,6 +19,7 @@ await build({
       (file) => file.endsWith(".ts") && !/\.(test|d)\.ts$|^sandbox.(guest|worker)[\\/]/.test(file),
     )
     .map((file) => `src/${file}`),
+  plugins: [loadedAfter],
   outbase: "src",
   outdir: "dist",
   format: "esm",
@@ -41,6 +43,7 @@ await build({
 // What the server hands to pages that have no build step.
 const { metafile } = await build({
   alias,
+  plugins: [loadedAfter],
   metafile: true,
   entryPoints: { pagehand: "src/element/standalone.ts", "pagehand-zod": "src/element/zod.ts" },
   outdir: "dist/browser",

@@ -7,9 +7,8 @@ import type { ActingTurn } from "../turn/acting-turn.js";
 import { startScript } from "../turn/call-transitions.js";
 import { scriptOutcome } from "../turn/script-outcome.js";
 import { passGate } from "./claim-call.js";
-import { ScriptCalls } from "./script-calls.js";
 
-type Sandbox = typeof import("../../sandbox/run-script.js");
+type Sandbox = typeof import("./script-work.js");
 
 const LOAD_TRIES = 5;
 
@@ -29,7 +28,7 @@ export async function runScriptCall(turn: ActingTurn, call: WireCall): Promise<O
   }
 
   turn.change((record) => startScript(record, call.id));
-  const calls = new ScriptCalls(turn, call.id);
+  const calls = new sandbox.ScriptCalls(turn, call.id);
   const { outcome, logs } = await sandbox.runScript({
     code: call.code ?? "",
     functions: declarations.catalog.functions.map(({ name }) => name),
@@ -54,7 +53,7 @@ function loadSandbox(turn: ActingTurn): Promise<Sandbox> {
   return turn.persist(async () => {
     try {
       const [sandbox] = await Promise.all([
-        import("../../sandbox/run-script.js"),
+        import("./script-work.js"),
         options.workerUrl ? undefined : import("../../sandbox/worker-source.js"),
       ]);
       return sandbox;

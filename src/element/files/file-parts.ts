@@ -1,6 +1,9 @@
 import { defineTag } from "../chat-part.js";
+import { english } from "../languages/english.js";
+import { addEnglish } from "../languages/translator.js";
 import { DraftFiles } from "./draft-files.js";
 import { SentFiles } from "./sent-files.js";
 
+addEnglish(english);
 defineTag("pagehand-draft-files", DraftFiles);
 defineTag("pagehand-files", SentFiles);

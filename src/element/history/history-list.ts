@@ -8,6 +8,8 @@ import { ChatPart, defineTag } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
 import { errorStyles } from "../conversation/error-styles.js";
 import { icon, iconButton } from "../icons.js";
+import { english } from "../languages/english.js";
+import { addEnglish } from "../languages/translator.js";
 import { disabledAtFirst } from "../page/second-presses.js";
 import { historyStyles } from "./styles.js";
 
@@ -184,6 +186,7 @@ export class HistoryList extends ChatPart {
   }
 }
 
+addEnglish(english);
 defineTag("pagehand-history", HistoryList);
 
 function formatTime(date: Date, language: string): string {

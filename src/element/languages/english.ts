@@ -1,22 +1,13 @@
-import { launcherEnglish } from "./launcher-english.js";
+import { panelEnglish } from "./panel-english.js";
 
+/** Every text. The type checker then asks each language for it. */
 export const english = {
-  ...launcherEnglish,
-  close: "Close",
-  newChat: "New chat",
-  history: "History",
-  back: "Back to the chat",
+  ...panelEnglish,
   conversation: "Conversation",
-  welcome: "How can I help?",
-  message: "Message",
-  placeholder: "Ask, or say what to do…",
-  send: "Send",
-  stop: "Stop",
   retry: "Try again",
   working: "Working…",
   queued: "Queued",
   stopped: "Stopped",
-  offline: "Connection lost. Reconnecting…",
   failed: "That didn't work",
   notSent: "Your message wasn't sent",
   you: "You",
@@ -62,7 +53,6 @@ export const english = {
   "awaiting-answer": "Needs your answer",
   answerElsewhere: "The assistant is waiting for your answer in another tab.",
   answer: "Answer",
-  answerPlaceholder: "Type your answer…",
   notAnswered: "Not answered",
   pickSeveral: "Pick one or more",
   yes: "Yes",
@@ -92,8 +82,6 @@ export const english = {
   approvalElsewhere: "The assistant is waiting for your approval in another tab.",
   tabClosed: "The tab where the assistant was working was closed.",
   continueHere: "Continue here",
-  historyWorking: "History: another chat is working",
-  historyApproval: "History: another chat needs approval",
   truncated: "This answer was cut off because it was too long.",
   changed: "This has changed since you approved it. Please check it again.",
 
@@ -145,9 +133,7 @@ export const english = {
   countUndoMissing: "{count} can no longer be undone",
   countUndoRemaining: "{count} left",
 
-  attach: "Attach files",
   attachments: "Attached files",
-  dropFiles: "Drop files to attach them",
   uploading: "Uploading…",
   removeNamed: "Remove “{name}”",
   downloadNamed: "Download “{name}”",

@@ -1,6 +1,6 @@
 import type { Strings } from "../strings.js";
 
-export type Language = { strings: Partial<Strings> };
+export type Language = { strings: Strings };
 
 /** The languages besides English, by the first part of their tag. Each is fetched when first used. */
 export const LANGUAGES = new Map<string, () => Promise<Language>>([

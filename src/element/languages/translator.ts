@@ -3,17 +3,17 @@ import type { PluralText, Strings, Translate } from "../strings.js";
 import { LANGUAGES, type Language } from "./languages.js";
 import { launcherEnglish } from "./launcher-english.js";
 
-let english = launcherEnglish as Strings;
+const english = { ...launcherEnglish } as Strings;
 
-/** The rest of English comes with the panel, which is the first to need it. */
-export function completeEnglish(strings: Strings): void {
-  english = strings;
+/** The rest of English comes with the parts of the chat that show it. */
+export function addEnglish(strings: Partial<Strings>): void {
+  Object.assign(english, strings);
 }
 
 interface Texts {
   /** The first part of the language's tag. */
   code: string;
-  strings: Partial<Strings>;
+  strings: Strings;
   overrides: Partial<Strings> | undefined;
 }
 
@@ -21,7 +21,7 @@ interface Texts {
 export class Translator implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #pageWatcher: MutationObserver;
-  readonly #fetched = new Map<string, Partial<Strings> | "loading" | "failed">();
+  readonly #fetched = new Map<string, Strings | "loading" | "failed">();
   #last: { texts: Texts; t: Translate } | undefined;
 
   constructor(host: ReactiveElement) {
@@ -68,7 +68,7 @@ export class Translator implements ReactiveController {
     return /^[a-z]{2,3}(?![a-z])/.exec(this.language.toLowerCase())?.[0] ?? "en";
   }
 
-  #strings(code: string): Partial<Strings> | undefined {
+  #strings(code: string): Strings | undefined {
     const load = LANGUAGES.get(code);
     if (!load) return english;
     if (!this.#fetched.has(code)) this.#fetch(code, load);
@@ -90,7 +90,7 @@ function translate(
   key: keyof Strings,
   values: Parameters<Translate>[1] = {},
 ): string {
-  const given = overrides?.[key] ?? strings[key] ?? english[key];
+  const given = overrides?.[key] ?? strings[key];
   const language = given === english[key] ? "en" : code;
   const text = typeof given === "string" ? given : pluralForm(given, language, values.count);
   return text.replace(/{(\w+)}/g, (whole, name) => String(values[name] ?? whole));

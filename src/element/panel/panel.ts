@@ -8,8 +8,8 @@ import {
 import { ChatPart, defineTag, type View } from "../chat-part.js";
 import { acceptDrops } from "../files/file-drop.js";
 import { icon } from "../icons.js";
-import { english } from "../languages/english.js";
-import { completeEnglish } from "../languages/translator.js";
+import { panelEnglish } from "../languages/panel-english.js";
+import { addEnglish } from "../languages/translator.js";
 import { type Frame, loading, placeholder } from "../placeholder.js";
 import { Composer } from "./composer.js";
 import { header } from "./header.js";
@@ -44,7 +44,7 @@ export class Panel extends ChatPart {
   }
 }
 
-completeEnglish(english);
+addEnglish(panelEnglish);
 defineTag("pagehand-composer", Composer);
 defineTag("pagehand-panel", Panel);
 

@@ -1,0 +1,35 @@
+// esbuild doesn't know that a module which is loaded on use comes after the code that loads it. It
+// cuts what they share into a small file for each combination of users, and small files compress
+// badly. An empty import of the earlier module tells it, here and in an app's own build.
+import { readFile } from "node:fs/promises";
+import { posix, relative, sep } from "node:path";
+
+/** For each module in `src/` that is loaded on use: the module that it needs, or that is there by then. */
+const LOADED_AFTER = {
+  "client/runtime": "client/agent-client",
+  "client/calls/script-work": "client/runtime",
+  "client/files/file-work": "client/runtime",
+  "client/session/message-requests": "client/runtime",
+  "client/undo/undo-call": "client/runtime",
+  "element/panel/panel": "element/agent-element",
+  "element/files/file-parts": "element/panel/panel",
+  "element/conversation/conversation-parts": "element/panel/panel",
+  "element/history/history-list": "element/panel/panel",
+  "element/actions/message-forms": "element/conversation/conversation-parts",
+  "element/asking/index": "element/conversation/conversation-parts",
+  "element/conversation/undo-bar": "element/conversation/conversation-parts",
+};
+
+/** An esbuild plugin. */
+export const loadedAfter = {
+  name: "loaded-after",
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      const name = relative("src", path).replaceAll(sep, "/").replace(/\.ts$/, "");
+      if (!Object.hasOwn(LOADED_AFTER, name)) return undefined;
+      const earlier = posix.relative(posix.dirname(name), LOADED_AFTER[name]);
+      const source = await readFile(path, "utf8");
+      return { contents: `${source}\nexport {} from "./${earlier}.js";\n`, loader: "ts" };
+    });
+  },
+};
