@@ -1,5 +1,6 @@
 import { AgentClient } from "pagehand";
 import { expose, report, reported } from "../reliability/support/report.js";
+import { answerAll } from "./asking.js";
 
 export function startApp() {
   const client = new AgentClient({
@@ -37,9 +38,7 @@ export function startApp() {
     requiresApproval: true,
     undo,
   });
-  client.on("function:awaiting-approval", ({ invocationId }) =>
-    setTimeout(() => client.approveFunction(invocationId), 30),
-  );
+  answerAll(client, report);
 
   // A script has no handler to report its start, so its card does.
   const scripts = new Set();

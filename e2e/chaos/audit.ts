@@ -1,3 +1,4 @@
+import { checkEdit, checkQuestion } from "./asking.js";
 import { answerOf } from "./plan-turn.js";
 import { auditUndos } from "./undo.js";
 
@@ -8,7 +9,15 @@ import { auditUndos } from "./undo.js";
  */
 export function audit(conversations, reports) {
   const faults = [];
-  const counts = { turns: 0, done: 0, calls: 0, handlerRuns: 0, runsInTwins: 0 };
+  const counts = {
+    turns: 0,
+    done: 0,
+    calls: 0,
+    questions: 0,
+    edits: 0,
+    handlerRuns: 0,
+    runsInTwins: 0,
+  };
   const unknown = { handler: 0, script: 0, serverTool: 0 };
   const check = (holds, kind, where) => holds || faults.push({ kind, where });
   const reported = (kind, key) => reports.filter((it) => it.kind === kind && it.key === key);
@@ -24,6 +33,9 @@ export function audit(conversations, reports) {
 
   function checkCall(planned, call) {
     counts.calls++;
+    if (planned.name === "ask_user")
+      return checkQuestion(planned, call, { reported, check, counts });
+    checkEdit(planned, call, { reported, check, counts });
     const key = planned.arguments.key ?? planned.arguments.code;
     const { started, ended } = checkRuns(key);
     for (const [index, inner] of planned.inner?.entries() ?? []) {
@@ -39,9 +51,11 @@ export function audit(conversations, reports) {
         `${key}: ${JSON.stringify(call)}`,
       );
     }
-    unknown[{ script: "script", onServer: "serverTool" }[planned.name] ?? "handler"]++;
+    const kinds = { script: "script", onServer: "serverTool", gatedOnServer: "serverTool" };
+    const kind = kinds[planned.name] ?? "handler";
+    unknown[kind]++;
     // A kill can fall between a server tool's handler and the write on either side of it.
-    if (planned.name === "onServer")
+    if (kind === "serverTool")
       return check(
         reports.some((it) => it.kind === "kill" && it.turns.includes(key.split(".")[0])),
         "unknown with no kill",

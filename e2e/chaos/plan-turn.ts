@@ -1,3 +1,5 @@
+import { askingKinds } from "./asking.js";
+
 /**
  * A turn as the model will play it, sent as the user's message. Every call has a `key` of its own,
  * by which its runs are counted.
@@ -10,15 +12,17 @@ export function planTurn(name: string, random) {
     gated: () => ({ name: "gated", arguments: work() }),
     onServer: () => ({ name: "onServer", arguments: work() }),
     leave: () => ({ name: "leave", arguments: { ...work(), to: random.pick(["/a", "/b"]) } }),
+    ...askingKinds(work),
     script() {
       const inner = [work(), work()];
       const code = inner.map((args) => `await rtcAgent.work(${JSON.stringify(args)});`).join("");
       return { name: "script", arguments: { code }, inner };
     },
   };
-  const mix = "work work work work work gated gated onServer onServer leave leave script".split(
-    " ",
-  );
+  const mix =
+    "work work work work work gated gated onServer onServer leave leave question question edited editedOnServer script".split(
+      " ",
+    );
   const some = (most, make) => Array.from({ length: 1 + random.below(most) }, make);
   const words = () => some(6, () => `word${count++} `);
   const steps = some(2, () => ({ text: words(), calls: some(3, () => kinds[random.pick(mix)]()) }));

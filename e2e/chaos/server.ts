@@ -24,8 +24,8 @@ const model = scriptedModel(({ messages, userText, step }) => {
   return { ...steps[step], delayMs: 15 };
 });
 
-async function handler({ key, ms }) {
-  report({ kind: "start", key });
+async function handler({ key, ms, draft }) {
+  report({ kind: "start", key, draft });
   await setTimeout(ms);
   report({ kind: "end", key });
   return key;
@@ -43,7 +43,10 @@ await once(process, "message");
 const { port } = await serveAgent({
   model,
   database: join(folder, "agent.db"),
-  tools: [{ name: "onServer", description: "Works on the server", handler, undo }],
+  tools: [
+    { name: "gatedOnServer", description: "Works once approved", handler, requiresApproval: true },
+    { name: "onServer", description: "Works on the server", handler, undo },
+  ],
   limits: { leaseMs: 2_000 },
   logger: silentLogger,
 });

@@ -13,7 +13,7 @@ export function report(kind, data = {}) {
 export function reported(name, handler) {
   return async (params, onProgress, context) => {
     const { signal, invocationId } = context;
-    const call = { name, invocationId, key: params.key };
+    const call = { name, invocationId, key: params.key, draft: params.draft };
     signal.addEventListener("abort", () => report("abort", { ...call, why: signal.reason?.name }));
     report("start", call);
     const result = await handler(params, onProgress, context);

@@ -39,7 +39,7 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
       const { code } = outcome;
       entries.push({
         call: name,
-        arguments: detail(args),
+        arguments: detail(outcome?.arguments ?? args),
         effect: effectOf(outcome),
         code,
         userPressedUndo: describeUndo(call),

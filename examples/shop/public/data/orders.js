@@ -25,11 +25,15 @@ export function updateOrder(id, change) {
 }
 
 export function placeOrder() {
-  const { items } = requireCart();
+  const order = orderItems(requireCart().items);
+  save("cart", null);
+  return order;
+}
+
+export function orderItems(items) {
   const orders = readOrders();
   const order = makeOrder(orders[0].id + 1, SHOPPER, 0, "processing", items);
   save("orders", [order, ...orders]);
-  save("cart", null);
   return order;
 }
 

@@ -2,7 +2,7 @@
 // Short descriptions, flat arguments and small results keep them within reach of a small model.
 
 import { MAX_QUANTITY, quantityOf, readCart, requireCart, setQuantity } from "../data/cart.js";
-import { placeOrder, readOrders, SHOPPER } from "../data/orders.js";
+import { orderItems, placeOrder, readOrders, SHOPPER } from "../data/orders.js";
 import { requireProduct } from "../data/products.js";
 import { search } from "../data/search.js";
 import { dollars, listItems } from "../ui/format.js";
@@ -24,7 +24,9 @@ export const searchProducts = {
     const found = search({ query, maxPrice });
     return {
       found: found.length,
-      products: found.slice(0, MOST_RESULTS).map(({ id, name, price }) => ({ id, name, price })),
+      products: found
+        .slice(0, MOST_RESULTS)
+        .map(({ id, name, color, price }) => ({ id, name, color, price })),
     };
   },
   // Until there are products to show, this returns nothing and the chat draws its standard card.
@@ -104,6 +106,29 @@ export const checkout = {
   handler() {
     const { id, total } = placeOrder();
     return { placedOrder: id, total };
+  },
+};
+
+export const buyNow = {
+  name: "buyNow",
+  description: "Order one product at once, without the cart.",
+  // The approval card makes a form of this schema, so the shopper can change the quantity there.
+  parameters: {
+    type: "object",
+    properties: {
+      productId: { type: "string", title: "Product number" },
+      quantity: { type: "integer", minimum: 1, maximum: MAX_QUANTITY },
+    },
+    required: ["productId", "quantity"],
+  },
+  confirm({ productId, quantity }) {
+    const { name, price } = requireProduct(productId);
+    return `Order ${listItems([{ name, quantity }])} for ${dollars(price * quantity)}?`;
+  },
+  handler({ productId, quantity }) {
+    const { id, name, price } = requireProduct(productId);
+    const order = orderItems([{ id, name, price, quantity }]);
+    return { placedOrder: order.id, total: order.total };
   },
 };
 

@@ -2,7 +2,13 @@ import { connectAgent } from "../connect-agent.js";
 import { MAX_QUANTITY, quantityOf, setQuantity } from "../data/cart.js";
 import { products, requireProduct } from "../data/products.js";
 import { watch } from "../data/storage.js";
-import { addToCart, getCart, openProduct, searchProducts } from "../functions/storefront.js";
+import {
+  addToCart,
+  buyNow,
+  getCart,
+  openProduct,
+  searchProducts,
+} from "../functions/storefront.js";
 import { dollars } from "../ui/format.js";
 import { h } from "../ui/h.js";
 import { showPage } from "../ui/page.js";
@@ -40,7 +46,7 @@ watch(() => {
 });
 
 const client = connectAgent({
-  functions: [searchProducts, addToCart, getCart, openProduct],
+  functions: [searchProducts, addToCart, buyNow, getCart, openProduct],
   suggestions: ["What's in my cart?"],
 });
 
