@@ -57,8 +57,8 @@ it("choices are picked by keyboard, or answered in the composer", async () => {
   await say("Ask");
   await part("choice").first().waitFor();
   expect(await violations(page)).toEqual([]);
-  await page.keyboard.press("Shift+Tab");
-  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Blue" }).press("Enter");
+  await page.keyboard.press("Tab");
   for (const name of choices) await page.getByRole("checkbox", { name }).press("Space");
   await part("answer").click();
   await page.getByPlaceholder("Type your answer").waitFor();
