@@ -7,6 +7,8 @@ const BATCH = 50;
 /** A user's rating, with what it is about. */
 export interface FeedbackEntry extends StoredFeedback {
   conversationId: string;
+  /** As `forUser` gave it. */
+  tenant?: string;
   /** The answer's id. An answer that was written again keeps it, so several entries may share one. */
   messageId: string;
   /** When the user's message came, in ISO 8601. */
@@ -33,6 +35,7 @@ function entriesOf(turn: Turn): FeedbackEntry[] {
   const current = feedback ? [{ text: last ? stepText(last) : "", feedback }] : [];
   return [...current, ...ratedAnswers.toReversed()].map((rated) => ({
     conversationId: turn.conversationId,
+    tenant: turn.tenant,
     messageId: turn.id,
     createdAt: new Date(turn.createdAt).toISOString(),
     question: messageText(turn),
