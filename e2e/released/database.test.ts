@@ -1,7 +1,8 @@
 // Waiting turns are answered as a page of the released commit does it, which is still open.
+import { Readable } from "node:stream";
 import { AgentClient } from "pagehand";
 import { expect, onTestFinished, test } from "vitest";
-import { answerOf, connect } from "../server/api.js";
+import { answerOf, connect, followUp } from "../server/api.js";
 import { describeStores } from "../server/stores.js";
 import { FOUR_THINGS, historyFor, openRecording, outlineMessage } from "./recording.js";
 
@@ -84,6 +85,53 @@ describeStores((create) => {
       { status: "cancelled", error: expect.stringContaining("may have taken effect") },
       { user: "And now?" },
     ]);
+  });
+
+  test("an old answer can be rated and written again, and an edit tells what old turns did", async () => {
+    const app = await openRecording(await create());
+    const client = clientOf(app, "visitor");
+    const id = conversationOf(app, "visitor");
+    await client.openConversation(id);
+    const [question, answer] = client.getSnapshot().messages;
+    await client.sendFeedback(answer.id, { rating: "up" });
+    expect((await client.getMessages(id))[1].feedback).toEqual({ rating: "up" });
+    expect(outlineMessage(await client.regenerate())).toBe(
+      "assistant | DONE | Working. | hold=cancelled | Done.",
+    );
+
+    await client.renameConversation(id, "Renamed");
+    await client.editMessage(question.id, "Start over");
+    expect((await client.getMessages(id))[0].standingActions).toEqual([
+      { functionName: "save", effect: "done", count: 1 },
+      { functionName: "hold", effect: "possibly-done", count: 1 },
+    ]);
+    expect(await client.getConversations()).toMatchObject([{ title: "Renamed" }]);
+  });
+
+  test("feedback that came from AGO's widget is listed", async () => {
+    const { database, query } = await create();
+    const extra = { feedback: { rating: "negative", reasons: ["incomplete"], comment: "Short" } };
+    const withFeedback = (dump) =>
+      dump.replace('"text":"Save it"', `"extra":${JSON.stringify(extra)},$&`);
+    const app = await openRecording({ database, query: (dump) => query(withFeedback(dump)) });
+    expect(await Readable.from(app.agent.listFeedback()).toArray()).toMatchObject([
+      { ...extra.feedback, rating: "down", question: "Save it", answer: "Done." },
+    ]);
+  });
+
+  test("a page that is still open goes on after an edit elsewhere", async () => {
+    const app = await openRecording(await create());
+    const { calls, send } = await waitingTurn(app, "midStep");
+    const client = clientOf(app, "midStep");
+    const conversationId = conversationOf(app, "midStep");
+    await client.openConversation(conversationId);
+    await client.editMessage(client.getSnapshot().messages[0].id, "Start over");
+
+    expect((await send({ results: { [calls[1].id]: success(1) } })).status).toBe("CANCELED");
+    const page = connect(app.agent, { headers: { cookie: "user=midStep" } });
+    expect((await page.turn(followUp({ conversationId }))).turn.status).toBe("DONE");
+    const { turns } = await page.ask("GET", `/conversations/${conversationId}?from=1`);
+    expect(turns).toMatchObject([{ position: 1, text: "And again" }]);
   });
 
   test("a turn that waits for the page finishes, without running its finished call again", async () => {
