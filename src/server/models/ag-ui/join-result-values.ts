@@ -13,7 +13,9 @@ export async function* joinResultValues(
 ): AsyncGenerator<AgentEvent, void> {
   try {
     let next = events.next();
-    for (let { value: event } = await next; event; { value: event } = await next) {
+    for (;;) {
+      const { value: event, done } = await next;
+      if (done) return;
       if (event.type !== "TOOL_CALL_RESULT") {
         yield event;
         next = events.next();
