@@ -21,6 +21,8 @@ const BY_CODE = new Map<string | undefined, keyof Strings>([
   ["regenerate_needs_calls", "errorNeedsAction"],
   ["body_too_large", "errorTooLong"],
   ["context_overflow", "errorTooLong"],
+  ["agent_run_cut_off", "errorCutOff"],
+  ["model_would_act", "errorNeedsAction"],
   ["step_limit", "errorTooManySteps"],
   ["turn_running", "errorBusy"],
   ["model_rate_limited", "errorBusy"],

@@ -176,6 +176,7 @@ export const strings: Strings = {
   errorTooFast: "操作过于频繁，请稍等片刻。",
   errorBudget: "助手今天的用量已达上限。",
   errorTooLong: "内容过长，请缩短后再试。",
+  errorCutOff: "助手中途停止，可能已完成部分操作。请先确认，再重试。",
   errorTooManySteps: "步骤过多。可以让助手继续，或把任务拆小一些。",
   errorBusy: "助手正忙，请稍后重试。",
   errorTimeout: "助手响应超时，请重试。",

@@ -157,6 +157,8 @@ export const english = {
   errorTooFast: "That was too much at once. Please wait a moment.",
   errorBudget: "The assistant has reached its limit for today.",
   errorTooLong: "That is too long. Try something shorter.",
+  errorCutOff:
+    "The assistant stopped partway, and may already have done some of this. Check before you try again.",
   errorTooManySteps:
     "That took too many steps. Ask the assistant to go on, or ask for less at once.",
   errorBusy: "The assistant is busy. Please try again in a moment.",

@@ -184,6 +184,8 @@ export const strings: Strings = {
   errorTooFast: "C’était trop d’un coup. Veuillez patienter un instant.",
   errorBudget: "L’assistant a atteint sa limite pour aujourd’hui.",
   errorTooLong: "C’est trop long. Essayez plus court.",
+  errorCutOff:
+    "L’assistant s’est arrêté en cours de route et en a peut-être déjà fait une partie. Vérifiez avant de réessayer.",
   errorTooManySteps:
     "Il a fallu trop d’étapes. Demandez à l’assistant de continuer, ou demandez moins à la fois.",
   errorBusy: "L’assistant est occupé. Veuillez réessayer dans un instant.",

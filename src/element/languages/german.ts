@@ -186,6 +186,8 @@ export const strings: Strings = {
   errorTooFast: "Das war zu viel auf einmal. Bitte warten Sie einen Moment.",
   errorBudget: "Der Assistent hat sein Limit für heute erreicht.",
   errorTooLong: "Das ist zu lang. Versuchen Sie es kürzer.",
+  errorCutOff:
+    "Der Assistent wurde unterbrochen und hat einen Teil vielleicht schon erledigt. Bitte vor einem neuen Versuch prüfen.",
   errorTooManySteps:
     "Das waren zu viele Schritte. Bitten Sie den Assistenten fortzufahren, oder verlangen Sie weniger auf einmal.",
   errorBusy: "Der Assistent ist ausgelastet. Bitte versuchen Sie es gleich noch einmal.",

@@ -178,6 +178,8 @@ export const strings: Strings = {
   errorTooFast: "요청이 너무 많습니다. 잠시 기다려 주세요.",
   errorBudget: "어시스턴트가 오늘 사용 한도에 도달했습니다.",
   errorTooLong: "너무 깁니다. 더 짧게 시도해 보세요.",
+  errorCutOff:
+    "어시스턴트가 도중에 멈췄으며 일부는 이미 실행되었을 수 있습니다. 확인한 후 다시 시도해 주세요.",
   errorTooManySteps: "단계가 너무 많았습니다. 계속하라고 요청하거나 한 번에 더 적게 요청해 주세요.",
   errorBusy: "어시스턴트가 바쁩니다. 잠시 후 다시 시도해 주세요.",
   errorTimeout: "어시스턴트의 응답이 너무 오래 걸렸습니다. 다시 시도해 주세요.",

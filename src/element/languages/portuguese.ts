@@ -183,6 +183,8 @@ export const strings: Strings = {
   errorTooFast: "Foi muita coisa de uma vez. Aguarde um momento.",
   errorBudget: "O assistente atingiu o limite de hoje.",
   errorTooLong: "Isso é longo demais. Tente algo mais curto.",
+  errorCutOff:
+    "O assistente parou no meio e pode já ter feito uma parte. Confira antes de tentar novamente.",
   errorTooManySteps:
     "Foram etapas demais. Peça ao assistente que continue, ou peça menos de cada vez.",
   errorBusy: "O assistente está ocupado. Tente de novo em instantes.",

@@ -181,6 +181,8 @@ export const strings: Strings = {
   errorTooFast: "Fue demasiado a la vez. Espera un momento.",
   errorBudget: "El asistente alcanzó su límite de hoy.",
   errorTooLong: "Es demasiado largo. Prueba con algo más corto.",
+  errorCutOff:
+    "El asistente se detuvo a medias y puede que ya haya hecho una parte. Compruébalo antes de volver a intentarlo.",
   errorTooManySteps:
     "Hicieron falta demasiados pasos. Pide al asistente que continúe, o pide menos a la vez.",
   errorBusy: "El asistente está ocupado. Vuelve a intentarlo en un momento.",
