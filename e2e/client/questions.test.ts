@@ -187,6 +187,15 @@ test.each(["here", "on another device"])("a stop %s leaves it unanswered", async
   expect(results()[0]).toMatchObject({ error: "The turn ended before the user answered." });
 });
 
+test("an answer is kept when the turn is stopped before the rest of its step", async () => {
+  const { client, results } = askingScene([calls(ask(COLOUR), ask({ question: "Why?" }))]);
+  const ended = client.sendMessage("Go");
+  client.answerQuestion((await waiting(client)).invocationId, "Red");
+  await Promise.all([client.stop(), ended]);
+  await client.sendMessage("Next");
+  expect(results()).toMatchObject([{ result: { answer: "Red" } }, { status: "cancelled" }]);
+});
+
 test("a question is no action that still stands after an edit", async () => {
   const { client } = askingScene([
     ({ userText }) => (userText === "Go" ? calls(ask(COLOUR)) : "Ok"),

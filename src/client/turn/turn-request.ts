@@ -7,7 +7,15 @@ export function turnRequest(turn: TurnRecord): TurnRequest {
   const files = turn.files?.length ? turn.files : undefined;
   const message = unsent && { text, files, ...unsent };
   const again = turn.regenerate ? { regenerate: retry } : { retry };
-  return { conversationId, turnId, message, ...again, results, from: settledSteps(turn) };
+  const answers = answersToQuestions(turn);
+  return { conversationId, turnId, message, ...again, results, answers, from: settledSteps(turn) };
+}
+
+/** Like a result, an answer is sent even with a stop. An approval goes only with the turn's next step. */
+function answersToQuestions(turn: TurnRecord): TurnRequest["answers"] {
+  const questions = new Set(latestCalls(turn).flatMap(({ id, question }) => (question ? id : [])));
+  const entries = Object.entries(turn.answers).filter(([id]) => questions.has(id));
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
 /** How many steps can no longer change, and so needn't be sent to this page again. */

@@ -25,6 +25,7 @@ import type { Store, StoredTurn } from "../turn/store.js";
 import { isRetryable, resume, type Stop, stop } from "../turn/transitions.js";
 import type { Caller, StoredFeedback, Turn } from "../turn/turn.js";
 import { type Change, type EndListener, TurnWriter } from "../turn/turn-writer.js";
+import { checkAnswers } from "./check-answers.js";
 import { checkComment, checkTitle } from "./check-text.js";
 import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
 import { type Report, recordReport } from "./record-report.js";
@@ -138,14 +139,21 @@ export class Engine {
   async stop(
     caller: Caller,
     turnId: string,
-    { results, progress, ...how }: Pick<Report, "results" | "progress"> & Stop = {},
+    {
+      results,
+      answers,
+      progress,
+      ...how
+    }: Pick<Report, "results" | "answers" | "progress"> & Stop = {},
   ): Promise<Turn> {
     const stored = await this.#own(caller, turnId);
     const stopWithDraft = (turn: Turn): Turn => {
       const saved = turn.attempt === stored.turn.attempt ? stored.draft : "";
       return stop(turn, how, this.#runner.draftOf({ turn, draft: saved }));
     };
-    const report = { results, progress };
+    // A bad answer is dropped, since it mustn't keep the turn from stopping.
+    const valid = Object.fromEntries(checkAnswers(stored.turn, answers).answers);
+    const report = { results, answers: valid, progress };
     return (await recordReport(caller, stored.turn, report, stopWithDraft, this.#dependencies))
       .turn;
   }

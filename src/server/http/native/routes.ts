@@ -108,8 +108,9 @@ export function nativeRoutes(services: HttpServices): Hono {
     })
     .post("/progress", async (c) => {
       const caller = await callerOf(c);
-      const { turnId, results, progress, from } = await services.body(c, caller, turnRequest);
-      const turn = await engine.record(caller, turnId, { results, progress });
+      const request = await services.body(c, caller, turnRequest);
+      const { turnId, results, answers, progress, from } = request;
+      const turn = await engine.record(caller, turnId, { results, answers, progress });
       return replies.json(c, caller, { turn: toWire(turn, from, wireOptions) });
     })
     .post("/stop", async (c) => {
@@ -121,6 +122,7 @@ export function nativeRoutes(services: HttpServices): Hono {
         await engine.start(caller, { ...toStart(request, message), stopped: { failure } });
       const turn = await engine.stop(caller, turnId, {
         results,
+        answers: request.answers,
         progress,
         failure,
         sealed,
