@@ -73,8 +73,13 @@ describe("the documented nginx configuration", () => {
     await servers[0].close();
     const result = answering(start, "x".repeat(2e6));
     for (const body of [result, result]) expect((await user.turn(body)).turn.status).toBe("DONE");
-    const { status, error } = await user.turn(opening("x".repeat(9e6)));
+    const { status, error } = await user.turn(opening("x".repeat(12e6)));
     expect([status, error.code]).toEqual([413, "body_too_large"]);
+  });
+
+  test("admits a file of the largest size", async () => {
+    const user = connect((await behindNginx({})).url);
+    expect((await user.upload("x".repeat(10 * 2 ** 20))).status).toBe(200);
   });
 
   test("puts the client's address last in X-Forwarded-For, after whatever the client claims", async () => {
