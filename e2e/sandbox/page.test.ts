@@ -57,7 +57,7 @@ test("one script lists 100 orders and changes 40, with no request per call", asy
   await run("return 'The sandbox is loaded now.'");
   const requests = [];
   page.on("request", (request) => {
-    if (request.url().startsWith("http")) requests.push(request.method());
+    if (request.url().startsWith("http")) requests.push(request.url().split("/").at(-1));
   });
 
   const { result } = await run(`
@@ -67,7 +67,9 @@ test("one script lists 100 orders and changes 40, with no request per call", asy
     return [orders.length, late.length];`);
 
   expect([result, await refunded()]).toEqual([[100, 40], 40]);
-  expect(requests).toEqual(["POST", "POST"]);
+  // A script that takes over a second also reports its progress, once a second.
+  expect(requests.filter((route) => route !== "progress")).toEqual(["turn", "turn"]);
+  expect(requests.length).toBeLessThan(20);
 });
 
 test("an endless loop is reported as a timeout, and the next script runs", async () => {
