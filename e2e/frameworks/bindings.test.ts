@@ -236,6 +236,18 @@ describe.each(Object.entries(frameworks))("%s", (_name, { render, script }) => {
     expect(model.requests.at(-1).userText).toContain("throws");
   });
 
+  test("renderCall draws nothing for a call that is still being written", async () => {
+    const { page } = await open("/");
+    await send(page, "tile");
+    await page.waitForFunction(
+      () => client.getSnapshot().messages[1]?.parts[0]?.call.status === "streaming",
+    );
+    await text(page, "#status").toBe("working");
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    expect(await page.locator(".tile").count()).toBe(0);
+    await page.evaluate(() => client.stop());
+  });
+
   test("a page with only hooks loads no element, and AgentChat loads it and follows its props", async () => {
     const { page, play } = await open("/");
     await play(appends("append"));

@@ -10,9 +10,14 @@ export function plan(...steps) {
   return JSON.stringify(steps);
 }
 
-/** Makes the calls that the user's message lists, and then answers with the last results. */
-export function playMessage({ userText, step, results }) {
+/**
+ * Makes the calls that the user's message lists, and then answers with the last results. A step
+ * that is just a name starts a call of that function, and never finishes it.
+ */
+export function playMessage({ userText, step, results, onCall }) {
   const calls = JSON.parse(userText)[step];
+  if (typeof calls === "string")
+    return new Promise(() => onCall(0, { name: calls, arguments: '{"wa' }));
   if (!calls) return `Finished: ${results.map(({ status }) => status).join()}`;
   return { calls: calls.map(([name, args]) => ({ name, arguments: args })) };
 }
