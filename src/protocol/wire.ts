@@ -71,7 +71,7 @@ export interface TurnRequest {
   page?: PageState;
   /** How many steps the page already has in full. */
   from?: number;
-  /** The page understands a `PreviewEvent`. An older one would take it for the answer's text. */
+  /** The page understands a `PreviewEvent`. An older one would take it for a turn. */
   previews?: boolean;
 }
 
