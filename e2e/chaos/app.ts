@@ -26,7 +26,7 @@ export function startApp() {
 
   async function undo({ params: { key, ms } }) {
     report("undo-start", { key });
-    await new Promise((resolve) => setTimeout(resolve, ms));
+    await new Promise((resolve) => setTimeout(resolve, 5 * ms));
     report("undo-end", { key });
   }
 
@@ -40,16 +40,25 @@ export function startApp() {
   });
   answerAll(client, report);
 
-  // A script has no handler to report its start, so its card does.
-  const scripts = new Set();
-  client.subscribe(() => {
-    const { messages, elsewhere } = client.getSnapshot();
-    // A tab that only watches shows a slow script as running too.
-    if (elsewhere) return;
-    for (const { call } of messages.flatMap(({ parts }) => parts)) {
-      if (call?.functionName !== "script" || call.status !== "running") continue;
-      if (!scripts.has(call.invocationId)) report("start", { key: call.arguments.code });
-      scripts.add(call.invocationId);
+  const runningScript = () =>
+    client
+      .getSnapshot()
+      .messages.flatMap(({ parts }) => parts)
+      .find(({ call }) => call?.functionName === "script" && call.status === "running")?.call;
+
+  // A script has no handler to report its start, so its worker does.
+  window.Worker = class extends Worker {
+    constructor(...args) {
+      super(...args);
+      report("start", { key: runningScript()?.arguments.code });
     }
+  };
+
+  // It counts as begun a moment before it has a worker. Tabs that only watch see that too.
+  const begun = new Set();
+  client.subscribe(() => {
+    const key = runningScript()?.arguments.code;
+    if (key && !begun.has(key)) report("begun", { key });
+    begun.add(key);
   });
 }

@@ -61,7 +61,7 @@ export function audit(conversations, reports) {
         "unknown with no kill",
         key,
       );
-    check(started, "unknown but never started", key);
+    check(started || reported("begun", key).length > 0, "unknown but never started", key);
     check(!ended, "unknown but finished", key);
   }
 

@@ -33,7 +33,7 @@ async function handler({ key, ms, draft }) {
 
 async function undo({ params: { key, ms } }) {
   report({ kind: "undo-start", key });
-  await setTimeout(ms);
+  await setTimeout(5 * ms);
   report({ kind: "undo-end", key });
 }
 

@@ -25,12 +25,21 @@ function pressAll() {
   return open.length === 0;
 }
 
+/** Runs in the page. */
+function isUndoing() {
+  const { parts } = client.getSnapshot().messages.at(-1);
+  return parts.some(({ call }) => call?.undo?.status === "running");
+}
+
 /** `strike` deals the tab a random blow. */
 export async function undoLastTurn(tab, copies, random, strike) {
   copies.push(await tab.duplicate());
+  await until(() => copies.at(-1).run(() => client.getSnapshot().messages.length > 0));
   for (let left = 1 + random.below(2); left > 0; left--) {
     await Promise.all([tab, ...copies].map((each) => each.run(pressAll).catch(() => {})));
-    await setTimeout(random.below(400));
+    // So that the blow tends to land on an undo, however slow the machine. There may be none left.
+    await until(() => tab.run(isUndoing), 1_500).catch(() => {});
+    await setTimeout(random.below(150));
     await strike();
   }
   // The audit reports an undo that is stuck.
