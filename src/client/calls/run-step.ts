@@ -18,7 +18,8 @@ import {
   updateCall,
 } from "../turn/call-transitions.js";
 import { clearToStart, keepReporting } from "../turn/report-progress.js";
-import { UndoKeeper } from "../undo/undo-store.js";
+import { loadKeeper } from "../undo/load-keeper.js";
+import type { UndoKeeper } from "../undo/undo-store.js";
 import { askQuestion } from "./ask-question.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
 import { type JournalRecords, mayHaveStarted, passGate, readJournal } from "./claim-call.js";
@@ -53,7 +54,7 @@ class StepRun {
   readonly #questions = new Map<WireCall, CallQuestion>();
   /** The model's own questions, each shown once. */
   readonly #asking = new Map<WireCall, Promise<void>>();
-  readonly #keepers = new Map<WireCall, UndoKeeper>();
+  readonly #keepers = new Map<WireCall, UndoKeeper | undefined>();
 
   constructor(turn: ActingTurn, calls: WireCall[], records: JournalRecords) {
     this.#turn = turn;
@@ -114,8 +115,12 @@ class StepRun {
         turn.change((record) => updateCall(record, call.id, { arguments: decision?.arguments }));
         return toVerdict(decision, review);
       },
-      // The function may have been replaced by one that writes while the call waited.
-      begin: () => passGate(turn, call, { wasApproved, repeatable: this.#isReadOnly(call) }),
+      begin: async () => {
+        if (turn.services.declarations.find(call.name)?.definition.undo)
+          this.#keepers.set(call, await loadKeeper(turn, call.id));
+        // The function may have been replaced by one that writes while the call waited.
+        return passGate(turn, call, { wasApproved, repeatable: this.#isReadOnly(call) });
+      },
       saveFile: (blob) => turn.services.files.hold(blob),
       onStart: () => turn.change((record) => startCall(record, call.id)),
       onProgress: (progress) => turn.change((record) => updateCall(record, call.id, { progress })),
@@ -124,15 +129,9 @@ class StepRun {
   }
 
   #keepForUndo(call: WireCall, result: CallResult): Outcome {
-    const { services, record, holdSignal } = this.#turn;
     const input = undoInputOf(this.#invocation(call), result);
-    if (!input || holdSignal.aborted) return result.outcome;
-    const keeper = new UndoKeeper(services, {
-      callId: call.id,
-      conversationId: record.conversationId,
-    });
-    this.#keepers.set(call, keeper);
-    keeper.add(input);
+    if (!input || this.#turn.holdSignal.aborted) return result.outcome;
+    this.#keepers.get(call)?.add(input);
     return { ...result.outcome, undoKey: undoKey(input) };
   }
 

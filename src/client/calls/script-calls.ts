@@ -20,7 +20,8 @@ import {
 } from "../turn/call-transitions.js";
 import { clearToStart } from "../turn/report-progress.js";
 import { scriptOutcome, scriptReport } from "../turn/script-outcome.js";
-import { UndoKeeper } from "../undo/undo-store.js";
+import { loadKeeper } from "../undo/load-keeper.js";
+import type { UndoKeeper } from "../undo/undo-store.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
 import { invoke, lookUp } from "./invoke.js";
 import type { Decision } from "./waitlist.js";
@@ -45,7 +46,8 @@ export class ScriptCalls {
   readonly #running = new Set<Promise<Outcome>>();
   /** By function: the last answer. The next question waits for it, since it may cover that call too. */
   readonly #answers = new Map<string, Promise<Answer | undefined>>();
-  readonly #keeper: UndoKeeper;
+  /** Set from the first call of a function that has an undo. */
+  #keeper: UndoKeeper | undefined;
   #count = 0;
   #fileCount = 0;
   #recording: Promise<void> | undefined;
@@ -55,8 +57,6 @@ export class ScriptCalls {
     this.#turn = turn;
     this.#scriptId = scriptId;
     this.#controller = childController(turn.workSignal);
-    const { conversationId } = turn.record;
-    this.#keeper = new UndoKeeper(turn.services, { callId: scriptId, conversationId });
   }
 
   make(functionName: string, args: Json): Promise<Outcome> {
@@ -83,7 +83,7 @@ export class ScriptCalls {
     this.#controller.release();
     await Promise.all(this.#running);
     await this.#recording;
-    await this.#keeper.written();
+    await this.#keeper?.written();
     return this.#report(logs);
   }
 
@@ -116,7 +116,6 @@ export class ScriptCalls {
     let decision: Decision | undefined;
     const asEdited = (): Partial<CallView> =>
       decision?.arguments === undefined ? {} : { arguments: decision.arguments, proposed: args };
-    const keeper = this.#keeper;
     const result = await invoke(services, invocation, {
       signal,
       isInScript: true,
@@ -126,12 +125,10 @@ export class ScriptCalls {
           decision = await question.decide(review);
           return decision;
         }),
-      async begin() {
+      begin: async () => {
+        await this.#prepareForUndo(functionName);
         turn.change((record) => markStarting(record, scriptId, call.invocationId));
         await clearToStart(turn, scriptId, { wasApproved: decision !== undefined });
-        // A call such as a navigation may end the page. A long run of undoable ones doesn't wait.
-        const { undo, readOnly } = services.declarations.find(functionName)?.definition ?? {};
-        if (!undo && !readOnly) await keeper.written();
         await services.lifecycle.staying(signal);
         return undefined;
       },
@@ -142,8 +139,8 @@ export class ScriptCalls {
     if (outcome.files || outcome.unsavedFiles)
       turn.change((record) => addScriptFiles(record, scriptId, outcome));
     const undoInput = undoInputOf(call, result);
-    if (undoInput && !turn.holdSignal.aborted) {
-      keeper.add(undoInput);
+    if (undoInput && this.#keeper && !turn.holdSignal.aborted) {
+      this.#keeper.add(undoInput);
       turn.change((record) => countUndoable(record, scriptId, functionName));
     }
     // Results stay out of the record, which would otherwise grow with the script.
@@ -152,6 +149,18 @@ export class ScriptCalls {
     services.events.emit("function:result", resultEvent(call.invocationId, functionName, outcome));
     if (outcome.files) await keepResultFiles(services);
     return outcome;
+  }
+
+  async #prepareForUndo(functionName: string): Promise<void> {
+    const { undo, readOnly } =
+      this.#turn.services.declarations.find(functionName)?.definition ?? {};
+    if (undo && !this.#keeper) {
+      // Calls may overlap, so another may have set it meanwhile.
+      const keeper = await loadKeeper(this.#turn, this.#scriptId);
+      this.#keeper ??= keeper;
+    }
+    // A call such as a navigation may end the page. A long run of undoable ones doesn't wait.
+    if (!undo && !readOnly) await this.#keeper?.written();
   }
 
   #saveFile(blob: Blob): FilePart {

@@ -2,7 +2,6 @@ import type { AgentError } from "../../protocol/errors.js";
 import type { Conversation, WireTurn } from "../../protocol/wire.js";
 import { Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
-import { discardUndoInputs } from "../undo/undo-store.js";
 
 export async function listConversations(
   services: Services,
@@ -23,5 +22,7 @@ export function fetchTurns(services: Services, conversationId: string): Promise<
 export async function deleteConversation(services: Services, id: string): Promise<void> {
   const path = `/conversations/${encodeURIComponent(id)}`;
   await new Transport(services).json(path, { method: "DELETE" });
-  await discardUndoInputs(services, ({ conversationId }) => conversationId === id);
+  // The conversation is gone whether or not this loads. What stays then expires.
+  const store = await import("../undo/undo-store.js").catch(() => undefined);
+  await store?.discardUndoInputs(services, ({ conversationId }) => conversationId === id);
 }

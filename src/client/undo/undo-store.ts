@@ -1,5 +1,5 @@
-// Where a page keeps what `undo` needs of its calls. This is the half that writes, which every turn
-// loads. `kept-inputs.ts` has the half that reads.
+// Where a page keeps what `undo` needs of its calls. This is the half that writes, which is fetched
+// with the first call that has an undo. `kept-inputs.ts` has the half that reads.
 
 import type { UndoInput } from "../../functions/undo-input.js";
 import { withStore } from "../calls/journal-store.js";
