@@ -122,6 +122,16 @@ test("an image that a blind fallback couldn't take is shown once the first model
   expect(shownFiles(first.requests[1])).toMatchObject([{ bytes: png() }]);
 });
 
+test("a file that has left for the summary is named to the summarizer, and can be asked for", async () => {
+  const { model, user } = start(() => "Fine.", { contextWindow: 8_192 });
+  const { file } = await user.upload(CSV);
+  const first = withFiles(opening(), file);
+  await user.turn(first);
+  for (let count = 0; count < 8; count++) await user.turn(followUp(first, "word ".repeat(900)));
+  expect(model.summaryRequests[0].userText).toContain(file.id);
+  expect(model.requests.at(-1).messages[0].context).toMatch(/history:read_file.*\n<\/summary>/);
+});
+
 test("a heavy PDF that doesn't list its pages openly is still shown", async () => {
   const { model, user } = start(["Seen."], { contextWindow: 128_000 });
   const scan = Buffer.concat([Buffer.from("%PDF-1.7\n"), Buffer.alloc(6_000_000)]);

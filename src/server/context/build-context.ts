@@ -2,7 +2,7 @@
 // stored before it is used, so every server and every retry builds the same request.
 
 import type { ModelMessage, ModelReply, Prompt, Sight } from "../models/model.js";
-import type { HistoryWindow, Turn } from "../turn/turn.js";
+import { type HistoryWindow, messageFiles, type Turn } from "../turn/turn.js";
 import { countTokens, toMessages } from "./history.js";
 import { planFiles } from "./plan-files.js";
 import { type HistoryBudget, planWindow } from "./plan-window.js";
@@ -59,9 +59,15 @@ export async function buildContext(
   if (window.first > first) {
     const leaving = earlier.filter(({ position }) => position < window.first);
     window = { ...window, ...(await summarize(turn.window, leaving, budget, effects)) };
+    if (leaving.some(hasFiles)) window = { ...window, hasEarlierFiles: true };
   }
   await effects.saveWindow(window);
   return contextWith(window);
+}
+
+function hasFiles(turn: Turn): boolean {
+  const calls = turn.steps.flatMap((step) => step.calls);
+  return messageFiles(turn).length > 0 || calls.some(({ outcome }) => outcome?.files?.length);
 }
 
 /** Folds the turns that leave the window into its summary. Those that it can't become the gap. */

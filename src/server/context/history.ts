@@ -77,7 +77,7 @@ export function isShown(turn: Turn): boolean {
 }
 
 /** It rides with a user's message as data. In the system prompt it would speak for the app's owner. */
-function summaryBlock({ first, summary, gap }: HistoryWindow): string {
+function summaryBlock({ first, summary, gap, hasEarlierFiles }: HistoryWindow): string {
   const covered = summary?.before ?? 0;
   const lines: string[] = [];
   if (summary) {
@@ -92,7 +92,7 @@ function summaryBlock({ first, summary, gap }: HistoryWindow): string {
     );
     if (gap) lines.push(gap);
   }
-  lines.push(`To see a file from them, ${HOW_TO_READ_FILE}.`);
+  if (hasEarlierFiles) lines.push(`To see a file from them, ${HOW_TO_READ_FILE}.`);
   return block("summary", lines);
 }
 

@@ -141,6 +141,8 @@ export interface HistoryWindow {
   summary?: { text: string; before: number };
   /** The little that is shown of the turns between the summary and `first`, after summarizing failed. */
   gap?: string;
+  /** Whether any turn before `first` has a file. */
+  hasEarlierFiles?: boolean;
   /** Of this turn's first `steps` steps, the last has its results cut to `bytes`, and the rest cleared. */
   cut?: { bytes: number; steps: number };
   /** The images and PDFs that are only named, by `FileView.key`. */
