@@ -112,6 +112,44 @@ test("the same model under another key isn't given the first one's signed reason
   ]);
 });
 
+test("a model that can't write summaries keeps its steps, and the next writes them", async () => {
+  const first = scriptedModel(() => "First.", {
+    summarize: () => Promise.reject(failure("would_act")),
+  });
+  const second = scriptedModel([], { summarize: "They sent lists." });
+  const { client } = startClient([first, second], { limits: { historyTokens: 3_000 } });
+  for (let count = 0; count < 6; count++) await client.sendMessage("word ".repeat(800));
+  expect(first.requests.at(-1).messages[0].context).toContain("They sent lists.");
+  expect(second.requests).toEqual([]);
+});
+
+test.each([
+  ["takes", {}, 1],
+  ["doesn't take", { sight: undefined }, 0],
+])("an image outlasts a step by a fallback that %s images", async (_, traits, shown) => {
+  const png =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+  const first = scriptedModel([() => Promise.reject(failure("unavailable")), "First."]);
+  const second = Object.assign(saying("Second."), traits);
+  const { client } = startClient([first, second]);
+  await client.sendMessage("Look", {
+    attachments: [new File([Buffer.from(png, "base64")], "dot.png")],
+  });
+  await client.sendMessage("Again");
+  const images = ({ messages }) => messages[0].parts.filter(({ data }) => data === png).length;
+  expect([second.requests[0], first.requests[1]].map(images)).toEqual([shown, 1]);
+});
+
+test("settings that forUser writes anew are one model, which remembers its learned limits", async () => {
+  const { vendor, option } = await startProvider(compatible(), [
+    { reasoning: "Plan.", text: "Hi." },
+  ]);
+  const { client } = startClient(saying("No."), { forUser: () => ({ model: [{ ...option }] }) });
+  await client.sendMessage("One");
+  await client.sendMessage("Two");
+  expect(vendor.requests.map(({ body }) => body.max_tokens)).toEqual([8_192, 32_000]);
+});
+
 const PROVIDERS = [openai, anthropic, google, compatible()];
 const CALL = { reasoning: "Plan.", calls: [{ name: "save", args: {} }] };
 

@@ -140,6 +140,22 @@ test.each([
   },
 );
 
+test("an image from toModelOutput is shown to the model", async () => {
+  const data =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+  const toModelOutput = () => ({
+    type: "content",
+    value: [{ type: "image-data", data, mediaType: "image/png" }],
+  });
+  const model = paying(5);
+  await start(model, {
+    tools: { pay: tool({ inputSchema, execute: () => "paid", toModelOutput }) },
+  }).sendMessage("Go");
+  expect(model.requests[1].messages.at(-1).results[0].files).toMatchObject([
+    { mediaType: "image/png", data },
+  ]);
+});
+
 test("a generator's last value is the result", async () => {
   async function* execute() {
     yield "working";

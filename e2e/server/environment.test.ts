@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { createAgentServer } from "pagehand/server";
@@ -73,6 +74,17 @@ describe.each([
     expect(logger.lines).toEqual([{ message: error.message }]);
     expect(readdirSync(folder)).toEqual([]);
   });
+});
+
+test("the built package reads NODE_ENV when it runs", () => {
+  const entry = new URL("../../dist/server/index.js", import.meta.url);
+  const code = `const { createAgentServer } = await import("${entry}");
+    await createAgentServer({ database: ":memory:" }).ready();`;
+  const { stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", code], {
+    env: { NODE_ENV: "production" },
+    encoding: "utf8",
+  });
+  expect(stderr).toContain("No model is set");
 });
 
 test("in production forUser may give the model, and a user who gets none is told", async () => {

@@ -70,6 +70,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
   const limits = resolveLimits(options.limits, { hasSignIn });
   const models = new ModelPool(options.contextWindow);
   const own = models.resolve(options.model ?? (lacksModel(options) ? MISSING_MODEL : "local"));
+  const ownModels = [own.model, ...own.fallbacks];
   const tools = configuredTools(options.tools ?? []);
   const mcpServers = new Map(
     Object.entries(options.mcpServers ?? {}).map(([name, mcp]) => [
@@ -146,7 +147,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
     async prepareModel() {
       // `forUser` may give every user a model, and the default one is 6 GB to download.
       if (forUser && options.model === undefined) return;
-      await Promise.all([own.model, ...own.fallbacks].map((model) => model.prepare?.()));
+      await Promise.all(ownModels.map((model) => model.prepare?.()));
     },
     async sweep() {
       if (setupError) throw setupError;
@@ -161,7 +162,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       closing ??= engine.close().then(async () => {
         await Promise.all([
           store.close(),
-          models.close(),
+          ...Array.from(new Set([...ownModels, ...models.localModels]), (model) => model.close?.()),
           ...Array.from(mcpServers.values(), (source) => source.close?.()),
         ]);
       });

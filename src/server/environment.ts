@@ -48,7 +48,8 @@ export function withEnvironment(options: AgentServerOptions): AgentServerOptions
 }
 
 export function lacksModel({ model }: AgentServerOptions): boolean {
-  return model === undefined && process.env.NODE_ENV === "production";
+  // Not `process.env.NODE_ENV`, which bundlers replace with its value at the time of the build.
+  return model === undefined && variable("NODE_ENV") === "production";
 }
 
 /**

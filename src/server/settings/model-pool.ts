@@ -5,7 +5,7 @@ import { type ModelOption, resolveModel } from "../models/resolve-model.js";
 import type { Settings } from "./settings.js";
 
 /** Enough for a key for each of many tenants. */
-const MOST_MODELS = 1_000;
+const MOST_REMOTE_MODELS = 1_000;
 
 /**
  * Gives the same model for the same option, however often `forUser` writes that anew. So a local
@@ -13,9 +13,10 @@ const MOST_MODELS = 1_000;
  */
 export class ModelPool {
   readonly #contextWindow: number | undefined;
-  readonly #others = new LRUCache<string | object, Model>({ max: MOST_MODELS });
+  readonly #byObject = new WeakMap<object, Model>();
+  readonly #remote = new LRUCache<string, Model>({ max: MOST_REMOTE_MODELS });
   /** These hold memory until they are closed, so they are never dropped. */
-  readonly #closable = new Map<string | object, Model>();
+  readonly #local = new Map<string, Model>();
 
   /** `contextWindow` is for the models that don't state their own. */
   constructor(contextWindow: number | undefined) {
@@ -28,18 +29,21 @@ export class ModelPool {
     return { model: model as Model, fallbacks };
   }
 
-  async close(): Promise<void> {
-    await Promise.all(Array.from(this.#closable.values(), (model) => model.close?.()));
+  /** Those that must be closed. An object that `forUser` gave is left to whoever made it. */
+  get localModels(): Model[] {
+    return [...this.#local.values()];
   }
 
   #get(option: ModelOption): Model {
-    const settings = typeof option === "string" ? { name: option } : option;
-    const key = isPlainData(settings) ? JSON.stringify(settings) : settings;
-    const model =
-      this.#closable.get(key) ??
-      this.#others.get(key) ??
-      resolveModel(option, { contextWindow: this.#contextWindow });
-    (model.close ? this.#closable : this.#others).set(key, model);
+    const create = (): Model => resolveModel(option, { contextWindow: this.#contextWindow });
+    if (typeof option === "object" && !isPlainData(option)) {
+      const model = this.#byObject.get(option) ?? create();
+      this.#byObject.set(option, model);
+      return model;
+    }
+    const key = JSON.stringify(typeof option === "string" ? { name: option } : option);
+    const model = this.#local.get(key) ?? this.#remote.get(key) ?? create();
+    (model.close ? this.#local : this.#remote).set(key, model);
     return model;
   }
 }

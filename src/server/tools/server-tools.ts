@@ -4,11 +4,9 @@ import type {
   Untyped,
   UntypedParams,
 } from "../../functions/agent-function.js";
-import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
+import type { CompiledFunction } from "../../functions/compile-function.js";
 import type { GroupDeclaration } from "../../protocol/catalog.js";
-import { badDeclaration } from "../../schema/check-schema.js";
 import type { User } from "../turn/turn.js";
-import { BUILT_IN_NAMES } from "./built-in-tools.js";
 
 export interface ToolContext extends HandlerContext {
   /** Undefined for an anonymous visitor. */
@@ -41,18 +39,6 @@ export interface ToolSource {
    */
   list(user: User | undefined): Promise<ToolList>;
   close?(): Promise<void>;
-}
-
-/** The tools in the server's options. Throws at once for a bad one. */
-export function configuredTools(tools: readonly ServerTool<Untyped>[]): ToolSource {
-  const names = new Set(BUILT_IN_NAMES);
-  const functions = tools.map((tool) => {
-    if (names.has(tool.name)) throw badDeclaration(tool.name, "another server tool has this name.");
-    names.add(tool.name);
-    return compileFunction(tool);
-  });
-  const list = { groups: [], functions };
-  return { list: async () => list };
 }
 
 export function listTools(sources: ToolSource[], user: User | undefined): Promise<ToolList[]> {
