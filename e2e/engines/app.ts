@@ -24,6 +24,7 @@ export function startApp(baseUrl: string) {
   const held = () => new Promise((release) => Object.assign(window, { release }));
   define("work", ({ key }) => key);
   define("hold", held);
+  define("report", () => new File(["a,b"], "report.csv"));
   define("pay", ({ key }) => key, { requiresApproval: true });
   define("leave", ({ key, to }) => {
     location.href = to;

@@ -26,11 +26,12 @@ const TYPES = {
 const importMap = /"importmap">(.*?)<\/script>/s.exec(LAYOUT)[1].replaceAll("\r\n", "\n");
 const importMapHash = createHash("sha256").update(importMap).digest("base64");
 
-/** WebAssembly and the blob worker are for the sandbox that runs the agent's scripts. */
+/** WebAssembly and the blob worker are for the agent's scripts, and blob images for attachments. */
 const POLICY = [
   "default-src 'self'",
   `script-src 'self' 'sha256-${importMapHash}' 'wasm-unsafe-eval'`,
   "worker-src blob:",
+  "img-src 'self' blob:",
   "base-uri 'none'",
   "form-action 'self'",
   "frame-ancestors 'none'",

@@ -31,7 +31,9 @@ export async function startFaultyProxy(port: number) {
     const body = await buffer(request).catch(() => undefined);
     if (!body) return;
     const { method, url: path, headers } = request;
-    const seen = { path, body: body.length > 0 ? JSON.parse(body) : undefined, open: true };
+    const isUpload = "pagehand-file" in headers;
+    const json = body.length > 0 && !isUpload ? JSON.parse(body) : undefined;
+    const seen = { path, body: json, isUpload, open: true };
     response.on("close", () => Object.assign(seen, { open: false }));
     if (method !== "OPTIONS") proxy.requests.push(seen);
     const fault = method === "OPTIONS" ? undefined : await proxy.faultFor(seen);

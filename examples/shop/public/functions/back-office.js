@@ -129,6 +129,20 @@ export const byStatus = {
     }),
 };
 
+export const exportOrders = {
+  name: "exportOrders",
+  description: "Give the user the orders as a CSV file to download.",
+  zodSchema: z.object({ status: z.enum(STATUSES).optional() }),
+  readOnly: true,
+  // A returned file is a download in the chat. The model is told only its name, type and size.
+  handler({ status }) {
+    const columns = ["id", "placed", "customer", "status", "total"];
+    const rows = list.handler({ status }).map((order) => columns.map((column) => order[column]));
+    const lines = [columns, ...rows].map((cells) => `${cells.join(",")}\r\n`);
+    return new File(lines, `${status ?? "all"}-orders.csv`, { type: "text/csv" });
+  },
+};
+
 /** For `defineRegistry`. `hooks` holds a page's hooks, by function name. */
 export function backOfficeGroups(hooks = {}) {
   const hooked = (...functions) => functions.map((fn) => ({ ...fn, hooks: hooks[fn.name] }));
@@ -138,6 +152,10 @@ export function backOfficeGroups(hooks = {}) {
       description: "All customers' orders",
       functions: hooked(list, get, refund, ship),
     },
-    { name: "reports", description: "Figures over all orders", functions: hooked(byStatus) },
+    {
+      name: "reports",
+      description: "Figures over all orders",
+      functions: hooked(byStatus, exportOrders),
+    },
   ];
 }
