@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import { call } from "pagehand/testing";
+import { call, scriptedModel } from "pagehand/testing";
 import { expect, it } from "vitest";
 import { dropFiles } from "../support/drop-files.js";
 import { focused, gate, PHONE, STRICT_CSP, setUpChats } from "./chat.js";
@@ -40,15 +40,14 @@ it("takes files by keyboard, explains those that it can't, and keeps the draft",
     server: { limits: { fileBytes: 2 ** 20, filesPerMessage: 2 } },
     context: PHONE,
   });
+  const choosing = page.waitForEvent("filechooser");
   const loadedFileCode = () => requests.filter((url) => /file-(parts|work)/.test(url));
   await input.fill("Look");
   expect(loadedFileCode()).toEqual([]);
   await page.keyboard.press("Shift+Tab");
-  const [chooser] = await Promise.all([
-    page.waitForEvent("filechooser"),
-    page.keyboard.press("Enter"),
-  ]);
-  await chooser.setFiles([
+  await expect.poll(() => focused(page)).toBe("Attach files");
+  await page.keyboard.press("Enter");
+  await (await choosing).setFiles([
     file("big.csv", "x".repeat(2 ** 20 + 1)),
     file("blank.csv", ""),
     file("a.zip", "PK\x03\x04\0\x01"),
@@ -156,6 +155,19 @@ it("shows a returned image, and never makes a page of a returned SVG", async () 
   const [download] = await Promise.all([page.waitForEvent("download"), part("file").click()]);
   expect(download.suggestedFilename()).toBe("logo.svg");
   expect(problems).toEqual([]);
+});
+
+it("says that the model can't see an image, before it is sent and after", async () => {
+  const model = { ...scriptedModel(() => "Hello."), sight: undefined };
+  const { page, part, say, sees } = await openChat({ script: DRAWN, csp, server: { model } });
+  const notice = "The assistant can't see what is in this file.";
+  await page.evaluate(async () =>
+    document.querySelector("rtc-agent").client.attach([await drawn(20, 20)]),
+  );
+  await part("attachment").getByText(notice).waitFor();
+  await say("Look");
+  await sees("Hello.");
+  await part("files").getByText(notice).waitFor();
 });
 
 it("takes no files with no-attachments", async () => {

@@ -19,7 +19,8 @@ const ordersThatAre = (page, status) =>
 
 /** Written as a model would, from the id that it was given with the message. */
 function shipScript({ messages }) {
-  const [, id] = /"id":"([\w-]+)"/.exec(JSON.stringify(messages[0]).replaceAll("\\", ""));
+  const told = JSON.stringify(messages[0]).replaceAll("\\", "");
+  const [, id] = /"id":"([\w-]+)","name":"to-ship.csv"/.exec(told);
   const code = `
     const rows = (await readAttachment("${id}")).trim().split("\\n").slice(1);
     return rtcAgent.orders.ship({ ids: rows.map(Number) });`;

@@ -64,6 +64,8 @@ export interface Message {
   unsent?: boolean;
   /** On a user's message whose files are on their way: from 0 to 100. */
   uploadProgress?: number;
+  /** On a user's message: the ids of the turn's files that the model couldn't be shown. */
+  unseenFiles?: readonly string[];
   /** On an edited message: what had been done in the turns that it replaced, and still stands. */
   standingActions?: readonly StandingAction[];
   /** On an answer: what the user thinks of it. */

@@ -23,12 +23,15 @@ export class PageFiles {
     this.signal = signal;
   }
 
-  /** Begins a visit. Returns whether the tab's last page left a draft. */
-  open(signal: AbortSignal): boolean {
+  get hasStoredDraft(): boolean {
+    return this.#stored.get() !== undefined;
+  }
+
+  /** Begins a visit, with what the tab's last page left. */
+  open(signal: AbortSignal): void {
     this.signal = signal;
     this.draft = [];
     this.withheld = this.#stored.get() ?? [];
-    return this.withheld.length > 0;
   }
 
   /** Gives a new file its id. One that has an id keeps it. */

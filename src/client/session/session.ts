@@ -71,9 +71,13 @@ export class Session {
   }
 
   get hasStoredConversation(): boolean {
-    const { memory } = this.services;
+    const { memory, files } = this.services;
     return memory.peek(
-      () => !!memory.tab.conversationId || new Outbox(memory).read().length > 0 || this.#parked.any,
+      () =>
+        !!memory.tab.conversationId ||
+        files.hasStoredDraft ||
+        new Outbox(memory).read().length > 0 ||
+        this.#parked.any,
     );
   }
 
@@ -122,7 +126,7 @@ export class Session {
     const { signal } = this.#visit;
     const { conversationId, isNew } = memory.tab;
     turns.remove(() => true);
-    const hasDraft = this.services.files.open(signal);
+    this.services.files.open(signal);
     this.conversation.show(conversationId, { isNew });
     this.#ownTurns = this.#newOwnTurns();
     this.#ownTurns.open(this.#ready.promise);
@@ -134,7 +138,7 @@ export class Session {
     queueMicrotask(() => {
       if (signal.aborted) return;
       void this.conversation.refresh();
-      if (hasDraft) tendFiles(this.services);
+      if (this.services.files.hasStoredDraft) tendFiles(this.services);
       const askWhoItIs = async (): Promise<unknown> =>
         (await loadRuntime()).listConversations(this.services, { limit: 1 });
       void this.#parked.awaitUser(askWhoItIs, signal);

@@ -27,6 +27,7 @@ function toUserMessage(turn: TurnRecord): Message {
     status: statusOf(turn) === "QUEUED" ? "QUEUED" : "DONE",
     parts: [...textParts(turn.text), ...filesOf(turn)],
     ...(turn.uploadProgress !== undefined && { uploadProgress: turn.uploadProgress }),
+    ...(turn.server?.unseenFiles && { unseenFiles: turn.server.unseenFiles }),
     ...(turn.unsent && { unsent: true }),
     ...(turn.server?.standing && { standingActions: turn.server.standing }),
   };

@@ -10,7 +10,7 @@ export function messageFiles(message: Message, t: Translate): TemplateResult | t
   if (files.length === 0) return nothing;
   loadFileParts();
   return html`<pagehand-files .files=${files} .progress=${message.uploadProgress}
-    .t=${t}></pagehand-files>`;
+    .unseen=${message.unseenFiles} .t=${t}></pagehand-files>`;
 }
 
 /** The files that a call returned. */
