@@ -69,7 +69,7 @@ it("takes files by keyboard, explains those that it can't, and keeps the draft",
   await page.getByRole("button", { name: "Remove “one.csv”" }).press("Enter");
   await expect.poll(() => focused(page)).toBe("Message");
   expect(await input.inputValue()).toBe("Look");
-  await page.keyboard.press("Enter");
+  await page.keyboard.type(" here\n");
   await sees("Hello.");
   expect(await sentNames(page)).toEqual(["two.csv"]);
   expect(await part("attachment").count()).toBe(0);
