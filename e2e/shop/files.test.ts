@@ -27,7 +27,7 @@ function shipScript({ messages }) {
   return call("script", { code });
 }
 
-test("staff drop in a CSV of order numbers, and one script ships them", async () => {
+test("staff drop in a CSV of order numbers, one script ships them, and Undo takes that back", async () => {
   const model = scriptedModel([
     shipScript,
     ({ results }) => `Shipped ${results[0].result.shipped}.`,
@@ -46,6 +46,12 @@ test("staff drop in a CSV of order numbers, and one script ships them", async ()
   expect(await ordersThatAre(page, "processing")).toEqual([spared]);
   expect(await ordersThatAre(page, "shipped")).toEqual(expect.arrayContaining(listed));
   expect(await chat.locator("[part=call]").count()).toBe(1);
+
+  await page.reload();
+  await chat.getByRole("button", { name: "Undo: Script" }).click();
+  await chat.getByText("Undone", { exact: true }).waitFor();
+  expect(await ordersThatAre(page, "processing")).toEqual([spared, ...listed]);
+  await expect.poll(() => page.locator("main [role=status]").innerText()).toBe("That was undone.");
 });
 
 test("staff export a report as a download, which is still there after a reload", async () => {
