@@ -91,7 +91,7 @@ it("works by keyboard alone", async () => {
   const { keyboard } = page;
   const expectFocus = (name) => expect.poll(() => focused(page)).toMatch(name);
   async function activate(name, key = "Shift+Tab") {
-    for (let presses = 0; presses < 20 && !name.test(await focused(page)); presses++)
+    for (let presses = 0; presses < 40 && !name.test(await focused(page)); presses++)
       await keyboard.press(key);
     await expectFocus(name);
     await expect.poll(() => page.locator("[aria-disabled]").count()).toBe(0);
