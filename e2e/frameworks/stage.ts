@@ -43,7 +43,7 @@ export async function openPage(browser, url, { before = undefined, ...options } 
 }
 
 /** A browser, an agent and a site for one file. `pages` gets the agent's address. */
-export function stage(pages) {
+export function stage(pages, serverOptions = {}) {
   const model = scriptedModel(playMessage);
   let browser: Browser;
   let agent: Awaited<ReturnType<typeof serveAgent>>;
@@ -51,7 +51,7 @@ export function stage(pages) {
   beforeAll(async () => {
     [browser, agent] = await Promise.all([
       launchBrowser(),
-      serveAgent({ model, logger: silentLogger }),
+      serveAgent({ model, logger: silentLogger, ...serverOptions }),
     ]);
     site = await serveSite(await pages(agent.url));
   });

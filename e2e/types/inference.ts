@@ -160,3 +160,7 @@ createAgentServer({
 });
 // @ts-expect-error It is the same for all users.
 createAgentServer({ forUser: () => ({ limits: { leaseMs: 1 } }) });
+// @ts-expect-error A card is drawn in the page.
+createAgentServer({ tools: [{ name: "a", description: "A", handler() {}, render: () => "A" }] });
+// @ts-expect-error The same in a record.
+createAgentServer({ tools: { a: { description: "A", handler() {}, render: () => "A" } } });

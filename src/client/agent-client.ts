@@ -6,7 +6,6 @@ import type {
   Untyped,
   UntypedParams,
 } from "../functions/agent-function.js";
-import type { AnyFunction } from "../functions/compile-function.js";
 import type { Registry } from "../functions/registry.js";
 import type { CallResult } from "../functions/run-call.js";
 import { toJson } from "../functions/to-json.js";
@@ -31,7 +30,7 @@ import {
   navigationFunction,
   type Route,
 } from "./page/navigation-function.js";
-import { type ContextSource, PageDeclarations } from "./page/page-declarations.js";
+import { type ContextSource, PageDeclarations, type Renderer } from "./page/page-declarations.js";
 import {
   type PageControl,
   type PageStateOptions,
@@ -97,9 +96,19 @@ export class AgentClient {
     return this.#app.declarations.catalog;
   }
 
-  /** A function's `render`, for a UI. */
-  getRenderer(name: string): AnyFunction["render"] {
-    return this.#app.declarations.find(name)?.definition.render;
+  /** Draws the cards of the calls of this name, as a function's `render` does. For server tools. */
+  registerRenderer(name: string, render: Renderer): () => void {
+    return this.#app.declarations.addRenderer(name, render);
+  }
+
+  /** For a UI: the latest renderer that is registered for this name, or else the function's `render`. */
+  getRenderer(name: string): Renderer | undefined {
+    return this.#app.declarations.findRenderer(name);
+  }
+
+  /** Replaces the `approvalPolicy` option. For server tools it counts from the turn's next request. */
+  setApprovalPolicy(policy: AgentClientOptions["approvalPolicy"]): void {
+    this.#session.services.options.approvalPolicy = policy;
   }
 
   /** What the app gave to `registerNavigationFunction`, for a UI's links. */

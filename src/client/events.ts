@@ -35,7 +35,7 @@ export interface ClientEvents {
   "function:result": FunctionResult;
   /** An undo that this page asked for has reached some of the calls, and has ended or stopped. */
   "function:undo": { invocationId: string; functionName: string; undo: UndoView };
-  /** A function, group or scenario was added, replaced or removed. */
+  /** A function, group, scenario or renderer was added, replaced or removed. */
   "functions:change": undefined;
   "message:chunk": MessageChunk;
   /** A model step was tried again. `content` replaces all the chunks so far. */

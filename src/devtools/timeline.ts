@@ -52,7 +52,14 @@ export class Timeline {
       });
     const unsubscribers = [
       client.subscribe(readSnapshot),
-      on("function:invoke", (call) => this.#start(call)),
+      on("function:invoke", (call) => {
+        // A server tool may have ended before the page heard of it, which only the snapshot shows.
+        const isPages = client
+          .getCatalog()
+          .functions.some(({ name }) => name === call.functionName);
+        if (!isPages) this.#read(client.getSnapshot());
+        this.#start(call);
+      }),
       on("function:progress", (call) => this.#change(call.invocationId, call)),
       on("function:result", (call) => this.#change(call.invocationId, call)),
       // A turn may end in a conversation that is no longer the open one.

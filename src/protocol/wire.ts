@@ -132,6 +132,8 @@ export interface WireCall {
   name: string;
   arguments: Json;
   runsOn: "page" | "server";
+  /** Set for a server tool, and for an AG-UI agent's own. Not for what Pagehand answers itself. */
+  isServerTool?: true;
   state: CallState;
   journal?: string;
   /** For `script`, the code as plain JavaScript. */

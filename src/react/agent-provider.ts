@@ -19,7 +19,7 @@ export type AgentProviderProps = ProviderOptions & { children?: ReactNode };
 
 /** Gives its children one client. A new `baseUrl`, `storageKey` or `client` replaces it. */
 export function AgentProvider(props: AgentProviderProps): ReactElement {
-  const { client: given, baseUrl, storageKey, registry, children } = props;
+  const { client: given, baseUrl, storageKey, registry, approvalPolicy, children } = props;
   const latest = useRef(props as AgentClientOptions);
   useInsertionEffect(() => {
     latest.current = props as AgentClientOptions;
@@ -36,6 +36,11 @@ export function AgentProvider(props: AgentProviderProps): ReactElement {
   // Unlike other effects, this kind ends only on a real unmount: not in strict mode's rehearsal, nor
   // when hidden. It also ends before the effects of a successor, which can then take over the turn.
   useInsertionEffect(() => (given ? undefined : () => client.destroy()), [given, client]);
+
+  // A client with any policy makes every server tool wait for the page, so none stands in for it.
+  useInsertionEffect(() => {
+    if (!given) client.setApprovalPolicy(approvalPolicy);
+  }, [given, client, approvalPolicy]);
 
   useEffect(() => registry && client.addRegistry(registry), [client, registry]);
 
@@ -58,7 +63,6 @@ function dormantClient(options: AgentClientOptions, latest: () => AgentClientOpt
     autoResume: false,
     registry: undefined,
     getToken: () => latest().getToken?.(),
-    approvalPolicy: (invocation) => latest().approvalPolicy?.(invocation) ?? false,
     headers() {
       const { headers = {} } = latest();
       return typeof headers === "function" ? headers() : headers;

@@ -1,13 +1,15 @@
-import { useEffect, useMemo } from "react";
+import { type ReactNode, useEffect, useMemo } from "react";
 import type { AgentScope, Declare } from "../bindings/agent-scope.js";
 import { declareContext } from "../bindings/declare-context.js";
 import { declareFunction, type FunctionOptions } from "../bindings/declare-function.js";
 import { declareNavigation } from "../bindings/declare-navigation.js";
+import { declareRenderer } from "../bindings/declare-renderer.js";
 import { declareControls } from "../bindings/page-controls.js";
 import type { Route } from "../client/page/navigation-function.js";
 import type { ContextSource } from "../client/page/page-declarations.js";
 import type { PageControl, PageStateOptions } from "../client/page/page-state-function.js";
 import type { AgentFunction, Untyped, UntypedParams } from "../functions/agent-function.js";
+import type { CallView } from "../functions/call-view.js";
 import { useScope } from "./use-scope.js";
 
 /**
@@ -19,6 +21,11 @@ export function useAgentFunction<Params = UntypedParams, Result = Untyped>(
   { group }: FunctionOptions = {},
 ): void {
   useDeclaration(declareFunction, fn ? { fn, group } : undefined);
+}
+
+/** Draws the cards of a server tool, as a function's `render` does. Nothing needs memoizing. */
+export function useAgentRenderer(name: string, render: (call: CallView) => ReactNode): void {
+  useDeclaration(declareRenderer, { name, render });
 }
 
 /** Tells the model `data` at each step while the component is mounted. */

@@ -8,6 +8,7 @@ export {
   useAgentFunction,
   useAgentNavigation,
   useAgentPageState,
+  useAgentRenderer,
 } from "./declaration-hooks.js";
 export { type Chat, useChat } from "./use-chat.js";
 export { useAgentClient } from "./use-scope.js";

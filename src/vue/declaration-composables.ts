@@ -6,17 +6,20 @@ import {
   onUnmounted,
   ref,
   toValue,
+  type VNodeChild,
   watchEffect,
 } from "vue";
 import type { AgentScope, Declare } from "../bindings/agent-scope.js";
 import { declareContext } from "../bindings/declare-context.js";
 import { declareFunction, type FunctionOptions } from "../bindings/declare-function.js";
 import { declareNavigation } from "../bindings/declare-navigation.js";
+import { declareRenderer } from "../bindings/declare-renderer.js";
 import { declareControls } from "../bindings/page-controls.js";
 import type { Route } from "../client/page/navigation-function.js";
 import type { ContextSource } from "../client/page/page-declarations.js";
 import type { PageControl, PageStateOptions } from "../client/page/page-state-function.js";
 import type { AgentFunction, Untyped, UntypedParams } from "../functions/agent-function.js";
+import type { CallView } from "../functions/call-view.js";
 import { useScope } from "./use-scope.js";
 
 /**
@@ -31,6 +34,14 @@ export function useAgentFunction<Params = UntypedParams, Result = Untyped>(
     const current = toValue(fn);
     return current ? { fn: current, group } : undefined;
   });
+}
+
+/** Draws the cards of a server tool, as a function's `render` does. */
+export function useAgentRenderer(
+  name: MaybeRefOrGetter<string>,
+  render: (call: CallView) => VNodeChild,
+): void {
+  useDeclaration(declareRenderer, () => ({ name: toValue(name), render }));
 }
 
 /** Tells the model `data`, which may be or hold refs, at each step while the component is mounted. */

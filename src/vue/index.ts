@@ -6,6 +6,7 @@ export {
   useAgentFunction,
   useAgentNavigation,
   useAgentPageState,
+  useAgentRenderer,
 } from "./declaration-composables.js";
 export { type Chat, useChat } from "./use-chat.js";
 export { useAgentClient } from "./use-scope.js";

@@ -51,9 +51,10 @@ export async function runCase(
   };
   const limits = { steps: STEPS + testCase.calls.length, ...agent.limits };
   const { client, close } = createTestAgent({ ...agent, model, limits, client: { registry } });
-  client.on("function:invoke", ({ functionName, arguments: args }) =>
-    made.push({ name: functionName, arguments: args }),
-  );
+  client.on("function:invoke", ({ functionName, arguments: args }) => {
+    // A case is about the page's functions. The agent may use its server tools on the way.
+    if (registry.find(functionName)) made.push({ name: functionName, arguments: args });
+  });
   client.on("warning", () => {});
   for (const [key, data] of Object.entries(testCase.context ?? {}))
     client.setContext(key, { data });

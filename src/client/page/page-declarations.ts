@@ -1,4 +1,5 @@
 import { toError } from "../../base/to-error.js";
+import type { CallView } from "../../functions/call-view.js";
 import type { CompiledFunction } from "../../functions/compile-function.js";
 import type { Registry, RegistryHost } from "../../functions/registry.js";
 import { type Catalog, groupOf, type Scenario } from "../../protocol/catalog.js";
@@ -8,6 +9,8 @@ export interface ContextSource {
   /** A function, which may be async, is read at each step. */
   data?: unknown;
 }
+
+export type Renderer = (call: CallView) => unknown;
 
 export interface DeclarationHooks {
   scripts: boolean | undefined;
@@ -29,6 +32,8 @@ export class PageDeclarations {
   readonly #scenarios = new Map<Promise<unknown>, Scenario[]>();
   /** One for each UI that shows questions. */
   readonly #questionViews = new Set<symbol>();
+  /** Newest first. */
+  #renderers: { name: string; render: Renderer }[] = [];
   #catalog: Catalog | undefined;
 
   constructor(hooks: DeclarationHooks) {
@@ -83,6 +88,21 @@ export class PageDeclarations {
       this.#questionViews.delete(view);
       this.#changed(false);
     };
+  }
+
+  addRenderer(name: string, render: Renderer): () => void {
+    const entry = { name, render };
+    this.#renderers.unshift(entry);
+    this.#hooks.onChange();
+    return () => {
+      this.#renderers = this.#renderers.filter((other) => other !== entry);
+      this.#hooks.onChange();
+    };
+  }
+
+  findRenderer(name: string): Renderer | undefined {
+    const registered = this.#renderers.find((entry) => entry.name === name);
+    return registered?.render ?? this.find(name)?.definition.render;
   }
 
   setContext(key: string, { ...source }: ContextSource): () => void {

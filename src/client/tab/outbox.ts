@@ -16,6 +16,7 @@ const FIELDS = [
   "results",
   "answers",
   "report",
+  "lastEvents",
   "released",
   "handedOver",
   "version",

@@ -1,10 +1,11 @@
 import type { Warning } from "../../protocol/wire.js";
-import { type FunctionResult, type MessageChunk, resultEvent } from "../events.js";
+import { type MessageChunk, resultEvent } from "../events.js";
+import { type CallAnnouncement, takeServerCallEvents } from "./server-call-events.js";
 import { contentOf, type TurnRecord } from "./turn-record.js";
 
 export type Announcement =
   | { event: "message:chunk" | "message:reset"; payload: MessageChunk }
-  | { event: "function:result"; payload: FunctionResult }
+  | CallAnnouncement
   | { event: "warning"; payload: Warning };
 
 /**
@@ -16,14 +17,15 @@ export function takeAnnouncements(
   atEnd: boolean,
 ): { turn: TurnRecord; announcements: Announcement[] } {
   const { announced, server } = turn;
-  const announcements: Announcement[] = [];
+  const { events, lastEvents } = takeServerCallEvents(turn);
+  const announcements: Announcement[] = [...events];
 
   const resultsDue = announced.resultsDue.filter((id) => {
     const call = server?.steps.flatMap(({ calls }) => calls).find((other) => other.id === id);
     if (!call || (call.state !== "finished" && !atEnd)) return true;
     const outcome = turn.calls[id]?.outcome ?? call.outcome ?? turn.results[id];
-    // A script's own calls were announced as they ended.
-    if (outcome && call.name !== "script")
+    // A script's own calls were announced as they ended, and a server tool's is among `events`.
+    if (outcome && call.name !== "script" && !call.isServerTool)
       announcements.push({
         event: "function:result",
         payload: resultEvent(id, call.name, outcome),
@@ -47,7 +49,7 @@ export function takeAnnouncements(
   if (announcements.length === 0 && resultsDue.length === announced.resultsDue.length)
     return { turn, announcements };
   return {
-    turn: { ...turn, announced: { text, warnings: warnings.length, resultsDue } },
+    turn: { ...turn, lastEvents, announced: { text, warnings: warnings.length, resultsDue } },
     announcements,
   };
 }

@@ -6,6 +6,7 @@ import { toFailure } from "./failure.js";
 import { nextAction } from "./next-action.js";
 import { sendStop } from "./send-stop.js";
 import { sendTurn } from "./send-turn.js";
+import { beginAnnouncing } from "./server-call-events.js";
 import { giveUp } from "./transitions.js";
 import { isOver, type TurnRecord } from "./turn-record.js";
 
@@ -20,6 +21,7 @@ export async function driveTurn(
 ): Promise<void> {
   const { serverKey } = services.memory;
   const turn = new ActingTurn(record, services, holdSignal);
+  turn.change(beginAnnouncing);
   services.lifecycle.watchUnload(turn.workSignal);
   turn.journal = await Journal.open(serverKey, record.turnId);
 

@@ -44,6 +44,8 @@ export interface OutboxEntry extends TurnIdentity {
   answers: Record<string, WireAnswer>;
   /** The latest progress report, and the calls that it or an earlier one promised not to start. */
   report?: { sequence: number; promised: string[] };
+  /** For each call of a server tool, the last of its two events that has fired in this tab. */
+  lastEvents?: Record<string, "invoke" | "result">;
   /** Claims in the journal whose handlers an earlier page of this tab never started. */
   released: string[];
   /** True from when the acting page goes away until the next one takes the turn. */

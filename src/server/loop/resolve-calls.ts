@@ -81,6 +81,7 @@ export function resolveOwnCall(
       name: wellFormed(shorten(part.name, NAME_CHARACTERS)),
       arguments: args,
       runsOn: "server",
+      isServerTool: true,
       state: "running",
       agentCallId,
     });
@@ -150,7 +151,8 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
   const fn = joined.functions.get(name);
   if (!fn && name === ASK_USER.name) return routeQuestion(args, context);
   if (!fn) return answer(unknownFunction(name, [...joined.functions.keys()]));
-  return { name, arguments: args, runsOn: fn.server ? "server" : "page", state: "pending" };
+  if (!fn.server) return { name, arguments: args, runsOn: "page", state: "pending" };
+  return { name, arguments: args, runsOn: "server", isServerTool: true, state: "pending" };
 }
 
 function routeQuestion(args: JsonObject, { joined }: ResolveContext): Target {

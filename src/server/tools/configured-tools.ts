@@ -40,6 +40,12 @@ function byName(tools: ToolsOption): [string, AnyTool][] {
 }
 
 function compile(name: string, tool: AnyTool): CompiledFunction {
+  if ("render" in tool && tool.render !== undefined) {
+    throw badDeclaration(
+      name,
+      "a server tool can't have `render`, since cards are drawn in the page. Move it to client.registerRenderer(name, render), or to useAgentRenderer in React or Vue.",
+    );
+  }
   if ("inputSchema" in tool && !("handler" in tool)) return compileAiSdkTool(name, tool);
   const own = tool as ServerTool<Untyped>;
   return compileFunction(own.name === name ? own : { ...own, name });

@@ -13,11 +13,9 @@ export interface ToolContext extends HandlerContext {
   user: User | undefined;
 }
 
-export type ServerTool<Params = UntypedParams, Result = Untyped> = AgentFunction<
-  Params,
-  Result,
-  ToolContext
->;
+/** It has no `render`: the page draws its card, with `client.registerRenderer`. */
+export interface ServerTool<Params = UntypedParams, Result = Untyped>
+  extends Omit<AgentFunction<Params, Result, ToolContext>, "render"> {}
 
 /** Gives a tool that is written inside a list its inferred types. */
 export function defineTool<Params = UntypedParams, Result = Untyped>(
