@@ -1,6 +1,7 @@
 import { AgentClient } from "pagehand";
 import { expose, report, reported } from "../reliability/support/report.js";
 import { answerAll } from "./asking.js";
+import { addUploads } from "./uploads-app.js";
 
 export function startApp() {
   const client = new AgentClient({
@@ -9,6 +10,7 @@ export function startApp() {
     scripts: true,
   });
   expose(client);
+  addUploads(client);
 
   async function work({ key, ms, reloads }) {
     if (reloads && sessionStorage.reloaded !== key) {

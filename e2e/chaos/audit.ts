@@ -1,13 +1,14 @@
 import { checkEdit, checkQuestion } from "./asking.js";
 import { answerOf } from "./plan-turn.js";
 import { auditUndos } from "./undo.js";
+import { auditFiles } from "./uploads.js";
 
 /**
  * Compares what was planned with what the handlers reported and what the server stored.
  *
  * @param conversations Each has its `plans`, its `stored` messages, and what was `shown` after each turn.
  */
-export function audit(conversations, reports) {
+export function audit(conversations, reports, uploadedIds = []) {
   const faults = [];
   const counts = {
     turns: 0,
@@ -44,7 +45,7 @@ export function audit(conversations, reports) {
       check(call?.calls?.[index]?.status === status, "misreported by its script", inner.key);
     }
     if (call?.status !== "unknown") {
-      const isRight = planned.inner || (ended && call?.result === key);
+      const isRight = planned.inner || (ended && (call?.result?.key ?? call?.result) === key);
       return check(
         call?.status === "success" && started && isRight,
         "wrong result",
@@ -101,5 +102,6 @@ export function audit(conversations, reports) {
     if (kind === "error" || kind === "uncaught") check(false, kind, report.code ?? report.message);
   }
   const { undos, faults: undoFaults } = auditUndos(conversations, reports);
-  return { ...counts, unknown, undos, faults: [...faults, ...undoFaults] };
+  const { files, faults: fileFaults } = auditFiles(conversations, reports, uploadedIds);
+  return { ...counts, unknown, undos, files, faults: [...faults, ...undoFaults, ...fileFaults] };
 }

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { runChaos } from "./run-chaos.js";
 
 it("finishes every turn under chaos, with nothing lost or run twice", async () => {
-  const { done, questions, edits, handlerRuns, undos, blows, faults } = await runChaos({
+  const { done, questions, edits, handlerRuns, undos, files, blows, faults } = await runChaos({
     turns: 10,
     seed: "1",
     lanes: 2,
@@ -11,6 +11,7 @@ it("finishes every turn under chaos, with nothing lost or run twice", async () =
   expect(done).toBe(10);
   expect(Math.min(questions, edits)).toBeGreaterThan(0);
   expect(handlerRuns).toBeGreaterThan(10);
+  expect(files.stored).toBeGreaterThan(5);
   expect(undos.undone).toBeGreaterThan(3);
   expect(Object.keys(blows)).toEqual(expect.arrayContaining(["reload", "navigate", "kill"]));
 }, 300_000);

@@ -1,4 +1,5 @@
 import { askingKinds } from "./asking.js";
+import { withFiles } from "./uploads.js";
 
 /**
  * A turn as the model will play it, sent as the user's message. Every call has a `key` of its own,
@@ -26,7 +27,7 @@ export function planTurn(name: string, random) {
   const some = (most, make) => Array.from({ length: 1 + random.below(most) }, make);
   const words = () => some(6, () => `word${count++} `);
   const steps = some(2, () => ({ text: words(), calls: some(3, () => kinds[random.pick(mix)]()) }));
-  return { name, steps: [...steps, { text: words(), calls: [] }] };
+  return withFiles({ name, steps: [...steps, { text: words(), calls: [] }] });
 }
 
 export const answerOf = ({ steps }) => steps.map(({ text }) => text.join("")).join("\n\n");

@@ -9,6 +9,7 @@ import { startKillableServer } from "./killable-server.js";
 import { answerOf, planTurn } from "./plan-turn.js";
 import { seededRandom } from "./seeded-random.js";
 import { isUndone, undoLastTurn } from "./undo.js";
+import { readFiles, untilAttachmentIsKept } from "./uploads.js";
 
 const TURNS_PER_CONVERSATION = 5;
 const REQUEST_FAULTS = ["drop", "mute", "cut", "repeat"];
@@ -112,6 +113,7 @@ export async function runChaos({
       plans.push(plan);
       underWay.add(plan.name);
       conversationId = await send(tab, JSON.stringify(plan));
+      await untilAttachmentIsKept(tab, plan);
       const copies = [];
       for (let left = 1 + random.below(3); left > 0; left--) {
         await setTimeout(random.below(500));
@@ -126,11 +128,11 @@ export async function runChaos({
       for (const copy of copies) await copy.close();
       underWay.delete(plan.name);
     }
-    const read = () =>
-      new AgentClient({ baseUrl: `http://127.0.0.1:${proxy.port}`, visitorSecret }).getMessages(
-        conversationId,
-      );
-    return { plans, shown, stored: await until(read).catch(() => []) };
+    // Each try gets a new client, since a restarted server has another port.
+    const connect = () =>
+      new AgentClient({ baseUrl: `http://127.0.0.1:${proxy.port}`, visitorSecret });
+    const stored = await until(() => connect().getMessages(conversationId)).catch(() => []);
+    return { plans, shown, stored, texts: await readFiles(connect, stored) };
   }
 
   try {
@@ -152,7 +154,9 @@ export async function runChaos({
     }
     await Promise.all(Array.from({ length: lanes }, lane));
     const restored = reports().filter(({ kind }) => kind === "restored").length;
-    return { ...audit(conversations, reports()), blows, restored };
+    const uploads = proxy.requests.filter(({ isUpload }) => isUpload);
+    const uploadedIds = new Set(uploads.map(({ path }) => path.split("/").at(-1)));
+    return { ...audit(conversations, reports(), uploadedIds), blows, restored };
   } finally {
     await browser.close();
     await Promise.all([site.close(), proxy.close(), server.close()]);

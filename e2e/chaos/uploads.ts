@@ -22,10 +22,10 @@ const filesIn = ({ parts }) =>
   parts.flatMap((part) => (part.type === "file" ? part : (part.call?.files ?? [])));
 
 /** By id, the text of each file that the messages name. */
-export async function readFiles(client, messages) {
+export async function readFiles(connect, messages) {
   const texts = {};
   for (const { id } of messages.flatMap(filesIn))
-    texts[id] = await until(async () => (await client.getAttachment(id)).text()).catch(() => "");
+    texts[id] = await until(async () => (await connect().getAttachment(id)).text()).catch(() => "");
   return texts;
 }
 
