@@ -5,6 +5,7 @@ import { build } from "esbuild";
 import { buildSandbox } from "./build-sandbox.js";
 import { licenceNotices } from "./licence-notices.js";
 import { loadedAfter } from "./loaded-after.js";
+import { markdownStandIns } from "./markdown-stand-ins.js";
 
 const quick = process.argv.includes("--quick");
 if (!quick) rmSync("dist", { recursive: true, force: true });
@@ -28,13 +29,12 @@ await build({
 copyFileSync("src/sandbox/worker-source.js", "dist/sandbox/worker-source.js");
 chmodSync("dist/cli/main.js", 0o755);
 
-// The Markdown parser is bundled here, so that an app's bundler gets it without its table of entities.
-const alias = { entities: "./src/element/markdown/decode-entity.ts" };
+// The Markdown parser is bundled here, so that an app's bundler gets it with its stand-ins.
 await build({
   entryPoints: ["src/element/markdown/parser.ts"],
   outfile: "dist/element/markdown/parser.js",
   bundle: true,
-  alias,
+  plugins: [markdownStandIns],
   external: ["lit"],
   format: "esm",
   target: "es2022",
@@ -42,8 +42,7 @@ await build({
 
 // What the server hands to pages that have no build step.
 const { metafile } = await build({
-  alias,
-  plugins: [loadedAfter],
+  plugins: [loadedAfter, markdownStandIns],
   metafile: true,
   entryPoints: { pagehand: "src/element/standalone.ts", "pagehand-zod": "src/element/zod.ts" },
   outdir: "dist/browser",

@@ -16,6 +16,7 @@ const LOADED_AFTER = {
   "element/conversation/conversation-parts": "element/panel/panel",
   "element/history/history-list": "element/panel/panel",
   "element/actions/message-forms": "element/conversation/conversation-parts",
+  "element/markdown/autolinks": "element/conversation/conversation-parts",
   "element/asking/index": "element/conversation/conversation-parts",
   "element/conversation/undo-bar": "element/conversation/conversation-parts",
 };

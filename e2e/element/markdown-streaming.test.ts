@@ -13,10 +13,12 @@ beforeAll(async () => {
   site = await serveSite({
     "/": `import { render } from "lit";
       import { markdown } from "./src/element/conversation/markdown.js";
+      import { loadAutolinksFor } from "./src/element/markdown/load-autolinks.js";
       import { parser } from "./src/element/markdown/parser.js";
       import { patchAfter } from "./src/element/markdown/patch.js";
       import { shapesOf } from "./src/element/markdown/shapes.js";
       const t = (key) => key;
+      window.ready = loadAutolinksFor("www.");
       window.newReply = () => {
         const host = document.createElement("div");
         document.body.replaceChildren(host);
@@ -33,6 +35,7 @@ beforeAll(async () => {
   });
   page = await browser.newPage();
   await page.goto(site.url);
+  await page.evaluate(() => window.ready);
 });
 afterAll(() => Promise.all([browser.close(), site.close()]));
 

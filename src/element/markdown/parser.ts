@@ -2,28 +2,16 @@ import MarkdownIt, { type Delimiter, type StateInline } from "markdown-it";
 
 /** Marks a lone `~` among the delimiters, so that it never pairs with a `~~`. */
 const LONE_TILDE = -1;
-const LONGEST_ADDRESS = 2_000;
 
-/** CommonMark with GitHub's tables, strikethrough and autolinks. It reads HTML as text. */
-export const parser = new MarkdownIt({ html: false, linkify: true });
+/** CommonMark with GitHub's tables and strikethrough. It reads HTML as text. */
+export const parser = new MarkdownIt({ html: false });
 
 // Which addresses may be followed is decided when the link is drawn.
 parser.validateLink = () => true;
+// The browser's `URL` encodes it then, too.
+parser.normalizeLink = (address) => address;
 // An address is shown as it was written, without decoding that could disguise its host.
 parser.normalizeLinkText = (address) => address;
-
-parser.linkify
-  .add("//", null)
-  .add("ftp:", null)
-  .add("www.", {
-    validate(text, start, linkify) {
-      const address = `//${text.slice(start, start + LONGEST_ADDRESS)}`;
-      return Math.max(0, linkify.testSchemaAt(address, "http:", 0) - "//".length);
-    },
-    normalize(match) {
-      match.url = `http://${match.url}`;
-    },
-  });
 
 // GitHub also strikes out `~this~`, which markdown-it leaves alone. Tildes inside a word stay
 // text here, because "3~5 days or 10~20" is how many people write ranges.

@@ -1,6 +1,7 @@
 import type { Env, Token } from "markdown-it";
 import { copyText } from "../page/copy-text.js";
 import type { Translate } from "../strings.js";
+import { loadAutolinksFor } from "./load-autolinks.js";
 import { parser } from "./parser.js";
 import { patchAfter, removeAfter, type Shape } from "./patch.js";
 import { plainShapes, shapesOf } from "./shapes.js";
@@ -70,7 +71,11 @@ export class ReplyView {
 
   #draw(): void {
     clearTimeout(this.#timer);
-    const { length, isTooLong } = findSettled(this.#text.slice(this.#tailStart));
+    const unsettled = this.#text.slice(this.#tailStart);
+    const loading = loadAutolinksFor(unsettled);
+    if (loading) return void loading.then(() => this.#drawIn(0));
+
+    const { length, isTooLong } = findSettled(unsettled);
     if (length > 0) {
       const source = this.#text.slice(this.#tailStart, this.#tailStart + length);
       const shapes = this.#shapes(source, parser.parse(source, this.#env));
