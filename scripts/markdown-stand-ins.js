@@ -6,8 +6,10 @@ const STAND_INS = resolve("src/element/markdown/stand-ins.ts");
 export const markdownStandIns = {
   name: "markdown-stand-ins",
   setup(build) {
-    build.onResolve({ filter: /^(entities|uc\.micro|punycode\.js|mdurl|linkify-it)$/ }, ({ importer }) =>
-      /node_modules.markdown-it/.test(importer) ? { path: STAND_INS } : undefined,
+    build.onResolve(
+      { filter: /^(entities|uc\.micro|punycode\.js|mdurl|linkify-it)$/ },
+      ({ importer }) =>
+        /node_modules.markdown-it/.test(importer) ? { path: STAND_INS } : undefined,
     );
   },
 };

@@ -84,13 +84,29 @@ it("says so when its own code can't be fetched", async () => {
   await sees("Hello.");
 });
 
-// The build replaces the parser's table of entities with the browser's own.
-it("decodes named entities in the served script", async () => {
-  const { say, sees } = await openChat({
-    replies: ["&copy; R&amp;D &notit; &NotEqual;"],
+// Only the build has the parser's stand-ins.
+it("reads entities, punctuation and addresses in the served script", async () => {
+  const { page, say, sees } = await openChat({
+    replies: [
+      "&copy; R&amp;D &notit; &NotEqual; a*€*b a*«*b [one](<https://bücher.example/a b>)",
+      "See www.example.com/_a_b or ann@example.com",
+    ],
     imports: "",
     html: `<script type="module" src="SERVER/pagehand.js"></script><rtc-agent open></rtc-agent>`,
   });
   await say("Hi");
-  await sees("© R&D &notit; ≠");
+  await sees("© R&D &notit; ≠ a*€*b a*«*b one");
+  const fetchedAutolinks = () =>
+    page.evaluate(() => performance.getEntries().some(({ name }) => name.includes("autolinks")));
+  expect(await fetchedAutolinks()).toBe(false);
+
+  await say("And?");
+  await sees("See www.example.com/_a_b");
+  const links = await page.locator(".markdown a").evaluateAll((all) => all.map(({ href }) => href));
+  expect(links).toEqual([
+    "https://xn--bcher-kva.example/a%20b",
+    "http://www.example.com/_a_b",
+    "mailto:ann@example.com",
+  ]);
+  expect(await fetchedAutolinks()).toBe(true);
 });

@@ -21,6 +21,7 @@ export const S = /\p{Symbol}/u;
 
 /** For `punycode.js` and `mdurl`, which `parser.ts` leaves unused. */
 const unused = undefined;
+
 export { unused as decode, unused as default, unused as encode, unused as format, unused as parse };
 
 /** For `linkify-it`. The parser makes one at once, and `autolinks.ts` replaces it before any use. */
