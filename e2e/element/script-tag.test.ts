@@ -88,25 +88,26 @@ it("says so when its own code can't be fetched", async () => {
 it("reads entities, punctuation and addresses in the served script", async () => {
   const { page, say, sees } = await openChat({
     replies: [
-      "&copy; R&amp;D &notit; &NotEqual; a*€*b a*«*b [one](<https://bücher.example/a b>)",
-      "See www.example.com/_a_b or ann@example.com",
+      "&copy; R&amp;D &notit; &NotEqual; a*€*b [one](<https://bücher.example/a b>)",
+      "a*«*b www.example.com/_a_b or ann@example.com or <http://[::1]:3000/>",
     ],
     imports: "",
     html: `<script type="module" src="SERVER/pagehand.js"></script><rtc-agent open></rtc-agent>`,
   });
   await say("Hi");
-  await sees("© R&D &notit; ≠ a*€*b a*«*b one");
+  await sees("© R&D &notit; ≠ a*€*b one");
   const fetchedAutolinks = () =>
     page.evaluate(() => performance.getEntries().some(({ name }) => name.includes("autolinks")));
   expect(await fetchedAutolinks()).toBe(false);
 
   await say("And?");
-  await sees("See www.example.com/_a_b");
+  await sees("a*«*b www.example.com/_a_b");
   const links = await page.locator(".markdown a").evaluateAll((all) => all.map(({ href }) => href));
   expect(links).toEqual([
     "https://xn--bcher-kva.example/a%20b",
     "http://www.example.com/_a_b",
     "mailto:ann@example.com",
+    "http://[::1]:3000/",
   ]);
   expect(await fetchedAutolinks()).toBe(true);
 });

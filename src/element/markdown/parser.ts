@@ -8,8 +8,9 @@ export const parser = new MarkdownIt({ html: false });
 
 // Which addresses may be followed is decided when the link is drawn.
 parser.validateLink = () => true;
-// The browser's `URL` encodes it then, too.
-parser.normalizeLink = (address) => address;
+// The browser's `URL` then encodes the host's name. An IPv6 host needs its brackets as they are.
+parser.normalizeLink = (address) =>
+  address.includes("://[") ? address : parser.utils.lib.mdurl.encode(address);
 // An address is shown as it was written, without decoding that could disguise its host.
 parser.normalizeLinkText = (address) => address;
 

@@ -3,6 +3,8 @@
 import { render } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 
+export { encode } from "mdurl";
+
 /** For `entities`, a table of 2,000 names. The browser has the same table. */
 export function decodeHTMLStrict(reference: string): string {
   // Nothing but a name gets to the browser's parser. Lit does the parsing, under its Trusted Types policy.
@@ -19,10 +21,9 @@ export function decodeHTMLStrict(reference: string): string {
 export const P = /\p{Punctuation}/u;
 export const S = /\p{Symbol}/u;
 
-/** For `punycode.js` and `mdurl`, which `parser.ts` leaves unused. */
+/** For `punycode.js`, and for all of `mdurl` but its `encode`. `parser.ts` leaves them unused. */
 const unused = undefined;
-
-export { unused as decode, unused as default, unused as encode, unused as format, unused as parse };
+export { unused as decode, unused as default, unused as format, unused as parse };
 
 /** For `linkify-it`. The parser makes one at once, and `autolinks.ts` replaces it before any use. */
 export class LinkifyIt {}
