@@ -5,6 +5,7 @@ import type { PartName, Parts } from "./placeholder.js";
 const MODULES: Record<PartName, () => Promise<unknown>> = {
   panel: () => import("./panel/panel.js"),
   conversation: () => import("./conversation/conversation-parts.js"),
+  asking: () => import("./asking/index.js"),
   history: () => import("./history/history-list.js"),
 };
 

@@ -3,8 +3,12 @@ import { toError } from "../../base/to-error.js";
 import type { Message } from "../../client/snapshot.js";
 import type { Feedback } from "../../protocol/message-actions.js";
 import type { ChatPart } from "../chat-part.js";
+import { english } from "../languages/english.js";
+import { addEnglish } from "../languages/translator.js";
 import type { ActionState, ActionStates } from "./action-states.js";
 import { focusEditor, textEditor, textEditorStyles } from "./text-editor.js";
+
+addEnglish(english);
 
 /** Editing, rating and commenting. A page fetches this when the user first does one of them. */
 export class MessageForms {

@@ -1,7 +1,10 @@
-// Fetched when a call first waits for a person and has something to fill in or choose from.
+// Fetched when a call first waits for a person.
 import { defineTag } from "../chat-part.js";
+import { english } from "../languages/english.js";
+import { addEnglish } from "../languages/translator.js";
 import { SchemaForm } from "./schema-form.js";
+import { WaitingCard } from "./waiting-card.js";
 
-export { questionControls } from "./question-controls.js";
-
+addEnglish(english);
 defineTag("pagehand-form", SchemaForm);
+defineTag("pagehand-waiting", WaitingCard);

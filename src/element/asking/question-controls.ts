@@ -3,9 +3,10 @@ import { guard } from "lit/directives/guard.js";
 import type { Json, JsonObject } from "../../base/json.js";
 import type { Question } from "../../client/snapshot.js";
 import type { JsonSchema } from "../../protocol/catalog.js";
-import { type CardState, draftId, formIn } from "../conversation/card-form.js";
+import { draftId } from "../conversation/form-drafts.js";
 import { revealHidden } from "../conversation/plain-words.js";
 import { disabledAtFirst } from "../page/second-presses.js";
+import { type CardState, formIn } from "./card.js";
 
 /** How a question is answered other than by a message: buttons for one choice, and else a form. */
 export function questionControls(

@@ -6,8 +6,8 @@ import type { UndoOutcome } from "../../protocol/undo.js";
 import { icon } from "../icons.js";
 import type { Strings, Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";
+import { pastQuestion } from "./past-question.js";
 import { hasContent, plainName, summarize, valueRows } from "./plain-words.js";
-import { pastQuestion } from "./question-card.js";
 import { countCalls, scriptCalls, scriptEffects } from "./script-calls.js";
 
 /** The titles of Pagehand's own tools. */

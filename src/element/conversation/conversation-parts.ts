@@ -1,9 +1,9 @@
 import { defineTag } from "../chat-part.js";
-import { english } from "../languages/english.js";
+import { conversationEnglish } from "../languages/conversation-english.js";
 import { addEnglish } from "../languages/translator.js";
 import { Dock } from "./dock.js";
 import { Transcript } from "./transcript.js";
 
-addEnglish(english);
+addEnglish(conversationEnglish);
 defineTag("pagehand-transcript", Transcript);
 defineTag("pagehand-dock", Dock);

@@ -10,6 +10,8 @@ import type { CallView } from "../../functions/call-view.js";
 import type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "../../protocol/undo.js";
 import { ChatPart, defineTag } from "../chat-part.js";
 import { icon, pathIcon } from "../icons.js";
+import { english } from "../languages/english.js";
+import { addEnglish } from "../languages/translator.js";
 import { disabledAtFirst } from "../page/second-presses.js";
 import type { Strings, Translate } from "../strings.js";
 import { isForPeople } from "./call-outcome.js";
@@ -152,4 +154,5 @@ function summarizeJson(json: string): string {
   return json.endsWith("…") ? json : summarize(JSON.parse(json));
 }
 
+addEnglish(english);
 defineTag("pagehand-undo", UndoBar);

@@ -23,6 +23,7 @@ export const S = /\p{Symbol}/u;
 
 /** For `punycode.js`, and for all of `mdurl` but its `encode`. `parser.ts` leaves them unused. */
 const unused = undefined;
+
 export { unused as decode, unused as default, unused as format, unused as parse };
 
 /** For `linkify-it`. The parser makes one at once, and `autolinks.ts` replaces it before any use. */

@@ -54,7 +54,7 @@ function conversation(view: View, props: Frame): TemplateResult {
   const hasContent = messages.length > 0 || approvals.length > 0 || error !== undefined;
   const isNeeded = hasContent && (open || inline);
   const parts = html`<pagehand-transcript .view=${view}></pagehand-transcript>
-    <pagehand-dock .view=${view} .layer=${props.layer}></pagehand-dock>`;
+    <pagehand-dock .view=${view} .frame=${props}></pagehand-dock>`;
 
   let top: unknown = isNeeded ? placeholder("conversation", view, props.parts) : undefined;
   if (messages.length === 0) top ??= status === "loading" ? loading(view) : welcome(view, props);

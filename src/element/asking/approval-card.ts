@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { isObject, type Json } from "../../base/json.js";
 import type { Approval } from "../../client/snapshot.js";
+import { draftId } from "../conversation/form-drafts.js";
+import { hasContent, plainName, revealHidden, valueRows } from "../conversation/plain-words.js";
 import { icon } from "../icons.js";
 import { disabledAtFirst } from "../page/second-presses.js";
-import { type CardState, draftId, formIn } from "./card-form.js";
-import { hasContent, plainName, revealHidden, valueRows } from "./plain-words.js";
+import { type CardState, formIn } from "./card.js";
 
 export interface ApprovalAnswer {
   approved: boolean;
@@ -13,7 +14,7 @@ export interface ApprovalAnswer {
 }
 
 /** Whether there is anything to edit. */
-export function hasFields({ arguments: args, parameters }: Approval): boolean {
+function hasFields({ arguments: args, parameters }: Approval): boolean {
   if (!parameters || !isObject(args)) return false;
   return hasContent(args) || Object.keys(parameters.properties ?? {}).length > 0;
 }
@@ -21,13 +22,13 @@ export function hasFields({ arguments: args, parameters }: Approval): boolean {
 /** Asks about one call. It shows the arguments whole, and nothing that the app drew. */
 export function approvalCard(
   approval: Approval,
-  { view, asking, refusal }: CardState,
+  { view, refusal }: CardState,
   onAnswer: (answer: ApprovalAnswer) => void,
 ): TemplateResult {
   const { invocationId, functionName, arguments: args, description, scriptId, changed } = approval;
   const { chat, snapshot, t } = view;
   const count = snapshot.approvals.length;
-  const hasForm = asking !== undefined && hasFields(approval);
+  const hasForm = hasFields(approval);
   const isEdited = hasForm && chat.writing[draftId(invocationId)] !== undefined;
   const problem = isEdited ? (refusal ?? approval.problems?.join("; ")) : undefined;
   // The function's question is about the model's arguments, and would mislead beside others.
@@ -65,8 +66,8 @@ export function approvalCard(
     ${problem ? html`<p class="refusal" role="alert">${t("editRefused", { problem })}</p>` : nothing}
     ${scriptId ? html`<label class="for-script"><input type="checkbox">${t("forScript")}</label>` : nothing}
     <div class="answers">
-      <button class="plain" part="decline" ${disabledAtFirst(hasForm)} @click=${answer(false)}>${t("decline")}</button>
-      <button class="plain primary" part="approve" ${disabledAtFirst(hasForm)} @click=${answer(true)}>${t("approve")}</button>
+      <button class="plain" part="decline" ${disabledAtFirst()} @click=${answer(false)}>${t("decline")}</button>
+      <button class="plain primary" part="approve" ${disabledAtFirst()} @click=${answer(true)}>${t("approve")}</button>
     </div>
   </div>`;
 }

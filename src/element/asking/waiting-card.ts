@@ -1,0 +1,69 @@
+import { type CSSResultGroup, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { toError } from "../../base/to-error.js";
+import type { AgentClient } from "../../client/agent-client.js";
+import type { Approval, Question } from "../../client/snapshot.js";
+import { approvalKey } from "../chat.js";
+import { ChatPart } from "../chat-part.js";
+import { type ApprovalAnswer, approvalCard } from "./approval-card.js";
+import type { CardState } from "./card.js";
+import { cardStyles } from "./card-styles.js";
+import { questionCard } from "./question-card.js";
+
+/** The card of the first call that waits for the user. */
+export class WaitingCard extends ChatPart {
+  static override styles: CSSResultGroup = cardStyles;
+
+  #shownCard: Element | null = null;
+  #refusal: { key: string; message: string } | undefined;
+
+  /** A question comes first, since that is what a typed message answers. */
+  protected override render(): unknown {
+    const [question] = this.view.snapshot.questions;
+    const [approval] = this.view.snapshot.approvals;
+    if (question) return this.#question(question);
+    return approval ? this.#approval(approval) : nothing;
+  }
+
+  protected override updated(): void {
+    const card = this.querySelector("[part=approval], [part=question]");
+    if (this.view.chat.host.inline && card !== this.#shownCard)
+      card?.scrollIntoView({ block: "nearest" });
+    this.#shownCard = card;
+  }
+
+  #question(question: Question): unknown {
+    const key = question.invocationId;
+    const card = questionCard(question, this.#state(key), (answer) =>
+      this.#answer(key, (client) => client.answerQuestion(key, answer)),
+    );
+    return keyed(key, card);
+  }
+
+  #approval(approval: Approval): unknown {
+    const key = approvalKey(approval);
+    const onAnswer = ({ approved, ...options }: ApprovalAnswer): void =>
+      this.#answer(key, (client) => {
+        // The screen can be a frame behind the client, which may be asking something else by now.
+        if (!client.getSnapshot().approvals.some((other) => approvalKey(other) === key)) return;
+        if (approved) client.approveFunction(approval.invocationId, options);
+        else client.rejectFunction(approval.invocationId, undefined, options);
+      });
+    return keyed(key, approvalCard(approval, this.#state(key), onAnswer));
+  }
+
+  #state(key: string): CardState {
+    const refusal = this.#refusal?.key === key ? this.#refusal.message : undefined;
+    return { view: this.view, refusal };
+  }
+
+  #answer(key: string, action: (client: AgentClient) => unknown): void {
+    try {
+      this.view.chat.act(action);
+      this.#refusal = undefined;
+    } catch (error) {
+      this.#refusal = { key, message: toError(error).message };
+      this.requestUpdate();
+    }
+  }
+}
