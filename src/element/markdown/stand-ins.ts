@@ -3,7 +3,8 @@
 import { render } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 
-export { encode } from "mdurl";
+// @ts-expect-error Only its index has types, and that would bring all the rest.
+export { default as encode } from "mdurl/lib/encode.mjs";
 
 /** For `entities`, a table of 2,000 names. The browser has the same table. */
 export function decodeHTMLStrict(reference: string): string {

@@ -1,5 +1,4 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
 import type { Snapshot } from "../../client/snapshot.js";
 import { ChatPart } from "../chat-part.js";
 import { loadFileParts } from "../files/load-file-parts.js";
@@ -25,18 +24,24 @@ export class Composer extends ChatPart {
       ${disabledAtFirst(isEmpty)} @click=${this.#stop}>${icon("stop")}</button>`;
     const send = html`<button class="icon" part="send" aria-label=${t("send")} ?disabled=${isEmpty}
       @click=${this.#send}>${icon("up")}</button>`;
-    // The hidden copy of the draft gives the field its height. `live` leaves an equal value alone,
-    // since writing it again would end an input method's composition.
+    // The hidden copy of the draft gives the field its height.
     return html`${this.#draftFiles()}<div part="composer">
       ${chat.host.noAttachments ? nothing : this.#attachButton()}
       <div class="field" data-copy=${chat.draft}>
         <textarea part="input" rows="1" dir=${hasText ? "auto" : nothing} enterkeyhint="send"
-          aria-label=${t("message")} placeholder=${t(snapshot.questions.length > 0 ? "answerPlaceholder" : "placeholder")} .value=${live(chat.draft)}
+          aria-label=${t("message")} placeholder=${t(snapshot.questions.length > 0 ? "answerPlaceholder" : "placeholder")}
           @input=${this.#onInput} @keydown=${this.#onKeyDown} @paste=${this.#onPaste}></textarea>
       </div>
       ${isBusy ? stop : nothing}
       ${isBusy && isEmpty ? nothing : send}
     </div>`;
+  }
+
+  protected override updated(): void {
+    const field = this.querySelector("textarea") as HTMLTextAreaElement;
+    const { draft } = this.view.chat;
+    // Writing an equal value again would end an input method's composition.
+    if (field.value !== draft) field.value = draft;
   }
 
   #draftFiles(): unknown {
