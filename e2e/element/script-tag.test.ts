@@ -88,7 +88,7 @@ it("says so when its own code can't be fetched", async () => {
 it("reads entities, punctuation and addresses in the served script", async () => {
   const { page, say, sees } = await openChat({
     replies: [
-      "&copy; R&amp;D &notit; &NotEqual; a*€*b [one](<https://bücher.example/a b>)",
+      "&copy; R&amp;D &notit; &NotEqual; a*€*b [one](<//bücher.example/a b>)",
       "a*«*b www.example.com/_a_b or ann@example.com or <http://[::1]:3000/>",
     ],
     imports: "",
@@ -104,7 +104,7 @@ it("reads entities, punctuation and addresses in the served script", async () =>
   await sees("a*«*b www.example.com/_a_b");
   const links = await page.locator(".markdown a").evaluateAll((all) => all.map(({ href }) => href));
   expect(links).toEqual([
-    "https://xn--bcher-kva.example/a%20b",
+    "http://xn--bcher-kva.example/a%20b",
     "http://www.example.com/_a_b",
     "mailto:ann@example.com",
     "http://[::1]:3000/",
