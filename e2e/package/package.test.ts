@@ -8,10 +8,11 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import express from "express";
@@ -27,14 +28,30 @@ const run = (cwd, command, ...args) =>
     throw new Error(`${error.message}\n${error.stdout}`);
   });
 
+/** An app with React and Vue of its own, into which the README's command installs the package. */
+const frameworksApp = join(scratch, "frameworks");
 const tarball = () =>
   join(
-    scratch,
-    readdirSync(scratch).find((name) => name.endsWith(".tgz")),
+    frameworksApp,
+    readdirSync(frameworksApp).find((name) => name.endsWith(".tgz")),
   );
 const browser = await launchBrowser();
+const FRAMEWORKS = ["react", "react-dom", "vue"];
 
-beforeAll(() => run(root, "npm", "pack", "--pack-destination", scratch));
+function writeFiles(folder, files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+}
+
+beforeAll(async () => {
+  const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const dependencies = Object.fromEntries(FRAMEWORKS.map((name) => [name, devDependencies[name]]));
+  writeFiles(frameworksApp, { "package.json": JSON.stringify({ dependencies }) });
+  const [command] = /^npm install .+/m.exec(readFileSync(join(root, "README.md"), "utf8"));
+  await run(frameworksApp, "sh", "-c", command.replace("/path/to/pagehand", `'${root}'`));
+});
 afterAll(async () => {
   await browser.close();
   rmSync(scratch, { recursive: true });
@@ -89,15 +106,74 @@ test("publint and are-the-types-wrong find nothing", async () => {
   await run(root, tool("attw"), tarball(), "--profile", "esm-only");
 });
 
+test("every link in the package's docs leads to a file that it has", () => {
+  const installed = join(frameworksApp, "node_modules/pagehand");
+  const links = readdirSync(installed, { recursive: true })
+    .filter((path) => path.endsWith(".md") && !path.startsWith("node_modules"))
+    .flatMap((path) => {
+      const prose = readFileSync(join(installed, path), "utf8").replace(/```.*?```|`.*?`/gs, "");
+      const targets = prose.matchAll(/\]\((?!https?:)([^)#]+)/g);
+      return Array.from(targets, ([, target]) => ({ path, target: join(dirname(path), target) }));
+    });
+  expect(links).toContainEqual({ path: "docs/element.md", target: "docs/images/element.png" });
+  expect(links.filter(({ target }) => !existsSync(join(installed, target)))).toEqual([]);
+});
+
+describe("a production build with React and Vue", () => {
+  const APP = {
+    "index.html": `<!doctype html><div id="vue"></div><div id="react"></div><script type="module" src="/main.js"></script>`,
+    "main.js": `
+      import * as forReact from "pagehand/react";
+      import * as forVue from "pagehand/vue";
+      import { createElement } from "react";
+      import { createRoot } from "react-dom/client";
+      import { createApp, h } from "vue";
+      const options = { baseUrl: "/agent" };
+      createRoot(document.querySelector("#react")).render(
+        createElement(forReact.AgentProvider, options, createElement(forReact.AgentChat, { inline: true })),
+      );
+      createApp({ render: () => h(forVue.AgentChat, { inline: true }) })
+        .use(forVue.AgentProvider, options)
+        .mount("#vue");`,
+  };
+
+  /** Builds the app with Vite, unconfigured, and opens it. */
+  async function open(folder) {
+    writeFiles(folder, APP);
+    await BUNDLERS.Vite(folder);
+    const site = await listen(express().use(express.static(join(folder, "dist"))));
+    const page = await browser.newPage();
+    onTestFinished(() => page.close().then(site.close));
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await page.goto(site.url);
+    return { page, errors };
+  }
+
+  test("shows both chats after the README's install", async () => {
+    const { page } = await open(frameworksApp);
+    for (const id of ["#react", "#vue"]) await page.locator(id).getByRole("textbox").waitFor();
+  });
+
+  test("names the second copy of each if the package is only a link", async () => {
+    const folder = join(scratch, "linked");
+    mkdirSync(join(folder, "node_modules"), { recursive: true });
+    symlinkSync(root, join(folder, "node_modules/pagehand"));
+    for (const name of FRAMEWORKS)
+      symlinkSync(join(frameworksApp, "node_modules", name), join(folder, "node_modules", name));
+    const { errors } = await open(folder);
+    await expect.poll(() => errors.join(), { timeout: 20_000 }).toContain("copy of React");
+    expect(errors.join()).toContain("copy of Vue");
+  });
+});
+
 describe.each([
   ["a tarball", tarball],
   ["a git URL", () => `git+${pathToFileURL(root)}`],
 ])("installed from %s", (name, source) => {
   const folder = join(scratch, name.replaceAll(" ", "-"));
-  const write = (path, text) => {
-    mkdirSync(join(folder, path, ".."), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  };
+  const write = (path, text) => writeFiles(folder, { [path]: text });
   let serverUrl = "";
 
   beforeAll(async () => {

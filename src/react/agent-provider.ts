@@ -13,12 +13,14 @@ import type { ProviderOptions } from "../bindings/provider-options.js";
 import { AgentClient } from "../client/agent-client.js";
 import type { AgentClientOptions } from "../client/options.js";
 import { CommitProbe, Commits } from "./commits.js";
+import { useSameReact } from "./use-same-react.js";
 import { ScopeContext } from "./use-scope.js";
 
 export type AgentProviderProps = ProviderOptions & { children?: ReactNode };
 
 /** Gives its children one client. A new `baseUrl`, `storageKey` or `client` replaces it. */
 export function AgentProvider(props: AgentProviderProps): ReactElement {
+  useSameReact();
   const { client: given, baseUrl, storageKey, registry, approvalPolicy, children } = props;
   const latest = useRef(props as AgentClientOptions);
   useInsertionEffect(() => {
