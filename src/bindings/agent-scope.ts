@@ -1,18 +1,20 @@
 import type { AgentClient } from "../client/agent-client.js";
+import type { WatchArrival } from "../client/page/route.js";
+import { arrivalWatcher, type Rendering } from "./arrival.js";
 import { Cards } from "./cards.js";
-
-/** Resolves once the framework has rendered every state update so far, or has had `mostMs` to. */
-export type Committed = (mostMs?: number) => Promise<void>;
 
 /** What the components under one provider share. Making one has no side effect. */
 export class AgentScope {
   readonly client: AgentClient;
-  readonly committed: Committed;
+  /** Resolves once the framework has rendered every state update so far, or has had its time to. */
+  readonly committed: () => Promise<unknown>;
+  readonly watchArrival: WatchArrival;
   readonly cards = new Cards();
 
-  constructor(client: AgentClient, committed: Committed) {
+  constructor(client: AgentClient, rendering: Rendering) {
     this.client = client;
-    this.committed = committed;
+    this.committed = () => rendering.committed();
+    this.watchArrival = arrivalWatcher(rendering);
   }
 }
 

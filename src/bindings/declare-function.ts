@@ -53,10 +53,15 @@ function fingerprint({ fn, group }: DeclaredFunction): string {
 function standIn(scope: AgentScope, first: AnyFunction, latest: () => AnyFunction): AnyFunction {
   // So that the next call, and the context of the next step, see what this one did.
   async function thenCommit(work: () => unknown): Promise<unknown> {
+    // `navigateToPage` waits by itself, since its result says where the user ended up.
+    if (first.readOnly || "navigate" in first) return work();
+    const address = globalThis.location?.href;
+    const arrived = scope.watchArrival();
     try {
       return await work();
     } finally {
-      if (!first.readOnly) await scope.committed();
+      await scope.committed();
+      if (address !== globalThis.location?.href) await arrived();
     }
   }
   function hook(name: "onStart" | "onSuccess" | "onError"): (value: never) => unknown {

@@ -1,5 +1,4 @@
 import { navigationFunction, type Route } from "../client/page/navigation-function.js";
-import { ROUTE_MS } from "../client/tab/readiness.js";
 import type { AgentScope, Declare } from "./agent-scope.js";
 import { declareFunction } from "./declare-function.js";
 
@@ -11,13 +10,10 @@ export interface DeclaredNavigation {
 export function declareNavigation(scope: AgentScope): Declare<DeclaredNavigation> {
   const declare = declareFunction(scope);
   let latest: DeclaredNavigation | undefined;
-  const navigate = async (path: string): Promise<void> => {
-    await latest?.navigate(path);
-    await scope.committed(ROUTE_MS);
-  };
+  const navigate = (path: string): unknown => latest?.navigate(path);
   return (declared) => {
     if (!declared?.routes.length) return declare(undefined);
     latest = declared;
-    declare({ fn: navigationFunction(navigate, declared.routes) });
+    declare({ fn: navigationFunction(navigate, declared.routes, scope.watchArrival) });
   };
 }

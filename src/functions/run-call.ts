@@ -6,6 +6,7 @@ import { cancelled, failed, interrupted, notStarted, type Outcome } from "../pro
 import type { CallContext } from "./agent-function.js";
 import { CancelledError } from "./cancelled-error.js";
 import type { CompiledFunction } from "./compile-function.js";
+import { recoverNextJsThrow } from "./next-js-throws.js";
 import { readResponse } from "./read-response.js";
 import { type ReturnOptions, returnedOutcome } from "./returned-outcome.js";
 import { copyParams, type UndoInput } from "./undo-input.js";
@@ -193,7 +194,9 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
     restartTimer();
     hasStarted = true;
     const running = (async () => {
-      const value = await fn.definition.handler(params, onProgress, { ...site.context, signal });
+      const context = { ...site.context, signal };
+      const handling = (async () => fn.definition.handler(params, onProgress, context))();
+      const value = await handling.catch(recoverNextJsThrow);
       return { value, result: value instanceof Response ? await readResponse(value) : value };
     })();
     const { value, result } = await unlessAborted(running, signal);

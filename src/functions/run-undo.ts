@@ -12,6 +12,7 @@ import {
 } from "../protocol/undo.js";
 import type { CallContext } from "./agent-function.js";
 import type { CompiledFunction } from "./compile-function.js";
+import { recoverNextJsThrow } from "./next-js-throws.js";
 import { readResponse } from "./read-response.js";
 import type { UndoInput } from "./undo-input.js";
 import { validateArguments } from "./validate-arguments.js";
@@ -51,7 +52,7 @@ export async function runUndo(
       const value = await undo({ ...context, signal });
       if (value instanceof Response) await readResponse(value);
     })();
-    await unlessAborted(running, signal);
+    await unlessAborted(running.catch(recoverNextJsThrow), signal);
     return { status: "undone" };
   } catch (thrown) {
     const error = toError(thrown);

@@ -31,7 +31,7 @@ export function AgentProvider(props: AgentProviderProps): ReactElement {
   const scope = useMemo(() => {
     const options = { ...latest.current, baseUrl: baseUrl as string, storageKey };
     const client = given ?? dormantClient(options, () => latest.current);
-    return new AgentScope(client, commits.committed);
+    return new AgentScope(client, commits);
   }, [given, baseUrl, storageKey, commits]);
   const { client } = scope;
 

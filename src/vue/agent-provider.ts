@@ -3,6 +3,7 @@ import { AgentScope } from "../bindings/agent-scope.js";
 import type { ProviderOptions } from "../bindings/provider-options.js";
 import { AgentClient } from "../client/agent-client.js";
 import type { AgentClientOptions } from "../client/options.js";
+import { loadingParts } from "./loading-parts.js";
 import { SCOPE } from "./use-scope.js";
 
 export type AgentProviderOptions = ProviderOptions;
@@ -11,10 +12,18 @@ export type AgentProviderOptions = ProviderOptions;
 export const AgentProvider = {
   install(app: App, options: AgentProviderOptions): void {
     const client = options?.client ?? ownClient(app, options as AgentClientOptions);
-    // A render that fails is reported by Vue, and is no failure of the call that led to it.
-    app.provide(SCOPE, new AgentScope(client, () => nextTick().catch(() => {})));
+    app.provide(
+      SCOPE,
+      new AgentScope(client, { committed, loadingParts: () => loadingParts(app) }),
+    );
   },
 };
+
+async function committed(): Promise<boolean> {
+  // A render that fails is reported by Vue, and is no failure of the call that led to it.
+  await nextTick().catch(() => {});
+  return true;
+}
 
 /** A client that lives from the app's mount to its unmount, so on a server it touches nothing. */
 function ownClient(app: App, options: AgentClientOptions): AgentClient {
