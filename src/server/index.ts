@@ -3,6 +3,11 @@ export { AgentError } from "../protocol/errors.js";
 export type { Limits, UserLimits } from "./base/limits.js";
 export type { Logger } from "./base/logger.js";
 export { type AgentServer, createAgentServer } from "./create-agent-server.js";
+export {
+  createRouteHandlers,
+  type RouteHandlers,
+  type RouteOptions,
+} from "./create-route-handlers.js";
 export type { FeedbackEntry } from "./engine/list-feedback.js";
 export type { Authenticate } from "./http/identity.js";
 export type { JwtOptions } from "./http/jwt.js";

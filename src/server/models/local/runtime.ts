@@ -25,7 +25,7 @@ const BINARIES: Record<string, string> = {
 
 /** The app's own node-llama-cpp if it has one, or else a copy installed in the cache folder. */
 export async function loadRuntime(signal: AbortSignal): Promise<LlamaModule> {
-  if (isInstalled()) return import(PACKAGE);
+  if (isInstalled()) return importUnbundled(PACKAGE);
   const binary = BINARIES[`${process.platform}-${process.arch}`];
   if (!binary) throw new SetupError(`On this platform, install ${PACKAGE} beside Pagehand.`);
   const folder = join(cacheFolder(), `${PACKAGE}-${VERSION}-${binary}`);
@@ -34,7 +34,12 @@ export async function loadRuntime(signal: AbortSignal): Promise<LlamaModule> {
     return install(draft, binary, signal);
   };
   await makeOnce(folder, make, signal);
-  return import(pathToFileURL(join(folder, "index.js")).href);
+  return importUnbundled(pathToFileURL(join(folder, "index.js")).href);
+}
+
+/** The comments keep an app's bundler from looking for a package that may not be installed. */
+function importUnbundled(specifier: string): Promise<LlamaModule> {
+  return import(/* webpackIgnore: true */ /* @vite-ignore */ specifier);
 }
 
 function isInstalled(): boolean {
