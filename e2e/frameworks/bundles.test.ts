@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import * as react from "pagehand/react";
@@ -34,6 +36,22 @@ test.each(["pagehand", "pagehand/element"])("%s doesn't bring the inspector", as
   const sources = await sourcesOf(`export * from "${entry}";`);
   expect(sources).toContain("src/client/agent-client.ts");
   expect(sources).not.toContain("src/devtools");
+});
+
+// Vite's production build empties such a module otherwise, and that part of the chat stays blank.
+test("a module that is fetched for what it sets up is among the package's sideEffects", () => {
+  const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+  const fetched = readdirSync(new URL("../../src/element", import.meta.url), { recursive: true })
+    .filter((path) => path.endsWith(".ts"))
+    .flatMap((path) =>
+      Array.from(read(`src/element/${path}`).matchAll(/import\("(\..+?)\.js"\)/g), ([, target]) =>
+        posix.join("element", path, "..", target),
+      ),
+    );
+  const callsAtTopLevel = (name) => /^[\w.]+\(/m.test(read(`src/${name}.ts`));
+  const entries = fetched.filter(callsAtTopLevel).map((name) => `./*/${name}.*`);
+  expect(entries).toContain("./*/element/panel/panel.*");
+  expect(JSON.parse(read("package.json")).sideEffects).toEqual(expect.arrayContaining(entries));
 });
 
 test("both entries export the same names", () => {
