@@ -48,9 +48,7 @@ export class Commits implements Rendering {
     globalThis.addEventListener?.("beforeunload", () => this.#leave(), { signal });
 
     this.#probe.setUrgently(waiter);
-    // In an app's tests, `act` renders no transition until the call that waits here has returned.
-    const isInAct = Reflect.get(globalThis, "IS_REACT_ACT_ENVIRONMENT");
-    if (isInAct || performance.now() < this.#leavingUntil) waiter.abort();
+    if (isInAct() || performance.now() < this.#leavingUntil) waiter.abort();
     for (let lane = 0; lane < TRANSITION_LANES && !signal.aborted; lane++) {
       this.#probe?.setInTransition(waiter);
       // For React, an event ends with the next microtask.
@@ -65,7 +63,8 @@ export class Commits implements Rendering {
   }
 
   loadingParts(): object[] {
-    return this.anchor.current ? suspendedBoundaries(this.anchor.current) : [];
+    const anchor = this.anchor.current;
+    return anchor && !isInAct() ? suspendedBoundaries(anchor) : [];
   }
 
   /** Returns the function that disconnects the probe. */
@@ -93,6 +92,11 @@ export class Commits implements Rendering {
   #releaseAll(): void {
     for (const waiter of this.#waiters) waiter.abort();
   }
+}
+
+/** In an app's tests, `act` renders no transition until the call that waits here has returned. */
+function isInAct(): boolean {
+  return Boolean(Reflect.get(globalThis, "IS_REACT_ACT_ENVIRONMENT"));
 }
 
 /** Only an instance of a class knows its place in React's tree. */

@@ -13,7 +13,7 @@ const LOAD_MS = 10_000;
 /** How long a page may go on registering, a single-page app's new view may take, and a lazy route. */
 const SET_UP_MS = 2_000;
 const NEW_VIEW_MS = 1_500;
-export const ROUTE_MS = 5_000;
+const ROUTE_MS = 5_000;
 
 export interface Registrations {
   /** When a function was last registered, on the `performance` clock. */
