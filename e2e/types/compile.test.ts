@@ -68,7 +68,8 @@ function samples(...languages) {
 }
 
 test("the manual's TypeScript and Vue samples compile", () => {
-  const modules = samples("ts", "tsx");
+  // The Next.js guide's files need Next.js, and `npm run test:package` builds them as an app.
+  const modules = samples("ts", "tsx").filter(([name]) => !name.startsWith("docs-next.md"));
   const components = samples("vue").map(([filename, source]) => {
     const { descriptor, errors } = parse(source, { filename });
     expect(errors).toEqual([]);
