@@ -13,12 +13,11 @@ import { frame } from "./frame.js";
 import { frameStyles } from "./frame-styles.js";
 import { Translator } from "./languages/translator.js";
 import { LazyParts } from "./lazy-parts.js";
-import { FocusKeeper } from "./page/focus-keeper.js";
 import { Handover } from "./page/handover.js";
 import { keepKeysInside } from "./page/keys.js";
 import { Layer } from "./page/layer.js";
+import { LazyInteraction } from "./page/lazy-interaction.js";
 import { MorphGuard } from "./page/morph-guard.js";
-import { ignoreSecondPresses } from "./page/second-presses.js";
 import type { Strings } from "./strings.js";
 import { baseStyles } from "./styles.js";
 
@@ -63,7 +62,7 @@ export class AgentElement extends LitElement {
   readonly #translator = new Translator(this);
   readonly #parts = new LazyParts(this);
   readonly #layer = new Layer(this);
-  readonly #focus = new FocusKeeper(this, () => this.#chat);
+  readonly #interaction = new LazyInteraction(this, () => this.#chat);
   readonly #flags = { inline: false, open: false };
   #suggestions: readonly string[] = [];
   #view: View | undefined;
@@ -160,7 +159,7 @@ export class AgentElement extends LitElement {
   }
 
   override focus(): void {
-    this.#focus.moveIn();
+    void this.#interaction.load().then((focus) => focus?.moveIn());
   }
 
   override connectedCallback(): void {
@@ -174,7 +173,6 @@ export class AgentElement extends LitElement {
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
     const root = super.createRenderRoot() as ShadowRoot;
     keepKeysInside(root);
-    ignoreSecondPresses(root);
     return root;
   }
 

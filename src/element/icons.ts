@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 
-const PATHS = {
+/** Those that an empty chat can show. The parts that load later take theirs from `all-icons.ts`. */
+export const FIRST_PATHS = {
   spark:
     "M11 4c.7 5.2 2.8 7.3 8 8-5.2.7-7.3 2.8-8 8-.7-5.2-2.8-7.3-8-8 5.2-.7 7.3-2.8 8-8ZM19 3v4M17 5h4",
   close: "m6 6 12 12M18 6 6 18",
@@ -8,23 +9,12 @@ const PATHS = {
   clock: "M12 8v4l3 2M12 3.5a8.5 8.5 0 1 0 .01 0",
   back: "m14 6-6 6 6 6",
   up: "M12 19V5M6 11l6-6 6 6",
-  down: "M12 5v14M6 13l6 6 6-6",
   stop: "M8 8h8v8H8z",
-  check: "m5 13 4.5 4.5L19 7",
-  alert: "M12 8v4.5M12 16v.01M12 3a9 9 0 1 0 .01 0",
-  ban: "m6 6 12 12M12 3.5a8.5 8.5 0 1 0 .01 0",
   spinner: "M12 4a8 8 0 1 0 8 8",
-  chevron: "m7 10 5 5 5-5",
-  shield: "M12 3 5 6v6c0 4 3 7.5 7 9 4-1.5 7-5 7-9V6ZM12 8v4M12 15.5v.01",
-  help: "M9.5 9.5a2.5 2.5 0 1 1 3.6 2.2c-.7.4-1.1.9-1.1 1.6M12 16.5v.01M12 3a9 9 0 1 0 .01 0",
-  pencil: "m4 20 1-4.5L16.5 4 20 7.5 8.5 19ZM14 6.5l3.5 3.5",
-  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 };
 
-export type IconName = keyof typeof PATHS;
-
-export function icon(name: IconName): TemplateResult {
-  return pathIcon(name, PATHS[name]);
+export function icon(name: keyof typeof FIRST_PATHS): TemplateResult {
+  return pathIcon(name, FIRST_PATHS[name]);
 }
 
 /** For a part that brings its own icons, so that they load with it. */
@@ -33,7 +23,7 @@ export function pathIcon(name: string, path: string): TemplateResult {
 }
 
 export interface IconButton {
-  icon: IconName;
+  icon: TemplateResult;
   part: string;
   label: string;
   onClick(): void;
@@ -44,5 +34,5 @@ export interface IconButton {
 export function iconButton(button: IconButton): TemplateResult {
   const { part, label, activity, onClick } = button;
   return html`<button class="icon" part=${part} aria-label=${label} title=${label}
-    data-activity=${activity ?? nothing} @click=${onClick}>${icon(button.icon)}</button>`;
+    data-activity=${activity ?? nothing} @click=${onClick}>${button.icon}</button>`;
 }

@@ -3,7 +3,6 @@ import type { PartName, Parts } from "./placeholder.js";
 
 /** Each module defines its own tags. */
 const MODULES: Record<PartName, () => Promise<unknown>> = {
-  panel: () => import("./panel/panel.js"),
   conversation: () => import("./conversation/conversation-parts.js"),
   asking: () => import("./asking/index.js"),
   history: () => import("./history/history-list.js"),

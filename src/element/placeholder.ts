@@ -3,7 +3,7 @@ import type { View } from "./chat-part.js";
 import { icon } from "./icons.js";
 import type { Layer } from "./page/layer.js";
 
-export type PartName = "panel" | "conversation" | "asking" | "history";
+export type PartName = "conversation" | "asking" | "history";
 
 /** The parts of the chat that are fetched on first use. */
 export interface Parts {

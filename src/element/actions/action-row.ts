@@ -1,9 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Message } from "../../client/snapshot.js";
 import type { Feedback, StandingAction } from "../../protocol/message-actions.js";
+import { icon } from "../all-icons.js";
 import { plainName } from "../conversation/plain-words.js";
-import { icon, pathIcon } from "../icons.js";
-import { disabledAtFirst } from "../page/second-presses.js";
+import { pathIcon } from "../icons.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import type { Translate } from "../strings.js";
 
 const THUMB =

@@ -1,7 +1,7 @@
 import { type CSSResult, css, html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { isComposing } from "../page/keys.js";
-import { disabledAtFirst } from "../page/second-presses.js";
 import type { Translate } from "../strings.js";
 
 export interface TextEditor {

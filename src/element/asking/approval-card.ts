@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { isObject, type Json } from "../../base/json.js";
 import type { Approval } from "../../client/snapshot.js";
+import { icon } from "../all-icons.js";
 import { draftId } from "../conversation/form-drafts.js";
 import { hasContent, plainName, revealHidden, valueRows } from "../conversation/plain-words.js";
-import { icon } from "../icons.js";
-import { disabledAtFirst } from "../page/second-presses.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { type CardState, formIn } from "./card.js";
 
 export interface ApprovalAnswer {

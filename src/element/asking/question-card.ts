@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Json } from "../../base/json.js";
 import type { Question } from "../../client/snapshot.js";
+import { icon } from "../all-icons.js";
 import { revealHidden } from "../conversation/plain-words.js";
-import { icon } from "../icons.js";
 import type { CardState } from "./card.js";
 import { questionControls } from "./question-controls.js";
 

@@ -5,7 +5,7 @@ import type { Question } from "../../client/snapshot.js";
 import type { JsonSchema } from "../../protocol/catalog.js";
 import { draftId } from "../conversation/form-drafts.js";
 import { revealHidden } from "../conversation/plain-words.js";
-import { disabledAtFirst } from "../page/second-presses.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { type CardState, formIn } from "./card.js";
 
 /** How a question is answered other than by a message: buttons for one choice, and else a form. */

@@ -3,7 +3,7 @@ import { guard } from "lit/directives/guard.js";
 import { isObject, type Json } from "../../base/json.js";
 import type { CallView } from "../../functions/call-view.js";
 import type { UndoOutcome } from "../../protocol/undo.js";
-import { icon } from "../icons.js";
+import { icon } from "../all-icons.js";
 import type { Strings, Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";
 import { pastQuestion } from "./past-question.js";

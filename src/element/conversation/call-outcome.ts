@@ -1,6 +1,6 @@
 import { type CallStatus, type CallView, isFinished } from "../../functions/call-view.js";
 import { type Effect, effectOf } from "../../protocol/outcome.js";
-import type { IconName } from "../icons.js";
+import type { IconName } from "../all-icons.js";
 import type { Strings, Translate } from "../strings.js";
 
 const ICONS: Record<CallStatus, IconName> = {

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { ErrorType } from "../../protocol/errors.js";
+import { icon } from "../all-icons.js";
 import { FILE_ERRORS } from "../files/file-errors.js";
-import { icon } from "../icons.js";
-import { disabledAtFirst } from "../page/second-presses.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import type { Strings, Translate } from "../strings.js";
 
 /** An `AgentError`, or any other error. */

@@ -1,5 +1,5 @@
 import { type CSSResult, css, html, nothing, type TemplateResult } from "lit";
-import { icon } from "../icons.js";
+import { icon } from "../all-icons.js";
 import type { Translate } from "../strings.js";
 import { markdown } from "./markdown.js";
 

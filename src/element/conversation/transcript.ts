@@ -3,6 +3,7 @@ import { guard } from "lit/directives/guard.js";
 import type { Message } from "../../client/snapshot.js";
 import { MessageActions } from "../actions/message-actions.js";
 import { actionStyles } from "../actions/styles.js";
+import { icon } from "../all-icons.js";
 import { ChatPart } from "../chat-part.js";
 import { iconButton } from "../icons.js";
 import { followLink } from "../page/follow-link.js";
@@ -67,7 +68,7 @@ export class Transcript extends ChatPart {
     const { messages } = snapshot;
     const earlier = html`<button class="plain" part="earlier" @click=${this.#showEarlier}>${t("earlier")}</button>`;
     const latest = iconButton({
-      icon: "down",
+      icon: icon("down"),
       part: "latest",
       label: t("latest"),
       onClick: () => this.#follower.follow(),

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { type IconName, icon } from "../all-icons.js";
 import type { View } from "../chat-part.js";
-import { type IconName, icon } from "../icons.js";
-import { disabledAtFirst } from "../page/second-presses.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 
 /** Says why a turn isn't moving on here: it is another tab's, or the answer is slow to come. */
 export function turnNotice({ chat, snapshot, t }: View): unknown {

@@ -8,11 +8,12 @@ import {
 } from "lit";
 import type { CallView } from "../../functions/call-view.js";
 import type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "../../protocol/undo.js";
+import { icon } from "../all-icons.js";
 import { ChatPart, defineTag } from "../chat-part.js";
-import { icon, pathIcon } from "../icons.js";
+import { pathIcon } from "../icons.js";
 import { english } from "../languages/english.js";
 import { addEnglish } from "../languages/translator.js";
-import { disabledAtFirst } from "../page/second-presses.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import type { Strings, Translate } from "../strings.js";
 import { isForPeople } from "./call-outcome.js";
 import { plainName, summarize } from "./plain-words.js";

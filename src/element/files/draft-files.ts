@@ -1,8 +1,9 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Attachment } from "../../client/snapshot.js";
+import { icon } from "../all-icons.js";
 import { ChatPart } from "../chat-part.js";
-import { icon, iconButton } from "../icons.js";
+import { iconButton } from "../icons.js";
 import { attachmentProblem, fileIcon, fileLabel, formatSize } from "./file-words.js";
 import { Previews } from "./previews.js";
 import { fileStyles } from "./styles.js";
@@ -41,7 +42,7 @@ export class DraftFiles extends ChatPart {
     const url = this.#previews.url(id);
     const symbol = status === "failed" ? icon("alert") : fileIcon();
     const remove = iconButton({
-      icon: "close",
+      icon: icon("close"),
       part: "remove-attachment",
       label: t("removeNamed", { name }),
       onClick: () => chat.act((client) => client.removeAttachment(id)),

@@ -8,8 +8,9 @@ import {
 import { repeat } from "lit/directives/repeat.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import type { FilePart, UnsavedFile } from "../../protocol/files.js";
+import { icon } from "../all-icons.js";
 import { ChatPart } from "../chat-part.js";
-import { icon, pathIcon } from "../icons.js";
+import { pathIcon } from "../icons.js";
 import type { Translate } from "../strings.js";
 import { fileIcon, fileLabel, formatSize } from "./file-words.js";
 import { Previews } from "./previews.js";

@@ -4,13 +4,14 @@ import { toError } from "../../base/to-error.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import type { Conversation } from "../../protocol/wire.js";
 import { focusEditor, textEditor, textEditorStyles } from "../actions/text-editor.js";
+import { icon } from "../all-icons.js";
 import { ChatPart, defineTag } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
 import { errorStyles } from "../conversation/error-styles.js";
-import { icon, iconButton } from "../icons.js";
+import { iconButton } from "../icons.js";
 import { english } from "../languages/english.js";
 import { addEnglish } from "../languages/translator.js";
-import { disabledAtFirst } from "../page/second-presses.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { historyStyles } from "./styles.js";
 
 const PAGE = 50;
@@ -73,13 +74,13 @@ export class HistoryList extends ChatPart {
       ? html`<span class="activity ${status}">${t(status)}</span>`
       : html`<time datetime=${updatedAt}>${formatTime(new Date(updatedAt), language)}</time>`;
     const rename = iconButton({
-      icon: "pencil",
+      icon: icon("pencil"),
       part: "rename",
       label: t("renameNamed", { title }),
       onClick: () => this.#setTitleDraft(id, title),
     });
     const trash = iconButton({
-      icon: "trash",
+      icon: icon("trash"),
       part: "delete",
       label: t("deleteNamed", { title }),
       onClick: () => this.#setDeleting(id, "[data-cancel]"),

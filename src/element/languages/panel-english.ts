@@ -1,8 +1,9 @@
-import { launcherEnglish } from "./launcher-english.js";
-
 /** The texts that can show while the panel has no conversation, history or file to draw. */
 export const panelEnglish = {
-  ...launcherEnglish,
+  title: "Assistant",
+  open: "Open {title}",
+  loading: "Loading…",
+  loadFailed: "The chat couldn't load. Reload the page to try again.",
   close: "Close",
   newChat: "New chat",
   history: "History",

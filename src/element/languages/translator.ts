@@ -1,9 +1,9 @@
 import type { ReactiveController, ReactiveElement } from "lit";
 import type { PluralText, Strings, Translate } from "../strings.js";
 import { LANGUAGES, type Language } from "./languages.js";
-import { launcherEnglish } from "./launcher-english.js";
+import { panelEnglish } from "./panel-english.js";
 
-const english = { ...launcherEnglish } as Strings;
+const english = { ...panelEnglish } as Strings;
 
 /** The rest of English comes with the parts of the chat that show it. */
 export function addEnglish(strings: Partial<Strings>): void {

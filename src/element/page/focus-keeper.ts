@@ -31,6 +31,9 @@ export class FocusKeeper implements ReactiveController {
     document.addEventListener("keydown", (event) => this.#onKeyDown(event), options);
     const changes = { subtree: true, childList: true, attributeFilter: ["hidden", "disabled"] };
     this.#observer.observe(root, changes);
+    // This class is fetched on first use, so the focus may have come, or been dropped, before it listened.
+    if (this.#host.matches(":focus-within")) this.#setHasFocus(true);
+    else this.#recover();
   }
 
   hostDisconnected(): void {

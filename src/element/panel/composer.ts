@@ -3,8 +3,8 @@ import type { Snapshot } from "../../client/snapshot.js";
 import { ChatPart } from "../chat-part.js";
 import { loadFileParts } from "../files/load-file-parts.js";
 import { icon, pathIcon } from "../icons.js";
+import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { isComposing } from "../page/keys.js";
-import { disabledAtFirst } from "../page/second-presses.js";
 import { composerStyles } from "./composer-styles.js";
 
 const PAPERCLIP =

@@ -13,26 +13,26 @@ export function header({ chat, snapshot, t, title }: View): TemplateResult {
   const activity = backgroundActivity(snapshot);
   const avatar = html`<span part="avatar">${icon("spark")}</span>`;
   const back = iconButton({
-    icon: "back",
+    icon: icon("back"),
     part: "back",
     label: t("back"),
     onClick: () => chat.show("chat"),
   });
   const newChat = iconButton({
-    icon: "plus",
+    icon: icon("plus"),
     part: "new",
     label: t("newChat"),
     onClick: () => chat.act((client) => client.newConversation()),
   });
   const history = iconButton({
-    icon: "clock",
+    icon: icon("clock"),
     part: "history",
     label: t(activity ? HISTORY_LABELS[activity] : "history"),
     activity,
     onClick: () => chat.show("history"),
   });
   const close = iconButton({
-    icon: "close",
+    icon: icon("close"),
     part: "close",
     label: t("close"),
     onClick: () => chat.host.toggle(false),

@@ -5,13 +5,10 @@ import {
   type PropertyDeclarations,
   type TemplateResult,
 } from "lit";
-import { ChatPart, defineTag, type View } from "../chat-part.js";
+import { ChatPart, type View } from "../chat-part.js";
 import { acceptDrops } from "../files/file-drop.js";
 import { icon } from "../icons.js";
-import { panelEnglish } from "../languages/panel-english.js";
-import { addEnglish } from "../languages/translator.js";
 import { type Frame, loading, placeholder } from "../placeholder.js";
-import { Composer } from "./composer.js";
 import { header } from "./header.js";
 import { panelStyles } from "./styles.js";
 import { welcome } from "./welcome.js";
@@ -43,10 +40,6 @@ export class Panel extends ChatPart {
       </div>`;
   }
 }
-
-addEnglish(panelEnglish);
-defineTag("pagehand-composer", Composer);
-defineTag("pagehand-panel", Panel);
 
 function conversation(view: View, props: Frame): TemplateResult {
   const { messages, approvals, error, status } = view.snapshot;
