@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildSandbox } from "./build-sandbox.js";
+import { compactStyles } from "./compact-styles.js";
 import { licenceNotices } from "./licence-notices.js";
 import { loadedAfter } from "./loaded-after.js";
 import { markdownStandIns } from "./markdown-stand-ins.js";
@@ -20,7 +21,7 @@ await build({
       (file) => file.endsWith(".ts") && !/\.(test|d)\.ts$|^sandbox.(guest|worker)[\\/]/.test(file),
     )
     .map((file) => `src/${file}`),
-  plugins: [loadedAfter],
+  plugins: [compactStyles, loadedAfter],
   outbase: "src",
   outdir: "dist",
   format: "esm",
@@ -42,7 +43,7 @@ await build({
 
 // What the server hands to pages that have no build step.
 const { metafile } = await build({
-  plugins: [loadedAfter, markdownStandIns],
+  plugins: [compactStyles, loadedAfter, markdownStandIns],
   metafile: true,
   entryPoints: { pagehand: "src/element/standalone.ts", "pagehand-zod": "src/element/zod.ts" },
   outdir: "dist/browser",
