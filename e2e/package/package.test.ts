@@ -72,7 +72,8 @@ const app = (schema) => `document.querySelector("rtc-agent").agentConfig = {
 };`;
 
 const BUNDLERS = {
-  Vite: (folder) => run(folder, tool("vite"), "build"),
+  // Vitest sets NODE_ENV to "test", under which Vite would make a development build.
+  Vite: (folder) => run(folder, "env", "NODE_ENV=production", tool("vite"), "build"),
   esbuild: (folder) =>
     run(folder, tool("esbuild"), "src/index.js", "--bundle", "--outfile=dist/main.js"),
   webpack: (folder) =>
@@ -121,7 +122,7 @@ test("every link in the package's docs leads to a file that it has", () => {
 
 describe("a production build with React and Vue", () => {
   const APP = {
-    "index.html": `<!doctype html><div id="vue"></div><div id="react"></div><script type="module" src="/main.js"></script>`,
+    "index.html": `<!doctype html><link rel="icon" href="data:,"><div id="vue"></div><div id="react"></div><script type="module" src="/main.js"></script>`,
     "main.js": `
       import * as forReact from "pagehand/react";
       import * as forVue from "pagehand/vue";
@@ -152,8 +153,9 @@ describe("a production build with React and Vue", () => {
   }
 
   test("shows both chats after the README's install", async () => {
-    const { page } = await open(frameworksApp);
+    const { page, errors } = await open(frameworksApp);
     for (const id of ["#react", "#vue"]) await page.locator(id).getByRole("textbox").waitFor();
+    expect(errors).toEqual([]);
   });
 
   test("names the second copy of each if the package is only a link", async () => {
@@ -163,8 +165,10 @@ describe("a production build with React and Vue", () => {
     for (const name of FRAMEWORKS)
       symlinkSync(join(frameworksApp, "node_modules", name), join(folder, "node_modules", name));
     const { errors } = await open(folder);
-    await expect.poll(() => errors.join(), { timeout: 20_000 }).toContain("copy of React");
-    expect(errors.join()).toContain("copy of Vue");
+    await expect
+      .poll(() => errors.join(), { timeout: 20_000 })
+      .toContain("different copy of React");
+    expect(errors.join()).toContain("different copy of Vue");
   });
 });
 

@@ -1,4 +1,4 @@
-import { type App, nextTick } from "vue";
+import { type App, hasInjectionContext, nextTick } from "vue";
 import { AgentScope } from "../bindings/agent-scope.js";
 import type { ProviderOptions } from "../bindings/provider-options.js";
 import { AgentClient } from "../client/agent-client.js";
@@ -8,9 +8,14 @@ import { SCOPE } from "./use-scope.js";
 
 export type AgentProviderOptions = ProviderOptions;
 
+const SECOND_COPY =
+  'Pagehand has a different copy of Vue than the app, as when it is installed as a link to a folder. Install the tarball that "npm pack" makes of that folder, or in Vite set resolve.dedupe to ["vue"].';
+
 /** The plugin: `app.use(AgentProvider, { baseUrl })`, or `app.use(AgentProvider, { client })`. */
 export const AgentProvider = {
   install(app: App, options: AgentProviderOptions): void {
+    // Only the app's own copy of Vue knows its context. Another's refs would never redraw the app.
+    if (!app.runWithContext(hasInjectionContext)) console.error(SECOND_COPY);
     const client = options?.client ?? ownClient(app, options as AgentClientOptions);
     app.provide(
       SCOPE,

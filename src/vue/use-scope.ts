@@ -8,7 +8,7 @@ export function useScope(): AgentScope {
   const scope = inject(SCOPE, undefined);
   if (!scope) {
     throw new Error(
-      "Pagehand's composables and <AgentChat> work in a component's setup, after app.use(AgentProvider, options). If you do that, look for a second copy of Vue, as when Pagehand is installed as a link to a folder.",
+      "Pagehand's composables and <AgentChat> work in a component's setup, after app.use(AgentProvider, options).",
     );
   }
   return scope;
