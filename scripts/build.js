@@ -62,4 +62,6 @@ if (!quick) {
     stdio: "inherit",
   });
   for (const folder of ["guest", "worker"]) rmSync(`dist/sandbox/${folder}`, { recursive: true });
+  // They are inside the bundled parser. On their own they would import a package that apps lack.
+  for (const type of ["js", "d.ts"]) rmSync(`dist/element/markdown/stand-ins.${type}`);
 }
