@@ -6,11 +6,16 @@ import { posix, relative, sep } from "node:path";
 
 /** For each module in `src/` that is loaded on use: the module that it needs, or that is there by then. */
 const LOADED_AFTER = {
-  "client/runtime": "client/agent-client",
-  "client/calls/script-work": "client/runtime",
-  "client/files/file-work": "client/runtime",
-  "client/session/message-requests": "client/runtime",
-  "client/undo/undo-call": "client/runtime",
+  "client/parts/runtime": "client/agent-client",
+  "client/page/load-scenarios": "client/agent-client",
+  "client/parts/files": "client/parts/runtime",
+  "client/parts/message-actions": "client/parts/runtime",
+  "client/undo/undo-store": "client/parts/runtime",
+  "client/parts/validation": "client/parts/runtime",
+  "client/undo/undo-call": "client/parts/validation",
+  "client/parts/asking": "client/parts/validation",
+  "client/parts/direct-calls": "client/parts/asking",
+  "client/parts/scripts": "client/parts/asking",
   "element/page/interaction": "element/define",
   "element/files/file-parts": "element/define",
   "element/conversation/conversation-parts": "element/define",

@@ -19,10 +19,8 @@ import type { UndoOutcome } from "../protocol/undo.js";
 import type { Conversation } from "../protocol/wire.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
-import { loadFileWork, tendFiles } from "./files/load-file-work.js";
+import { tendFiles } from "./files/tend-files.js";
 import { resolveBaseUrl } from "./http/base-url.js";
-import { unreachable } from "./http/unreachable.js";
-import { runtimeFor } from "./load-runtime.js";
 import type { AgentClientOptions } from "./options.js";
 import {
   type Navigate,
@@ -37,6 +35,7 @@ import {
   pageStateContext,
   pageStateFunction,
 } from "./page/page-state-function.js";
+import { PARTS } from "./parts.js";
 import type { App } from "./services.js";
 import { Session } from "./session/session.js";
 import { takeSnapshot } from "./session/take-snapshot.js";
@@ -66,7 +65,13 @@ export class AgentClient {
       onChange: () => events.emit("functions:change", undefined),
       warn,
     });
-    this.#app = { events, declarations, warn, changed: () => this.#store.invalidate() };
+    this.#app = {
+      events,
+      declarations,
+      parts: PARTS,
+      warn,
+      changed: () => this.#store.invalidate(),
+    };
     declarations.addRegistry(this.#flat);
     if (options.registry) declarations.addRegistry(options.registry);
     this.#session = new Session({ ...options, baseUrl }, this.#app);
@@ -134,9 +139,11 @@ export class AgentClient {
   addScenarios(folderUrl: string): () => void {
     const { declarations, warn } = this.#app;
     return declarations.addScenarios(
-      import("./page/load-scenarios.js").then(({ loadScenarios }) =>
-        loadScenarios(folderUrl, (message) => warn("scenarios_failed", message)),
-      ),
+      PARTS.scenarios
+        .load()
+        .then(({ loadScenarios }) =>
+          loadScenarios(folderUrl, (message) => warn("scenarios_failed", message)),
+        ),
     );
   }
 
@@ -195,7 +202,8 @@ export class AgentClient {
     if (!services.files.draft.some((file) => file.id === id)) return;
     services.files.takeFromDraft([{ id }]);
     // If this fails, the server drops the file by itself after a day.
-    loadFileWork(services)
+    PARTS.files
+      .load()
       .then((work) => work.discardFile(services, id))
       .catch(() => {});
   }
@@ -203,7 +211,7 @@ export class AgentClient {
   /** A file that the user attached or a function returned. It rejects for anyone else's. */
   async getAttachment(id: string): Promise<File> {
     const { services, signal } = this.#session;
-    return (await loadFileWork(services)).readFile(services, id, signal);
+    return (await PARTS.files.loadFor(services)).readFile(services, id, signal);
   }
 
   /** Continues the failed turn from its last step. Neither the message nor a finished call is repeated. */
@@ -224,18 +232,19 @@ export class AgentClient {
   /** Rates an answer, in place of any earlier feedback. `null` takes that back. */
   async sendFeedback(messageId: string, feedback: Feedback | null): Promise<void> {
     const session = this.#start();
-    await (await this.#messageRequests()).sendFeedback(session, messageId, feedback);
+    await (await PARTS.messageActions.loadFor(session.services)).sendFeedback(
+      session,
+      messageId,
+      feedback,
+    );
   }
 
   /** Takes a call back with its function's `undo`, or a script's calls, last first. Each at most once. */
   async undo(invocationId: string): Promise<UndoOutcome> {
     const site = this.#start().undoSite(invocationId);
-    return import("./undo/undo-call.js").then(
+    return PARTS.undo.loadFor(site.services).then(
       ({ undoCall }) => undoCall(site),
-      (cause) => {
-        const { code, message } = unreachable(site.services.options.baseUrl, cause);
-        return { status: "error", code, error: message };
-      },
+      ({ code, message }) => ({ status: "error", code, error: message }),
     );
   }
 
@@ -328,7 +337,7 @@ export class AgentClient {
   /** Rejects, and changes nothing, if the conversation can't be loaded. */
   async openConversation(id: string): Promise<void> {
     const { conversation, services } = this.#start();
-    const { fetchTurns, mergeTurns } = await runtimeFor(services);
+    const { fetchTurns, mergeTurns } = await PARTS.runtime.loadFor(services);
     const turns = await fetchTurns(services, id);
     conversation.select(id);
     mergeTurns(services, turns);
@@ -339,24 +348,26 @@ export class AgentClient {
   /** The most recently used first, a page at a time. */
   async getConversations(page: { limit?: number; offset?: number } = {}): Promise<Conversation[]> {
     const { services } = this.#session;
-    return (await runtimeFor(services)).listConversations(services, page);
+    return (await PARTS.runtime.loadFor(services)).listConversations(services, page);
   }
 
   async getMessages(conversationId: string): Promise<Message[]> {
     const { services } = this.#session;
-    const { fetchTurns, fromServer } = await runtimeFor(services);
-    return (await fetchTurns(services, conversationId)).map(fromServer).flatMap(toMessages);
+    const { fetchTurns, fromServer } = await PARTS.runtime.loadFor(services);
+    return (await fetchTurns(services, conversationId))
+      .map(fromServer)
+      .flatMap((turn) => toMessages(turn, PARTS));
   }
 
   async renameConversation(id: string, title: string): Promise<Conversation> {
     const { services } = this.#session;
-    return (await this.#messageRequests()).renameConversation(services, id, title);
+    return (await PARTS.messageActions.loadFor(services)).renameConversation(services, id, title);
   }
 
   async deleteConversation(id: string): Promise<void> {
     const { chat, conversation, services, otherTabs } = this.#start();
     await chat.stopAllIn(id);
-    await (await runtimeFor(services)).deleteConversation(services, id);
+    await (await PARTS.runtime.loadFor(services)).deleteConversation(services, id);
     if (id === conversation.id) conversation.select(undefined);
     otherTabs.tellChange(id);
   }
@@ -400,13 +411,6 @@ export class AgentClient {
     return this.#session;
   }
 
-  #messageRequests(): Promise<typeof import("./session/message-requests.js")> {
-    const { baseUrl } = this.#session.services.options;
-    return import("./session/message-requests.js").catch((cause) =>
-      Promise.reject(unreachable(baseUrl, cause)),
-    );
-  }
-
   #resumeAfterLoad(): void {
     const session = this.#session;
     if (!inBrowser() || session.services.options.autoResume === false) return;
@@ -428,6 +432,11 @@ export class AgentClient {
       conversationId: conversation.id,
     };
     const signals = [this.#session.signal, ...(signal ? [signal] : [])];
-    return (await runtimeFor(services)).invokeAlone(services, invocation, signals, registry);
+    return (await PARTS.directCalls.loadFor(services)).invokeAlone(
+      services,
+      invocation,
+      signals,
+      registry,
+    );
   }
 }

@@ -1,7 +1,9 @@
 import { Registry, type RegistryConfig } from "../functions/registry.js";
-import { loadRuntime } from "./load-runtime.js";
+import { PARTS } from "./parts.js";
 
 /** Makes a registry, which takes effect once it is given to a client or an element. */
 export function defineRegistry(config: RegistryConfig): Registry {
-  return new Registry(config, async (...call) => (await loadRuntime()).runDetached(...call));
+  return new Registry(config, async (...call) =>
+    (await PARTS.directCalls.load()).runDetached(...call),
+  );
 }

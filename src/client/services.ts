@@ -12,10 +12,13 @@ import type { TabMemory } from "./tab/tab-memory.js";
 import type { TurnStore } from "./turn/turn-store.js";
 import type { KeptInMemory } from "./undo/kept-call.js";
 
+export type Parts = typeof import("./parts.js").PARTS;
+
 /** What the app has set up on a client. It stays when the client switches to another server. */
 export interface App {
   events: Emitter<ClientEvents>;
   declarations: PageDeclarations;
+  parts: Parts;
   warn(code: string, message: string): void;
   /** Tells subscribers that the snapshot is out of date. */
   changed(): void;

@@ -1,6 +1,7 @@
 import type { Json } from "../base/json.js";
 import { toError } from "../base/to-error.js";
 import { childController, unlessAborted } from "../base/waiting.js";
+import { AgentError } from "../protocol/errors.js";
 import { LONGEST_TIMER_MS } from "../protocol/limits.js";
 import { cancelled, failed, interrupted, notStarted, type Outcome } from "../protocol/outcome.js";
 import type { CallContext } from "./agent-function.js";
@@ -10,7 +11,7 @@ import { recoverNextJsThrow } from "./next-js-throws.js";
 import { readResponse } from "./read-response.js";
 import { type ReturnOptions, returnedOutcome } from "./returned-outcome.js";
 import { copyParams, type UndoInput } from "./undo-input.js";
-import { validateArguments } from "./validate-arguments.js";
+import type { Validation } from "./validate-arguments.js";
 
 /** What the pipeline needs from whoever makes a call: a turn, a script, the inspector or the server. */
 export interface CallSite extends Pick<ReturnOptions, "saveFile"> {
@@ -22,6 +23,8 @@ export interface CallSite extends Pick<ReturnOptions, "saveFile"> {
   find(name: string): CompiledFunction | undefined;
   /** The names that exist, for the error when `find` has none. */
   names(): string[];
+  /** As `validateArguments`, which a page fetches only for a call that needs all of it. */
+  validate(fn: CompiledFunction, args: Json): Promise<Validation>;
   /** Waits for a person if one is needed. It is asked again if what they approved has changed. */
   approve(review: Review): Promise<Verdict>;
   /** The last gate before anything takes effect. Returns the outcome of a call that may not start. */
@@ -95,7 +98,9 @@ export async function runCall(name: string, args: Json, site: CallSite): Promise
     }
     return call;
   } catch (error) {
-    return signal.aborted ? { outcome: notStarted() } : fromThrow(error);
+    if (signal.aborted) return { outcome: notStarted() };
+    const lacksCode = error instanceof AgentError && error.code === "load_failed";
+    return lacksCode ? { outcome: failed(error.code, error.message) } : fromThrow(error);
   }
 }
 
@@ -121,11 +126,11 @@ export interface CheckedCall {
 export async function checkCall(
   name: string,
   args: Json,
-  site: Pick<CallSite, "find" | "names">,
+  site: Pick<CallSite, "find" | "names" | "validate">,
 ): Promise<CheckedCall | CallResult> {
   const fn = site.find(name);
   if (!fn) return { outcome: unknownFunction(name, site.names()) };
-  const validation = await validateArguments(fn, args);
+  const validation = await site.validate(fn, args);
   if ("params" in validation) return { fn, args, params: validation.params };
   const problems = validation.problems.slice(0, 20).join("; ");
   return { outcome: failed("invalid_arguments", `Invalid arguments for "${name}": ${problems}`) };

@@ -3,16 +3,16 @@ import type { Registry } from "../../functions/registry.js";
 import { type CallResult, type CallSite, runCall } from "../../functions/run-call.js";
 import { DEFAULT_HANDLER_MS } from "../../protocol/limits.js";
 import { interrupted } from "../../protocol/outcome.js";
-import { resultEvent } from "../events.js";
-import { attachmentGetter, holdLooseFile } from "../files/call-files.js";
+import type { WireCall } from "../../protocol/wire.js";
+import { attachmentGetter } from "../files/call-files.js";
 import type { Services } from "../services.js";
 import type { Invocation } from "../snapshot.js";
-import { CallQuestion, toVerdict } from "./call-question.js";
+import type { TurnIdentity } from "../turn/turn-record.js";
 
 export interface InvokeOptions
   extends Pick<
     CallSite,
-    "approve" | "begin" | "onStart" | "onProgress" | "saveFile" | "isInScript"
+    "validate" | "approve" | "begin" | "onStart" | "onProgress" | "saveFile" | "isInScript"
   > {
   signal: AbortSignal;
   registry?: Registry;
@@ -55,31 +55,11 @@ export async function invoke(
   return wasCutOff ? { outcome: interrupted() } : result;
 }
 
-/** A call from outside any turn: the app's own, the inspector's or a browser agent's. */
-export async function invokeAlone(
-  services: Services,
-  invocation: Invocation,
-  signals: AbortSignal[],
-  registry?: Registry,
-): Promise<CallResult> {
-  const call = new AbortController();
-  const { signal } = call;
-  const abort = (): void => call.abort(signals.find(({ aborted }) => aborted)?.reason);
-  for (const source of signals) source.addEventListener("abort", abort);
-  if (signals.some(({ aborted }) => aborted)) abort();
-
-  const question = new CallQuestion(services, invocation, {
-    signal,
-    find: lookUp(services, registry).find,
-  });
-  const result = await invoke(services, invocation, {
-    signal,
-    registry,
-    saveFile: (blob) => holdLooseFile(services, blob),
-    approve: async (review) => toVerdict(await question.decide(review), review),
-  });
-  for (const source of signals) source.removeEventListener("abort", abort);
-  const { invocationId, functionName } = invocation;
-  services.events.emit("function:result", resultEvent(invocationId, functionName, result.outcome));
-  return result;
+export function invocationOf({ conversationId }: TurnIdentity, call: WireCall): Invocation {
+  return {
+    invocationId: call.id,
+    functionName: call.name,
+    arguments: call.arguments,
+    conversationId,
+  };
 }

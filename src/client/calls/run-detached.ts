@@ -3,6 +3,7 @@ import { randomId } from "../../base/random-id.js";
 import type { HandlerContext } from "../../functions/agent-function.js";
 import type { Registry } from "../../functions/registry.js";
 import { type CallResult, runCall } from "../../functions/run-call.js";
+import { validateArguments } from "../../functions/validate-arguments.js";
 import { invalidRequest } from "../../protocol/errors.js";
 import { DEFAULT_HANDLER_MS } from "../../protocol/limits.js";
 import { cancelled } from "../../protocol/outcome.js";
@@ -25,6 +26,7 @@ export function runDetached(path: string, args: Json, registry: Registry): Promi
     handlerMs: DEFAULT_HANDLER_MS,
     find: (name) => registry.find(name),
     names: () => registry.listFunctions().map(({ name }) => name),
+    validate: validateArguments,
     approve: async ({ required }) => (required ? refusal : undefined),
     onHookError: console.error,
   });

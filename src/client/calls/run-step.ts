@@ -1,30 +1,21 @@
 import { childController, pause } from "../../base/waiting.js";
-import { type CallResult, checkCall, type Review, reviewCall } from "../../functions/run-call.js";
+import type { CallResult } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
 import { undoInputOf, undoKey } from "../../functions/undo-input.js";
 import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
-import { declined, interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
-import type { QuestionBody } from "../../protocol/questions.js";
+import { failed, interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
-import { attachmentGetter, keepResultFiles } from "../files/call-files.js";
-import type { Invocation } from "../snapshot.js";
+import { keepResultFiles } from "../files/call-files.js";
 import { inBrowser, isHidden } from "../tab/page-lifecycle.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
-import {
-  answerCall,
-  finishCall,
-  openCalls,
-  startCall,
-  updateCall,
-} from "../turn/call-transitions.js";
-import { clearToStart, keepReporting } from "../turn/report-progress.js";
+import { finishCall, openCalls, startCall, updateCall } from "../turn/call-transitions.js";
+import { keepReporting } from "../turn/report-progress.js";
 import { loadKeeper } from "../undo/load-keeper.js";
 import type { UndoKeeper } from "../undo/undo-store.js";
-import { askQuestion } from "./ask-question.js";
-import { CallQuestion, toVerdict } from "./call-question.js";
 import { type JournalRecords, mayHaveStarted, passGate, readJournal } from "./claim-call.js";
-import { invoke, lookUp } from "./invoke.js";
-import { runScriptCall } from "./run-script-call.js";
+import { invocationOf, invoke } from "./invoke.js";
+import type { StepCalls, StepQuestions } from "./step-questions.js";
+import { validateOnDemand } from "./validate-on-demand.js";
 
 /** `form.submit()` and `history.back()` announce their navigation only a moment later. */
 const LATE_NAVIGATION_MS = 25;
@@ -43,29 +34,26 @@ export async function runStep(turn: ActingTurn): Promise<void> {
   }
 }
 
-class StepRun {
+class StepRun implements StepCalls {
+  readonly untouched: Set<WireCall>;
+  readonly ahead: Set<WireCall>;
   readonly #turn: ActingTurn;
   readonly #calls: WireCall[];
   readonly #records: JournalRecords;
-  /** The page's calls that no page or tab had started when the step began here. */
-  readonly #untouched: Set<WireCall>;
-  /** The calls that have had neither their turn nor an early question. */
-  readonly #ahead: Set<WireCall>;
-  readonly #questions = new Map<WireCall, CallQuestion>();
-  /** The model's own questions, each shown once. */
-  readonly #asking = new Map<WireCall, Promise<void>>();
+  /** Set from the first call that a person may have to be asked about. */
+  #questions: StepQuestions | undefined;
   readonly #keepers = new Map<WireCall, UndoKeeper | undefined>();
 
   constructor(turn: ActingTurn, calls: WireCall[], records: JournalRecords) {
     this.#turn = turn;
     this.#calls = calls;
     this.#records = records;
-    this.#untouched = new Set(calls.filter((call) => !mayHaveStarted(turn, call, records)));
-    this.#ahead = new Set(calls);
+    this.untouched = new Set(calls.filter((call) => !mayHaveStarted(turn, call, records)));
+    this.ahead = new Set(calls);
   }
 
   run(): Promise<void> {
-    for (const { id } of this.#untouched)
+    for (const { id } of this.untouched)
       this.#turn.change((record) => updateCall(record, id, { phase: "queued" }));
     return runInOrder(
       this.#calls,
@@ -77,14 +65,14 @@ class StepRun {
   async #runOne(call: WireCall): Promise<void> {
     const turn = this.#turn;
     const before = { href: globalThis.location?.href, at: performance.now() };
-    this.#ahead.delete(call);
+    this.ahead.delete(call);
     const outcome = await (call.runsOn === "server" ? this.#answer(call) : this.#runHere(call));
     // It may have been asked about early, and then failed before it came to the approval.
-    this.#questions.get(call)?.withdraw();
+    this.#questions?.withdraw(call);
     if (!outcome || turn.holdSignal.aborted) return;
 
     // The outbox comes first, since it is written at once and the page may be about to go.
-    turn.change((record) => finishCall(record, call.id, outcome));
+    turn.change((record) => finishCall(record, call.id, outcome, turn.fit));
     const result = turn.record.results[call.id];
     if (result) await turn.journal.record(call.id, result);
     await this.#keepers.get(call)?.written();
@@ -102,18 +90,20 @@ class StepRun {
     const recorded = this.#records?.[call.id]?.outcome;
     if (recorded) return recorded;
     const isRepeatable = this.#isReadOnly(call);
-    if (!this.#untouched.has(call) && !isRepeatable) return interrupted();
+    if (!this.untouched.has(call) && !isRepeatable) return interrupted();
     if (turn.workSignal.aborted) return notStarted();
-    if (call.code !== undefined) return runScriptCall(turn, call);
+    if (call.code !== undefined) return this.#runScript(call);
 
     let wasApproved = false;
-    const result = await invoke(turn.services, this.#invocation(call), {
+    const result = await invoke(turn.services, invocationOf(turn.record, call), {
       signal: turn.workSignal,
+      validate: validateOnDemand(turn),
       approve: async (review) => {
-        const decision = await this.#question(call).decide(review);
-        wasApproved = decision !== undefined;
-        turn.change((record) => updateCall(record, call.id, { arguments: decision?.arguments }));
-        return toVerdict(decision, review);
+        const mayAsk = review.required || turn.services.options.approvalPolicy || this.#questions;
+        if (!mayAsk) return undefined;
+        const verdict = await (await this.#loadQuestions()).approve(call, review);
+        wasApproved = verdict !== undefined;
+        return verdict;
       },
       begin: async () => {
         if (turn.services.declarations.find(call.name)?.definition.undo)
@@ -129,96 +119,44 @@ class StepRun {
   }
 
   #keepForUndo(call: WireCall, result: CallResult): Outcome {
-    const input = undoInputOf(this.#invocation(call), result);
+    const input = undoInputOf(invocationOf(this.#turn.record, call), result);
     if (!input || this.#turn.holdSignal.aborted) return result.outcome;
     this.#keepers.get(call)?.add(input);
     return { ...result.outcome, undoKey: undoKey(input) };
   }
 
-  /** A call that the server holds: a question, or a tool's call that the page approves or declines. */
-  async #answer(call: WireCall): Promise<Outcome | undefined> {
-    if (call.question) {
-      const asking = this.#askUser(call, call.question);
-      void this.#askAhead();
-      await asking;
-      // The turn may have been stopped elsewhere while the person thought.
-      if (openCalls(this.#turn.record).some(({ runsOn }) => runsOn === "page"))
-        await clearToStart(this.#turn, call.id, { wasApproved: true }).catch(() => {});
-      return undefined;
-    }
-    try {
-      const round = call.approval?.round ?? 0;
-      const decision = await this.#question(call).decide(call.approval as Review);
-      if (decision?.approved === false) return declined(decision.reason);
-      const edit = decision?.arguments;
-      const value = { approved: true, ...(edit !== undefined && { arguments: edit }) };
-      this.#turn.change((record) => answerCall(record, call.id, { round, value }));
-      return undefined;
-    } catch {
-      return notStarted();
-    }
-  }
-
-  #askUser(call: WireCall, body: QuestionBody): Promise<void> {
-    const asking = this.#asking.get(call) ?? askQuestion(this.#turn, call.id, body);
-    this.#asking.set(call, asking);
-    return asking;
-  }
-
-  #question(call: WireCall): CallQuestion {
+  async #runScript(call: WireCall): Promise<Outcome> {
     const turn = this.#turn;
-    const question =
-      this.#questions.get(call) ??
-      new CallQuestion(turn.services, this.#invocation(call), {
-        signal: turn.workSignal,
-        turnId: turn.record.turnId,
-        ...(call.runsOn === "server"
-          ? { fromServer: call.approval }
-          : { find: lookUp(turn.services).find }),
-        onWaiting: (isWaiting) => {
-          const phase = isWaiting ? "awaiting-approval" : "queued";
-          turn.change((record) => updateCall(record, call.id, { phase }));
-          if (isWaiting) void this.#askAhead();
-        },
-      });
-    this.#questions.set(call, question);
-    return question;
+    const { declarations, options, parts } = turn.services;
+    if (!declarations.catalog.scripts)
+      return failed("scripts_off", "This page doesn't run scripts.");
+    return Promise.all([
+      turn.load(parts.scripts),
+      !options.workerUrl && turn.load(parts.workerSource),
+    ]).then(
+      ([{ runScriptCall }]) => runScriptCall(turn, call),
+      ({ code, message }) => (turn.workSignal.aborted ? notStarted() : failed(code, message)),
+    );
   }
 
-  /** While one call waits, the person can already answer the later ones. They still run in order. */
-  async #askAhead(): Promise<void> {
-    for (const call of [...this.#ahead]) {
-      if (call.question && this.#ahead.delete(call)) void this.#askUser(call, call.question);
-      const review = this.#ahead.has(call) && (await this.#reviewOf(call).catch(() => undefined));
-      if (!review || !this.#ahead.delete(call)) continue;
-      this.#question(call)
-        .decide(review)
-        .catch(() => {});
+  /** A call that the server holds. If nobody can be asked about it, the turn fails, and it never runs. */
+  async #answer(call: WireCall): Promise<Outcome | undefined> {
+    try {
+      return await (await this.#loadQuestions()).answer(call);
+    } catch (error) {
+      if (!this.#turn.workSignal.aborted) throw error;
+      return call.question ? undefined : notStarted();
     }
   }
 
-  async #reviewOf(call: WireCall): Promise<Review | undefined> {
-    const { services, workSignal: signal, record } = this.#turn;
-    if (call.runsOn === "server") return call.approval;
-    if (call.code !== undefined || !this.#untouched.has(call)) return undefined;
-    const checked = await checkCall(call.name, call.arguments, lookUp(services));
-    const { conversationId } = record;
-    const getAttachment = attachmentGetter(services, signal);
-    const context = { signal, invocationId: call.id, conversationId, getAttachment };
-    return "fn" in checked ? reviewCall(checked, { context }) : undefined;
+  async #loadQuestions(): Promise<StepQuestions> {
+    const { StepQuestions } = await this.#turn.load(this.#turn.services.parts.asking);
+    this.#questions ??= new StepQuestions(this.#turn, this);
+    return this.#questions;
   }
 
   #isReadOnly(call: WireCall): boolean {
     if (call.runsOn === "server" || call.code !== undefined) return false;
     return this.#turn.services.declarations.find(call.name)?.declaration.readOnly === true;
-  }
-
-  #invocation(call: WireCall): Invocation {
-    return {
-      invocationId: call.id,
-      functionName: call.name,
-      arguments: call.arguments,
-      conversationId: this.#turn.record.conversationId,
-    };
   }
 }

@@ -5,21 +5,21 @@ import type { CallView } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import type { Review, Verdict } from "../../functions/run-call.js";
 import { undoInputOf } from "../../functions/undo-input.js";
+import { validateArguments } from "../../functions/validate-arguments.js";
 import { FILES_PER_RESULT, type FilePart } from "../../protocol/files.js";
 import { failed, interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
 import { resultEvent } from "../events.js";
 import { attachmentGetter, keepResultFiles } from "../files/call-files.js";
-import { loadFileWork } from "../files/load-file-work.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
+import { resultBytes } from "../turn/call-transitions.js";
+import { clearToStart } from "../turn/report-progress.js";
+import { scriptOutcome, scriptReport } from "../turn/script-outcome.js";
 import {
   addScriptFiles,
   countUndoable,
   markStarting,
   putScriptCall,
-  resultBytes,
-} from "../turn/call-transitions.js";
-import { clearToStart } from "../turn/report-progress.js";
-import { scriptOutcome, scriptReport } from "../turn/script-outcome.js";
+} from "../turn/script-transitions.js";
 import { loadKeeper } from "../undo/load-keeper.js";
 import type { UndoKeeper } from "../undo/undo-store.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
@@ -70,7 +70,7 @@ export class ScriptCalls {
     const { services } = this.#turn;
     try {
       const file = await attachmentGetter(services, this.#controller.signal)(id as string);
-      return await (await loadFileWork(services)).textOutcome(file);
+      return await (await services.parts.files.loadFor(services)).textOutcome(file);
     } catch (thrown) {
       const { message, code = "file_unreadable" }: Error & { code?: string } = toError(thrown);
       return failed(code, message);
@@ -119,6 +119,7 @@ export class ScriptCalls {
     const result = await invoke(services, invocation, {
       signal,
       isInScript: true,
+      validate: validateArguments,
       saveFile: (blob) => this.#saveFile(blob),
       approve: (review) =>
         this.#approve(functionName, review, async () => {

@@ -4,7 +4,7 @@ import type { FilePart } from "../../protocol/files.js";
 import type { Attachment } from "../snapshot.js";
 import type { Cell, TabMemory } from "../tab/tab-memory.js";
 
-/** What a page knows of its user's files. All work on them is in `file-work.ts`, which loads on use. */
+/** What a page knows of its user's files. All work on them is in `parts/files.ts`, which loads on use. */
 export class PageFiles {
   /** The bytes that the server doesn't have yet, by id. */
   readonly held = new Map<string, File>();

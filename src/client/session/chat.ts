@@ -3,8 +3,7 @@ import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import type { FilePart } from "../../protocol/files.js";
 import { cancelled } from "../../protocol/outcome.js";
 import { ANSWER_CHARACTERS } from "../../protocol/questions.js";
-import { tendFiles } from "../files/load-file-work.js";
-import { runtimeFor } from "../load-runtime.js";
+import { tendFiles } from "../files/tend-files.js";
 import type { Services } from "../services.js";
 import type { Message } from "../snapshot.js";
 import { toAnswer } from "../turn/to-messages.js";
@@ -184,7 +183,7 @@ export class Chat {
     if (!awaited || this.#services.turns.own.some((turn) => turn.turnId === turnId)) return;
     const { connectivity } = this.#services;
     const runtime = await connectivity
-      .persist(() => runtimeFor(this.#services), { signal })
+      .persist(() => this.#services.parts.runtime.loadFor(this.#services), { signal })
       .catch(() => undefined);
     const ended = await runtime?.watchToEnd(this.#services, awaited, signal);
     if (ended && !signal.aborted) this.#replies.deliver(ended);
@@ -197,7 +196,7 @@ export class Chat {
       const turn =
         left.find((own) => own.turnId === turnId) ?? newRecord(identity, new Date().toISOString());
       const reply = this.#replies.take(turnId);
-      if (!error) reply?.resolve(toAnswer(stop(turn)));
+      if (!error) reply?.resolve(toAnswer(stop(turn), this.#services.parts));
       else if (error.code === "user_changed" && this.#isNewUsers(turn)) {
         const { conversationId } = this.#justWritten ?? {};
         queueMicrotask(() => this.send(text, conversationId).then(reply?.resolve, reply?.reject));

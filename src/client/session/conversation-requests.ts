@@ -23,6 +23,6 @@ export async function deleteConversation(services: Services, id: string): Promis
   const path = `/conversations/${encodeURIComponent(id)}`;
   await new Transport(services).json(path, { method: "DELETE" });
   // The conversation is gone whether or not this loads. What stays then expires.
-  const store = await import("../undo/undo-store.js").catch(() => undefined);
+  const store = await services.parts.undoStore.load().catch(() => undefined);
   await store?.discardUndoInputs(services, ({ conversationId }) => conversationId === id);
 }

@@ -1,4 +1,3 @@
-// Feedback and renaming. A page fetches this when it first uses either.
 import { invalidRequest } from "../../protocol/errors.js";
 import type { Feedback } from "../../protocol/message-actions.js";
 import type { Conversation, WireTurn } from "../../protocol/wire.js";

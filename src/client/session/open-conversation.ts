@@ -1,5 +1,4 @@
 import type { AgentError } from "../../protocol/errors.js";
-import { runtimeFor } from "../load-runtime.js";
 import type { Services } from "../services.js";
 import { isOwn, isUnderWay, type TurnRecord } from "../turn/turn-record.js";
 
@@ -90,7 +89,7 @@ export class OpenConversation {
     let tries = 0;
     const follow = async (): Promise<void> => {
       const options = { isLoaded: isLoaded && tries++ === 0, signal };
-      const { followConversation } = await runtimeFor(this.#services);
+      const { followConversation } = await this.#services.parts.runtime.loadFor(this.#services);
       await followConversation(this.#services, id, this, options);
     };
     await connectivity.persist(follow, { signal }).catch((error) => {

@@ -1,6 +1,6 @@
 import { childController } from "../../base/waiting.js";
-import { type Runtime, runtimeFor, runtimeIfLoaded } from "../load-runtime.js";
 import { DEFAULT_SEND_MS } from "../options.js";
+import type { Part } from "../part.js";
 import type { Services } from "../services.js";
 import { isSameEntry, Outbox } from "../tab/outbox.js";
 import { toFailure } from "../turn/failure.js";
@@ -69,14 +69,19 @@ export class OwnTurns {
     for (const turn of this.#services.turns.own) {
       const isMeant = conversationId === undefined || conversationId === turn.conversationId;
       if (isMeant && turn.server)
-        void runtimeIfLoaded()?.recheckTurn(this.#services, turn, this.#closed.signal);
+        void this.#services.parts.runtime.loaded?.recheckTurn(
+          this.#services,
+          turn,
+          this.#closed.signal,
+        );
     }
   }
 
   /** Ends all work at once, and leaves the outbox to the tab's next page. Returns what it left there. */
   close(): TurnRecord[] {
     const { turns } = this.#services;
-    const interruptScripts = runtimeIfLoaded()?.interruptScripts ?? ((turn) => turn);
+    const interruptScripts =
+      this.#services.parts.scripts.loaded?.interruptScripts ?? ((turn) => turn);
     for (const { turnId, role } of this.#closed.signal.aborted ? [] : turns.own) {
       if (role === "acting") turns.change(turnId, (turn) => handOver(interruptScripts(turn)));
     }
@@ -129,7 +134,7 @@ export class OwnTurns {
       await ready;
       await turns.until(isFirst, signal);
       turns.change(current().turnId, leaveQueue);
-      const runtime = await this.#loadRuntime(current, signal);
+      const runtime = await this.#load(this.#services.parts.runtime, current, signal);
       await runtime.driveTurn(current(), this.#services, signal);
     } catch (error) {
       if (!signal.aborted) turns.change(turnId, (turn) => giveUp(turn, toFailure(error)));
@@ -162,10 +167,10 @@ export class OwnTurns {
     return false;
   }
 
-  #loadRuntime(current: () => TurnRecord, signal: AbortSignal): Promise<Runtime> {
+  #load<Code>(part: Part<Code>, current: () => TurnRecord, signal: AbortSignal): Promise<Code> {
     const { connectivity, options } = this.#services;
     const deadline = Date.now() + (options.limits?.sendMs ?? DEFAULT_SEND_MS);
-    return connectivity.persist(() => runtimeFor(this.#services), {
+    return connectivity.persist(() => part.loadFor(this.#services), {
       signal,
       mayRepeat: () => !current().unsent || Date.now() < deadline,
     });

@@ -1,16 +1,16 @@
 import { type Deferred, defer } from "../../base/waiting.js";
-import type { ClientEvents, Emitter } from "../events.js";
+import type { App } from "../services.js";
 import type { Message } from "../snapshot.js";
 import { requestError, toAnswer } from "../turn/to-messages.js";
 import type { TurnIdentity, TurnRecord } from "../turn/turn-record.js";
 
 /** The promises of `sendMessage` and its kin, which settle when their turns end. */
 export class Replies {
-  readonly #events: Emitter<ClientEvents>;
+  readonly #app: App;
   readonly #awaited = new Map<string, { turn: TurnIdentity; reply: Deferred<Message> }>();
 
-  constructor(events: Emitter<ClientEvents>) {
-    this.#events = events;
+  constructor(app: App) {
+    this.#app = app;
   }
 
   get awaited(): TurnIdentity[] {
@@ -33,13 +33,13 @@ export class Replies {
   /** Tells the app's listeners how a turn ended, and then whoever awaits it. */
   deliver(turn: TurnRecord): void {
     const reply = this.take(turn.turnId);
-    const message = toAnswer(turn);
+    const message = toAnswer(turn, this.#app.parts);
     const error = requestError(turn);
     if (error) {
-      if (!turn.silent) this.#events.emit("message:error", { error });
+      if (!turn.silent) this.#app.events.emit("message:error", { error });
       reply?.reject(error);
     } else {
-      if (!turn.silent) this.#events.emit("message:complete", message);
+      if (!turn.silent) this.#app.events.emit("message:complete", message);
       reply?.resolve(message);
     }
   }

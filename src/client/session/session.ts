@@ -1,10 +1,9 @@
 import { defer } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
 import { Waitlist } from "../calls/waitlist.js";
-import { tendFiles } from "../files/load-file-work.js";
 import { filesDatabase, PageFiles } from "../files/page-files.js";
+import { tendFiles } from "../files/tend-files.js";
 import { Connectivity } from "../http/connectivity.js";
-import { loadRuntime, type Runtime, runtimeIfLoaded } from "../load-runtime.js";
 import type { AgentClientOptions } from "../options.js";
 import type { App, Services } from "../services.js";
 import { Handover } from "../tab/handover.js";
@@ -58,7 +57,7 @@ export class Session {
     };
     this.otherTabs = new OtherTabs(memory.serverKey);
     this.#parked = new ParkedTurns(memory);
-    this.#replies = new Replies(app.events);
+    this.#replies = new Replies(app);
     this.#ownTurns = this.#newOwnTurns();
     this.conversation = new OpenConversation(this.services);
     this.chat = new Chat(this.services, this.conversation, this.#replies, () => this.#ownTurns);
@@ -140,7 +139,7 @@ export class Session {
       void this.conversation.refresh();
       if (this.services.files.hasStoredDraft) tendFiles(this.services);
       const askWhoItIs = async (): Promise<unknown> =>
-        (await loadRuntime()).listConversations(this.services, { limit: 1 });
+        (await this.services.parts.runtime.load()).listConversations(this.services, { limit: 1 });
       void this.#parked.awaitUser(askWhoItIs, signal);
       for (const turn of this.#replies.awaited) void this.chat.awaitEnding(turn, signal);
     });
@@ -173,7 +172,7 @@ export class Session {
     for (const [callId, { status }] of Object.entries(after?.server?.undos ?? {})) {
       if (status !== "running") continue;
       const site = this.undoSite(callId);
-      import("../undo/undo-call.js").then(({ followUndo }) => followUndo(site), console.error);
+      this.services.parts.undo.load().then(({ followUndo }) => followUndo(site), console.error);
     }
     const wasAsking = before?.role === "acting" && (before.unsent || before.retry !== undefined);
     if (!wasAsking || !after?.server || after.server === before.server) return;
@@ -234,13 +233,13 @@ export class Session {
     const { owner, secret = memory.visitorSecret } = memory.tab;
     // The server never heard of a message that is still in the queue.
     const begun = turns.own.filter((turn) => !turn.queued);
-    const stopAll = ({ stopAtSignOut }: Runtime): void => {
+    const stopAll = ({ stopAtSignOut }: typeof import("../parts/runtime.js")): void => {
       for (const turn of begun) void stopAtSignOut(this.services, turn, { owner, secret });
     };
     // At once if it can be, since the app may be about to drop the user's token.
-    const runtime = runtimeIfLoaded();
+    const runtime = this.services.parts.runtime.loaded;
     if (runtime) stopAll(runtime);
-    else if (begun.length > 0) loadRuntime().then(stopAll, () => {});
+    else if (begun.length > 0) this.services.parts.runtime.load().then(stopAll, () => {});
     this.#parked.take(undefined);
     this.#forgetUser();
   }
@@ -289,7 +288,7 @@ export class Session {
     const discard = async (): Promise<void> => {
       if (!turns) indexedDB.deleteDatabase(serverKey);
       else if (turns.length > 0) {
-        const { Journal } = await loadRuntime();
+        const { Journal } = await this.services.parts.runtime.load();
         await Journal.discard(
           serverKey,
           turns.map(({ turnId }) => turnId),

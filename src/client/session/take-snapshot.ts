@@ -29,7 +29,10 @@ export function takeSnapshot({ services, conversation }: Session, last: Snapshot
   const isClosed = elsewhere?.turnId === conversation.abandonedTurnId;
   return {
     conversationId: conversation.id,
-    messages: reuse(last.messages, turns.flatMap(toMessages)),
+    messages: reuse(
+      last.messages,
+      turns.flatMap((turn) => toMessages(turn, services.parts)),
+    ),
     status,
     offline: services.connectivity.offline,
     notice: turns.find((turn) => isOwn(turn) && isUnderWay(turn))?.notice,

@@ -1,10 +1,12 @@
-import { childController } from "../../base/waiting.js";
+import { childController, unlessAborted } from "../../base/waiting.js";
+import { fitTexts } from "../../functions/fit-texts.js";
 import { AgentError } from "../../protocol/errors.js";
 import type { TurnEvent, TurnRequest, WireTurn } from "../../protocol/wire.js";
 import { Journal } from "../calls/journal.js";
 import { isTransient } from "../http/connectivity.js";
 import { Transport } from "../http/transport.js";
 import { DEFAULT_SEND_MS } from "../options.js";
+import type { Part } from "../part.js";
 import type { Services } from "../services.js";
 import { takeAnnouncements } from "./announcements.js";
 import { showNotice } from "./next-action.js";
@@ -13,6 +15,8 @@ import { isOver, type Transition, type TurnRecord } from "./turn-record.js";
 
 /** A turn waits out a rate limit for this long at most. After a longer one it would act unwatched. */
 const LONGEST_RETRY_AFTER_S = 60;
+
+const LOAD_TRIES = 5;
 
 /** This page's hold on a turn. All effects go through it, and none does once the hold has ended. */
 export class ActingTurn {
@@ -40,6 +44,11 @@ export class ActingTurn {
     };
     services.turns.subscribe((_, after) => follow(after), holdSignal);
     follow(record);
+  }
+
+  /** Cuts an outcome to size. In a page that has run no script, any report has been cut already. */
+  get fit(): typeof fitTexts {
+    return this.services.parts.scripts.loaded?.fitOutcome ?? fitTexts;
   }
 
   change(transition: Transition): void {
@@ -78,6 +87,30 @@ export class ActingTurn {
       mayRepeat: (error, failures) => this.#mayRepeat(error, failures, deadline),
       progress: () => `${this.record.server?.revision} ${this.record.draft.length}`,
     });
+  }
+
+  /**
+   * Fetches a part that a call needs. That is done before the call's claim, so that a reload during
+   * the download costs nothing. While the agent's server can't be reached either, a failure only
+   * means waiting. Otherwise it rejects with the code `load_failed`.
+   */
+  async load<Code>(part: Part<Code>): Promise<Code> {
+    let tries = 0;
+    const download = (): Promise<Code> =>
+      part.loadFor(this.services).catch(async (error) => {
+        const { conversationId, server } = this.record;
+        await this.transport.turns(conversationId, server?.position, this.workSignal);
+        throw ++tries < LOAD_TRIES ? error : error.cause;
+      });
+    try {
+      return (
+        part.loaded ??
+        (await unlessAborted(this.persist(download, this.workSignal), this.workSignal))
+      );
+    } catch (cause) {
+      const message = "A part of Pagehand didn't load. Reload the page.";
+      throw new AgentError({ type: "api_error", code: "load_failed", message, cause });
+    }
   }
 
   #mayRepeat(error: unknown, failures: number, deadline: number): boolean {

@@ -1,9 +1,10 @@
 // While a step waits for a person, its page tells the server which calls haven't started. That is
 // a promise: whoever ends the turn from elsewhere will tell the user and the model that they never
 // ran. So such a call starts only after the server has accepted a report that takes the promise back.
+
 import type { CallProgress, ProgressReport } from "../../protocol/wire.js";
+import type { Parts } from "../services.js";
 import { openCalls, resultBytes } from "./call-transitions.js";
-import { fitReport, scriptReport } from "./script-outcome.js";
 import { type LocalCall, latestCalls, type TurnRecord } from "./turn-record.js";
 
 /** A script waits for a person if one of its calls does, and none is running or about to. */
@@ -18,7 +19,7 @@ export function waitsForPerson(turn: TurnRecord): boolean {
 }
 
 /** Where each of the page's open calls stands. */
-export function callProgress(turn: TurnRecord): ProgressReport["calls"] {
+export function callProgress(turn: TurnRecord, parts: Parts): ProgressReport["calls"] {
   const isWaiting = waitsForPerson(turn);
   const progress: ProgressReport["calls"] = {};
   for (const { id, runsOn } of openCalls(turn)) {
@@ -26,7 +27,8 @@ export function callProgress(turn: TurnRecord): ProgressReport["calls"] {
     if (runsOn !== "page" || !call) continue;
     if (call.phase !== "queued") {
       const state = isHeld(call) ? "awaiting-approval" : "running";
-      const script = call.script && fitReport(scriptReport(call.script), resultBytes(turn));
+      const script =
+        call.script && parts.scripts.loaded?.reportSoFar(call.script, resultBytes(turn));
       progress[id] = { state, script, arguments: state === "running" ? call.arguments : undefined };
     } else if (isWaiting) {
       // A promise costs a request to take back, which only a person's wait is long enough to hide.

@@ -16,7 +16,7 @@ async function report(turn: ActingTurn, signal: AbortSignal): Promise<void> {
     await turn.persist(async () => {
       await turn.services.lifecycle.staying(signal);
       while (hasUnsentFiles(turn.record)) await uploadFiles(turn, signal);
-      const calls = callProgress(turn.record);
+      const calls = callProgress(turn.record, turn.services.parts);
       turn.change((latest) => beginReport(latest, calls));
       const progress = { sequence: turn.record.report?.sequence ?? 0, calls };
       const body = { ...turnRequest(turn.record), progress };
@@ -35,7 +35,7 @@ export function keepReporting(turn: ActingTurn, signal: AbortSignal): void {
 
   async function sendIfNew(): Promise<void> {
     timer = undefined;
-    const state = JSON.stringify(callProgress(turn.record));
+    const state = JSON.stringify(callProgress(turn.record, turn.services.parts));
     const hasNews = state !== lastSent || Object.keys(turn.record.results).length > 0;
     if (!hasNews || openCalls(turn.record).length === 0) return;
     lastSent = state;

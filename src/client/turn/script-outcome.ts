@@ -23,6 +23,10 @@ export function fitReport(report: ScriptReport, resultBytes: number): ScriptRepo
   return fitOutcome({ status: "success", script: report }, resultBytes).script ?? report;
 }
 
+export function reportSoFar(script: ScriptCalls, resultBytes: number): ScriptReport {
+  return fitReport(scriptReport(script), resultBytes);
+}
+
 /** Joins a script's ending with its report. It counts as started if any of its writes may stand. */
 export function scriptOutcome(ending: Outcome, script: ScriptReport): Outcome {
   const mayHaveWritten = countAllCalls(script).some(

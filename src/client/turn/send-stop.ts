@@ -25,8 +25,11 @@ export async function sendStop(turn: ActingTurn): Promise<void> {
       return await turn.persist(() => turn.post("/stop", body, turn.holdSignal), turn.holdSignal);
     } catch (error) {
       // That a call ran matters more than all of its result.
+      if ((error as AgentError).statusCode !== 413) throw error;
+      if (Object.values(turn.record.results).some(({ script }) => script))
+        await turn.services.parts.scripts.load().catch(() => {});
       const before = turn.record;
-      if ((error as AgentError).statusCode === 413) turn.change(shrinkResults);
+      turn.change((latest) => shrinkResults(latest, turn.fit));
       if (turn.record === before) throw error;
     }
   }

@@ -1,5 +1,5 @@
 import type { AgentError } from "../../protocol/errors.js";
-import { runtimeIfLoaded } from "../load-runtime.js";
+import type { Parts } from "../services.js";
 import type { Message, MessagePart } from "../snapshot.js";
 import { errorOf } from "./failure.js";
 import { contentOf, filesOf, statusOf, type TurnRecord } from "./turn-record.js";
@@ -8,10 +8,10 @@ import { contentOf, filesOf, statusOf, type TurnRecord } from "./turn-record.js"
 const messagesByTurn = new WeakMap<TurnRecord, Message[]>();
 
 /** The user's message and, unless the turn is queued, the answer. */
-export function toMessages(turn: TurnRecord): Message[] {
+export function toMessages(turn: TurnRecord, parts: Parts): Message[] {
   const messages = messagesByTurn.get(turn) ?? [
     toUserMessage(turn),
-    ...(statusOf(turn) === "QUEUED" ? [] : [toAnswer(turn)]),
+    ...(statusOf(turn) === "QUEUED" ? [] : [toAnswer(turn, parts)]),
   ];
   messagesByTurn.set(turn, messages);
   return messages;
@@ -33,15 +33,15 @@ function toUserMessage(turn: TurnRecord): Message {
   };
 }
 
-export function toAnswer(turn: TurnRecord): Message {
+export function toAnswer(turn: TurnRecord, { runtime }: Parts): Message {
   const { server } = turn;
   const status = statusOf(turn);
-  const failure = turn.failure ?? server?.error;
+  const error = turnError(turn);
   const parts = (server?.steps ?? []).flatMap((step) => [
     ...textParts(step.reasoning, "reasoning"),
     ...textParts(step.text),
     // Steps arrive through the runtime, so it has loaded whenever there are any.
-    ...step.calls.flatMap((call) => runtimeIfLoaded()?.toCallPart(turn, call) ?? []),
+    ...step.calls.flatMap((call) => runtime.loaded?.toCallPart(turn, call) ?? []),
   ]);
   // After a stop or a failure, what was half written will never be finished.
   const preview = status === "RUNNING" ? turn.preview : undefined;
@@ -61,13 +61,18 @@ export function toAnswer(turn: TurnRecord): Message {
     ],
     ...(server?.warnings.some(({ code }) => code === "answer_cut") && { truncated: true }),
     ...(server?.feedback && { feedback: server.feedback }),
-    ...(status === "ERROR" && failure && { error: errorOf(failure) }),
+    ...(error && { error }),
   };
 }
 
 /** Why what this page last asked of the turn has failed, if it has. */
 export function requestError(turn: TurnRecord): AgentError | undefined {
-  return turn.regenerationFailure ? errorOf(turn.regenerationFailure) : toAnswer(turn).error;
+  return turn.regenerationFailure ? errorOf(turn.regenerationFailure) : turnError(turn);
+}
+
+function turnError(turn: TurnRecord): AgentError | undefined {
+  const failure = turn.failure ?? turn.server?.error;
+  return statusOf(turn) === "ERROR" && failure ? errorOf(failure) : undefined;
 }
 
 function textParts(text: string | undefined, type: "text" | "reasoning" = "text"): MessagePart[] {

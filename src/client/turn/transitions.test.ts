@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { PARTS } from "../parts.js";
 import { toEntry } from "../tab/outbox.js";
 import { takeAnnouncements } from "./announcements.js";
 import { finishCall, openCalls, startCall, updateCall } from "./call-transitions.js";
@@ -72,7 +73,7 @@ test("events that are lost, late or doubled show only real text, and chunks add 
         expect(streamed).toBe(contentOf(turn));
         expect(texts.some((text) => text.join("").startsWith(streamed))).toBe(true);
       }
-      expect(toMessages(turn)).toMatchObject([
+      expect(toMessages(turn, PARTS)).toMatchObject([
         { content: "Go" },
         { status: "DONE", content: texts.at(-1).join("") },
       ]);
@@ -158,7 +159,7 @@ class Step {
       expect(this.turn.calls[id].outcome).toEqual(first);
     },
     report: () => {
-      const calls = callProgress(this.turn);
+      const calls = callProgress(this.turn, PARTS);
       this.change((turn) => beginReport(turn, calls));
       this.requests.push({
         sequence: this.turn.report.sequence,

@@ -9,6 +9,6 @@ export async function loadKeeper(
   { services, record }: ActingTurn,
   callId: string,
 ): Promise<UndoKeeper | undefined> {
-  const store = await import("./undo-store.js").catch(() => undefined);
+  const store = await services.parts.undoStore.load().catch(() => undefined);
   return store && new store.UndoKeeper(services, { callId, conversationId: record.conversationId });
 }

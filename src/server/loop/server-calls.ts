@@ -11,6 +11,7 @@ import {
 } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
 import { undoInputOf, undoKey } from "../../functions/undo-input.js";
+import { validateArguments } from "../../functions/validate-arguments.js";
 import { cancelled, failed, interrupted, type Outcome } from "../../protocol/outcome.js";
 import { listTools, type ToolContext } from "../tools/server-tools.js";
 import { writeUndoInput } from "../tools/stored-undo-input.js";
@@ -59,6 +60,7 @@ async function callSite(
       handlerMs: dependencies.limits.handlerMs,
       find: (name) => tools.get(name),
       names: () => [...tools.keys()],
+      validate: validateArguments,
       // A call that wasn't held: its tool has changed since, or was unlisted then.
       approve: async ({ required }) =>
         required

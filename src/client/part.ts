@@ -1,0 +1,37 @@
+import { unreachable } from "./http/unreachable.js";
+import type { AgentClientOptions } from "./options.js";
+
+/** Code that a page fetches when it first needs it. `parts.ts` lists them all. */
+export class Part<Code> {
+  /** For a moment that can't wait, and for work that can't have begun unless the part is here. */
+  loaded: Code | undefined;
+  readonly #fetch: () => Promise<Code>;
+  readonly #base: Part<unknown> | undefined;
+  #loading: Promise<Code> | undefined;
+
+  /** `base` is a part that this one builds on, and is loaded with it. */
+  constructor(fetch: () => Promise<Code>, base?: Part<unknown>) {
+    this.#fetch = fetch;
+    this.#base = base;
+  }
+
+  /** All callers share one promise, since separate imports may resolve out of order. */
+  load(): Promise<Code> {
+    this.#loading ??= Promise.all([this.#fetch(), this.#base?.load()]).then(
+      ([code]) => {
+        this.loaded = code;
+        return code;
+      },
+      (error) => {
+        this.#loading = undefined;
+        throw error;
+      },
+    );
+    return this.#loading;
+  }
+
+  /** For a client. A failed download counts as being offline, and so may be tried again. */
+  loadFor({ options }: { options: AgentClientOptions }): Promise<Code> {
+    return this.load().catch((cause) => Promise.reject(unreachable(options.baseUrl, cause)));
+  }
+}

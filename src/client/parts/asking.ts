@@ -1,0 +1,2 @@
+// Approvals and questions. A page fetches this when a person may first have to be asked.
+export { StepQuestions } from "../calls/step-questions.js";
