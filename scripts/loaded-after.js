@@ -8,6 +8,7 @@ import { posix, relative, sep } from "node:path";
 const LOADED_AFTER = {
   "client/parts/runtime": "client/agent-client",
   "client/page/load-scenarios": "client/agent-client",
+  "client/parts/other-tabs": "client/parts/runtime",
   "client/parts/files": "client/parts/runtime",
   "client/parts/message-actions": "client/parts/runtime",
   "client/undo/undo-store": "client/parts/runtime",

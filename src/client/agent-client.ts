@@ -35,6 +35,7 @@ import {
   pageStateContext,
   pageStateFunction,
 } from "./page/page-state-function.js";
+import type { Part } from "./part.js";
 import { PARTS } from "./parts.js";
 import type { App } from "./services.js";
 import { Session } from "./session/session.js";
@@ -43,7 +44,6 @@ import type { Message, Snapshot } from "./snapshot.js";
 import { SnapshotStore } from "./snapshot-store.js";
 import { inBrowser } from "./tab/page-lifecycle.js";
 import { pageLoaded } from "./tab/readiness.js";
-import { toMessages } from "./turn/to-messages.js";
 
 /** A page's connection to its agent. Every `register…`, `add…` and `on` returns a function that removes it. */
 export class AgentClient {
@@ -193,7 +193,7 @@ export class AgentClient {
     services.files.takeFromDraft(added);
     const uploading = added.map((file) => ({ ...file, status: "uploading" as const }));
     services.files.setDraft([...services.files.draft, ...uploading]);
-    tendFiles(services);
+    void tendFiles(services);
   }
 
   /** Takes a file out of `snapshot.attachments`, and deletes it. */
@@ -216,26 +216,25 @@ export class AgentClient {
 
   /** Continues the failed turn from its last step. Neither the message nor a finished call is repeated. */
   async retry(): Promise<Message> {
-    return this.#start().chat.retry();
+    return this.#act(PARTS.runtime, ({ retry }, session) => retry(session));
   }
 
   /** Writes the last answer again, from the results that it has. If that fails or is stopped, the old one stays. */
   async regenerate(): Promise<Message> {
-    return this.#start().chat.regenerate();
+    return this.#act(PARTS.runtime, ({ regenerate }, session) => regenerate(session));
   }
 
   /** Replaces a user's message, and drops all that followed it. What those turns did isn't undone. */
   async editMessage(messageId: string, text: string): Promise<Message> {
-    return this.#start().chat.edit(messageId, text);
+    return this.#act(PARTS.messageActions, ({ editMessage }, session) =>
+      editMessage(session, messageId, text),
+    );
   }
 
   /** Rates an answer, in place of any earlier feedback. `null` takes that back. */
   async sendFeedback(messageId: string, feedback: Feedback | null): Promise<void> {
-    const session = this.#start();
-    await (await PARTS.messageActions.loadFor(session.services)).sendFeedback(
-      session,
-      messageId,
-      feedback,
+    return this.#act(PARTS.messageActions, ({ sendFeedback }, session) =>
+      sendFeedback(session, messageId, feedback),
     );
   }
 
@@ -256,7 +255,7 @@ export class AgentClient {
 
   /** Takes over the turn of a tab that was closed, while the snapshot's `elsewhere` is `"closed"`. */
   async continueHere(): Promise<Message> {
-    return this.#start().chat.continueHere();
+    return this.#act(PARTS.otherTabs, ({ continueHere }, session) => continueHere(session));
   }
 
   /** Continues the tab's unfinished turn. Needed only with `autoResume: false`. */
@@ -336,13 +335,9 @@ export class AgentClient {
 
   /** Rejects, and changes nothing, if the conversation can't be loaded. */
   async openConversation(id: string): Promise<void> {
-    const { conversation, services } = this.#start();
-    const { fetchTurns, mergeTurns } = await PARTS.runtime.loadFor(services);
-    const turns = await fetchTurns(services, id);
-    conversation.select(id);
-    mergeTurns(services, turns);
-    conversation.markLoaded();
-    void conversation.refresh({ isLoaded: true });
+    return this.#act(PARTS.runtime, ({ openConversation }, session) =>
+      openConversation(session, id),
+    );
   }
 
   /** The most recently used first, a page at a time. */
@@ -353,10 +348,7 @@ export class AgentClient {
 
   async getMessages(conversationId: string): Promise<Message[]> {
     const { services } = this.#session;
-    const { fetchTurns, fromServer } = await PARTS.runtime.loadFor(services);
-    return (await fetchTurns(services, conversationId))
-      .map(fromServer)
-      .flatMap((turn) => toMessages(turn, PARTS));
+    return (await PARTS.runtime.loadFor(services)).getMessages(services, conversationId);
   }
 
   async renameConversation(id: string, title: string): Promise<Conversation> {
@@ -365,11 +357,9 @@ export class AgentClient {
   }
 
   async deleteConversation(id: string): Promise<void> {
-    const { chat, conversation, services, otherTabs } = this.#start();
-    await chat.stopAllIn(id);
-    await (await PARTS.runtime.loadFor(services)).deleteConversation(services, id);
-    if (id === conversation.id) conversation.select(undefined);
-    otherTabs.tellChange(id);
+    return this.#act(PARTS.messageActions, ({ deleteConversation }, session) =>
+      deleteConversation(session, id),
+    );
   }
 
   /** For signing out: forgets the user, their conversation and all that the page stored of them. */
@@ -409,6 +399,14 @@ export class AgentClient {
     if (!resumesByItself) this.#session.resume();
     this.#session.start();
     return this.#session;
+  }
+
+  /** Does what a part has the code for. It rejects if the client was destroyed during the download. */
+  #act<Code, Value>(
+    part: Part<Code>,
+    work: (code: Code, session: Session) => Promise<Value>,
+  ): Promise<Value> {
+    return part.use(this.#start().services, (code) => work(code, this.#start()));
   }
 
   #resumeAfterLoad(): void {

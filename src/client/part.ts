@@ -1,5 +1,11 @@
+import type { Connectivity } from "./http/connectivity.js";
 import { unreachable } from "./http/unreachable.js";
 import type { AgentClientOptions } from "./options.js";
+
+interface Network {
+  options: AgentClientOptions;
+  connectivity: Connectivity;
+}
 
 /** Code that a page fetches when it first needs it. `parts.ts` lists them all. */
 export class Part<Code> {
@@ -31,7 +37,22 @@ export class Part<Code> {
   }
 
   /** For a client. A failed download counts as being offline, and so may be tried again. */
-  loadFor({ options }: { options: AgentClientOptions }): Promise<Code> {
+  loadFor({ options }: Network): Promise<Code> {
     return this.load().catch((cause) => Promise.reject(unreachable(options.baseUrl, cause)));
+  }
+
+  /** Does the work at once if the part is here, and otherwise as soon as it is. */
+  async use<Value>(
+    services: Network,
+    work: (code: Code) => Value | Promise<Value>,
+  ): Promise<Value> {
+    return work(this.loaded ?? (await this.loadFor(services)));
+  }
+
+  /** For work that nobody awaits. It keeps trying, and gives undefined if the signal aborts first. */
+  waitFor(services: Network, signal: AbortSignal): Promise<Code | undefined> {
+    return services.connectivity
+      .persist(() => this.loadFor(services), { signal })
+      .catch(() => undefined);
   }
 }

@@ -15,6 +15,7 @@ export const PARTS = {
   directCalls: new Part(() => import("./parts/direct-calls.js"), asking),
   scripts: new Part(() => import("./parts/scripts.js"), asking),
   workerSource: new Part(() => import("../sandbox/worker-source.js")),
+  otherTabs: new Part(() => import("./parts/other-tabs.js"), runtime),
   files: new Part(() => import("./parts/files.js"), runtime),
   messageActions: new Part(() => import("./parts/message-actions.js"), runtime),
   undoStore: new Part(() => import("./undo/undo-store.js"), runtime),

@@ -1,2 +1,7 @@
-// What a user does to messages that are already there. A page fetches this with the first of them.
-export { renameConversation, sendFeedback } from "../session/message-requests.js";
+// What a user does to messages and conversations that are already there.
+export { editMessage } from "../session/edit-message.js";
+export {
+  deleteConversation,
+  renameConversation,
+  sendFeedback,
+} from "../session/message-requests.js";

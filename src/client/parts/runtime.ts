@@ -1,14 +1,16 @@
 // What every turn needs: requests, the turn's loop and the running of a call. A page fetches it
 // when it first has a conversation to show or a message to send.
 export { Journal } from "../calls/journal.js";
+export { followConversation } from "../session/follow-conversation.js";
+export { getMessages, listConversations, openConversation } from "../session/history.js";
 export {
-  deleteConversation,
-  fetchTurns,
-  listConversations,
-} from "../session/conversation-requests.js";
-export { followConversation, mergeTurns } from "../session/follow-conversation.js";
+  afterNews,
+  getBackInStep,
+  recheckOwnTurns,
+  stopWaitingElsewhere,
+} from "../session/keep-in-step.js";
+export { regenerate, retry } from "../session/try-again.js";
+export { awaitUser, loseUser, recognizeUser } from "../session/user-changes.js";
 export { toCallPart } from "../turn/call-part.js";
 export { driveTurn } from "../turn/drive-turn.js";
-export { fromServer } from "../turn/receive.js";
 export { stopAtSignOut } from "../turn/send-stop.js";
-export { recheckTurn, watchToEnd } from "../turn/watch-turn.js";

@@ -1,24 +1,12 @@
-import { childController, pause } from "../../base/waiting.js";
+import type { AgentError } from "../../protocol/errors.js";
 import { fingerprint } from "../../protocol/message-actions.js";
-import type { TurnEvent, WireTurn } from "../../protocol/wire.js";
+import type { WireTurn } from "../../protocol/wire.js";
 import { Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
 import { isHidden } from "../tab/page-lifecycle.js";
 import { fromServer, receive } from "../turn/receive.js";
 import { isOver, isOwn, type TurnRecord } from "../turn/turn-record.js";
-import { watchTurn } from "../turn/watch-turn.js";
-
-/** A tab between two pages holds no turn either, so it counts as closed only after several looks. */
-const LOOK_MS = 1_000;
-const LOOKS_UNTIL_CLOSED = 4;
-
-/** The open conversation, as far as following it needs. */
-export interface Followed {
-  readonly turns: TurnRecord[];
-  readonly turnElsewhere: TurnRecord | undefined;
-  abandonedTurnId: string | undefined;
-  markLoaded(): void;
-}
+import type { OpenConversation } from "./open-conversation.js";
 
 export function mergeTurns({ turns }: Services, wireTurns: WireTurn[]): void {
   for (const turn of wireTurns) {
@@ -31,30 +19,45 @@ export function mergeTurns({ turns }: Services, wireTurns: WireTurn[]): void {
 export async function followConversation(
   services: Services,
   id: string,
-  conversation: Followed,
+  conversation: OpenConversation,
   { isLoaded, signal }: { isLoaded: boolean; signal: AbortSignal },
 ): Promise<void> {
-  const transport = new Transport(services);
-  for (let mustLoad = !isLoaded; ; mustLoad = true) {
-    if (mustLoad) {
-      await catchUp(services, id, conversation.turns, signal);
-      signal.throwIfAborted();
-      conversation.markLoaded();
-    }
-    const turn = conversation.turnElsewhere;
-    // A browser allows an origin few connections, so a hidden tab holds none.
-    if (!turn || isHidden()) return;
+  const { memory, connectivity, parts } = services;
+  const { isNew } = memory.tab;
+  let mustLoad = !isLoaded;
 
-    const watching = childController(signal);
-    const current = (): TurnRecord => services.turns.get(turn.turnId) ?? turn;
-    const onEvent = (event: TurnEvent): void =>
-      services.turns.change(turn.turnId, (known) => receive(known, event));
-    void lookAfterItsTab(services, turn.turnId, conversation, watching.signal);
-    await watchTurn(transport, current, onEvent, signal).finally(() => {
-      watching.abort();
-      watching.release();
-    });
+  async function follow(): Promise<void> {
+    for (;;) {
+      if (mustLoad) {
+        await catchUp(services, id, conversation.turns, signal);
+        signal.throwIfAborted();
+        markLoaded(services, conversation);
+      }
+      mustLoad = true;
+      const turn = conversation.turnElsewhere;
+      // A browser allows an origin few connections, so a hidden tab holds none.
+      if (!turn || isHidden()) return;
+      const { followTurn } = await parts.otherTabs.loadFor(services);
+      await followTurn(services, turn, conversation, signal);
+    }
   }
+
+  await connectivity.persist(follow, { signal }).catch((error: AgentError) => {
+    // A new conversation's first message may still be on its way, from the tab that this one copies.
+    if (signal.aborted || isNew) return;
+    conversation.loading = false;
+    if (error.code === "conversation_not_found") conversation.select(undefined);
+    else conversation.error = error;
+    services.changed();
+  });
+}
+
+export function markLoaded({ memory, changed }: Services, conversation: OpenConversation): void {
+  if (memory.tab.isNew) memory.update({ isNew: false });
+  conversation.loading = false;
+  // The turn that failed here may have been continued in another tab.
+  if (conversation.turnElsewhere) conversation.error = undefined;
+  changed();
 }
 
 /** Fetches the turns that this page lacks or has an old copy of, and drops those that an edit replaced. */
@@ -90,22 +93,4 @@ function endedTurns(turns: TurnRecord[]): WireTurn[] {
   return turns
     .slice(0, firstOpen < 0 ? undefined : firstOpen)
     .flatMap(({ server }) => server ?? []);
-}
-
-async function lookAfterItsTab(
-  { handover, changed }: Services,
-  turnId: string,
-  conversation: Followed,
-  signal: AbortSignal,
-): Promise<void> {
-  let unattendedLooks = conversation.abandonedTurnId === turnId ? LOOKS_UNTIL_CLOSED : 0;
-  while (!signal.aborted) {
-    unattendedLooks = (await handover.isUnattended(turnId)) ? unattendedLooks + 1 : 0;
-    const abandoned = unattendedLooks >= LOOKS_UNTIL_CLOSED ? turnId : undefined;
-    if (abandoned !== conversation.abandonedTurnId) {
-      conversation.abandonedTurnId = abandoned;
-      changed();
-    }
-    await pause(LOOK_MS, signal);
-  }
 }

@@ -37,3 +37,18 @@ export async function renameConversation(
   return (await new Transport(services).json<{ conversation: Conversation }>(path, request))
     .conversation;
 }
+
+export async function deleteConversation(
+  { services, conversation, chat, otherTabs }: Session,
+  id: string,
+): Promise<void> {
+  const own = services.turns.own.filter((turn) => turn.conversationId === id);
+  await Promise.all(own.map((turn) => chat.stopTurn(turn)));
+  const path = `/conversations/${encodeURIComponent(id)}`;
+  await new Transport(services).json(path, { method: "DELETE" });
+  // The conversation is gone whether or not this loads. What stays then expires.
+  const store = await services.parts.undoStore.load().catch(() => undefined);
+  await store?.discardUndoInputs(services, ({ conversationId }) => conversationId === id);
+  if (id === conversation.id) conversation.select(undefined);
+  otherTabs.tellChange(id);
+}

@@ -49,29 +49,6 @@ export class OpenConversation {
     this.#services.turns.remove((turn) => unsent.has(turn));
   }
 
-  /** The server has taken an edit, so the turns from its place on are gone. */
-  dropReplaced({ turnId, conversationId, server }: TurnRecord): void {
-    const place = server?.position ?? 0;
-    this.#services.turns.remove(
-      (turn) =>
-        turn.conversationId === conversationId &&
-        turn.turnId !== turnId &&
-        !isOwn(turn) &&
-        (turn.server?.position ?? place) >= place,
-    );
-    // A response from before the edit would bring them back.
-    if (conversationId === this.id) void this.refresh();
-  }
-
-  markLoaded(): void {
-    const { memory, changed } = this.#services;
-    if (memory.tab.isNew) memory.update({ isNew: false });
-    this.loading = false;
-    // The turn that failed here may have been continued in another tab.
-    if (this.turnElsewhere) this.error = undefined;
-    changed();
-  }
-
   pause(): void {
     this.#following.abort();
   }
@@ -82,26 +59,9 @@ export class OpenConversation {
     this.#following = new AbortController();
     const { signal } = this.#following;
     const { id } = this;
-    const { memory, connectivity } = this.#services;
-    const { isNew } = memory.tab;
-    if (id === undefined || (isNew && this.turns.some(isOwn))) return;
-
-    let tries = 0;
-    const follow = async (): Promise<void> => {
-      const options = { isLoaded: isLoaded && tries++ === 0, signal };
-      const { followConversation } = await this.#services.parts.runtime.loadFor(this.#services);
-      await followConversation(this.#services, id, this, options);
-    };
-    await connectivity.persist(follow, { signal }).catch((error) => {
-      // A new conversation's first message may still be on its way, from the tab that this one copies.
-      if (!signal.aborted && !isNew) this.#fail(error);
-    });
-  }
-
-  #fail(error: AgentError): void {
-    this.loading = false;
-    if (error.code === "conversation_not_found") this.select(undefined);
-    else this.error = error;
-    this.#services.changed();
+    const services = this.#services;
+    if (id === undefined || (services.memory.tab.isNew && this.turns.some(isOwn))) return;
+    const runtime = await services.parts.runtime.waitFor(services, signal);
+    await runtime?.followConversation(services, id, this, { isLoaded, signal });
   }
 }

@@ -4,7 +4,7 @@ import type { Part } from "../part.js";
 import type { Services } from "../services.js";
 import { isSameEntry, Outbox } from "../tab/outbox.js";
 import { toFailure } from "../turn/failure.js";
-import { concede, finish, giveUp, handOver, leaveQueue, takeOver } from "../turn/transitions.js";
+import { finish, giveUp, handOver, leaveQueue, takeOver } from "../turn/transitions.js";
 import { isOwn, newRecord, type OutboxEntry, type TurnRecord } from "../turn/turn-record.js";
 
 export interface OwnTurnHooks {
@@ -60,21 +60,7 @@ export class OwnTurns {
   /** Resolves once this page is done with the turn, for whatever reason. */
   async untilFinished(turnId: string): Promise<void> {
     const { turns } = this.#services;
-    const isFinished = (): boolean => !turns.own.some((turn) => turn.turnId === turnId);
-    await turns.until(isFinished, this.#closed.signal).catch(() => {});
-  }
-
-  /** Asks the server how the turns of a conversation stand, since another tab may have ended them. */
-  recheck(conversationId: string | undefined): void {
-    for (const turn of this.#services.turns.own) {
-      const isMeant = conversationId === undefined || conversationId === turn.conversationId;
-      if (isMeant && turn.server)
-        void this.#services.parts.runtime.loaded?.recheckTurn(
-          this.#services,
-          turn,
-          this.#closed.signal,
-        );
-    }
+    await turns.until(() => !turns.isOwn(turnId), this.#closed.signal).catch(() => {});
   }
 
   /** Ends all work at once, and leaves the outbox to the tab's next page. Returns what it left there. */
@@ -116,7 +102,7 @@ export class OwnTurns {
 
   /** The whole life of one turn in this page. */
   async #run(turnId: string, ready?: Promise<void>): Promise<void> {
-    const { turns } = this.#services;
+    const { turns, parts } = this.#services;
     const hold = childController(this.#closed.signal);
     const { signal } = hold;
     const current = (): TurnRecord => {
@@ -129,12 +115,16 @@ export class OwnTurns {
     };
 
     try {
-      if (current().role === "deciding" && !(await this.#decide(current, signal))) return;
+      if (current().role === "deciding") {
+        const { inheritTurn } = await this.#load(parts.otherTabs, current, signal);
+        if (!(await inheritTurn(this.#services, current, signal)))
+          return this.#hooks.onConceded(current());
+      }
       this.#services.handover.hold(turnId, signal);
       await ready;
       await turns.until(isFirst, signal);
       turns.change(current().turnId, leaveQueue);
-      const runtime = await this.#load(this.#services.parts.runtime, current, signal);
+      const runtime = await this.#load(parts.runtime, current, signal);
       await runtime.driveTurn(current(), this.#services, signal);
     } catch (error) {
       if (!signal.aborted) turns.change(turnId, (turn) => giveUp(turn, toFailure(error)));
@@ -145,26 +135,6 @@ export class OwnTurns {
     if (this.#closed.signal.aborted) return;
     turns.change(turnId, finish);
     this.#hooks.onFinished(turns.get(turnId) as TurnRecord);
-  }
-
-  /** Resolves with whether this page acts on a turn that it found in the outbox. */
-  async #decide(current: () => TurnRecord, signal: AbortSignal): Promise<boolean> {
-    const { turns } = this.#services;
-    const { turnId } = current();
-    const caughtUp = (): TurnRecord => {
-      turns.change(current().turnId, (turn) => this.#outbox.catchUp(turn));
-      return current();
-    };
-    const inherits = await this.#services.handover.inherits(caughtUp, signal);
-    // Any tab may stop a turn.
-    if (inherits || current().stop) {
-      const latestVersion = this.#services.handover.latestVersion(turnId) ?? 0;
-      turns.change(current().turnId, (turn) => takeOver(turn, latestVersion));
-      return true;
-    }
-    turns.change(turnId, concede);
-    this.#hooks.onConceded(current());
-    return false;
   }
 
   #load<Code>(part: Part<Code>, current: () => TurnRecord, signal: AbortSignal): Promise<Code> {

@@ -2,7 +2,8 @@ import { type Deferred, defer } from "../../base/waiting.js";
 import type { App } from "../services.js";
 import type { Message } from "../snapshot.js";
 import { requestError, toAnswer } from "../turn/to-messages.js";
-import type { TurnIdentity, TurnRecord } from "../turn/turn-record.js";
+import { stop } from "../turn/transitions.js";
+import { newRecord, type TurnIdentity, type TurnRecord } from "../turn/turn-record.js";
 
 /** The promises of `sendMessage` and its kin, which settle when their turns end. */
 export class Replies {
@@ -23,16 +24,26 @@ export class Replies {
     return reply.promise;
   }
 
-  /** Gives the promise to the caller, who must settle it. */
-  take(turnId: string): Deferred<Message> | undefined {
-    const reply = this.#awaited.get(turnId)?.reply;
-    this.#awaited.delete(turnId);
-    return reply;
+  /** Resolves every promise as if its turn was stopped, since the client or its user is gone. */
+  abandon(left: TurnRecord[]): void {
+    for (const { turn, reply } of this.takeAll(left))
+      reply.resolve(toAnswer(stop(turn), this.#app.parts));
+  }
+
+  /** Gives every promise to the caller, who must settle it, with its turn as it was left. */
+  takeAll(left: TurnRecord[]): { turn: TurnRecord; reply: Deferred<Message> }[] {
+    const taken = Array.from(this.#awaited.values(), ({ turn, reply }) => {
+      const own = left.find(({ turnId }) => turnId === turn.turnId);
+      return { turn: own ?? newRecord(turn, new Date().toISOString()), reply };
+    });
+    this.#awaited.clear();
+    return taken;
   }
 
   /** Tells the app's listeners how a turn ended, and then whoever awaits it. */
   deliver(turn: TurnRecord): void {
-    const reply = this.take(turn.turnId);
+    const reply = this.#awaited.get(turn.turnId)?.reply;
+    this.#awaited.delete(turn.turnId);
     const message = toAnswer(turn, this.#app.parts);
     const error = requestError(turn);
     if (error) {

@@ -1,5 +1,4 @@
 import { defer } from "../../base/waiting.js";
-import type { AgentError } from "../../protocol/errors.js";
 import { Waitlist } from "../calls/waitlist.js";
 import { filesDatabase, PageFiles } from "../files/page-files.js";
 import { tendFiles } from "../files/tend-files.js";
@@ -10,11 +9,11 @@ import { Handover } from "../tab/handover.js";
 import { OtherTabs } from "../tab/other-tabs.js";
 import { Outbox } from "../tab/outbox.js";
 import { inBrowser, isHidden, PageLifecycle } from "../tab/page-lifecycle.js";
-import { ParkedTurns } from "../tab/parked-turns.js";
+import type { Parked } from "../tab/parked-turns.js";
 import { Readiness } from "../tab/readiness.js";
-import { TabMemory } from "../tab/tab-memory.js";
+import { type Cell, TabMemory } from "../tab/tab-memory.js";
 import { requestError } from "../turn/to-messages.js";
-import { isOver, type TurnRecord } from "../turn/turn-record.js";
+import type { OutboxEntry, TurnRecord } from "../turn/turn-record.js";
 import { TurnStore } from "../turn/turn-store.js";
 import type { UndoSite } from "../undo/undo-run.js";
 import { Chat } from "./chat.js";
@@ -28,17 +27,21 @@ export class Session {
   readonly conversation: OpenConversation;
   readonly chat: Chat;
   readonly otherTabs: OtherTabs;
-  readonly #parked: ParkedTurns;
-  readonly #replies: Replies;
+  readonly replies: Replies;
+  /** What `ParkedTurns` keeps. */
+  readonly parked: Cell<Parked>;
+  /** Resolved once unfinished turns may go on. */
+  readonly ready = defer();
+  ownTurns: OwnTurns;
   readonly #destroyed = new AbortController();
-  readonly #ready = defer();
-  #ownTurns: OwnTurns;
-  /** Aborts when the page is hidden away, or its user goes. Undefined before the start. */
+  /** Undefined before the start. */
   #visit: AbortController | undefined;
 
   /** Touches no storage and sends nothing until `start`. */
   constructor(options: AgentClientOptions, app: App) {
     const memory = new TabMemory(options);
+    // All news from the server comes through the runtime, so it has loaded whenever there is any.
+    const { runtime } = app.parts;
     this.services = {
       ...app,
       options,
@@ -52,21 +55,29 @@ export class Session {
       files: new PageFiles(memory, app.changed, this.signal),
       handover: new Handover(memory),
       undoMemory: new Map(),
-      onUserKnown: (owner) => this.#recognize(owner),
-      onUserGone: (error) => this.#forgetUser(error),
+      onUserKnown: (owner) => runtime.loaded?.recognizeUser(this, owner),
+      onUserGone: (error) => runtime.loaded?.loseUser(this, error),
     };
     this.otherTabs = new OtherTabs(memory.serverKey);
-    this.#parked = new ParkedTurns(memory);
-    this.#replies = new Replies(app);
-    this.#ownTurns = this.#newOwnTurns();
+    this.parked = memory.tabCell("parked");
+    this.replies = new Replies(app);
+    this.ownTurns = this.#newOwnTurns();
     this.conversation = new OpenConversation(this.services);
-    this.chat = new Chat(this.services, this.conversation, this.#replies, () => this.#ownTurns);
-    this.services.turns.subscribe((before, after) => this.#onChange(before, after), this.signal);
+    this.chat = new Chat(this.services, this.conversation, this.replies, () => this.ownTurns);
+    this.services.turns.subscribe((before, after) => {
+      app.changed();
+      if (after?.server) runtime.loaded?.afterNews(this, before, after);
+    }, this.signal);
   }
 
   /** Aborts when the session is destroyed. */
   get signal(): AbortSignal {
     return this.#destroyed.signal;
+  }
+
+  /** Aborts when the page is hidden away, or its user goes. Only a session that has started has one. */
+  get visit(): AbortSignal {
+    return (this.#visit as AbortController).signal;
   }
 
   get hasStoredConversation(): boolean {
@@ -76,7 +87,7 @@ export class Session {
         !!memory.tab.conversationId ||
         files.hasStoredDraft ||
         new Outbox(memory).read().length > 0 ||
-        this.#parked.any,
+        this.parked.get() !== undefined,
     );
   }
 
@@ -94,14 +105,13 @@ export class Session {
 
   resume(): void {
     this.start();
-    this.#ready.resolve();
+    this.ready.resolve();
   }
 
   /** What undoing a call needs of a session that has started. */
   undoSite(callId: string): UndoSite {
-    const { signal } = this.#visit as AbortController;
     const tellOtherTabs = (id: string): void => this.otherTabs.tellChange(id);
-    return { services: this.services, callId, signal, tellOtherTabs };
+    return { services: this.services, callId, signal: this.visit, tellOtherTabs };
   }
 
   /** Signs out, in the other tabs too. */
@@ -111,9 +121,36 @@ export class Session {
     this.otherTabs.tellSignOut();
   }
 
+  /**
+   * Drops all that the page has of its user, and returns their unfinished turns. `park` may keep
+   * some of those for the user's return, and says which.
+   */
+  forgetUser(park: (turns: TurnRecord[]) => OutboxEntry[] = () => []): TurnRecord[] {
+    const { memory, approvals, files, undoMemory } = this.services;
+    const turns = this.ownTurns.discard();
+    for (const { asked } of approvals.waiting)
+      approvals.answer(asked.invocationId, { approved: false });
+
+    const parked = park(turns).map(({ turnId }) => turnId);
+    const isFirstToForget = memory.forgetUser();
+    files.forget();
+    undoMemory.clear();
+    if (isFirstToForget) deleteDatabase(`${memory.serverKey}:undo`);
+    // All of a database goes, unless it may hold a parked turn or one of the next user's.
+    if (isFirstToForget && parked.length === 0) {
+      deleteDatabase(memory.serverKey);
+      deleteDatabase(filesDatabase(memory));
+    } else
+      this.#discardJournals(turns.map(({ turnId }) => turnId).filter((id) => !parked.includes(id)));
+
+    this.#visit?.abort();
+    this.#arrive();
+    return turns;
+  }
+
   /** An unfinished turn stays in the outbox, for the next client or page. */
   destroy(): void {
-    if (this.#visit && !this.signal.aborted) this.chat.abandon(this.#leave());
+    if (this.#visit && !this.signal.aborted) this.replies.abandon(this.#leave());
     this.#destroyed.abort();
     this.services.memory.release();
   }
@@ -127,27 +164,33 @@ export class Session {
     turns.remove(() => true);
     this.services.files.open(signal);
     this.conversation.show(conversationId, { isNew });
-    this.#ownTurns = this.#newOwnTurns();
-    this.#ownTurns.open(this.#ready.promise);
+    this.ownTurns = this.#newOwnTurns();
+    this.ownTurns.open(this.ready.promise);
     this.otherTabs.listen(
       { onChange: (id) => this.#recheck(id), onSignOut: () => this.#signOut() },
       signal,
     );
     // Later, so that `getToken` isn't asked before the app has finished making its client.
-    queueMicrotask(() => {
-      if (signal.aborted) return;
-      void this.conversation.refresh();
-      if (this.services.files.hasStoredDraft) tendFiles(this.services);
-      const askWhoItIs = async (): Promise<unknown> =>
-        (await this.services.parts.runtime.load()).listConversations(this.services, { limit: 1 });
-      void this.#parked.awaitUser(askWhoItIs, signal);
-      for (const turn of this.#replies.awaited) void this.chat.awaitEnding(turn, signal);
-    });
+    queueMicrotask(() => signal.aborted || this.#catchUp(signal));
+  }
+
+  /** Takes up whatever was under way before this visit. Where nothing was, nothing is fetched. */
+  #catchUp(signal: AbortSignal): void {
+    const { services } = this;
+    const { files, turns, parts } = services;
+    void this.conversation.refresh();
+    if (files.hasStoredDraft) void tendFiles(services);
+    if (this.parked.get())
+      void parts.runtime
+        .waitFor(services, signal)
+        .then((runtime) => runtime?.awaitUser(this, signal));
+    for (const turn of this.replies.awaited.filter(({ turnId }) => !turns.isOwn(turnId)))
+      void parts.otherTabs.waitFor(services, signal).then((tabs) => tabs?.awaitEnding(this, turn));
   }
 
   /** Returns the turns that it leaves to the next page. */
   #leave(): TurnRecord[] {
-    const left = this.#ownTurns.close();
+    const left = this.ownTurns.close();
     if (inBrowser()) this.services.readiness.noteLeaving(left.length > 0);
     this.conversation.pause();
     this.#visit?.abort();
@@ -157,51 +200,19 @@ export class Session {
   #newOwnTurns(): OwnTurns {
     return new OwnTurns(this.services, {
       onFinished: (turn) => this.#onFinished(turn),
-      onConceded: (turn) => {
-        // Another tab's turn shows only once the server has it.
-        if (!turn.server) this.services.turns.remove((other) => other === turn);
-        void this.conversation.refresh();
-        if (this.#visit) void this.chat.awaitEnding(turn, this.#visit.signal);
-      },
+      onConceded: (turn) => this.services.parts.otherTabs.loaded?.watchConceded(this, turn),
     });
   }
 
-  #onChange(before: TurnRecord | undefined, after: TurnRecord | undefined): void {
-    if (before?.unsent?.replaces && after?.server) this.conversation.dropReplaced(after);
-    this.services.changed();
-    for (const [callId, { status }] of Object.entries(after?.server?.undos ?? {})) {
-      if (status !== "running") continue;
-      const site = this.undoSite(callId);
-      this.services.parts.undo.load().then(({ followUndo }) => followUndo(site), console.error);
-    }
-    const wasAsking = before?.role === "acting" && (before.unsent || before.retry !== undefined);
-    if (!wasAsking || !after?.server || after.server === before.server) return;
-    if (after.conversationId === this.conversation.id)
-      this.services.memory.update({ isNew: false });
-    this.otherTabs.tellChange(after.conversationId);
-  }
-
   #onFinished(turn: TurnRecord): void {
-    const { conversation } = this;
+    const { conversation, services } = this;
     this.otherTabs.tellChange(turn.conversationId);
     if (turn.conversationId === conversation.id && !turn.silent) {
-      const error = requestError(turn);
-      const { position = 0, follows, status } = turn.server ?? {};
-      const index = conversation.turns.indexOf(turn);
-      const isOutOfStep =
-        index !== position ||
-        (follows !== undefined && follows !== conversation.turns[index - 1]?.turnId);
-      // What ended it elsewhere may have been an edit.
-      const wasStoppedElsewhere = status === "CANCELED" && !turn.stop;
-      const hasUnfinished = conversation.turnElsewhere !== undefined;
-      if (error?.code === "conversation_not_found") this.chat.leaveDeleted(turn);
-      else if (error?.type === "conflict_error") void conversation.refresh();
-      else if (isOver(turn) && (isOutOfStep || wasStoppedElsewhere || hasUnfinished))
-        void conversation.refresh();
-      conversation.error = error;
-      this.services.changed();
+      services.parts.runtime.loaded?.getBackInStep(this, turn);
+      conversation.error = requestError(turn);
+      services.changed();
     }
-    this.#replies.deliver(turn);
+    this.replies.deliver(turn);
   }
 
   #onVisibility(): void {
@@ -212,89 +223,42 @@ export class Session {
   /** Something may have happened elsewhere to a conversation, or with none named to any. */
   #recheck(conversationId: string | undefined): void {
     if (this.#visit?.signal.aborted) return;
-    this.#ownTurns.recheck(conversationId);
+    this.services.parts.runtime.loaded?.recheckOwnTurns(this, conversationId);
     const isOpen = conversationId === undefined || conversationId === this.conversation.id;
     if (isOpen && !isHidden()) void this.conversation.refresh();
   }
 
-  /** The server has said who the user is. If they left results behind, their turns go on. */
-  #recognize(owner: string): void {
-    this.services.memory.update({ owner });
-    const parked = this.#parked.take(owner);
-    if (!parked[0]) return;
-    this.#ownTurns.inherit(parked, this.#ready.promise);
-    if (this.conversation.id !== undefined) return;
-    this.conversation.select(parked[0].conversationId);
-    void this.conversation.refresh();
-  }
-
   #signOut(): void {
-    const { turns, memory } = this.services;
+    const { turns, memory, parts, events } = this.services;
     const { owner, secret = memory.visitorSecret } = memory.tab;
     // The server never heard of a message that is still in the queue.
-    const begun = turns.own.filter((turn) => !turn.queued);
-    const stopAll = ({ stopAtSignOut }: typeof import("../parts/runtime.js")): void => {
-      for (const turn of begun) void stopAtSignOut(this.services, turn, { owner, secret });
-    };
-    // At once if it can be, since the app may be about to drop the user's token.
-    const runtime = this.services.parts.runtime.loaded;
-    if (runtime) stopAll(runtime);
-    else if (begun.length > 0) this.services.parts.runtime.load().then(stopAll, () => {});
-    this.#parked.take(undefined);
-    this.#forgetUser();
-  }
-
-  /** Drops all that the page has of its user. `error` is how the server showed that they are gone. */
-  #forgetUser(error?: AgentError): void {
-    const { memory, approvals, events } = this.services;
-    const { owner } = memory.tab;
-    const turns = this.#ownTurns.discard();
-    for (const { asked } of approvals.waiting)
-      approvals.answer(asked.invocationId, { approved: false });
-
-    // Nobody has taken their place, so they may well be back.
-    const mayReturn = error?.statusCode === 401 && owner !== undefined;
-    const parked = mayReturn ? this.#parked.park(owner, turns) : [];
-    const isFirstToForget = memory.forgetUser();
-    const forgotten = turns.filter((turn) => !parked.some(({ turnId }) => turnId === turn.turnId));
-    // All of the database goes, unless it may hold a parked turn or one of the next user's.
-    this.#discardJournals(isFirstToForget && parked.length === 0 ? undefined : forgotten);
-
-    this.services.files.forget();
-    if (isFirstToForget && parked.length === 0) this.#deleteDatabase(filesDatabase(memory));
-    this.services.undoMemory.clear();
-    if (isFirstToForget) this.#deleteDatabase(`${memory.serverKey}:undo`);
-
-    this.#visit?.abort();
-    this.#arrive();
-    this.chat.abandon(turns, error);
-    if (error?.statusCode === 401) this.conversation.error = error;
-    // Each other tab asks about its own conversation, which may already be the next user's.
-    if (error) this.otherTabs.tellChange(undefined);
+    for (const turn of turns.own.filter(({ queued }) => !queued)) {
+      // At once if it can be, since the app may be about to drop the user's token.
+      parts.runtime
+        .use(this.services, ({ stopAtSignOut }) =>
+          stopAtSignOut(this.services, turn, { owner, secret }),
+        )
+        .catch(() => {});
+    }
+    this.parked.set(undefined);
+    this.replies.abandon(this.forgetUser());
     events.emit("user:change", undefined);
   }
 
-  #deleteDatabase(name: string): void {
-    try {
-      indexedDB.deleteDatabase(name);
-    } catch {
-      // Where there is no IndexedDB, or it is forbidden, nothing was stored.
-    }
-  }
-
   /** A failure is let pass: old journals are also swept whenever a turn ends. */
-  #discardJournals(turns: TurnRecord[] | undefined): void {
-    const { serverKey } = this.services.memory;
-    const discard = async (): Promise<void> => {
-      if (!turns) indexedDB.deleteDatabase(serverKey);
-      else if (turns.length > 0) {
-        const { Journal } = await this.services.parts.runtime.load();
-        await Journal.discard(
-          serverKey,
-          turns.map(({ turnId }) => turnId),
-        );
-      }
-    };
-    discard().catch(() => {});
+  #discardJournals(turnIds: string[]): void {
+    const { memory, parts } = this.services;
+    if (turnIds.length === 0) return;
+    parts.runtime
+      .use(this.services, ({ Journal }) => Journal.discard(memory.serverKey, turnIds))
+      .catch(() => {});
+  }
+}
+
+function deleteDatabase(name: string): void {
+  try {
+    indexedDB.deleteDatabase(name);
+  } catch {
+    // Where there is no IndexedDB, or it is forbidden, nothing was stored.
   }
 }

@@ -1,7 +1,7 @@
 import { pause } from "../../base/waiting.js";
 import type { OutboxEntry } from "../turn/turn-record.js";
 import { toEntry } from "./outbox.js";
-import type { Cell, TabMemory } from "./tab-memory.js";
+import type { Cell } from "./tab-memory.js";
 
 /** The server waits for a page no longer than this by default. */
 const KEEP_MS = 24 * 3_600_000;
@@ -9,7 +9,7 @@ const KEEP_MS = 24 * 3_600_000;
 const FIRST_LOOK_MS = 1_000;
 const LONGEST_LOOK_MS = 30_000;
 
-interface Parked {
+export interface Parked {
   owner: string;
   until: number;
   entries: OutboxEntry[];
@@ -22,12 +22,8 @@ interface Parked {
 export class ParkedTurns {
   readonly #cell: Cell<Parked>;
 
-  constructor(memory: TabMemory) {
-    this.#cell = memory.tabCell("parked");
-  }
-
-  get any(): boolean {
-    return this.#cell.get() !== undefined;
+  constructor(cell: Cell<Parked>) {
+    this.#cell = cell;
   }
 
   /** Keeps the turns that have results, and returns them. */

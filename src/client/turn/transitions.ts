@@ -1,6 +1,7 @@
 // The life of a turn in a page, as pure functions from one record to the next. What the server's
-// word does to it is in `receive.ts`, and what happens to its calls in `call-transitions.ts`.
-import { contentOf, type Failure, isOver, type TurnRecord } from "./turn-record.js";
+// word does to it is in `receive.ts`, taking it up again in `retry-transitions.ts`, and what
+// happens to its calls in `call-transitions.ts`.
+import { type Failure, isOver, type TurnRecord } from "./turn-record.js";
 
 /** Makes this page the one that acts. `latestVersion` is the highest that any tab has given it. */
 export function takeOver(turn: TurnRecord, latestVersion: number): TurnRecord {
@@ -27,19 +28,6 @@ export function giveUp(turn: TurnRecord, failure: Failure): TurnRecord {
   return turn.failure || isOver(turn) ? turn : { ...turn, failure, notice: undefined };
 }
 
-/** Takes a failed turn up again from where it is. Nothing that it has done is done again. */
-export function continueFailed(turn: TurnRecord): TurnRecord {
-  const retry = turn.server?.status === "ERROR" ? turn.server.revision : undefined;
-  return { ...turn, retry, failure: undefined, stop: undefined, silent: undefined };
-}
-
-/** Asks for the answer to be written again. */
-export function regenerate(turn: TurnRecord): TurnRecord {
-  // The app has the old text even if it came with the history, and must be told to drop it.
-  const announced = { ...turn.announced, text: contentOf(turn) };
-  return { ...continueFailed(turn), retry: turn.server?.revision, regenerate: true, announced };
-}
-
 /** This page is done with the turn. It keeps its results, in case the turn is continued. */
 export function finish(turn: TurnRecord): TurnRecord {
   const { server, failure } = turn;
@@ -55,19 +43,6 @@ export function finish(turn: TurnRecord): TurnRecord {
     retry: undefined,
     notice: undefined,
     version: turn.version + 1,
-  };
-}
-
-/** The turn has turned out to be another tab's, and so has all that the outbox held of it. */
-export function concede(turn: TurnRecord): TurnRecord {
-  return {
-    ...turn,
-    role: "watching",
-    queued: false,
-    retry: undefined,
-    regenerate: undefined,
-    results: {},
-    answers: {},
   };
 }
 

@@ -18,6 +18,10 @@ export class TurnStore {
     return [...this.#records.values()].filter(isOwn);
   }
 
+  isOwn(turnId: string): boolean {
+    return this.own.some((turn) => turn.turnId === turnId);
+  }
+
   /** In the conversation's order. Those that the server doesn't have yet come last. */
   inConversation(conversationId: string | undefined): TurnRecord[] {
     const place = (turn: TurnRecord): number => turn.server?.position ?? Number.MAX_SAFE_INTEGER;

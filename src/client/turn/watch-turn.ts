@@ -1,4 +1,3 @@
-import type { AgentError } from "../../protocol/errors.js";
 import type { TurnEvent } from "../../protocol/wire.js";
 import { readEvents } from "../http/read-events.js";
 import { Transport } from "../http/transport.js";
@@ -42,28 +41,4 @@ export async function watchToEnd(
     () => turn,
     (error) => giveUp(turn, toFailure(error)),
   );
-}
-
-/** Asks the server how one of this tab's turns stands, since another tab may have ended it. */
-export async function recheckTurn(
-  services: Services,
-  record: TurnRecord,
-  signal: AbortSignal,
-): Promise<void> {
-  const { turnId, conversationId, server } = record;
-  const { turns, connectivity } = services;
-  const onEvent = (event: TurnEvent): void => turns.change(turnId, (own) => receive(own, event));
-  try {
-    const [turn] = await connectivity.persist(
-      () => new Transport(services).turns(conversationId, server?.position, signal),
-      { signal },
-    );
-    if (turn?.id === turnId) return onEvent({ type: "turn", turn });
-    // An edit has replaced it. It has left the conversation, but its ending can still be read.
-    const current = (): TurnRecord => turns.get(turnId) ?? record;
-    await watchTurn(new Transport(services), current, onEvent, signal);
-  } catch (error) {
-    const wasDeleted = (error as AgentError).statusCode === 404;
-    if (wasDeleted) turns.change(turnId, (own) => giveUp(own, toFailure(error)));
-  }
 }
