@@ -7,10 +7,9 @@ import { posix, relative, sep } from "node:path";
 /** For each module in `src/` that is loaded on use: the module that it needs, or that is there by then. */
 const LOADED_AFTER = {
   "client/parts/runtime": "client/agent-client",
-  "client/page/load-scenarios": "client/agent-client",
   "client/parts/other-tabs": "client/parts/runtime",
   "client/parts/files": "client/parts/runtime",
-  "client/parts/message-actions": "client/parts/runtime",
+  "client/parts/history": "client/parts/runtime",
   "client/undo/undo-store": "client/parts/runtime",
   "client/parts/validation": "client/parts/runtime",
   "client/undo/undo-call": "client/parts/validation",

@@ -36,9 +36,10 @@ export type {
 } from "./functions/registry.js";
 export { withMeta } from "./functions/with-meta.js";
 export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./protocol/catalog.js";
+export { type Effect, effectOf } from "./protocol/effect.js";
 export { AgentError } from "./protocol/errors.js";
 export type { FilePart, FileRules, UnsavedFile } from "./protocol/files.js";
 export type { Feedback, StandingAction } from "./protocol/message-actions.js";
-export { type Effect, effectOf, type Outcome, type OutcomeStatus } from "./protocol/outcome.js";
+export type { Outcome, OutcomeStatus } from "./protocol/outcome.js";
 export type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "./protocol/undo.js";
 export type { Conversation, Warning } from "./protocol/wire.js";

@@ -1,7 +1,7 @@
 import { call, scriptedModel } from "pagehand/testing";
 import { describe, expect, test } from "vitest";
 import { defer } from "../../src/base/waiting.js";
-import { effectOf } from "../../src/protocol/outcome.js";
+import { effectOf } from "../../src/protocol/effect.js";
 import { startAgent } from "./agents.js";
 import { answering, connect, followUp, opening, PING, pageWith } from "./api.js";
 

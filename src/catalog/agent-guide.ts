@@ -1,4 +1,4 @@
-import { estimateTokens } from "../base/text.js";
+import { estimateTokens } from "../base/estimate-tokens.js";
 import type { Catalog } from "../protocol/catalog.js";
 import { NAME_INDEX_PATH, SCENARIO_INDEX_PATH } from "./doc-path.js";
 import { type FunctionGroup, groupFunctions, memberNames } from "./group-functions.js";

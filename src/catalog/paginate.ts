@@ -1,4 +1,4 @@
-import { countBytes, cutToBytes } from "../base/text.js";
+import { countBytes, cutToBytes } from "../base/bytes.js";
 
 /** Half of what a result may hold, which leaves room for the list of pages and for escaping. */
 const PAGE_BYTES = 24_000;

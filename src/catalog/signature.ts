@@ -1,5 +1,5 @@
+import { estimateTokens } from "../base/estimate-tokens.js";
 import type { Json } from "../base/json.js";
-import { estimateTokens } from "../base/text.js";
 import type { FunctionDeclaration, JsonSchema, Subschema } from "../protocol/catalog.js";
 import { docPath } from "./doc-path.js";
 import { commentText, oneLine } from "./markdown.js";

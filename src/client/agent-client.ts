@@ -221,19 +221,19 @@ export class AgentClient {
 
   /** Writes the last answer again, from the results that it has. If that fails or is stopped, the old one stays. */
   async regenerate(): Promise<Message> {
-    return this.#act(PARTS.runtime, ({ regenerate }, session) => regenerate(session));
+    return this.#act(PARTS.history, ({ regenerate }, session) => regenerate(session));
   }
 
   /** Replaces a user's message, and drops all that followed it. What those turns did isn't undone. */
   async editMessage(messageId: string, text: string): Promise<Message> {
-    return this.#act(PARTS.messageActions, ({ editMessage }, session) =>
+    return this.#act(PARTS.history, ({ editMessage }, session) =>
       editMessage(session, messageId, text),
     );
   }
 
   /** Rates an answer, in place of any earlier feedback. `null` takes that back. */
   async sendFeedback(messageId: string, feedback: Feedback | null): Promise<void> {
-    return this.#act(PARTS.messageActions, ({ sendFeedback }, session) =>
+    return this.#act(PARTS.history, ({ sendFeedback }, session) =>
       sendFeedback(session, messageId, feedback),
     );
   }
@@ -335,7 +335,7 @@ export class AgentClient {
 
   /** Rejects, and changes nothing, if the conversation can't be loaded. */
   async openConversation(id: string): Promise<void> {
-    return this.#act(PARTS.runtime, ({ openConversation }, session) =>
+    return this.#act(PARTS.history, ({ openConversation }, session) =>
       openConversation(session, id),
     );
   }
@@ -343,21 +343,21 @@ export class AgentClient {
   /** The most recently used first, a page at a time. */
   async getConversations(page: { limit?: number; offset?: number } = {}): Promise<Conversation[]> {
     const { services } = this.#session;
-    return (await PARTS.runtime.loadFor(services)).listConversations(services, page);
+    return (await PARTS.history.loadFor(services)).listConversations(services, page);
   }
 
   async getMessages(conversationId: string): Promise<Message[]> {
     const { services } = this.#session;
-    return (await PARTS.runtime.loadFor(services)).getMessages(services, conversationId);
+    return (await PARTS.history.loadFor(services)).getMessages(services, conversationId);
   }
 
   async renameConversation(id: string, title: string): Promise<Conversation> {
     const { services } = this.#session;
-    return (await PARTS.messageActions.loadFor(services)).renameConversation(services, id, title);
+    return (await PARTS.history.loadFor(services)).renameConversation(services, id, title);
   }
 
   async deleteConversation(id: string): Promise<void> {
-    return this.#act(PARTS.messageActions, ({ deleteConversation }, session) =>
+    return this.#act(PARTS.history, ({ deleteConversation }, session) =>
       deleteConversation(session, id),
     );
   }

@@ -1,4 +1,4 @@
-import { estimateTokens } from "../base/text.js";
+import { estimateTokens } from "../base/estimate-tokens.js";
 import { toError } from "../base/to-error.js";
 import { agentGuide } from "../catalog/agent-guide.js";
 import { directFunctions } from "../catalog/direct-functions.js";

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
-import { estimateTokens } from "../base/text.js";
+import { estimateTokens } from "../base/estimate-tokens.js";
 import { docPath } from "../catalog/doc-path.js";
 import { functionPage } from "../catalog/function-page.js";
 import type { AgentClient } from "../client/agent-client.js";

@@ -1,6 +1,6 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { estimateTokens } from "../base/text.js";
+import { estimateTokens } from "../base/estimate-tokens.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { readStored, writeStored } from "../client/page/stored.js";
 import { approvalBar } from "./approval-bar.js";

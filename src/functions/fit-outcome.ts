@@ -1,4 +1,4 @@
-import { countBytes } from "../base/text.js";
+import { countBytes } from "../base/bytes.js";
 import type { Outcome, ScriptCall, ScriptReport } from "../protocol/outcome.js";
 import { cutAsJsonString, fitTexts, jsonBytes } from "./fit-texts.js";
 import {

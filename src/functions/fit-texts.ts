@@ -1,5 +1,5 @@
+import { countBytes, cutToBytes } from "../base/bytes.js";
 import { type Json, nestsDeeperThan } from "../base/json.js";
-import { countBytes, cutToBytes } from "../base/text.js";
 import { VALUE_LEVELS, WHOLE_RESULT_BYTES } from "../protocol/limits.js";
 import type { Outcome } from "../protocol/outcome.js";
 

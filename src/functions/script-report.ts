@@ -1,10 +1,5 @@
-import {
-  type Effect,
-  effectOf,
-  type OutcomeStatus,
-  type ScriptCall,
-  type ScriptReport,
-} from "../protocol/outcome.js";
+import { type Effect, effectOf } from "../protocol/effect.js";
+import type { OutcomeStatus, ScriptCall, ScriptReport } from "../protocol/outcome.js";
 
 /** What calls have in common that are counted together: their function, and how they ended. */
 export interface CallKind {

@@ -1,6 +1,7 @@
 // What goes between a page and the server for feedback, edits and regenerated answers.
+
+import type { Effect } from "./effect.js";
 import type { ErrorBody } from "./errors.js";
-import type { Effect } from "./outcome.js";
 
 /** The longest comment on an answer, and the longest title of a conversation. */
 export const COMMENT_CHARACTERS = 5_000;

@@ -2,15 +2,14 @@
 // when it first has a conversation to show or a message to send.
 export { Journal } from "../calls/journal.js";
 export { followConversation } from "../session/follow-conversation.js";
-export { getMessages, listConversations, openConversation } from "../session/history.js";
 export {
   afterNews,
   getBackInStep,
   recheckOwnTurns,
   stopWaitingElsewhere,
 } from "../session/keep-in-step.js";
-export { regenerate, retry } from "../session/try-again.js";
+export { retry } from "../session/retry.js";
 export { awaitUser, loseUser, recognizeUser } from "../session/user-changes.js";
-export { toCallPart } from "../turn/call-part.js";
+export { answerDetails } from "../turn/answer-details.js";
 export { driveTurn } from "../turn/drive-turn.js";
 export { stopAtSignOut } from "../turn/send-stop.js";

@@ -1,11 +1,11 @@
 // Keeps the open conversation, the server and the other tabs in step with this tab's turns.
 import { randomId } from "../../base/random-id.js";
 import { recheckTurn } from "../turn/recheck-turn.js";
-import { continueFailed } from "../turn/retry-transitions.js";
 import { requestError } from "../turn/to-messages.js";
 import { stop } from "../turn/transitions.js";
 import { isOver, isOwn, type TurnRecord } from "../turn/turn-record.js";
 import type { OwnTurns } from "./own-turns.js";
+import { continueFailed } from "./retry.js";
 import type { Session } from "./session.js";
 
 /** After a change to a turn that the server has. */

@@ -1,8 +1,8 @@
 // What a page does when the server says who its user is, or that they are gone.
 import type { AgentError } from "../../protocol/errors.js";
+import { Transport } from "../http/transport.js";
 import { ParkedTurns } from "../tab/parked-turns.js";
 import type { TurnRecord } from "../turn/turn-record.js";
-import { listConversations } from "./history.js";
 import type { Session } from "./session.js";
 
 /** If the user left results behind, their turns go on. */
@@ -19,7 +19,8 @@ export function recognizeUser(session: Session, owner: string): void {
 
 /** Keeps asking who the user is, for as long as anything is parked. */
 export function awaitUser({ services, parked }: Session, signal: AbortSignal): Promise<void> {
-  return new ParkedTurns(parked).awaitUser(() => listConversations(services, { limit: 1 }), signal);
+  const ask = (): Promise<unknown> => new Transport(services).json("/conversations?limit=1");
+  return new ParkedTurns(parked).awaitUser(ask, signal);
 }
 
 /** `error` is how the server showed that someone else is signed in now, or nobody is. */

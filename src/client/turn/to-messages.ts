@@ -1,6 +1,6 @@
 import type { AgentError } from "../../protocol/errors.js";
 import type { Parts } from "../services.js";
-import type { Message, MessagePart } from "../snapshot.js";
+import type { Message } from "../snapshot.js";
 import { errorOf } from "./failure.js";
 import { contentOf, filesOf, statusOf, type TurnRecord } from "./turn-record.js";
 
@@ -25,7 +25,7 @@ function toUserMessage(turn: TurnRecord): Message {
     role: "user",
     content: turn.text,
     status: statusOf(turn) === "QUEUED" ? "QUEUED" : "DONE",
-    parts: [...textParts(turn.text), ...filesOf(turn)],
+    parts: turn.text ? [{ type: "text", text: turn.text }, ...filesOf(turn)] : [...filesOf(turn)],
     ...(turn.uploadProgress !== undefined && { uploadProgress: turn.uploadProgress }),
     ...(turn.server?.unseenFiles && { unseenFiles: turn.server.unseenFiles }),
     ...(turn.unsent && { unsent: true }),
@@ -37,14 +37,6 @@ export function toAnswer(turn: TurnRecord, { runtime }: Parts): Message {
   const { server } = turn;
   const status = statusOf(turn);
   const error = turnError(turn);
-  const parts = (server?.steps ?? []).flatMap((step) => [
-    ...textParts(step.reasoning, "reasoning"),
-    ...textParts(step.text),
-    // Steps arrive through the runtime, so it has loaded whenever there are any.
-    ...step.calls.flatMap((call) => runtime.loaded?.toCallPart(turn, call) ?? []),
-  ]);
-  // After a stop or a failure, what was half written will never be finished.
-  const preview = status === "RUNNING" ? turn.preview : undefined;
   return {
     id: turn.turnId,
     conversationId: turn.conversationId,
@@ -53,14 +45,9 @@ export function toAnswer(turn: TurnRecord, { runtime }: Parts): Message {
     content: contentOf(turn),
     status:
       status === "DONE" || status === "CANCELED" || status === "ERROR" ? status : "IN_PROGRESS",
-    parts: [
-      ...parts,
-      ...textParts(preview?.reasoning, "reasoning"),
-      ...textParts(turn.draft),
-      ...(preview?.calls.map(({ part }) => part) ?? []),
-    ],
-    ...(server?.warnings.some(({ code }) => code === "answer_cut") && { truncated: true }),
-    ...(server?.feedback && { feedback: server.feedback }),
+    parts: [],
+    // The server's word arrives through the runtime, so that has loaded whenever there is any.
+    ...runtime.loaded?.answerDetails(turn),
     ...(error && { error }),
   };
 }
@@ -73,8 +60,4 @@ export function requestError(turn: TurnRecord): AgentError | undefined {
 function turnError(turn: TurnRecord): AgentError | undefined {
   const failure = turn.failure ?? turn.server?.error;
   return statusOf(turn) === "ERROR" && failure ? errorOf(failure) : undefined;
-}
-
-function textParts(text: string | undefined, type: "text" | "reasoning" = "text"): MessagePart[] {
-  return text ? [{ type, text }] : [];
 }

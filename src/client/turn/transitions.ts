@@ -1,6 +1,5 @@
 // The life of a turn in a page, as pure functions from one record to the next. What the server's
-// word does to it is in `receive.ts`, taking it up again in `retry-transitions.ts`, and what
-// happens to its calls in `call-transitions.ts`.
+// word does to it is in `receive.ts`, and what happens to its calls in `call-transitions.ts`.
 import { type Failure, isOver, type TurnRecord } from "./turn-record.js";
 
 /** Makes this page the one that acts. `latestVersion` is the highest that any tab has given it. */

@@ -1,4 +1,4 @@
-import { effectOf } from "../../protocol/outcome.js";
+import { effectOf } from "../../protocol/effect.js";
 import type { UndoOutcome, UndoView } from "../../protocol/undo.js";
 import type { UndoReply, WireCall } from "../../protocol/wire.js";
 

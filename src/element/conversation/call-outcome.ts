@@ -1,5 +1,5 @@
 import { type CallStatus, type CallView, isFinished } from "../../functions/call-view.js";
-import { type Effect, effectOf } from "../../protocol/outcome.js";
+import { type Effect, effectOf } from "../../protocol/effect.js";
 import type { IconName } from "../all-icons.js";
 import type { Strings, Translate } from "../strings.js";
 

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { CallView } from "../../functions/call-view.js";
-import type { Effect } from "../../protocol/outcome.js";
+import type { Effect } from "../../protocol/effect.js";
 import { icon } from "../all-icons.js";
 import type { Strings, Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState } from "./call-outcome.js";

@@ -1,5 +1,5 @@
+import { countBytes, cutToBytes } from "../../base/bytes.js";
 import { type Json, nestsDeeperThan } from "../../base/json.js";
-import { countBytes, cutToBytes } from "../../base/text.js";
 import { toError } from "../../base/to-error.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
 import { findRoundedNumber } from "../../schema/exact-numbers.js";

@@ -1,6 +1,7 @@
 // A large result that no longer earns its place is shown as its start and an id to read it by.
+
+import { cutToBytes } from "../../base/bytes.js";
 import { isObject, type Json } from "../../base/json.js";
-import { cutToBytes } from "../../base/text.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
 import { isRefusedStep, type Turn } from "../turn/turn.js";

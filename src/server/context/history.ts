@@ -1,6 +1,7 @@
 // Words stored turns as the model's messages. Pure: the same turns and window give the same request.
 
-import { estimateTokens, wellFormed } from "../../base/text.js";
+import { estimateTokens } from "../../base/estimate-tokens.js";
+import { wellFormed } from "../../base/text.js";
 import { cancelled } from "../../protocol/outcome.js";
 import type {
   CallPart,

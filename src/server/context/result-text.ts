@@ -1,13 +1,9 @@
 import { isObject, type Json } from "../../base/json.js";
 import { oneLine } from "../../catalog/markdown.js";
 import { type CallCount, countAllCalls, isPlainRead } from "../../functions/script-report.js";
+import { effectOf } from "../../protocol/effect.js";
 import type { FilePart } from "../../protocol/files.js";
-import {
-  effectOf,
-  type Outcome,
-  type ScriptCall,
-  type ScriptReport,
-} from "../../protocol/outcome.js";
+import type { Outcome, ScriptCall, ScriptReport } from "../../protocol/outcome.js";
 import { describeEdit } from "./edited-arguments.js";
 
 /** When a script succeeds, this many of its successful writes are listed, and the tally has the rest. */

@@ -1,6 +1,8 @@
 // The words around a summary: what the summariser is asked, and what stands in the history after.
-import { estimateTokens, wellFormed } from "../../base/text.js";
-import { effectOf } from "../../protocol/outcome.js";
+
+import { estimateTokens } from "../../base/estimate-tokens.js";
+import { wellFormed } from "../../base/text.js";
+import { effectOf } from "../../protocol/effect.js";
 import type { ModelReply, Prompt } from "../models/model.js";
 import { messageFiles, messageText, type Turn } from "../turn/turn.js";
 import { isShown } from "./history.js";

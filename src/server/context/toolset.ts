@@ -1,4 +1,5 @@
-import { estimateTokens, wellFormed, wellFormedJson } from "../../base/text.js";
+import { estimateTokens } from "../../base/estimate-tokens.js";
+import { wellFormed, wellFormedJson } from "../../base/text.js";
 import { directFunctions } from "../../catalog/direct-functions.js";
 import { withMarks } from "../../catalog/marks.js";
 import { resultType } from "../../catalog/signature.js";

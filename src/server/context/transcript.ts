@@ -1,5 +1,5 @@
 import { shorten, wellFormed } from "../../base/text.js";
-import { effectOf } from "../../protocol/outcome.js";
+import { effectOf } from "../../protocol/effect.js";
 import { isRefusedStep, messageFiles, messageText, stepText, type Turn } from "../turn/turn.js";
 import { describeUndo } from "../turn/undo-notes.js";
 import { resultId } from "./cleared-results.js";

@@ -1,4 +1,4 @@
-import { estimateTokens } from "../../base/text.js";
+import { estimateTokens } from "../../base/estimate-tokens.js";
 import { childController, unlessAborted } from "../../base/waiting.js";
 import type { Toolset } from "../context/toolset.js";
 import {

@@ -2,8 +2,8 @@
 
 import { shorten, wellFormed } from "../../base/text.js";
 import { countOmittedCalls } from "../../functions/script-report.js";
+import { type Effect, effectOf } from "../../protocol/effect.js";
 import type { StandingAction } from "../../protocol/message-actions.js";
-import { type Effect, effectOf } from "../../protocol/outcome.js";
 import type { Call, PastAction } from "./turn.js";
 import { undoOf } from "./undo-state.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { effectOf } from "../../protocol/outcome.js";
+import { effectOf } from "../../protocol/effect.js";
 import { hasEnded } from "../../protocol/wire.js";
 import { isDueOnServer } from "../loop/server-calls.js";
 import {

@@ -1,7 +1,18 @@
+// Editing a user's message, and writing an answer again.
+
 import { randomId } from "../../base/random-id.js";
 import { invalidRequest } from "../../protocol/errors.js";
 import type { Message } from "../snapshot.js";
-import { filesOf, isOwn, isUnderWay, newRecord } from "../turn/turn-record.js";
+import {
+  contentOf,
+  filesOf,
+  isOwn,
+  isUnderWay,
+  newRecord,
+  statusOf,
+  type TurnRecord,
+} from "../turn/turn-record.js";
+import { continueFailed } from "./retry.js";
 import type { Session } from "./session.js";
 
 /** Sends `text` in place of a user's message. Its turn and all later ones go. */
@@ -30,4 +41,29 @@ export function editMessage(session: Session, messageId: string, text: string): 
   services.turns.add(newRecord({ ...turn, unsent, files, uploaded }, new Date().toISOString()));
   session.ownTurns.take(turn.turnId);
   return replies.expect(turn);
+}
+
+export async function regenerate(session: Session): Promise<Message> {
+  const { conversation, replies } = session;
+  const lastAnswered = (): TurnRecord => {
+    const last = conversation.turns.findLast((turn) => isOwn(turn) || !turn.unsent);
+    if (last && !isUnderWay(last) && statusOf(last) !== "ERROR") return last;
+    throw invalidRequest(
+      "nothing_to_regenerate",
+      "The last turn has no finished answer. If it failed, use retry().",
+    );
+  };
+  // It may still be telling the server that it was stopped.
+  if (isOwn(lastAnswered())) await session.ownTurns.untilFinished(lastAnswered().turnId);
+  const turn = lastAnswered();
+  conversation.clearFailure();
+  session.ownTurns.take(turn.turnId, askAgain);
+  return replies.expect(turn);
+}
+
+/** The transition that asks for the answer to be written again. */
+function askAgain(turn: TurnRecord): TurnRecord {
+  // The app has the old text even if it came with the history, and must be told to drop it.
+  const announced = { ...turn.announced, text: contentOf(turn) };
+  return { ...continueFailed(turn), retry: turn.server?.revision, regenerate: true, announced };
 }

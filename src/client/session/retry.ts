@@ -1,14 +1,14 @@
 import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import type { Message } from "../snapshot.js";
-import { askAgain, continueFailed } from "../turn/retry-transitions.js";
-import { isOwn, isUnderWay, statusOf, type TurnRecord } from "../turn/turn-record.js";
+import { isOwn, statusOf, type TurnRecord } from "../turn/turn-record.js";
 import type { Session } from "./session.js";
 
 export async function retry(session: Session): Promise<Message> {
   const { services, conversation, replies } = session;
   const { turns } = services;
   const failed = conversation.turns.at(-1);
-  if (failed?.regenerationFailure && failed.server) return regenerate(session);
+  if (failed?.regenerationFailure && failed.server)
+    return services.parts.history.use(services, ({ regenerate }) => regenerate(session));
   if (!failed || statusOf(failed) !== "ERROR") throw nothingToRetry();
   const { turnId } = failed;
 
@@ -25,22 +25,10 @@ export async function retry(session: Session): Promise<Message> {
   return replies.expect(failed);
 }
 
-export async function regenerate(session: Session): Promise<Message> {
-  const { conversation, replies } = session;
-  const lastAnswered = (): TurnRecord => {
-    const last = conversation.turns.findLast((turn) => isOwn(turn) || !turn.unsent);
-    if (last && !isUnderWay(last) && statusOf(last) !== "ERROR") return last;
-    throw invalidRequest(
-      "nothing_to_regenerate",
-      "The last turn has no finished answer. If it failed, use retry().",
-    );
-  };
-  // It may still be telling the server that it was stopped.
-  if (isOwn(lastAnswered())) await session.ownTurns.untilFinished(lastAnswered().turnId);
-  const turn = lastAnswered();
-  conversation.clearFailure();
-  session.ownTurns.take(turn.turnId, askAgain);
-  return replies.expect(turn);
+/** Takes a failed turn up again from where it is. Nothing that it has done is done again. */
+export function continueFailed(turn: TurnRecord): TurnRecord {
+  const retry = turn.server?.status === "ERROR" ? turn.server.revision : undefined;
+  return { ...turn, retry, failure: undefined, stop: undefined, silent: undefined };
 }
 
 function nothingToRetry(): AgentError {
