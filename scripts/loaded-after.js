@@ -8,11 +8,12 @@ import { posix, relative, sep } from "node:path";
 const LOADED_AFTER = {
   "client/parts/runtime": "client/agent-client",
   "client/parts/other-tabs": "client/parts/runtime",
+  "client/page/open-route": "client/parts/runtime",
   "client/parts/files": "client/parts/runtime",
   "client/parts/history": "client/parts/runtime",
   "client/undo/undo-store": "client/parts/runtime",
   "client/parts/validation": "client/parts/runtime",
-  "client/undo/undo-call": "client/parts/validation",
+  "client/parts/undo": "client/parts/validation",
   "client/parts/asking": "client/parts/validation",
   "client/parts/direct-calls": "client/parts/asking",
   "client/parts/scripts": "client/parts/asking",

@@ -221,12 +221,12 @@ export class AgentClient {
 
   /** Writes the last answer again, from the results that it has. If that fails or is stopped, the old one stays. */
   async regenerate(): Promise<Message> {
-    return this.#act(PARTS.history, ({ regenerate }, session) => regenerate(session));
+    return this.#act(PARTS.runtime, ({ regenerate }, session) => regenerate(session));
   }
 
   /** Replaces a user's message, and drops all that followed it. What those turns did isn't undone. */
   async editMessage(messageId: string, text: string): Promise<Message> {
-    return this.#act(PARTS.history, ({ editMessage }, session) =>
+    return this.#act(PARTS.runtime, ({ editMessage }, session) =>
       editMessage(session, messageId, text),
     );
   }
@@ -240,9 +240,10 @@ export class AgentClient {
 
   /** Takes a call back with its function's `undo`, or a script's calls, last first. Each at most once. */
   async undo(invocationId: string): Promise<UndoOutcome> {
-    const site = this.#start().undoSite(invocationId);
-    return PARTS.undo.loadFor(site.services).then(
-      ({ undoCall }) => undoCall(site),
+    const session = this.#start();
+    const { services, visit } = session;
+    return PARTS.undo.loadFor(services).then(
+      ({ undoCall }) => undoCall(session, invocationId, visit),
       ({ code, message }) => ({ status: "error", code, error: message }),
     );
   }

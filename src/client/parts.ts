@@ -19,6 +19,7 @@ export const PARTS = {
   files: new Part(() => import("./parts/files.js"), runtime),
   history: new Part(() => import("./parts/history.js"), runtime),
   undoStore: new Part(() => import("./undo/undo-store.js"), runtime),
-  undo: new Part(() => import("./undo/undo-call.js"), validation),
+  undo: new Part(() => import("./parts/undo.js"), validation),
+  navigation: new Part(() => import("./page/open-route.js")),
   scenarios: new Part(() => import("./page/load-scenarios.js")),
 };

@@ -2,7 +2,7 @@ import type { Json } from "../base/json.js";
 import type { FilePart, UnsavedFile } from "../protocol/files.js";
 import type { OutcomeStatus } from "../protocol/outcome.js";
 import type { UndoView } from "../protocol/undo.js";
-import type { CallCount } from "./script-report.js";
+import type { CallCount } from "./omitted-calls.js";
 
 /** `streaming`: the model is still writing the call, which may yet come to nothing. */
 export type CallStatus =

@@ -1,13 +1,8 @@
 import { countBytes } from "../base/bytes.js";
 import type { Outcome, ScriptCall, ScriptReport } from "../protocol/outcome.js";
 import { cutAsJsonString, fitTexts, jsonBytes } from "./fit-texts.js";
-import {
-  type CallCount,
-  countKey,
-  countOmittedCalls,
-  isPlainRead,
-  kindOf,
-} from "./script-report.js";
+import { type CallCount, countOmittedCalls } from "./omitted-calls.js";
+import { countKey, isPlainRead, kindOf } from "./script-report.js";
 
 /** A script can invent names without end. Past this many counts, the rest share one name. */
 const MOST_COUNTS = 60;

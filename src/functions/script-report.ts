@@ -1,19 +1,6 @@
-import { type Effect, effectOf } from "../protocol/effect.js";
-import type { OutcomeStatus, ScriptCall, ScriptReport } from "../protocol/outcome.js";
-
-/** What calls have in common that are counted together: their function, and how they ended. */
-export interface CallKind {
-  functionName: string;
-  status: OutcomeStatus;
-  effect: Effect;
-  readOnly: boolean;
-}
-
-export interface CallCount extends CallKind {
-  count: number;
-}
-
-const COUNT_KEY = / (success|error|cancelled|unknown)(?: (done|possibly-done))?( read-only)?$/;
+import { effectOf } from "../protocol/effect.js";
+import type { ScriptCall, ScriptReport } from "../protocol/outcome.js";
+import { type CallCount, type CallKind, readCounts } from "./omitted-calls.js";
 
 /**
  * What a call is counted under in a report's `omitted`: its function and status, then its effect if
@@ -31,11 +18,6 @@ export function kindOf(call: ScriptCall): CallKind {
   return { functionName, status, effect: effectOf(call), readOnly };
 }
 
-/** The calls that a report no longer lists one by one. */
-export function countOmittedCalls(report: ScriptReport): CallCount[] {
-  return readCounts(Object.entries(report.omitted ?? {}));
-}
-
 /** Every call that the script made, listed or not. */
 export function countAllCalls(report: ScriptReport): CallCount[] {
   const counts = new Map(Object.entries(report.omitted ?? {}));
@@ -49,18 +31,4 @@ export function countAllCalls(report: ScriptReport): CallCount[] {
 /** A read that succeeded changed nothing and went as planned, so a count says enough about it. */
 export function isPlainRead(call: { status: string; readOnly?: boolean }): boolean {
   return call.readOnly === true && call.status === "success";
-}
-
-function readCounts(entries: [key: string, count: number][]): CallCount[] {
-  return entries.map(([key, count]) => {
-    const match = COUNT_KEY.exec(key);
-    const status = (match?.[1] ?? "unknown") as OutcomeStatus;
-    return {
-      functionName: key.slice(0, match?.index),
-      status,
-      effect: (match?.[2] as Effect | undefined) ?? effectOf({ status }),
-      readOnly: match?.[3] !== undefined,
-      count,
-    };
-  });
 }

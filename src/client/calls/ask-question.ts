@@ -4,6 +4,7 @@ import type { QuestionBody } from "../../protocol/questions.js";
 import { answerProblems } from "../../schema/check-answer.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
 import { answerCall, updateCall } from "../turn/call-transitions.js";
+import { waitForAnswer } from "./wait-for-answer.js";
 
 /** Shows a question of the model's, and resolves once it is answered or the turn's work ends. */
 export async function askQuestion(
@@ -26,7 +27,7 @@ export async function askQuestion(
   }
 
   const question = { invocationId, conversationId, ...body };
-  const answered = questions.ask(question, { turnId, signal, accept });
+  const answered = waitForAnswer(questions, question, { turnId, signal, accept });
   turn.change((record) => updateCall(record, invocationId, { phase: "awaiting-approval" }));
   events.emit("function:awaiting-answer", structuredClone(question));
   // The server gives an unanswered question its result when the turn ends.

@@ -12,6 +12,7 @@ import type { WireApproval } from "../../protocol/wire.js";
 import type { Services } from "../services.js";
 import type { Approval, Invocation } from "../snapshot.js";
 import { acceptEdit } from "./accept-edit.js";
+import { waitForAnswer } from "./wait-for-answer.js";
 import type { Decision } from "./waitlist.js";
 
 export interface QuestionOptions {
@@ -101,7 +102,7 @@ export class CallQuestion {
     const { approvals, events } = this.#services;
     const { turnId, onWaiting } = this.#options;
     const accept = (decision: Decision): Decision => acceptEdit(decision, approval);
-    const answer = approvals.ask(approval, { turnId, signal, accept });
+    const answer = waitForAnswer(approvals, approval, { turnId, signal, accept });
     this.#wasShown = true;
     onWaiting?.(true);
     events.emit("function:awaiting-approval", structuredClone(this.#invocation));

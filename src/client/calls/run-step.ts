@@ -106,6 +106,7 @@ class StepRun implements StepCalls {
         return verdict;
       },
       begin: async () => {
+        if (call.name === NAVIGATION_FUNCTION) await turn.load(turn.services.parts.navigation);
         if (turn.services.declarations.find(call.name)?.definition.undo)
           this.#keepers.set(call, await loadKeeper(turn, call.id));
         // The function may have been replaced by one that writes while the call waited.

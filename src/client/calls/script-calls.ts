@@ -7,6 +7,7 @@ import type { Review, Verdict } from "../../functions/run-call.js";
 import { undoInputOf } from "../../functions/undo-input.js";
 import { validateArguments } from "../../functions/validate-arguments.js";
 import { FILES_PER_RESULT, type FilePart } from "../../protocol/files.js";
+import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
 import { failed, interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
 import { resultEvent } from "../events.js";
 import { attachmentGetter, keepResultFiles } from "../files/call-files.js";
@@ -127,6 +128,7 @@ export class ScriptCalls {
           return decision;
         }),
       begin: async () => {
+        if (functionName === NAVIGATION_FUNCTION) await turn.load(services.parts.navigation);
         await this.#prepareForUndo(functionName);
         turn.change((record) => markStarting(record, scriptId, call.invocationId));
         await clearToStart(turn, scriptId, { wasApproved: decision !== undefined });

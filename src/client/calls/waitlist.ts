@@ -1,5 +1,4 @@
 import type { Json } from "../../base/json.js";
-import { defer, unlessAborted } from "../../base/waiting.js";
 import type { Approval, Question } from "../snapshot.js";
 
 export interface Decision {
@@ -37,19 +36,9 @@ export class Waitlist<Asked extends { invocationId: string }, Answer> {
     this.#changed = changed;
   }
 
-  /** Rejects once the signal aborts, and from that instant no answer counts. */
-  ask(asked: Asked, options: AskOptions<Answer>): Promise<Answer> {
-    const { signal } = options;
-    signal.throwIfAborted();
-    const { promise, resolve } = defer<Answer>();
-    const entry = { ...options, asked, resolve };
-    const withdraw = (): void => this.#remove(entry);
+  add(entry: Waiting<Asked, Answer>): void {
     this.waiting = [...this.waiting, entry];
     this.#changed();
-    signal.addEventListener("abort", withdraw);
-    return unlessAborted(promise, signal).finally(() =>
-      signal.removeEventListener("abort", withdraw),
-    );
   }
 
   /** Returns false if the call doesn't wait. If this throws, the call goes on waiting. */
@@ -57,12 +46,12 @@ export class Waitlist<Asked extends { invocationId: string }, Answer> {
     const entry = this.waiting.find(({ asked }) => asked.invocationId === invocationId);
     if (!entry) return false;
     const accepted = entry.accept(answer);
-    this.#remove(entry);
+    this.remove(entry);
     entry.resolve(accepted);
     return true;
   }
 
-  #remove(entry: Waiting<Asked, Answer>): void {
+  remove(entry: Waiting<Asked, Answer>): void {
     this.waiting = this.waiting.filter((other) => other !== entry);
     this.#changed();
   }

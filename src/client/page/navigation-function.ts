@@ -1,5 +1,6 @@
 import type { AgentFunction } from "../../functions/agent-function.js";
 import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
+import { PARTS } from "../parts.js";
 import {
   argumentsOf,
   type Navigate,
@@ -38,7 +39,8 @@ export function navigationFunction(
       required: ["page"],
     },
     async handler(values) {
-      const { openRoute } = await import("./open-route.js");
+      // A turn has fetched it before the call's claim.
+      const { openRoute } = await PARTS.navigation.load();
       const route = routes.find(({ name }) => name === values.page) as Route;
       return openRoute(route, values, { navigate, watchArrival });
     },

@@ -4,12 +4,14 @@ export { Journal } from "../calls/journal.js";
 export { followConversation } from "../session/follow-conversation.js";
 export {
   afterNews,
+  afterVisibilityChange,
   getBackInStep,
-  recheckOwnTurns,
+  recheck,
   stopWaitingElsewhere,
+  withoutReplaced,
 } from "../session/keep-in-step.js";
-export { retry } from "../session/retry.js";
-export { awaitUser, loseUser, recognizeUser } from "../session/user-changes.js";
+export { loseUser } from "../session/lose-user.js";
+export { editMessage, regenerate, retry } from "../session/try-again.js";
 export { answerDetails } from "../turn/answer-details.js";
 export { driveTurn } from "../turn/drive-turn.js";
 export { stopAtSignOut } from "../turn/send-stop.js";

@@ -1,12 +1,14 @@
 // Keeps the open conversation, the server and the other tabs in step with this tab's turns.
+
 import { randomId } from "../../base/random-id.js";
+import { isHidden } from "../tab/page-lifecycle.js";
 import { recheckTurn } from "../turn/recheck-turn.js";
 import { requestError } from "../turn/to-messages.js";
 import { stop } from "../turn/transitions.js";
 import { isOver, isOwn, type TurnRecord } from "../turn/turn-record.js";
 import type { OwnTurns } from "./own-turns.js";
-import { continueFailed } from "./retry.js";
 import type { Session } from "./session.js";
+import { continueFailed } from "./try-again.js";
 
 /** After a change to a turn that the server has. */
 export function afterNews(
@@ -14,17 +16,30 @@ export function afterNews(
   before: TurnRecord | undefined,
   after: TurnRecord,
 ): void {
-  const { services, conversation, otherTabs } = session;
+  const { services, conversation, otherTabs, visit } = session;
   if (before?.unsent?.replaces) dropReplaced(session, after);
   for (const [callId, { status }] of Object.entries(after.server?.undos ?? {})) {
     if (status !== "running") continue;
-    const site = session.undoSite(callId);
-    services.parts.undo.load().then(({ followUndo }) => followUndo(site), console.error);
+    services.parts.undo
+      .load()
+      .then(({ followUndo }) => followUndo(session, callId, visit), console.error);
   }
   const wasAsking = before?.role === "acting" && (before.unsent || before.retry !== undefined);
   if (!wasAsking || after.server === before.server) return;
   if (after.conversationId === conversation.id) services.memory.update({ isNew: false });
   otherTabs.tellChange(after.conversationId);
+}
+
+/** An edit shows at once. If the server refuses it, the turns that it was to replace are back. */
+export function withoutReplaced(turns: TurnRecord[]): TurnRecord[] {
+  const shown: TurnRecord[] = [];
+  for (const turn of turns) {
+    const replaces = turn.failure ? undefined : turn.unsent?.replaces;
+    const index = replaces ? shown.findIndex(({ turnId }) => turnId === replaces) : -1;
+    if (index >= 0) shown.length = index;
+    shown.push(turn);
+  }
+  return shown;
 }
 
 /** The server has taken an edit, so the turns from its place on are gone. */
@@ -74,15 +89,25 @@ function leaveDeleted({ services, conversation }: Session, turn: TurnRecord): vo
   conversation.select(conversationId, { isNew: true });
 }
 
-/** Asks how this tab's turns stand in a conversation, or in all, since another tab may have ended them. */
-export function recheckOwnTurns(
-  { services, visit }: Session,
+/** A hidden tab stops following another's turn, and catches up when it shows again. */
+export function afterVisibilityChange(session: Session): void {
+  const { conversation } = session;
+  if (!isHidden()) recheck(session, conversation.id);
+  else if (!conversation.loading) conversation.pause();
+}
+
+/** Something may have happened elsewhere to a conversation, or with none named to any. */
+export function recheck(
+  { services, conversation, visit }: Session,
   conversationId: string | undefined,
 ): void {
+  if (visit.aborted) return;
+  const isMeant = (id: string | undefined): boolean =>
+    conversationId === undefined || conversationId === id;
   for (const turn of services.turns.own) {
-    const isMeant = conversationId === undefined || conversationId === turn.conversationId;
-    if (isMeant && turn.server) void recheckTurn(services, turn, visit);
+    if (turn.server && isMeant(turn.conversationId)) void recheckTurn(services, turn, visit);
   }
+  if (isMeant(conversation.id) && !isHidden()) void conversation.refresh();
 }
 
 /** Before a new message. The server would end them anyway, but only this browser's journal knows what ran. */

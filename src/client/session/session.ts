@@ -8,14 +8,13 @@ import type { App, Services } from "../services.js";
 import { Handover } from "../tab/handover.js";
 import { OtherTabs } from "../tab/other-tabs.js";
 import { Outbox } from "../tab/outbox.js";
-import { inBrowser, isHidden, PageLifecycle } from "../tab/page-lifecycle.js";
+import { inBrowser, PageLifecycle } from "../tab/page-lifecycle.js";
 import type { Parked } from "../tab/parked-turns.js";
 import { Readiness } from "../tab/readiness.js";
 import { type Cell, TabMemory } from "../tab/tab-memory.js";
 import { requestError } from "../turn/to-messages.js";
 import type { OutboxEntry, TurnRecord } from "../turn/turn-record.js";
 import { TurnStore } from "../turn/turn-store.js";
-import type { UndoSite } from "../undo/undo-run.js";
 import { Chat } from "./chat.js";
 import { OpenConversation } from "./open-conversation.js";
 import { OwnTurns } from "./own-turns.js";
@@ -28,7 +27,6 @@ export class Session {
   readonly chat: Chat;
   readonly otherTabs: OtherTabs;
   readonly replies: Replies;
-  /** What `ParkedTurns` keeps. */
   readonly parked: Cell<Parked>;
   /** Resolved once unfinished turns may go on. */
   readonly ready = defer();
@@ -41,7 +39,7 @@ export class Session {
   constructor(options: AgentClientOptions, app: App) {
     const memory = new TabMemory(options);
     // All news from the server comes through the runtime, so it has loaded whenever there is any.
-    const { runtime } = app.parts;
+    const { runtime, otherTabs } = app.parts;
     this.services = {
       ...app,
       options,
@@ -55,7 +53,10 @@ export class Session {
       files: new PageFiles(memory, app.changed, this.signal),
       handover: new Handover(memory),
       undoMemory: new Map(),
-      onUserKnown: (owner) => runtime.loaded?.recognizeUser(this, owner),
+      onUserKnown: (owner) => {
+        memory.update({ owner });
+        otherTabs.loaded?.resumeParked(this);
+      },
       onUserGone: (error) => runtime.loaded?.loseUser(this, error),
     };
     this.otherTabs = new OtherTabs(memory.serverKey);
@@ -97,7 +98,7 @@ export class Session {
     const hooks = {
       onHide: () => this.#leave(),
       onRestore: () => this.#arrive(),
-      onVisibility: () => this.#onVisibility(),
+      onVisibility: () => this.services.parts.runtime.loaded?.afterVisibilityChange(this),
     };
     this.services.lifecycle.listen(hooks, this.signal);
     this.#arrive();
@@ -106,12 +107,6 @@ export class Session {
   resume(): void {
     this.start();
     this.ready.resolve();
-  }
-
-  /** What undoing a call needs of a session that has started. */
-  undoSite(callId: string): UndoSite {
-    const tellOtherTabs = (id: string): void => this.otherTabs.tellChange(id);
-    return { services: this.services, callId, signal: this.visit, tellOtherTabs };
   }
 
   /** Signs out, in the other tabs too. */
@@ -157,7 +152,7 @@ export class Session {
 
   /** The page has loaded, has come back from the cache, or has a new user. */
   #arrive(): void {
-    const { memory, turns } = this.services;
+    const { memory, turns, parts } = this.services;
     this.#visit = new AbortController();
     const { signal } = this.#visit;
     const { conversationId, isNew } = memory.tab;
@@ -167,25 +162,29 @@ export class Session {
     this.ownTurns = this.#newOwnTurns();
     this.ownTurns.open(this.ready.promise);
     this.otherTabs.listen(
-      { onChange: (id) => this.#recheck(id), onSignOut: () => this.#signOut() },
+      {
+        onChange: (id) => parts.runtime.loaded?.recheck(this, id),
+        onSignOut: () => this.#signOut(),
+      },
       signal,
     );
     // Later, so that `getToken` isn't asked before the app has finished making its client.
-    queueMicrotask(() => signal.aborted || this.#catchUp(signal));
+    queueMicrotask(() => void this.#catchUp(signal));
   }
 
   /** Takes up whatever was under way before this visit. Where nothing was, nothing is fetched. */
-  #catchUp(signal: AbortSignal): void {
+  async #catchUp(signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
     const { services } = this;
     const { files, turns, parts } = services;
     void this.conversation.refresh();
     if (files.hasStoredDraft) void tendFiles(services);
-    if (this.parked.get())
-      void parts.runtime
-        .waitFor(services, signal)
-        .then((runtime) => runtime?.awaitUser(this, signal));
-    for (const turn of this.replies.awaited.filter(({ turnId }) => !turns.isOwn(turnId)))
-      void parts.otherTabs.waitFor(services, signal).then((tabs) => tabs?.awaitEnding(this, turn));
+    const elsewhere = this.replies.awaited.filter(({ turnId }) => !turns.isOwn(turnId));
+    if (elsewhere.length === 0 && !this.parked.get()) return;
+    const code = await parts.otherTabs.waitFor(services, signal);
+    if (!code || signal.aborted) return;
+    for (const turn of elsewhere) void code.awaitEnding(this, turn);
+    await code.awaitUser(this, signal);
   }
 
   /** Returns the turns that it leaves to the next page. */
@@ -213,19 +212,6 @@ export class Session {
       services.changed();
     }
     this.replies.deliver(turn);
-  }
-
-  #onVisibility(): void {
-    if (!isHidden()) this.#recheck(this.conversation.id);
-    else if (!this.conversation.loading) this.conversation.pause();
-  }
-
-  /** Something may have happened elsewhere to a conversation, or with none named to any. */
-  #recheck(conversationId: string | undefined): void {
-    if (this.#visit?.signal.aborted) return;
-    this.services.parts.runtime.loaded?.recheckOwnTurns(this, conversationId);
-    const isOpen = conversationId === undefined || conversationId === this.conversation.id;
-    if (isOpen && !isHidden()) void this.conversation.refresh();
   }
 
   #signOut(): void {

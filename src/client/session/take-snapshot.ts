@@ -6,7 +6,8 @@ import type { Session } from "./session.js";
 /** What a UI shows. Lists that are as they were in `last` keep their identity. */
 export function takeSnapshot({ services, conversation }: Session, last: Snapshot): Snapshot {
   const waiting = [...services.approvals.waiting, ...services.questions.waiting];
-  const turns = withoutReplaced(conversation.turns);
+  const turns =
+    services.parts.runtime.loaded?.withoutReplaced(conversation.turns) ?? conversation.turns;
   const isShown = (turnId: string | undefined): boolean =>
     turnId === undefined || turns.some((turn) => turn.turnId === turnId);
   const shown = <Asked>(entries: readonly { turnId?: string; asked: Asked }[]): Asked[] =>
@@ -44,18 +45,6 @@ export function takeSnapshot({ services, conversation }: Session, last: Snapshot
     attachments: reuse(last.attachments, [...services.files.draft]),
     error: conversation.error,
   };
-}
-
-/** An edit shows at once. If the server refuses it, the turns that it was to replace are back. */
-function withoutReplaced(turns: TurnRecord[]): TurnRecord[] {
-  const shown: TurnRecord[] = [];
-  for (const turn of turns) {
-    const replaces = turn.failure ? undefined : turn.unsent?.replaces;
-    const index = replaces ? shown.findIndex(({ turnId }) => turnId === replaces) : -1;
-    if (index >= 0) shown.length = index;
-    shown.push(turn);
-  }
-  return shown;
 }
 
 function activity(turns: TurnRecord[], isLoading: boolean): Snapshot["status"] {

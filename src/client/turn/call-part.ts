@@ -1,16 +1,20 @@
 import type { Json } from "../../base/json.js";
 import type { CallStatus, CallView } from "../../functions/call-view.js";
-import { countAllCalls, countOmittedCalls } from "../../functions/script-report.js";
+import { countOmittedCalls } from "../../functions/omitted-calls.js";
 import type { Outcome, ScriptReport } from "../../protocol/outcome.js";
 import type { CallProgress, WireAnswer, WireCall } from "../../protocol/wire.js";
+import type { Parts } from "../services.js";
 import type { MessagePart } from "../snapshot.js";
 import type { LocalCall, TurnRecord } from "./turn-record.js";
 
 // A call that hasn't changed keeps its identity, so that a UI draws only the others again.
 const partsByCall = new WeakMap<WireCall, { source: unknown; undo: unknown; part: MessagePart }>();
 
-/** A call as a message shows it: the server's word, and over that what happens to it in this page. */
-export function toCallPart(turn: TurnRecord, call: WireCall): MessagePart {
+/**
+ * A call as a message shows it: the server's word, and over that what happens to it in this page.
+ * Only a script that runs in this page needs `parts`.
+ */
+export function toCallPart(turn: TurnRecord, call: WireCall, parts?: Parts): MessagePart {
   const local = turn.calls[call.id];
   const outcome = outcomeToShow(call.outcome, local?.outcome ?? turn.results[call.id]);
   const isHere = turn.role === "acting";
@@ -31,7 +35,7 @@ export function toCallPart(turn: TurnRecord, call: WireCall): MessagePart {
   if (outcome) Object.assign(view, outcomeView(call.id, outcome));
   else if (call.question) Object.assign(view, questionView(turn.answers[call.id]));
   else if (!isHere) Object.assign(view, viewFromElsewhere(call));
-  else if (local && call.state !== "running") Object.assign(view, localView(local));
+  else if (local && call.state !== "running") Object.assign(view, localView(local, parts));
   const edit = outcome ? outcome.arguments : editSoFar(call, isHere ? local : undefined);
   if (edit !== undefined) Object.assign(view, { arguments: edit, proposed: call.arguments });
 
@@ -78,10 +82,15 @@ function editSoFar(call: WireCall, local: LocalCall | undefined): Json | undefin
   return local.phase === "starting" || local.phase === "running" ? local.arguments : undefined;
 }
 
-function localView({ phase, script }: LocalCall): Partial<CallView> {
+function localView({ phase, script }: LocalCall, parts?: Parts): Partial<CallView> {
+  const scripts = parts?.scripts.loaded;
   const status = phase === "awaiting-approval" || phase === "running" ? phase : "pending";
-  if (!script) return { status };
-  return { status, calls: script.recent, ...omittedView(countAllCalls(script.earlier)) };
+  if (!script || !scripts) return { status };
+  return {
+    status,
+    calls: script.recent,
+    ...omittedView(scripts.countAllCalls(script.earlier)),
+  };
 }
 
 const REPORTED: Record<CallProgress["state"], CallStatus> = {

@@ -33,7 +33,7 @@ function toUserMessage(turn: TurnRecord): Message {
   };
 }
 
-export function toAnswer(turn: TurnRecord, { runtime }: Parts): Message {
+export function toAnswer(turn: TurnRecord, parts: Parts): Message {
   const { server } = turn;
   const status = statusOf(turn);
   const error = turnError(turn);
@@ -47,7 +47,7 @@ export function toAnswer(turn: TurnRecord, { runtime }: Parts): Message {
       status === "DONE" || status === "CANCELED" || status === "ERROR" ? status : "IN_PROGRESS",
     parts: [],
     // The server's word arrives through the runtime, so that has loaded whenever there is any.
-    ...runtime.loaded?.answerDetails(turn),
+    ...parts.runtime.loaded?.answerDetails(turn, parts),
     ...(error && { error }),
   };
 }

@@ -14,6 +14,7 @@ import {
 } from "../../protocol/undo.js";
 import type { UndoReply, WireCall } from "../../protocol/wire.js";
 import type { Services } from "../services.js";
+import type { Session } from "../session/session.js";
 import { KeptInputs, STORAGE_FAILED } from "./kept-inputs.js";
 import { callIn, NO_SUCH_CALL, outcomeOf, viewIn } from "./undo-outcome.js";
 import { persistUndo, requestUndo, UndoRun, type UndoSite } from "./undo-run.js";
@@ -41,7 +42,12 @@ function once(
 }
 
 /** Never rejects. */
-export function undoCall(site: UndoSite): Promise<UndoOutcome> {
+export function undoCall(
+  session: Session,
+  callId: string,
+  signal: AbortSignal,
+): Promise<UndoOutcome> {
+  const site = siteOf(session, callId, signal);
   return once(presses, site, async () => {
     let state: UndoReply;
     try {
@@ -67,9 +73,14 @@ function announce({ services, callId }: UndoSite, before: UndoReply, { undo }: U
 }
 
 /** Keeps the state of an undo fresh that runs in another tab, or whose page has gone. */
-export function followUndo(site: UndoSite): void {
+export function followUndo(session: Session, callId: string, signal: AbortSignal): void {
+  const site = siteOf(session, callId, signal);
   if (presses.get(site.signal)?.has(site.callId)) return;
   void once(follows, site, () => settle(site, () => persistUndo(site)));
+}
+
+function siteOf({ services, otherTabs }: Session, callId: string, signal: AbortSignal): UndoSite {
+  return { services, callId, signal, tellOtherTabs: (id) => otherTabs.tellChange(id) };
 }
 
 /** Waits until no undo of the call runs anywhere, and says how it stands. */

@@ -1,6 +1,7 @@
 import { isObject, type Json } from "../../base/json.js";
 import { oneLine } from "../../catalog/markdown.js";
-import { type CallCount, countAllCalls, isPlainRead } from "../../functions/script-report.js";
+import type { CallCount } from "../../functions/omitted-calls.js";
+import { countAllCalls, isPlainRead } from "../../functions/script-report.js";
 import { effectOf } from "../../protocol/effect.js";
 import type { FilePart } from "../../protocol/files.js";
 import type { Outcome, ScriptCall, ScriptReport } from "../../protocol/outcome.js";

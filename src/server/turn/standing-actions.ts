@@ -1,7 +1,7 @@
 // What the turns that an edit replaces have done to the app. Their words go, but this stays.
 
 import { shorten, wellFormed } from "../../base/text.js";
-import { countOmittedCalls } from "../../functions/script-report.js";
+import { countOmittedCalls } from "../../functions/omitted-calls.js";
 import { type Effect, effectOf } from "../../protocol/effect.js";
 import type { StandingAction } from "../../protocol/message-actions.js";
 import type { Call, PastAction } from "./turn.js";

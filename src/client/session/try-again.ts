@@ -1,7 +1,7 @@
-// Editing a user's message, and writing an answer again.
+// Editing, regenerating and retrying. Each is in the outbox at once, as a new message is.
 
 import { randomId } from "../../base/random-id.js";
-import { invalidRequest } from "../../protocol/errors.js";
+import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import type { Message } from "../snapshot.js";
 import {
   contentOf,
@@ -12,7 +12,6 @@ import {
   statusOf,
   type TurnRecord,
 } from "../turn/turn-record.js";
-import { continueFailed } from "./retry.js";
 import type { Session } from "./session.js";
 
 /** Sends `text` in place of a user's message. Its turn and all later ones go. */
@@ -61,7 +60,38 @@ export async function regenerate(session: Session): Promise<Message> {
   return replies.expect(turn);
 }
 
-/** The transition that asks for the answer to be written again. */
+export async function retry(session: Session): Promise<Message> {
+  const { services, conversation, replies } = session;
+  const { turns } = services;
+  const failed = conversation.turns.at(-1);
+  if (failed?.regenerationFailure && failed.server) return regenerate(session);
+  if (!failed || statusOf(failed) !== "ERROR") throw nothingToRetry();
+  const { turnId } = failed;
+
+  // It may still be telling the server that it has given up.
+  if (isOwn(failed)) {
+    await session.ownTurns.untilFinished(turnId);
+    const latest = turns.get(turnId);
+    if (!latest || isOwn(latest) || statusOf(latest) !== "ERROR") throw nothingToRetry();
+  }
+  conversation.error = undefined;
+  services.files.takeFromDraft(failed.files);
+  // Under the same id, a message that arrived after all isn't doubled.
+  session.ownTurns.take(turnId, continueFailed);
+  return replies.expect(failed);
+}
+
+/** Takes a failed turn up again from where it is. Nothing that it has done is done again. */
+export function continueFailed(turn: TurnRecord): TurnRecord {
+  const retry = turn.server?.status === "ERROR" ? turn.server.revision : undefined;
+  return { ...turn, retry, failure: undefined, stop: undefined, silent: undefined };
+}
+
+function nothingToRetry(): AgentError {
+  return invalidRequest("nothing_to_retry", "The last turn didn't fail.");
+}
+
+/** Asks for the answer to be written again. */
 function askAgain(turn: TurnRecord): TurnRecord {
   // The app has the old text even if it came with the history, and must be told to drop it.
   const announced = { ...turn.announced, text: contentOf(turn) };

@@ -1,27 +1,7 @@
-// What a page does when the server says who its user is, or that they are gone.
 import type { AgentError } from "../../protocol/errors.js";
-import { Transport } from "../http/transport.js";
-import { ParkedTurns } from "../tab/parked-turns.js";
+import { park } from "../tab/parked-turns.js";
 import type { TurnRecord } from "../turn/turn-record.js";
 import type { Session } from "./session.js";
-
-/** If the user left results behind, their turns go on. */
-export function recognizeUser(session: Session, owner: string): void {
-  const { services, conversation, ownTurns, ready } = session;
-  services.memory.update({ owner });
-  const parked = new ParkedTurns(session.parked).take(owner);
-  if (!parked[0]) return;
-  ownTurns.inherit(parked, ready.promise);
-  if (conversation.id !== undefined) return;
-  conversation.select(parked[0].conversationId);
-  void conversation.refresh();
-}
-
-/** Keeps asking who the user is, for as long as anything is parked. */
-export function awaitUser({ services, parked }: Session, signal: AbortSignal): Promise<void> {
-  const ask = (): Promise<unknown> => new Transport(services).json("/conversations?limit=1");
-  return new ParkedTurns(parked).awaitUser(ask, signal);
-}
 
 /** `error` is how the server showed that someone else is signed in now, or nobody is. */
 export function loseUser(session: Session, error: AgentError): void {
@@ -29,9 +9,7 @@ export function loseUser(session: Session, error: AgentError): void {
   const { owner } = services.memory.tab;
   // Nobody has taken their place, so they may well be back.
   const mayReturn = error.statusCode === 401 && owner !== undefined;
-  const left = session.forgetUser((turns) =>
-    mayReturn ? new ParkedTurns(session.parked).park(owner, turns) : [],
-  );
+  const left = session.forgetUser((turns) => (mayReturn ? park(session.parked, owner, turns) : []));
 
   for (const { turn, reply } of replies.takeAll(left)) {
     if (error.code === "user_changed" && isNewUsers(session, turn)) {
