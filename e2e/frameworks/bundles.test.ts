@@ -50,7 +50,7 @@ test("a module that is fetched for what it sets up is among the package's sideEf
     );
   const callsAtTopLevel = (name) => /^[\w.]+\(/m.test(read(`src/${name}.ts`));
   const entries = fetched.filter(callsAtTopLevel).map((name) => `./*/${name}.*`);
-  expect(entries).toContain("./*/element/panel/panel.*");
+  expect(entries).toContain("./*/element/conversation/conversation-parts.*");
   expect(JSON.parse(read("package.json")).sideEffects).toEqual(expect.arrayContaining(entries));
 });
 
