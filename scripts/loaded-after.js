@@ -6,6 +6,8 @@ import { posix, relative, sep } from "node:path";
 
 /** For each module in `src/` that is loaded on use: the module that it needs, or that is there by then. */
 const LOADED_AFTER = {
+  // The package exports `effectOf` and the runtime uses it, so it would get a file to itself.
+  "client/agent-client": "protocol/effect",
   "client/parts/runtime": "client/agent-client",
   "client/parts/other-tabs": "client/parts/runtime",
   "client/page/open-route": "client/parts/runtime",

@@ -6,6 +6,7 @@ import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
 import { failed, interrupted, notStarted, type Outcome } from "../../protocol/outcome.js";
 import type { WireCall } from "../../protocol/wire.js";
 import { keepResultFiles } from "../files/call-files.js";
+import { awaitNewView } from "../tab/new-view.js";
 import { inBrowser, isHidden } from "../tab/page-lifecycle.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
 import { finishCall, openCalls, startCall, updateCall } from "../turn/call-transitions.js";
@@ -82,7 +83,7 @@ class StepRun implements StepCalls {
     if (!isHidden()) await pause(LATE_NAVIGATION_MS, turn.workSignal);
     const hasNavigated = call.name === NAVIGATION_FUNCTION && outcome.status === "success";
     if (hasNavigated || before.href !== location.href)
-      await turn.services.readiness.newView(before.at, turn.workSignal);
+      await awaitNewView(turn.services.declarations, before.at, turn.workSignal);
   }
 
   async #runHere(call: WireCall): Promise<Outcome> {

@@ -1,18 +1,17 @@
-// A page gives no sign that it has registered all its functions. This is the one place that guesses.
+// A page gives no sign that it has registered all its functions. This and `new-view.ts` guess.
 import { pause } from "../../base/waiting.js";
 import type { Catalog } from "../../protocol/catalog.js";
 import type { Cell, TabMemory } from "./tab-memory.js";
 
 /** How long registrations must rest before the page counts as set up. */
-const QUIET_MS = 100;
+export const QUIET_MS = 100;
 const POLL_MS = 25;
 
 /** A stalled image must not hold a turn back for ever. */
 const LOAD_MS = 10_000;
 
-/** How long a page may go on registering, a single-page app's new view may take, and a lazy route. */
+/** How long a page may go on registering, and how long a lazy route may take. */
 const SET_UP_MS = 2_000;
-const NEW_VIEW_MS = 1_500;
 const ROUTE_MS = 5_000;
 
 export interface Registrations {
@@ -71,21 +70,16 @@ export class Readiness {
     await waitUntil(() => performance.now() - lastNews() >= QUIET_MS, SET_UP_MS, signal);
   }
 
-  /** After a navigation within the page at `since`: resolves once the new view has registered. */
-  newView(since: number, signal: AbortSignal): Promise<void> {
-    const hasRegistered = (): boolean => {
-      const { registeredAt } = this.#page;
-      return registeredAt >= since && performance.now() - registeredAt >= QUIET_MS;
-    };
-    return waitUntil(hasRegistered, NEW_VIEW_MS, signal);
-  }
-
   #names(): string[] {
     return this.#page.catalog.functions.map(({ name }) => name);
   }
 }
 
-async function waitUntil(holds: () => boolean, mostMs: number, signal: AbortSignal): Promise<void> {
+export async function waitUntil(
+  holds: () => boolean,
+  mostMs: number,
+  signal: AbortSignal,
+): Promise<void> {
   const deadline = performance.now() + mostMs;
   while (!holds() && !signal.aborted && performance.now() < deadline) await pause(POLL_MS, signal);
 }
