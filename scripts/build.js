@@ -21,7 +21,7 @@ await build({
       (file) => file.endsWith(".ts") && !/\.(test|d)\.ts$|^sandbox.(guest|worker)[\\/]/.test(file),
     )
     .map((file) => `src/${file}`),
-  plugins: [compactStyles, loadedAfter],
+  plugins: [compactStyles, loadedAfter()],
   outbase: "src",
   outdir: "dist",
   format: "esm",
@@ -43,7 +43,11 @@ await build({
 
 // What the server hands to pages that have no build step.
 const { metafile } = await build({
-  plugins: [compactStyles, loadedAfter, markdownStandIns],
+  plugins: [
+    compactStyles,
+    loadedAfter({ "client/parts/runtime": "element/define" }),
+    markdownStandIns,
+  ],
   metafile: true,
   entryPoints: { pagehand: "src/element/standalone.ts", "pagehand-zod": "src/element/zod.ts" },
   outdir: "dist/browser",

@@ -29,16 +29,19 @@ const LOADED_AFTER = {
   "element/conversation/undo-bar": "element/conversation/conversation-parts",
 };
 
-/** An esbuild plugin. */
-export const loadedAfter = {
-  name: "loaded-after",
-  setup(build) {
-    build.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
-      const name = relative("src", path).replaceAll(sep, "/").replace(/\.ts$/, "");
-      if (!Object.hasOwn(LOADED_AFTER, name)) return undefined;
-      const earlier = posix.relative(posix.dirname(name), LOADED_AFTER[name]);
-      const source = await readFile(path, "utf8");
-      return { contents: `${source}\nexport {} from "./${earlier}.js";\n`, loader: "ts" };
-    });
-  },
-};
+/** An esbuild plugin. `more` is what holds in only one build. */
+export function loadedAfter(more = {}) {
+  const order = { ...LOADED_AFTER, ...more };
+  return {
+    name: "loaded-after",
+    setup(build) {
+      build.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+        const name = relative("src", path).replaceAll(sep, "/").replace(/\.ts$/, "");
+        if (!Object.hasOwn(order, name)) return undefined;
+        const earlier = posix.relative(posix.dirname(name), order[name]);
+        const source = await readFile(path, "utf8");
+        return { contents: `${source}\nexport {} from "./${earlier}.js";\n`, loader: "ts" };
+      });
+    },
+  };
+}
