@@ -1,3 +1,5 @@
+import { toError } from "../base/to-error.js";
+
 const REDIRECT = /^NEXT_REDIRECT;(?:push|replace);(.*);\d+;$/s;
 const REFUSAL = /^NEXT_HTTP_ERROR_FALLBACK;(\d+)$/;
 
@@ -13,8 +15,9 @@ const REFUSALS: Record<string, string> = {
  * an error that a model can read. Anything else is thrown as it is.
  */
 export function recoverNextJsThrow(thrown: unknown): { redirectedTo: string } {
-  if (!(thrown instanceof Error && "digest" in thrown)) throw thrown;
-  const digest = String(thrown.digest);
+  const error = toError(thrown);
+  if (!("digest" in error)) throw thrown;
+  const digest = String(error.digest);
 
   const refusal = REFUSALS[REFUSAL.exec(digest)?.[1] ?? ""];
   if (refusal) throw new Error(refusal, { cause: thrown });
@@ -23,6 +26,6 @@ export function recoverNextJsThrow(thrown: unknown): { redirectedTo: string } {
   // In a server tool, no router follows a redirect.
   if (redirectedTo === undefined || typeof document === "undefined") throw thrown;
   // The router is already following an action's redirect. It follows any other once it is reported.
-  if (!("handled" in thrown)) reportError(thrown);
+  if (!("handled" in error)) reportError(thrown);
   return { redirectedTo };
 }
