@@ -1,0 +1,5 @@
+import { SlowCount } from "./slow-count";
+
+export default function Page() {
+  return <SlowCount page="first" ms={150} />;
+}

@@ -1,0 +1,1 @@
+export default { output: "standalone", experimental: { authInterrupts: true } };
