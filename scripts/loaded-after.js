@@ -10,7 +10,7 @@ const LOADED_AFTER = {
   "client/agent-client": "protocol/effect",
   "client/parts/runtime": "client/agent-client",
   "client/parts/other-tabs": "client/parts/runtime",
-  "client/page/open-route": "client/parts/runtime",
+  "client/parts/navigation": "client/parts/runtime",
   "client/parts/files": "client/parts/runtime",
   "client/parts/history": "client/parts/runtime",
   "client/undo/undo-store": "client/parts/runtime",

@@ -8,7 +8,7 @@ const CODE = `return await rtcAgent.order(${JSON.stringify(PROPOSED)})`;
 
 /** The same function in the page, called by a script, or on the server. */
 function shop(place, { handler = () => "ok", code = CODE } = {}) {
-  const state = { price: 10, ran: [] };
+  const state = { price: 10, bulkFee: 0, ran: [] };
   const order = {
     name: "order",
     description: "Orders",
@@ -22,7 +22,7 @@ function shop(place, { handler = () => "ok", code = CODE } = {}) {
     }),
     confirm({ sku, quantity }) {
       if (sku === "sofa") throw new Error("Sofas are sold out.");
-      return `Order for $${quantity * state.price}?`;
+      return `Order for $${quantity * state.price + (quantity > 1 ? state.bulkFee : 0)}?`;
     },
     handler(params) {
       state.ran.push(params);
@@ -105,11 +105,51 @@ describe.each(["the page", "a script", "the server"])("in %s", (place) => {
     await asked(client);
     state.price = 99;
     await approve(client, {}, { arguments: EDITED });
-    await asked(client, { question: "Order for $99?", changed: true });
+    const again = { question: "Order for $297?", arguments: EDITED, proposed: PROPOSED };
+    await asked(client, { ...again, changed: true });
     expect(state.ran).toEqual([]);
     await approve(client);
     await ended;
-    expect(state.ran).toEqual([PROPOSED]);
+    expect(state.ran).toEqual([EDITED]);
+  });
+
+  test("with confirm, an edit runs only under the question that was shown for it", async () => {
+    const { client, state, told, ended } = shop(place);
+    for (const quantity of [2, 4, 5, 6, 8, 9, 3]) {
+      await approve(client, {}, { arguments: { ...PROPOSED, quantity }, confirm: true });
+      const next = await asked(client, { question: `Order for $${quantity * 10}?` });
+      expect([next.arguments.quantity, next.changed]).toEqual([quantity, undefined]);
+    }
+    state.price = 900;
+    await approve(client, {}, { forScript: true });
+    await asked(client, { question: "Order for $2700?", arguments: EDITED, changed: true });
+    expect(state.ran).toEqual([]);
+    await approve(client, {}, { arguments: EDITED, confirm: true });
+    await ended;
+    expect(state.ran).toEqual([EDITED]);
+    expect(told().edited).toContain("quantity from 1 to 3");
+  });
+
+  test("an edit that is taken back runs as the model's call, under its own question", async () => {
+    const { client, state, told, ended } = shop(place);
+    await approve(client, {}, { arguments: EDITED, confirm: true });
+    await approve(client, { question: "Order for $30?" }, { arguments: PROPOSED, confirm: true });
+    expect((await asked(client, { question: "Order for $10?" })).proposed).toBeUndefined();
+    await approve(client);
+    await ended;
+    expect([state.ran, told().edited]).toEqual([[PROPOSED], undefined]);
+  });
+
+  test("a change that only the edit's question shows is asked about too", async () => {
+    const { client, state, ended } = shop(place);
+    await approve(client, {}, { arguments: EDITED, confirm: true });
+    await asked(client, { question: "Order for $30?" });
+    state.bulkFee = 5;
+    await approve(client);
+    const { invocationId } = await asked(client, { question: "Order for $35?", changed: true });
+    client.rejectFunction(invocationId);
+    await ended;
+    expect(state.ran).toEqual([]);
   });
 
   test("while it runs, and once it is stopped from elsewhere, its card has the edit", async () => {

@@ -101,7 +101,10 @@ it("an edit outlives a reload before it runs, and one while it runs", async () =
   await quantity.fill("3");
   await page.reload();
   await page.getByLabel("To › City").fill("Bergen");
-  await part("approve").click();
+  await page.getByRole("button", { name: "Review changes" }).click();
+  await sees("Order 3?");
+  expect(await page.evaluate("window.ran")).toBeUndefined();
+  await page.getByRole("button", { name: "Approve" }).click();
   const edited = { ...proposed, quantity: 3, to: { city: "Bergen" } };
   await expect.poll(() => page.evaluate("window.ran")).toEqual(edited);
 

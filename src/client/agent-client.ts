@@ -294,16 +294,16 @@ export class AgentClient {
   }
 
   /**
-   * False if the call doesn't wait. `arguments` replaces the model's: if the schema rules them out
-   * this throws, and the call goes on waiting. `forScript` also covers the rest of the function's
+   * False if the call doesn't wait. `arguments` replaces those shown: if the schema rules them out
+   * this throws, and the call goes on waiting. With `confirm`, a function that has a question is
+   * asked about again, for those arguments. `forScript` also covers the rest of the function's
    * calls in that script, as the script makes them.
    */
   approveFunction(
     invocationId: string,
-    options: { arguments?: unknown; forScript?: boolean } = {},
+    options: { arguments?: unknown; confirm?: boolean; forScript?: boolean } = {},
   ): boolean {
-    const edit = toJson(options.arguments);
-    const decision = { approved: true, forScript: options.forScript, arguments: edit };
+    const decision = { ...options, approved: true, arguments: toJson(options.arguments) };
     return this.#session.services.approvals.answer(invocationId, decision);
   }
 
@@ -363,9 +363,12 @@ export class AgentClient {
     );
   }
 
-  /** For signing out: forgets the user, their conversation and all that the page stored of them. */
-  reset(): void {
-    this.#start().reset();
+  /**
+   * For signing out: at once forgets the user, their conversation and all that the page stored of
+   * them. Await it before you end their session, which it needs to stop their turns.
+   */
+  reset(): Promise<void> {
+    return this.#start().reset();
   }
 
   on<Name extends keyof ClientEvents>(

@@ -20,6 +20,6 @@ export const PARTS = {
   history: new Part(() => import("./parts/history.js"), runtime),
   undoStore: new Part(() => import("./undo/undo-store.js"), runtime),
   undo: new Part(() => import("./parts/undo.js"), validation),
-  navigation: new Part(() => import("./page/open-route.js")),
+  navigation: new Part(() => import("./parts/navigation.js"), runtime),
   scenarios: new Part(() => import("./page/load-scenarios.js")),
 };

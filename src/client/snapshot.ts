@@ -103,7 +103,9 @@ export interface Invocation {
 }
 
 export interface Approval extends Invocation {
-  /** What the function's `confirm` asks. */
+  /** Set if a person has edited the arguments: the model's. `arguments` is then their edit. */
+  proposed?: Invocation["arguments"];
+  /** What the function's `confirm` asks about `arguments`. */
   question?: string;
   description?: string;
   /** The function's schema, for a form in which the arguments can be edited. */

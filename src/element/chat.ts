@@ -233,12 +233,8 @@ export function waitingKeys({ questions, approvals }: Snapshot): string[] {
 }
 
 /** Differs for each question, so a call that is asked about again counts as a new one. */
-export function approvalKey({
-  invocationId,
-  question,
-  description,
-  changed,
-  problems,
-}: Approval): string {
-  return JSON.stringify([invocationId, question, description, changed, problems]);
+export function approvalKey(approval: Approval): string {
+  const { invocationId, question, description, changed, problems, proposed } = approval;
+  const edit = proposed && approval.arguments;
+  return JSON.stringify([invocationId, question, description, changed, problems, edit]);
 }

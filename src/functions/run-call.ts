@@ -25,8 +25,11 @@ export interface CallSite extends Pick<ReturnOptions, "saveFile"> {
   names(): string[];
   /** As `validateArguments`, which a page fetches only for a call that needs all of it. */
   validate(fn: CompiledFunction, args: Json): Promise<Validation>;
-  /** Waits for a person if one is needed. It is asked again if what they approved has changed. */
-  approve(review: Review): Promise<Verdict>;
+  /**
+   * Waits for a person if one is needed. It is asked again if what they approved has changed, and
+   * then `args` are those that they approved.
+   */
+  approve(review: Review, args: Json): Promise<Verdict>;
   /** The last gate before anything takes effect. Returns the outcome of a call that may not start. */
   begin?(): Promise<Outcome | undefined>;
   /** Called in the same task as the function's first hook or its handler. */
@@ -49,9 +52,9 @@ export function isSameReview(one: Review, other: Review): boolean {
 
 /** A person's approval. */
 export interface Consent {
-  /** Whether it still holds for the call as it is about to start. */
+  /** Whether it still holds for the call as it is about to start, with the arguments that run. */
   covers(review: Review): boolean;
-  /** What they put in place of the arguments. The review stays that of those they were shown. */
+  /** What they put in place of the arguments. */
   arguments?: Json;
 }
 
@@ -75,24 +78,20 @@ export async function runCall(name: string, args: Json, site: CallSite): Promise
   try {
     let call = await prepare();
     while ("fn" in call) {
-      const verdict = await unlessAborted(site.approve(call.review), signal);
+      const verdict = await unlessAborted(site.approve(call.review, call.args), signal);
       if (verdict && "status" in verdict) return { outcome: verdict };
       const refusal = await site.begin?.();
       if (refusal) return { outcome: refusal };
-      const edited =
-        verdict?.arguments === undefined ? undefined : await prepare(verdict.arguments);
-      if (edited && !("fn" in edited)) return edited;
 
       // While the call waited, the page may have changed what it would do, or replaced its function.
       const isAsChecked = !verdict && site.find(name) === call.fn;
-      if (!isAsChecked) call = await prepare();
+      if (!isAsChecked) call = await prepare(verdict?.arguments);
       if (!("fn" in call)) break;
-      if (edited && edited.fn !== call.fn) continue;
       if (isAsChecked || (verdict ? verdict.covers(call.review) : !call.review.required)) {
         signal.throwIfAborted();
         site.onStart?.();
-        const result = await runHandler(edited ?? call, site);
-        if (edited) result.outcome.arguments = edited.args;
+        const result = await runHandler(call, site);
+        if (call.args !== args) result.outcome.arguments = call.args;
         return result;
       }
     }

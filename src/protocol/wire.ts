@@ -90,7 +90,7 @@ export interface WireAnswer {
   round: number;
   /**
    * For a question, the answer. For an approval `{ approved: true }`, with `arguments` if the person
-   * edited them. A refusal is sent as the call's result.
+   * edited them, and `confirm: true` to be asked the tool's question about those. A refusal is sent as the call's result.
    */
   value: Json;
 }
@@ -158,6 +158,10 @@ export interface WireApproval {
   description: string;
   round?: number;
   parameters?: JsonSchema;
+  /** The person's edit, if `question` is about that and not about the call's own arguments. */
+  edited?: Json;
+  /** What was approved in the last round no longer holds. */
+  changed?: boolean;
   /** Why the tool refused the edit that the last round was answered with. */
   problems?: string[];
   /** Once it is approved: what the person put in place of the model's arguments. */

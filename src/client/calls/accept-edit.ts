@@ -5,7 +5,7 @@ import type { Approval } from "../snapshot.js";
 import type { Decision } from "./waitlist.js";
 
 /**
- * A decision with its edited arguments, or with none if they are the same as the model's.
+ * A decision with its edited arguments, or with none if they are the same as those shown.
  * Throws if the declared schema rules them out. The function's own checks may be async, and follow.
  */
 export function acceptEdit(decision: Decision, approval: Approval): Decision {
@@ -14,7 +14,7 @@ export function acceptEdit(decision: Decision, approval: Approval): Decision {
   refuseIfAny(editProblems(edit), approval);
   if (canonical(edit) === canonical(approval.arguments)) return unedited;
 
-  // The model's arguments have passed the function's own checks, which may be more lenient.
+  // The arguments shown have passed the function's own checks, which may be more lenient.
   const { parameters = true } = approval;
   const tolerated = new Set(findProblems(approval.arguments, parameters));
   const problems = findProblems(edit, parameters).filter((problem) => !tolerated.has(problem));

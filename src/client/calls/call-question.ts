@@ -1,6 +1,11 @@
 import type { Json } from "../../base/json.js";
 import { childController, unlessAborted } from "../../base/waiting.js";
-import { checkEdit, MOST_REFUSED_EDITS } from "../../functions/check-edit.js";
+import {
+  checkEdit,
+  isSameJson,
+  MOST_REFUSED_EDITS,
+  type Proposal,
+} from "../../functions/check-edit.js";
 import {
   type CallSite,
   isSameReview,
@@ -27,9 +32,14 @@ export interface QuestionOptions {
   onWaiting?(isWaiting: boolean): void;
 }
 
-interface Round {
+/** A person's last word on a call. `arguments` is set if they differ from the model's. */
+export interface FinalDecision extends Decision {
+  /** What the function said of the arguments that were decided on. */
   review: Review;
-  decision: Promise<Decision | undefined>;
+}
+
+interface Round {
+  decision: Promise<FinalDecision | undefined>;
   withdraw(): void;
 }
 
@@ -39,7 +49,8 @@ export class CallQuestion {
   readonly #invocation: Invocation;
   readonly #options: QuestionOptions;
   #round: Round | undefined;
-  #wasShown = false;
+  /** What the person is being asked about, or has decided on. Undefined until they are asked. */
+  #proposal: Proposal | undefined;
 
   constructor(services: Services, invocation: Invocation, options: QuestionOptions) {
     this.#services = services;
@@ -51,17 +62,20 @@ export class CallQuestion {
    * Resolves undefined if neither the function nor the app's policy wants a person asked. Asking
    * again gives the same answer, unless the review has changed and the answer wasn't no.
    */
-  async decide(review: Review): Promise<Decision | undefined> {
+  async decide(
+    review: Review,
+    args = this.#invocation.arguments,
+  ): Promise<FinalDecision | undefined> {
     const last = this.#round;
     if (last) {
-      const isSame = isSameReview(last.review, review);
-      if (!isSame) last.withdraw();
+      const isOutdated = this.#isOutdatedBy(review, args);
+      if (isOutdated) last.withdraw();
       const decision = await last.decision.catch(() => undefined);
-      if (decision && (isSame || !decision.approved)) return decision;
+      if (decision && (!isOutdated || !decision.approved)) return decision;
     }
     const controller = childController(this.#options.signal);
-    const decision = this.#ask(review, controller.signal).finally(controller.release);
-    this.#round = { review, decision, withdraw: () => controller.abort() };
+    const decision = this.#ask(review, args, controller.signal).finally(controller.release);
+    this.#round = { decision, withdraw: () => controller.abort() };
     return decision;
   }
 
@@ -69,59 +83,85 @@ export class CallQuestion {
     this.#round?.withdraw();
   }
 
-  async #ask(review: Review, signal: AbortSignal): Promise<Decision | undefined> {
-    const { scriptId, fromServer, find } = this.#options;
-    const invocation = this.#invocation;
-    const policy = async (): Promise<unknown> =>
-      this.#services.options.approvalPolicy?.(structuredClone(invocation));
-    if (!review.required && !(await policy().catch(() => true))) return undefined;
-
-    const { question, description } = review;
-    const parameters = (fromServer ?? find?.(invocation.functionName)?.declaration)?.parameters;
-    const approval = { ...invocation, question, description, scriptId, parameters };
-    const { round = 0, problems: serverProblems } = fromServer ?? {};
-    const changed = this.#wasShown || (round > 0 && !serverProblems);
-    let decision = await this.#show(
-      {
-        ...approval,
-        ...(changed && { changed }),
-        ...(serverProblems && { problems: serverProblems }),
-      },
-      signal,
-    );
-
-    for (let refused = 0; refused < MOST_REFUSED_EDITS; refused++) {
-      const problems = await this.#problemsWith(decision.arguments, signal);
-      if (problems.length === 0) break;
-      decision = await this.#show({ ...approval, problems }, signal);
-    }
-    return decision;
+  /** A review of the model's arguments says nothing about an edit, which is checked before it runs. */
+  #isOutdatedBy(review: Review, args: Json): boolean {
+    const proposal = this.#proposal;
+    if (!proposal || !isSameJson(proposal.arguments, args)) return false;
+    return !isSameReview(proposal.review, review);
   }
 
-  #show(approval: Approval, signal: AbortSignal): Promise<Decision> {
+  async #ask(review: Review, args: Json, signal: AbortSignal): Promise<FinalDecision | undefined> {
+    const { fromServer, find } = this.#options;
+    const { invocationId, functionName, conversationId } = this.#invocation;
+    const wasShown = this.#proposal !== undefined;
+    const policy = async (): Promise<unknown> =>
+      this.#services.options.approvalPolicy?.(structuredClone(this.#invocation));
+    if (!wasShown && !review.required && !(await policy().catch(() => true))) return undefined;
+
+    let proposal: Proposal = {
+      arguments: fromServer?.edited ?? args,
+      review,
+      changed: wasShown || fromServer?.changed,
+      problems: fromServer?.problems,
+    };
+    let refusedEdits = 0;
+    for (;;) {
+      const decision = await this.#show(proposal, signal);
+      const { arguments: edit, confirm } = decision;
+      if (edit === undefined) return this.#conclude(decision, proposal);
+      // The server checks its own tools, and the pipeline reports a function that has gone.
+      const unchecked = { arguments: edit, review: proposal.review };
+      if (!find?.(functionName)) return this.#conclude(decision, unchecked);
+
+      const site = { find, context: { signal, invocationId, conversationId } };
+      const checking = checkEdit(functionName, proposal, { arguments: edit, confirm }, site);
+      const checked = await unlessAborted(checking, signal);
+      proposal = checked.proposal;
+      if (!checked.mustAsk) return this.#conclude(decision, proposal);
+      if (proposal.problems && ++refusedEdits > MOST_REFUSED_EDITS)
+        return this.#conclude(decision, unchecked);
+    }
+  }
+
+  #conclude(decision: Decision, proposal: Proposal): FinalDecision {
+    this.#proposal = proposal;
+    const isEdit = decision.approved && this.#isEdited(proposal);
+    const edit = isEdit ? proposal.arguments : undefined;
+    return { ...decision, arguments: edit, review: proposal.review };
+  }
+
+  #isEdited(proposal: Proposal): boolean {
+    return !isSameJson(proposal.arguments, this.#invocation.arguments);
+  }
+
+  #show(proposal: Proposal, signal: AbortSignal): Promise<Decision> {
     const { approvals, events } = this.#services;
-    const { turnId, onWaiting } = this.#options;
+    const { turnId, scriptId, fromServer, find, onWaiting } = this.#options;
+    const { review, changed, problems } = proposal;
+    const invocation = { ...this.#invocation, arguments: proposal.arguments };
+    const approval: Approval = {
+      ...invocation,
+      question: review.question,
+      description: review.description,
+      scriptId,
+      parameters: (fromServer ?? find?.(invocation.functionName)?.declaration)?.parameters,
+      ...(this.#isEdited(proposal) && { proposed: this.#invocation.arguments }),
+      ...(changed && { changed }),
+      ...(problems && { problems }),
+    };
     const accept = (decision: Decision): Decision => acceptEdit(decision, approval);
     const answer = waitForAnswer(approvals, approval, { turnId, signal, accept });
-    this.#wasShown = true;
+    this.#proposal = proposal;
     onWaiting?.(true);
-    events.emit("function:awaiting-approval", structuredClone(this.#invocation));
+    events.emit("function:awaiting-approval", structuredClone(invocation));
     return answer.finally(() => onWaiting?.(false));
-  }
-
-  /** A server tool's own checks are the server's to make. */
-  async #problemsWith(edit: Json | undefined, signal: AbortSignal): Promise<string[]> {
-    const { find } = this.#options;
-    if (edit === undefined || !find) return [];
-    const { invocationId, functionName, conversationId } = this.#invocation;
-    const context = { signal, invocationId, conversationId };
-    return unlessAborted(checkEdit(functionName, edit, { find, context }), signal);
   }
 }
 
-/** A decision on `review`, as the call pipeline takes it. */
-export function toVerdict(decision: Decision | undefined, review: Review): Verdict {
+/** A decision as the call pipeline takes it. */
+export function toVerdict(decision: FinalDecision | undefined): Verdict {
   if (!decision) return undefined;
   if (!decision.approved) return declined(decision.reason);
-  return { covers: (latest) => isSameReview(review, latest), arguments: decision.arguments };
+  const covers = (latest: Review): boolean => isSameReview(decision.review, latest);
+  return { covers, arguments: decision.arguments };
 }

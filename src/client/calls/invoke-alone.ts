@@ -32,7 +32,7 @@ export async function invokeAlone(
     registry,
     validate: validateArguments,
     saveFile: (blob) => holdLooseFile(services, blob),
-    approve: async (review) => toVerdict(await question.decide(review), review),
+    approve: async (review, args) => toVerdict(await question.decide(review, args)),
   });
   for (const source of signals) source.removeEventListener("abort", abort);
   const { invocationId, functionName } = invocation;

@@ -99,15 +99,16 @@ class StepRun implements StepCalls {
     const result = await invoke(turn.services, invocationOf(turn.record, call), {
       signal: turn.workSignal,
       validate: validateOnDemand(turn),
-      approve: async (review) => {
+      approve: async (review, args) => {
         const mayAsk = review.required || turn.services.options.approvalPolicy || this.#questions;
         if (!mayAsk) return undefined;
-        const verdict = await (await this.#loadQuestions()).approve(call, review);
+        const verdict = await (await this.#loadQuestions()).approve(call, review, args);
         wasApproved = verdict !== undefined;
         return verdict;
       },
       begin: async () => {
-        if (call.name === NAVIGATION_FUNCTION) await turn.load(turn.services.parts.navigation);
+        if (call.name === NAVIGATION_FUNCTION)
+          await (await turn.load(turn.services.parts.navigation)).letOtherTurnsFinish(turn);
         if (turn.services.declarations.find(call.name)?.definition.undo)
           this.#keepers.set(call, await loadKeeper(turn, call.id));
         // The function may have been replaced by one that writes while the call waited.

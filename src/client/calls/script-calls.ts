@@ -23,9 +23,8 @@ import {
 } from "../turn/script-transitions.js";
 import { loadKeeper } from "../undo/load-keeper.js";
 import type { UndoKeeper } from "../undo/undo-store.js";
-import { CallQuestion, toVerdict } from "./call-question.js";
+import { CallQuestion, type FinalDecision, toVerdict } from "./call-question.js";
 import { invoke, lookUp } from "./invoke.js";
-import type { Decision } from "./waitlist.js";
 
 const MAY_LAG =
   "The page ended without warning, so a few calls after the listed ones may have run too.";
@@ -35,7 +34,7 @@ const RECORD_MS = 20;
 
 /** An answer, and the function's description on the card that it was given for. */
 interface Answer {
-  decision: Decision | undefined;
+  decision: FinalDecision | undefined;
   description: string;
 }
 
@@ -114,7 +113,7 @@ export class ScriptCalls {
     });
 
     show({ readOnly: isReadOnly() });
-    let decision: Decision | undefined;
+    let decision: FinalDecision | undefined;
     const asEdited = (): Partial<CallView> =>
       decision?.arguments === undefined ? {} : { arguments: decision.arguments, proposed: args };
     const result = await invoke(services, invocation, {
@@ -122,13 +121,18 @@ export class ScriptCalls {
       isInScript: true,
       validate: validateArguments,
       saveFile: (blob) => this.#saveFile(blob),
-      approve: (review) =>
-        this.#approve(functionName, review, async () => {
-          decision = await question.decide(review);
+      approve: async (review, reviewed) => {
+        const ask = async (): Promise<FinalDecision | undefined> => {
+          decision = await question.decide(review, reviewed);
           return decision;
-        }),
+        };
+        // An answer for the whole script covers the script's own arguments, and never an edit.
+        const isEdited = decision?.arguments !== undefined;
+        return isEdited ? toVerdict(await ask()) : this.#approve(functionName, review, ask);
+      },
       begin: async () => {
-        if (functionName === NAVIGATION_FUNCTION) await turn.load(services.parts.navigation);
+        if (functionName === NAVIGATION_FUNCTION)
+          await (await turn.load(services.parts.navigation)).letOtherTurnsFinish(turn, signal);
         await this.#prepareForUndo(functionName);
         turn.change((record) => markStarting(record, scriptId, call.invocationId));
         await clearToStart(turn, scriptId, { wasApproved: decision !== undefined });
@@ -176,7 +180,7 @@ export class ScriptCalls {
   async #approve(
     functionName: string,
     review: Review,
-    ask: () => Promise<Decision | undefined>,
+    ask: () => Promise<FinalDecision | undefined>,
   ): Promise<Verdict> {
     const { description } = review;
     const earlier = this.#answers.get(functionName);
@@ -192,7 +196,7 @@ export class ScriptCalls {
 
     const answer = await answering;
     const wasShownThis = answer !== (await earlier);
-    if (wasShownThis || !answer.decision?.approved) return toVerdict(answer.decision, review);
+    if (wasShownThis || !answer.decision?.approved) return toVerdict(answer.decision);
     // An edit was for the call that the person saw, and isn't passed on.
     return { covers: (latest) => latest.description === description };
   }

@@ -1,3 +1,4 @@
+import type { Json } from "../../base/json.js";
 import { checkCall, type Review, reviewCall, type Verdict } from "../../functions/run-call.js";
 import { validateArguments } from "../../functions/validate-arguments.js";
 import { declined, notStarted, type Outcome } from "../../protocol/outcome.js";
@@ -33,10 +34,10 @@ export class StepQuestions {
   }
 
   /** Whether one of the page's calls may run. */
-  async approve(call: WireCall, review: Review): Promise<Verdict> {
-    const decision = await this.#question(call).decide(review);
+  async approve(call: WireCall, review: Review, args: Json): Promise<Verdict> {
+    const decision = await this.#question(call).decide(review, args);
     this.#turn.change((record) => updateCall(record, call.id, { arguments: decision?.arguments }));
-    return toVerdict(decision, review);
+    return toVerdict(decision);
   }
 
   withdraw(call: WireCall): void {
@@ -59,7 +60,11 @@ export class StepQuestions {
       const decision = await this.#question(call).decide(call.approval as Review);
       if (decision?.approved === false) return declined(decision.reason);
       const edit = decision?.arguments;
-      const value = { approved: true, ...(edit !== undefined && { arguments: edit }) };
+      const value = {
+        approved: true,
+        ...(edit !== undefined && { arguments: edit }),
+        ...(decision?.confirm && { confirm: true }),
+      };
       this.#turn.change((record) => answerCall(record, call.id, { round, value }));
       return undefined;
     } catch {

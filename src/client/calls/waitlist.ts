@@ -8,6 +8,8 @@ export interface Decision {
   forScript?: boolean;
   /** The person's own, in place of the model's. They hold for this call only. */
   arguments?: Json;
+  /** The function's question about those arguments is to be shown before they run. */
+  confirm?: boolean;
 }
 
 export type Approvals = Waitlist<Approval, Decision>;

@@ -109,11 +109,12 @@ export class Session {
     this.ready.resolve();
   }
 
-  /** Signs out, in the other tabs too. */
-  reset(): void {
-    this.#signOut();
+  /** Signs out, in the other tabs too. Resolves once this tab has tried to stop its turns. */
+  async reset(): Promise<void> {
+    const stops = this.#signOut();
     this.services.memory.newVisitor();
     this.otherTabs.tellSignOut();
+    await stops;
   }
 
   /**
@@ -214,21 +215,24 @@ export class Session {
     this.replies.deliver(turn);
   }
 
-  #signOut(): void {
+  #signOut(): Promise<unknown> {
     const { turns, memory, parts, events } = this.services;
     const { owner, secret = memory.visitorSecret } = memory.tab;
     // The server never heard of a message that is still in the queue.
-    for (const turn of turns.own.filter(({ queued }) => !queued)) {
-      // At once if it can be, since the app may be about to drop the user's token.
-      parts.runtime
-        .use(this.services, ({ stopAtSignOut }) =>
-          stopAtSignOut(this.services, turn, { owner, secret }),
-        )
-        .catch(() => {});
-    }
+    const stops = turns.own
+      .filter(({ queued }) => !queued)
+      .map((turn) =>
+        // At once if it can be, since the app may be about to drop the user's token.
+        parts.runtime
+          .use(this.services, ({ stopAtSignOut }) =>
+            stopAtSignOut(this.services, turn, { owner, secret }),
+          )
+          .catch(() => {}),
+      );
     this.parked.set(undefined);
     this.replies.abandon(this.forgetUser());
     events.emit("user:change", undefined);
+    return Promise.all(stops);
   }
 
   /** A failure is let pass: old journals are also swept whenever a turn ends. */

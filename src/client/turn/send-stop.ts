@@ -1,3 +1,4 @@
+import { pause } from "../../base/waiting.js";
 import type { AgentError } from "../../protocol/errors.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { TurnRequest } from "../../protocol/wire.js";
@@ -9,6 +10,9 @@ import { shrinkResults } from "./call-transitions.js";
 import { isPromised } from "./progress.js";
 import type { TurnRecord } from "./turn-record.js";
 import { turnRequest } from "./turn-request.js";
+
+/** Signing out waits no longer than this for a stop, which then goes on by itself. */
+const SIGN_OUT_MS = 3_000;
 
 /** Ends the turn on the server, with all that this browser knows of what ran and what didn't. */
 export async function sendStop(turn: ActingTurn): Promise<void> {
@@ -37,7 +41,8 @@ export async function sendStop(turn: ActingTurn): Promise<void> {
 
 /** Stops a turn in the name of a user whom the page is forgetting. */
 export function stopAtSignOut(services: Services, turn: TurnRecord, user: Identity): Promise<void> {
-  return new Transport(services).farewell("/stop", turnRequest(turn), user);
+  const stopping = new Transport(services).farewell("/stop", turnRequest(turn), user);
+  return Promise.race([stopping, pause(SIGN_OUT_MS)]);
 }
 
 /**

@@ -1,6 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { isObject, type Json } from "../../base/json.js";
 import type { Approval } from "../../client/snapshot.js";
+import { fieldProblem } from "../../form/field-problem.js";
+import { formFields } from "../../form/fields.js";
+import { type Draft, formValues, textOf } from "../../form/values.js";
+import { canonical } from "../../schema/find-problems.js";
 import { icon } from "../all-icons.js";
 import { draftId } from "../conversation/form-drafts.js";
 import { hasContent, plainName, revealHidden, valueRows } from "../conversation/plain-words.js";
@@ -11,12 +15,23 @@ export interface ApprovalAnswer {
   approved: boolean;
   forScript: boolean;
   arguments?: Json;
+  confirm?: boolean;
 }
 
 /** Whether there is anything to edit. */
 function hasFields({ arguments: args, parameters }: Approval): boolean {
   if (!parameters || !isObject(args)) return false;
   return hasContent(args) || Object.keys(parameters.properties ?? {}).length > 0;
+}
+
+/** Whether what is typed into the form differs from the arguments that the call is asked about with. */
+function differs({ arguments: args, parameters }: Approval, typed: string | undefined): boolean {
+  if (typed === undefined || !parameters || !isObject(args)) return false;
+  const draft: Draft = JSON.parse(typed);
+  const fields = formFields(parameters, args);
+  const touched = fields.filter((field) => textOf(field, draft) !== textOf(field, {}));
+  if (touched.some((field) => fieldProblem(field, draft))) return true;
+  return canonical(formValues(fields, args, draft)) !== canonical(args);
 }
 
 /** Asks about one call. It shows the arguments whole, and nothing that the app drew. */
@@ -29,20 +44,22 @@ export function approvalCard(
   const { chat, snapshot, t } = view;
   const count = snapshot.approvals.length;
   const hasForm = hasFields(approval);
-  const isEdited = hasForm && chat.writing[draftId(invocationId)] !== undefined;
-  const problem = isEdited ? (refusal ?? approval.problems?.join("; ")) : undefined;
-  // The function's question is about the model's arguments, and would mislead beside others.
+  const isEdited = hasForm && differs(approval, chat.writing[draftId(invocationId)]);
+  const isOwn = isEdited || approval.proposed !== undefined;
+  const problem = isOwn ? (refusal ?? approval.problems?.join("; ")) : undefined;
+  // The function's question would mislead beside other arguments, so an edit gets its own next.
   const question = isEdited ? undefined : approval.question;
   const asked = question
     ? revealHidden(question)
-    : t(isEdited ? "editedQuestion" : "question", { name: plainName(functionName) });
+    : t(isOwn ? "editedQuestion" : "question", { name: plainName(functionName) });
+  const approveLabel = t(isEdited && approval.question ? "reviewChanges" : "approve");
 
   const answer = (approved: boolean) => (event: MouseEvent) => {
     const card = (event.target as Element).closest("[part=approval]");
     const forScript = card?.querySelector<HTMLInputElement>(".for-script input")?.checked ?? false;
     if (!approved || !isEdited) return onAnswer({ approved, forScript });
     const edited = formIn(event)?.submit();
-    if (edited) onAnswer({ approved, forScript, arguments: edited });
+    if (edited) onAnswer({ approved, forScript, arguments: edited, confirm: true });
   };
   const form = html`<pagehand-form folds .view=${view} .draftId=${draftId(invocationId)}
     .schema=${approval.parameters} .values=${args}></pagehand-form>`;
@@ -67,7 +84,7 @@ export function approvalCard(
     ${scriptId ? html`<label class="for-script"><input type="checkbox">${t("forScript")}</label>` : nothing}
     <div class="answers">
       <button class="plain" part="decline" ${disabledAtFirst()} @click=${answer(false)}>${t("decline")}</button>
-      <button class="plain primary" part="approve" ${disabledAtFirst()} @click=${answer(true)}>${t("approve")}</button>
+      <button class="plain primary" part="approve" ${disabledAtFirst()} @click=${answer(true)}>${approveLabel}</button>
     </div>
   </div>`;
 }

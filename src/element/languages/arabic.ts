@@ -71,6 +71,7 @@ export const strings: Strings = {
   decline: "رفض",
   forScript: "وكذلك لبقية الإجراءات المماثلة في هذا البرنامج النصي",
   editedQuestion: "هل تسمح بـ«{name}» مع تعديلاتك؟",
+  reviewChanges: "مراجعة التعديلات",
   editedByYou: "عدّلت التفاصيل قبل الموافقة.",
   editRefused: "لا يمكن استخدام تعديلاتك: {problem}",
   revert: "تجاهل التعديلات",

@@ -65,6 +65,7 @@ export const strings: Strings = {
   decline: "拒绝",
   forScript: "对此脚本中其余的同类操作做相同处理",
   editedQuestion: "按你的修改允许“{name}”吗？",
+  reviewChanges: "查看修改",
   editedByYou: "你在批准前修改了详情。",
   editRefused: "无法使用你的修改：{problem}",
   revert: "放弃修改",

@@ -11,6 +11,7 @@ export const english = {
   decline: "Decline",
   forScript: "Also for the rest of these in this script",
   editedQuestion: "Allow “{name}” with your changes?",
+  reviewChanges: "Review changes",
   editRefused: "Your changes can't be used: {problem}",
   revert: "Discard changes",
   changed: "This has changed since you approved it. Please check it again.",

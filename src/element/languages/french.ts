@@ -65,6 +65,7 @@ export const strings: Strings = {
   decline: "Refuser",
   forScript: "Aussi pour les suivantes de ce type dans ce script",
   editedQuestion: "Autoriser « {name} » avec vos modifications ?",
+  reviewChanges: "Vérifier les modifications",
   editedByYou: "Vous avez modifié les détails avant d’approuver.",
   editRefused: "Vos modifications ne peuvent pas être utilisées : {problem}",
   revert: "Abandonner les modifications",

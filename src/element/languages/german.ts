@@ -66,6 +66,7 @@ export const strings: Strings = {
   decline: "Ablehnen",
   forScript: "Auch für die übrigen dieser Art in diesem Skript",
   editedQuestion: "„{name}“ mit Ihren Änderungen erlauben?",
+  reviewChanges: "Änderungen prüfen",
   editedByYou: "Sie haben die Details vor der Freigabe geändert.",
   editRefused: "Ihre Änderungen können nicht verwendet werden: {problem}",
   revert: "Änderungen verwerfen",

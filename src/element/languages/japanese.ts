@@ -65,6 +65,7 @@ export const strings: Strings = {
   decline: "拒否",
   forScript: "このスクリプトの残りの同じ操作にも適用する",
   editedQuestion: "変更した内容で「{name}」を許可しますか？",
+  reviewChanges: "変更を確認",
   editedByYou: "承認の前に内容を変更しました。",
   editRefused: "変更内容は使用できません：{problem}",
   revert: "変更を破棄",

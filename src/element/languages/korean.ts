@@ -65,6 +65,7 @@ export const strings: Strings = {
   decline: "거절",
   forScript: "이 스크립트의 나머지 같은 작업에도 적용",
   editedQuestion: "변경한 내용으로 “{name}” 작업을 허용할까요?",
+  reviewChanges: "변경 내용 확인",
   editedByYou: "승인하기 전에 세부 정보를 변경했습니다.",
   editRefused: "변경한 내용을 사용할 수 없습니다: {problem}",
   revert: "변경 취소",

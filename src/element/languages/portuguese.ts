@@ -66,6 +66,7 @@ export const strings: Strings = {
   decline: "Recusar",
   forScript: "Também para as demais deste tipo neste script",
   editedQuestion: "Permitir “{name}” com as suas alterações?",
+  reviewChanges: "Revisar alterações",
   editedByYou: "Você alterou os detalhes antes de aprovar.",
   editRefused: "Não é possível usar as suas alterações: {problem}",
   revert: "Descartar alterações",

@@ -70,6 +70,7 @@ export const strings: Strings = {
   decline: "Отклонить",
   forScript: "Также для остальных таких действий в этом скрипте",
   editedQuestion: "Разрешить «{name}» с вашими изменениями?",
+  reviewChanges: "Проверить изменения",
   editedByYou: "Вы изменили данные, прежде чем разрешить.",
   editRefused: "Ваши изменения нельзя применить: {problem}",
   revert: "Сбросить изменения",

@@ -65,6 +65,7 @@ export const strings: Strings = {
   decline: "Rechazar",
   forScript: "También para las demás de este tipo en este script",
   editedQuestion: "¿Permitir «{name}» con tus cambios?",
+  reviewChanges: "Revisar cambios",
   editedByYou: "Cambiaste los detalles antes de aprobarlo.",
   editRefused: "No se pueden usar tus cambios: {problem}",
   revert: "Descartar cambios",

@@ -34,7 +34,8 @@ import { asTold, resultText } from "./result-text.js";
 /** What vendors add around each message or part. */
 const FRAMING_TOKENS = 5;
 
-const LEFT_OUT = "The rest of this result is left out, since the request that held it was refused.";
+const LEFT_OUT =
+  "The rest of this result is left out, since the request that held it was refused. Its status stands, so don't repeat the call to see it.";
 
 /** The only call that is open during a request is one that an AG-UI agent is about to run itself. */
 const NOT_YET_RUN = cancelled("not_run", "The user approved this call, but it has not run.");

@@ -1,11 +1,15 @@
 import { childController, unlessAborted } from "../../base/waiting.js";
-import { checkEdit, MOST_REFUSED_EDITS } from "../../functions/check-edit.js";
+import {
+  checkEdit,
+  MOST_REFUSED_EDITS,
+  type Proposal,
+  stillHolds,
+} from "../../functions/check-edit.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import {
   type CallSite,
   checkCall,
   fromThrow,
-  type Review,
   reviewCall,
   runCall,
 } from "../../functions/run-call.js";
@@ -144,7 +148,7 @@ async function runServerCall(
   const current = await unlessAborted(dependencies.forTurn(leased.turn), leased.signal);
   const site = (await callSite(leased, current))(call);
   leased.signal.throwIfAborted();
-  let again: { review: Review; problems?: string[] } | undefined;
+  let again: Proposal | undefined;
   let marking: Promise<void> | undefined;
   // The pipeline times only the handler, and a validator or `confirm` may hang too.
   const controller = childController(leased.signal);
@@ -153,14 +157,20 @@ async function runServerCall(
   const result = await runCall(call.name, call.arguments, {
     ...site,
     context: { ...site.context, signal: controller.signal },
-    async approve(review) {
+    async approve(review, args) {
       const approval = approvalOf(call);
-      if (!approval) return site.approve(review);
-      const edit = approval.answer?.arguments;
-      if (!isSameReview(review, approval)) again = { review };
-      else if (edit !== undefined && (approval.refusedEdits ?? 0) < MOST_REFUSED_EDITS) {
-        const problems = await checkEdit(call.name, edit, site);
-        if (problems.length > 0) again = { review, problems };
+      if (!approval) return site.approve(review, args);
+      const { required, question, description, edited, answer, refusedEdits = 0 } = approval;
+      const edit = answer?.arguments;
+      if (edit === undefined && edited === undefined) {
+        if (!stillHolds(approval, review)) again = { arguments: args, review, changed: true };
+      } else {
+        const shown = { arguments: edited ?? args, review: { required, question, description } };
+        const chosen = { arguments: edit === undefined ? args : edit, confirm: answer?.confirm };
+        const { proposal, mustAsk } = await checkEdit(call.name, shown, chosen, site);
+        if (proposal.problems && refusedEdits >= MOST_REFUSED_EDITS)
+          return failed("invalid_arguments", proposal.problems.join("; "));
+        if (mustAsk) again = proposal;
       }
       if (again) return CHANGED;
       // The review was made just now, so it still holds.
@@ -180,8 +190,8 @@ async function runServerCall(
 
   const { outcome } = result;
   if (again && call.state === "pending") {
-    const { review, problems } = again;
-    await leased.write((turn) => askAgain(turn, call.id, review, problems));
+    const proposal = again;
+    await leased.write((turn) => askAgain(turn, call.id, proposal));
     return;
   }
   const final = controller.signal.aborted ? CHECKS_TIMED_OUT : fitOutcome(outcome, resultBytes);
@@ -190,13 +200,5 @@ async function runServerCall(
   const stored = input && writeUndoInput(input);
   await leased.write((turn) =>
     finishServerCall(keepUndoInput(turn, call.id, stored), call.id, ending),
-  );
-}
-
-function isSameReview(now: Review, approved: Review): boolean {
-  return (
-    now.question === approved.question &&
-    now.description === approved.description &&
-    (approved.required || !now.required)
   );
 }

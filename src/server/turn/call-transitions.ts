@@ -1,6 +1,6 @@
 // The transitions of the calls in a turn's last step. They follow the rules in `transitions.ts`.
 import { isObject, type Json } from "../../base/json.js";
-import type { Review } from "../../functions/run-call.js";
+import { isSameJson, type Proposal } from "../../functions/check-edit.js";
 import {
   cancelled,
   failed,
@@ -14,7 +14,14 @@ import {
   type SealedJournal,
   type WireAnswer,
 } from "../../protocol/wire.js";
-import { approvalOf, type Call, openCalls, type Turn, waitsForPage } from "./turn.js";
+import {
+  type ApprovalAsk,
+  approvalOf,
+  type Call,
+  openCalls,
+  type Turn,
+  waitsForPage,
+} from "./turn.js";
 
 /** A question that is different every time, such as one with a clock in it, must not go on for ever. */
 const MOST_ROUNDS = 5;
@@ -98,8 +105,11 @@ function answered(call: Call, value: Json): Call {
   if (!isObject(value) || value.approved !== true) return call;
   if (call.agentCallId !== undefined && value.arguments !== undefined)
     return finished(call, UNEDITABLE);
-  const answer =
-    value.arguments === undefined ? APPROVED : { ...APPROVED, arguments: value.arguments };
+  const answer: ApprovalAsk["answer"] = {
+    ...APPROVED,
+    ...(value.arguments !== undefined && { arguments: value.arguments }),
+    ...(value.confirm === true && { confirm: true }),
+  };
   return { ...call, state: "pending", ask: { ...approval, answer } };
 }
 
@@ -118,18 +128,27 @@ export function reportProgress(turn: Turn, { sequence, calls }: ProgressReport):
 
 /**
  * An approved call waits for a new answer: it would now be asked about in other words, or the tool
- * has `problems` with the edit. The turn waits at once, so that later calls don't overtake this one.
+ * has a question or `problems` about the edit. The turn waits at once, so that later calls don't
+ * overtake this one.
  */
-export function askAgain(turn: Turn, id: string, review: Review, problems?: string[]): Turn {
+export function askAgain(turn: Turn, id: string, proposal: Proposal): Turn {
   const call = openCalls(turn).find((open) => open.id === id);
   const last = call && approvalOf(call);
   if (turn.status !== "RUNNING" || call?.state !== "pending" || !last) return turn;
-  const round = last.round + 1;
-  const refusedEdits = problems ? (last.refusedEdits ?? 0) + 1 : last.refusedEdits;
-  if (round - (refusedEdits ?? 0) >= MOST_ROUNDS)
-    return finishServerCall(turn, id, UNSTABLE_APPROVAL);
-  const { parameters } = last;
-  const ask = { kind: "approval", ...review, round, parameters, problems, refusedEdits } as const;
+  const { review, changed, problems } = proposal;
+  const changes = (last.changes ?? 0) + (changed ? 1 : 0);
+  if (changes >= MOST_ROUNDS) return finishServerCall(turn, id, UNSTABLE_APPROVAL);
+  const ask: ApprovalAsk = {
+    kind: "approval",
+    ...review,
+    round: last.round + 1,
+    parameters: last.parameters,
+    edited: isSameJson(proposal.arguments, call.arguments) ? undefined : proposal.arguments,
+    changed,
+    changes,
+    problems,
+    refusedEdits: problems ? (last.refusedEdits ?? 0) + 1 : last.refusedEdits,
+  };
   const asked: Call = { ...call, state: "waiting", ask };
   return { ...mapCalls(turn, (other) => (other === call ? asked : other)), status: "WAITING" };
 }

@@ -77,7 +77,12 @@ function work(turn, { calls, status, flag, sequence }) {
   if (turn.status !== "RUNNING") return (same) => same;
   const due = openCalls(turn).find(isDueOnServer);
   if (due?.state === "pending" && due.ask && flag)
-    return (now) => askAgain(now, due.id, { question: "Changed?" });
+    return (now) =>
+      askAgain(now, due.id, {
+        arguments: due.arguments,
+        review: { question: "Changed?" },
+        changed: true,
+      });
   if (due?.state === "pending") return (now) => startServerCall(now, due.id);
   if (due) return (now) => finishServerCall(now, due.id, { status });
   const index = turn.steps.length;
@@ -165,7 +170,11 @@ test("a retry keeps every call, drops the unfinished text and counts the steps a
     expect([after.error, stepsTaken(after)]).toEqual([undefined, 0]);
     expect(after.attempt).toBeGreaterThan(before.attempt);
     if (before.error.code === "model_rejected" && after.steps.length > 0)
-      expect(after.steps.at(-1).refused).toBe(true);
+      expect(after.steps.at(-1)).toMatchObject(
+        before.steps.findLast(({ calls }) => calls.length > 0).wasResent
+          ? { refused: true }
+          : { wasResent: true },
+      );
   });
 });
 

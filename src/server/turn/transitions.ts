@@ -169,8 +169,17 @@ export function retry(turn: Turn, revision: number, fresh: Partial<Turn>): Turn 
     lease: turn.lease + 1,
     attempt: turn.attempt + 1,
     takeovers: 0,
-    steps: last && wasRefused(turn) ? steps.with(-1, { ...last, refused: true }) : steps,
+    steps: last && wasRefused(turn) ? steps.with(-1, afterRefusal(last, turn)) : steps,
     stepsBeforeRetry: steps.length,
     ...(isRunOpen && { resumedAt: [...(turn.resumedAt ?? []), steps.length] }),
   };
+}
+
+/**
+ * A refusal may have had nothing to do with the step's results, and a model that lacks them may
+ * repeat the calls. So they are sent once more, unless they are known not to fit.
+ */
+function afterRefusal(step: Step, { error }: Turn): Step {
+  const isHopeless = step.wasResent || error?.code === "context_overflow";
+  return isHopeless ? { ...step, refused: true } : { ...step, wasResent: true };
 }

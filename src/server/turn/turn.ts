@@ -45,7 +45,12 @@ interface AskBase {
 export interface ApprovalAsk extends AskBase, Review {
   kind: "approval";
   /** Kept after the call has finished, as the record of what was agreed to. */
-  answer?: { approved: true; arguments?: Json };
+  answer?: { approved: true; arguments?: Json; confirm?: true };
+  /** The person's edit, if the review is of that and not of the call's own arguments. */
+  edited?: Json;
+  /** Whether this round is because what was approved has changed, and how many have been. */
+  changed?: boolean;
+  changes?: number;
   /** For the form in which a person edits the arguments. Dropped when the call finishes. */
   parameters?: JsonSchema;
   /** Why the tool refused the last edit, and how many it has refused. */
@@ -91,6 +96,8 @@ export interface Step {
   undos?: string[];
   /** The provider refused the request with its results, so the model gets only their statuses. */
   refused?: boolean;
+  /** The provider refused that request once, and a retry has sent the results again as they were. */
+  wasResent?: boolean;
   /** An AG-UI agent's own calls, stored while its run went on. It doesn't count as a step taken. */
   isMidRun?: boolean;
   interrupts?: Interrupt[];

@@ -64,7 +64,17 @@ function toWireCall(stored: Call): WireCall {
   const shown: WireCall = { ...call, state: state === "waiting" ? "awaiting-approval" : state };
   if (ask?.kind === "question") return { ...shown, question: ask.body };
   if (!ask || state === "finished") return shown;
-  const { required, question, description, round, parameters, problems, answer } = ask;
-  const approval = { required, question, description, round, parameters, problems };
+  const { required, question, description, round, parameters, problems, edited, changed, answer } =
+    ask;
+  const approval = {
+    required,
+    question,
+    description,
+    round,
+    parameters,
+    problems,
+    edited,
+    changed,
+  };
   return { ...shown, approval: { ...approval, arguments: answer?.arguments } };
 }

@@ -1,0 +1,2 @@
+export { letOtherTurnsFinish } from "../calls/let-other-turns-finish.js";
+export { openRoute } from "../page/open-route.js";
