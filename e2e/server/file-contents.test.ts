@@ -41,9 +41,9 @@ describe("an attachment", () => {
   test.each([
     ["a.csv", "", "", "file_empty", /"a.csv" is empty/],
     ["a.csv", "", "\ufeff \r\n", "file_empty", /is empty/],
-    ["a.csv", "", Buffer.from("Zoë\n", "latin1"), "file_unreadable", /save it as UTF-8/],
-    ["a.csv", "", Buffer.from(CSV, "utf16le"), "file_unreadable", /save it as UTF-8/],
-    ["a.csv", "", "Zoë\0,1\n", "file_unreadable", /NUL/],
+    ["a.csv", "", Buffer.from("Zoë\n", "latin1"), "file_not_utf8", /save it as UTF-8/],
+    ["a.csv", "", Buffer.from(CSV, "utf16le"), "file_not_utf8", /save it as UTF-8/],
+    ["a.csv", "", "Zoë\0,1\n", "file_not_utf8", /NUL/],
     ["a.png", "image/png", png().subarray(0, 14), "file_type_unsupported", /"a.png"/],
     ["a.svg", "image/svg+xml", "<svg/>", "file_type_unsupported", /PNG, JPEG/],
     ["a.xlsx", "", "PK\x03\x04\0\0", "file_type_unsupported", /such as CSV/],

@@ -2,6 +2,7 @@
 import type { Json } from "../base/json.js";
 import type { SchemaType } from "../protocol/catalog.js";
 import { typeOf } from "../schema/find-problems.js";
+import { type DecimalMark, readListedNumber, readNumber, writeNumber } from "./number-text.js";
 
 /**
  * `text` and `date` hold their value as it is. So does `mixed`, for a type such as "string or
@@ -23,32 +24,40 @@ export interface Control {
   kind: ControlKind;
   types: readonly SchemaType[];
   choices: readonly Json[];
+  decimalMark: DecimalMark;
+  /** Set for a text that came with these line ends. A browser's text field has only line feeds. */
+  lineEnd?: "\r\n";
 }
 
-/** Stands for what is in a number or date field while the browser can't read it, and won't tell. */
+/** Stands for what is in a date field while the browser can't read it, and won't tell. */
 export const UNREADABLE = "unreadable";
 
-export function toText({ kind }: Control, value: Json): string {
+export function toText({ kind, decimalMark }: Control, value: Json): string {
+  const write = (item: Json): Json =>
+    typeof item === "number" ? writeNumber(item, decimalMark) : item;
   if (kind === "json") return JSON.stringify(value, undefined, 2);
-  if (kind.endsWith("-lines") && Array.isArray(value)) return value.join("\n");
+  if (kind.endsWith("-lines") && Array.isArray(value)) return value.map(write).join("\n");
+  if (kind === "number" && typeof value === "number") return writeNumber(value, decimalMark);
   const isTextual = kind === "text" || kind === "date" || kind === "mixed";
   return isTextual && typeof value === "string" ? value : JSON.stringify(value);
 }
 
 /** Throws for text that can't be read. Whether the value is valid is for the schema to say. */
-export function readText({ kind, types }: Control, text: string): Json {
+export function readText(control: Control, text: string): Json {
+  const { kind, decimalMark, lineEnd } = control;
   switch (kind) {
     case "text":
+      return lineEnd ? text.replaceAll("\n", lineEnd) : text;
     case "date":
       return text;
     case "mixed":
-      return readMixed(text, types);
+      return readMixed(text, control);
     case "number":
-      return readNumber(text);
+      return refuseRounded(readNumber(text, decimalMark));
     case "text-lines":
       return lines(text);
     case "number-lines":
-      return lines(text).map(readNumber);
+      return lines(text).map((line) => refuseRounded(readListedNumber(line, decimalMark)));
     default:
       return parseJson(text);
   }
@@ -61,14 +70,8 @@ function lines(text: string): string[] {
     .filter(Boolean);
 }
 
-function readNumber(text: string): number {
-  const number = text.trim() ? Number(text) : Number.NaN;
-  if (Number.isNaN(number)) throw new Error("It is not a number.");
-  return refuseRounded(number);
-}
-
 /** `42` is a number where one is allowed, and `abc` a string. Quotes make a string of `"42"`. */
-function readMixed(text: string, types: readonly SchemaType[]): Json {
+function readMixed(text: string, { types, decimalMark }: Control): Json {
   let value: Json;
   try {
     value = parseJson(text);
@@ -77,7 +80,8 @@ function readMixed(text: string, types: readonly SchemaType[]): Json {
   }
   const isAllowed =
     types.includes(typeOf(value)) || (types.includes("integer") && Number.isInteger(value));
-  return isAllowed ? value : text;
+  if (!isAllowed) return text;
+  return typeof value === "number" ? readNumber(text, decimalMark) : value;
 }
 
 export function parseJson(text: string): Json {

@@ -1,12 +1,14 @@
 import type { Json } from "../base/json.js";
 import { findProblems } from "../schema/find-problems.js";
 import type { Field } from "./fields.js";
+import { AmbiguousNumber } from "./number-text.js";
 import { type Draft, fieldValue } from "./values.js";
 
 /** What is wrong with a field. The usual faults have kinds of their own, so that they can be translated. */
 export type FieldProblem =
   | { kind: "required" | "number" | "integer" | "json" | "format" }
   | { kind: "minimum" | "maximum"; limit: number }
+  | { kind: "ambiguous"; readings: AmbiguousNumber["readings"] }
   | { kind: "other"; text: string };
 
 /** A value that the form was given is never at fault. */
@@ -17,7 +19,8 @@ export function fieldProblem(field: Field, draft: Draft): FieldProblem | undefin
   let value: Json | undefined;
   try {
     value = fieldValue(field, text);
-  } catch {
+  } catch (error) {
+    if (error instanceof AmbiguousNumber) return { kind: "ambiguous", readings: error.readings };
     return { kind: field.kind === "json" ? "json" : "number" };
   }
   if (value === undefined) return field.required ? { kind: "required" } : undefined;

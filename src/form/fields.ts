@@ -4,6 +4,7 @@ import { foldNull, propertiesOf, typesOf, valuesOf } from "../catalog/schema-fac
 import type { JsonSchema, SchemaType, Subschema } from "../protocol/catalog.js";
 import { FORMATS } from "../schema/formats.js";
 import { type Control, type ControlKind, readText, toText } from "./control-text.js";
+import type { DecimalMark } from "./number-text.js";
 
 export interface Field extends Control {
   /** Where its value goes. An object within the values has a field for each of its properties. */
@@ -21,6 +22,8 @@ export interface Field extends Control {
 export interface FieldOptions {
   /** For developers: lists, objects, line breaks and `null` are written as JSON. */
   technical?: boolean;
+  /** How numbers are written. A point by default. */
+  decimalMark?: DecimalMark;
 }
 
 /** Deeper objects, and those with more properties, are edited as JSON. */
@@ -62,13 +65,17 @@ function isSmallObject(value: Json | undefined): value is JsonObject {
 function controlFor(
   schema: JsonSchema,
   value: Json | undefined,
-  { technical }: FieldOptions,
+  { technical, decimalMark = "." }: FieldOptions,
 ): Control & { text: string } {
   const declared = allowedTypes(schema);
   const isGuessed = declared.length === 0 && !technical;
-  const control = usualControl(schema, isGuessed ? typesLike(value) : declared, technical);
+  const types = isGuessed ? typesLike(value) : declared;
+  const control = { ...usualControl(schema, types, technical), decimalMark };
   const isEmpty = value === undefined || (value === null && !technical);
   if (isEmpty) return { ...control, text: "" };
+
+  if (control.kind === "text" && !technical && hasWindowsLineEnds(value))
+    return { ...control, lineEnd: "\r\n", text: value.replaceAll("\r\n", "\n") };
 
   const text = toText(control, value);
   if (
@@ -79,7 +86,15 @@ function controlFor(
   return { ...control, kind: "json", text: JSON.stringify(value, undefined, 2) };
 }
 
-function usualControl(schema: JsonSchema, types: SchemaType[], technical = false): Control {
+function hasWindowsLineEnds(value: Json): value is string {
+  return typeof value === "string" && value.includes("\r\n") && !/\r(?!\n)/.test(value);
+}
+
+function usualControl(
+  schema: JsonSchema,
+  types: SchemaType[],
+  technical = false,
+): Omit<Control, "decimalMark"> {
   const choices = choicesOf(schema, types);
   if (choices.length > 0) return { kind: "choice", types, choices };
 

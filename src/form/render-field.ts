@@ -40,11 +40,15 @@ function control(field: Field, view: FieldView): TemplateResult {
   if (field.kind === "choice") return select(field, view);
   if (field.kind === "several") return checkboxes(field, view);
   // The copy of the text gives the control its height, so that none of a long value is out of sight.
-  const input = field.kind === "number" || field.kind === "date" ? typedInput : textArea;
   return html`<div class="form-text">
-    <div class="form-copy" aria-hidden="true">${view.text === UNREADABLE ? "" : view.text}</div>
-    ${input(field, view)}
+    <div class="form-copy" aria-hidden="true">${field.kind === "date" ? "" : view.text}</div>
+    ${textControl(field, view)}
   </div>`;
+}
+
+function textControl(field: Field, view: FieldView): TemplateResult {
+  if (field.kind === "number") return numberInput(field, view);
+  return field.kind === "date" ? dateInput(field, view) : textArea(field, view);
 }
 
 function textArea({ kind, required, schema }: Field, view: FieldView): TemplateResult {
@@ -56,16 +60,25 @@ function textArea({ kind, required, schema }: Field, view: FieldView): TemplateR
     .value=${live(text)} @input=${onInput}></textarea>`;
 }
 
-function typedInput({ kind, required, schema, types }: Field, view: FieldView): TemplateResult {
+function numberInput({ required, schema }: Field, view: FieldView): TemplateResult {
+  const { id, text, problem } = view;
+  const onInput = (event: Event): void => view.onInput((event.target as HTMLInputElement).value);
+  // An iPhone's keypad for numbers has no minus.
+  const mayBeNegative = (schema.minimum ?? schema.exclusiveMinimum ?? -1) < 0;
+  return html`<input id=${id} dir="ltr" autocomplete="off" spellcheck="false"
+    inputmode=${mayBeNegative ? nothing : "decimal"}
+    aria-describedby="${id}-help" aria-required=${required} aria-invalid=${problem !== undefined}
+    .value=${live(text)} @input=${onInput}>`;
+}
+
+function dateInput({ required }: Field, view: FieldView): TemplateResult {
   const { id, text, problem } = view;
   const onInput = (event: Event): void => {
     const { validity, value } = event.target as HTMLInputElement;
     view.onInput(validity.badInput ? UNREADABLE : value);
   };
-  const step = kind === "number" && types.includes("number") ? "any" : nothing;
   // A half-typed date fires no `input` event, so it is looked at again when the focus leaves.
-  return html`<input id=${id} type=${kind} autocomplete="off" step=${step}
-    min=${schema.minimum ?? nothing} max=${schema.maximum ?? nothing}
+  return html`<input id=${id} type="date" autocomplete="off"
     aria-describedby="${id}-help" aria-required=${required} aria-invalid=${problem !== undefined}
     .value=${text === UNREADABLE ? noChange : live(text)} @input=${onInput} @blur=${onInput}>`;
 }

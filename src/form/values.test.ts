@@ -51,7 +51,13 @@ const ORDER = {
   },
   required: ["quantity"],
 };
-const GIVEN = { note: "a\r\nb", quantity: 1, ids: [1, 2], to: { city: "Oslo", zip: "0150" } };
+const GIVEN = {
+  extra: [{}],
+  note: "a\r\nb",
+  quantity: 1,
+  ids: [1, 2],
+  to: { city: "Oslo", zip: "0150" },
+};
 const fields = formFields(ORDER, GIVEN);
 const fieldAt = (path) => fields.find((field) => field.path.join(".") === path);
 
@@ -59,6 +65,19 @@ test("an edit changes only its own field", () => {
   let draft = withText({}, fieldAt("ids"), " 2\n\n30\n");
   draft = withText(draft, fieldAt("to.city"), "");
   expect(formValues(fields, GIVEN, draft)).toEqual({ ...GIVEN, ids: [2, 30], to: { zip: "0150" } });
+});
+
+test("a text with Windows line ends shows as text, and keeps them through an edit", () => {
+  const note = fieldAt("note");
+  expect(note).toMatchObject({ kind: "text", text: "a\nb" });
+  expect(formValues(fields, GIVEN, withText({}, note, "a\nb\nc")).note).toBe("a\r\nb\r\nc");
+});
+
+test("a number is shown with the language's mark, so a changed digit changes only that", () => {
+  const given = { weight: 1.234 };
+  const [weight] = formFields({}, given, { decimalMark: "," });
+  expect(weight.text).toBe("1,234");
+  expect(formValues([weight], given, withText({}, weight, "1,235"))).toEqual({ weight: 1.235 });
 });
 
 test.each([
@@ -69,7 +88,9 @@ test.each([
   ["ids", "1\nx", { kind: "number" }],
   ["ids", "9007199254740993", { kind: "number" }],
   ["to.zip", "N1", { kind: "format" }],
-  ["note", '"open', { kind: "json" }],
+  ["quantity", "1,200", { kind: "ambiguous", readings: { whole: "1200", fraction: "1.2" } }],
+  ["ids", "100,200,300", { kind: "number" }],
+  ["extra", '"open', { kind: "json" }],
 ])("%s as %j has the problem %j", (path, text, problem) => {
   const field = fieldAt(path);
   expect(fieldProblem(field, withText({}, field, text))).toEqual(problem);

@@ -8,6 +8,7 @@ import { canonical } from "../../schema/find-problems.js";
 import { icon } from "../all-icons.js";
 import { draftId } from "../conversation/form-drafts.js";
 import { hasContent, plainName, revealHidden, valueRows } from "../conversation/plain-words.js";
+import { fileNames, withFileNames } from "../files/file-names.js";
 import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { type CardState, formIn } from "./card.js";
 
@@ -63,7 +64,8 @@ export function approvalCard(
   };
   const form = html`<pagehand-form folds .view=${view} .draftId=${draftId(invocationId)}
     .schema=${approval.parameters} .values=${args}></pagehand-form>`;
-  const rows = hasContent(args) ? html`<div class="arguments">${valueRows(args)}</div>` : nothing;
+  const named = withFileNames(approval, fileNames(snapshot.messages)).arguments;
+  const rows = hasContent(args) ? html`<div class="arguments">${valueRows(named)}</div>` : nothing;
   const revert = html`<button class="revert" part="revert"
     @click=${() => chat.write(draftId(invocationId), undefined)}>${t("revert")}</button>`;
 
@@ -79,6 +81,7 @@ export function approvalCard(
       ${!approval.question && description ? html`<p class="note"><bdi>${description}</bdi></p>` : nothing}
       ${hasForm ? form : rows}
       ${isEdited ? revert : nothing}
+      <pagehand-more-below .view=${view}></pagehand-more-below>
     </div>
     ${problem ? html`<p class="refusal" role="alert">${t("editRefused", { problem })}</p>` : nothing}
     ${scriptId ? html`<label class="for-script"><input type="checkbox">${t("forScript")}</label>` : nothing}

@@ -11,6 +11,8 @@ export const cardStyles: CSSResult = css`
     box-shadow: 0 0 0 3px color-mix(in srgb, var(--_accent) 10%, transparent);
   }
   [part="question"] .eyebrow { color: var(--_link); }
+  /* What is to be approved matters more just now than the conversation above it. */
+  .dock:has([part="approval"]) { max-height: 78%; min-height: 0; }
   /* Room for the focus rings of the controls, which a scrolling box would cut off. */
   .dock .scroll { margin: -4px; padding: 4px; }
   .eyebrow { display: flex; align-items: center; gap: 6px; color: var(--_warning); font-size: 12.5px; white-space: nowrap; }

@@ -24,6 +24,7 @@ export function questionCard(
     <div class="scroll" tabindex="0">
       <p class="question"><bdi>${revealHidden(question.question)}</bdi></p>
       ${controls.body}
+      <pagehand-more-below .view=${view}></pagehand-more-below>
     </div>
     ${refusal ? html`<p class="refusal" role="alert">${refusal}</p>` : nothing}
     ${controls.footer}

@@ -3,19 +3,21 @@ import {
   html,
   nothing,
   type PropertyDeclarations,
-  type PropertyValues,
   type TemplateResult,
 } from "lit";
 import type { Json, JsonObject } from "../../base/json.js";
 import { type FieldProblem, fieldProblem } from "../../form/field-problem.js";
 import { type Field, formFields } from "../../form/fields.js";
+import { type DecimalMark, decimalMarkOf, writeNumber } from "../../form/number-text.js";
 import { renderField } from "../../form/render-field.js";
 import { fieldLayout } from "../../form/styles.js";
 import { type Draft, formValues, textOf, withText } from "../../form/values.js";
 import type { JsonSchema } from "../../protocol/catalog.js";
 import { ChatPart } from "../chat-part.js";
 import { plainName, revealHidden } from "../conversation/plain-words.js";
+import { type FileNames, fileNames } from "../files/file-names.js";
 import type { Translate } from "../strings.js";
+import { asFileChoice, namesIn } from "./file-fields.js";
 import { formStyles } from "./form-styles.js";
 
 /** With more fields than this, the optional ones that have no value are folded away. */
@@ -48,6 +50,7 @@ export class SchemaForm extends ChatPart {
   declare values: JsonObject;
   declare folds: boolean;
   #fields: Field[] = [];
+  #files: FileNames = new Map();
   /** Problems show from the first try to send, and not while someone is still typing. */
   #showsProblems = false;
 
@@ -67,9 +70,11 @@ export class SchemaForm extends ChatPart {
     return undefined;
   }
 
-  protected override willUpdate(changed: PropertyValues): void {
-    if (changed.has("schema") || changed.has("values"))
-      this.#fields = formFields(this.schema, this.values);
+  protected override willUpdate(): void {
+    const { language, snapshot } = this.view;
+    this.#files = fileNames(snapshot.messages);
+    const fields = formFields(this.schema, this.values, { decimalMark: decimalMarkOf(language) });
+    this.#fields = fields.map((field) => asFileChoice(field, this.#files));
   }
 
   protected override render(): TemplateResult {
@@ -101,9 +106,9 @@ export class SchemaForm extends ChatPart {
       text,
       label: labelOf(field),
       note: field.required || field.isSet ? undefined : t("optional"),
-      hint: hintOf(field, text, t),
-      problem: problem && problemText(problem, t),
-      choiceLabel: (choice) => choiceLabel(choice, t),
+      hint: hintOf(field, text, this.#files, t),
+      problem: problem && problemText(problem, field.decimalMark, t),
+      choiceLabel: (choice) => choiceLabel(this.#files.get(choice) ?? choice, t),
       onInput: (typed) => this.#keep(withText(this.#draft, field, typed)),
     });
   }
@@ -119,12 +124,13 @@ function labelOf({ path, schema }: Field): string {
   return (schema.title ? names.with(-1, revealHidden(schema.title)) : names).join(" › ");
 }
 
-function hintOf({ kind, schema }: Field, text: string, t: Translate): string {
+function hintOf({ kind, schema }: Field, text: string, files: FileNames, t: Translate): string {
   // A text field can't show such characters, and what is read must be what runs.
   const revealed = revealHidden(text);
   if (revealed !== text) return t("hiddenCharacters", { text: revealed });
   const perLine = kind.endsWith("-lines") ? t("onePerLine") : undefined;
-  return [schema.description, perLine].filter(Boolean).join(" · ");
+  const names = kind === "choice" || kind === "several" ? [] : namesIn(text, files);
+  return [...names.map(revealHidden), schema.description, perLine].filter(Boolean).join(" · ");
 }
 
 function choiceLabel(choice: Json | undefined, t: Translate): string {
@@ -133,7 +139,9 @@ function choiceLabel(choice: Json | undefined, t: Translate): string {
   return revealHidden(typeof choice === "string" && choice ? choice : JSON.stringify(choice));
 }
 
-function problemText(problem: FieldProblem, t: Translate): string {
+function problemText(problem: FieldProblem, mark: DecimalMark, t: Translate): string {
   if (problem.kind === "other") return t("fieldInvalid", { problem: problem.text });
-  return t(PROBLEM_TEXTS[problem.kind], "limit" in problem ? { limit: problem.limit } : {});
+  if (problem.kind === "ambiguous") return t("fieldAmbiguous", problem.readings);
+  const values = "limit" in problem ? { limit: writeNumber(problem.limit, mark) } : undefined;
+  return t(PROBLEM_TEXTS[problem.kind], values);
 }

@@ -6,6 +6,7 @@ export const FILE_ERRORS = new Map<string | undefined, keyof Strings>([
   ["file_empty", "errorFileEmpty"],
   ["file_type_unsupported", "errorFileType"],
   ["file_unreadable", "errorFileUnreadable"],
+  ["file_not_utf8", "errorFileUnreadable"],
   ["file_lost", "errorFileLost"],
   ["file_not_found", "errorFileLost"],
   ["file_not_saved", "errorUpload"],

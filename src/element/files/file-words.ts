@@ -11,7 +11,7 @@ const BY_CODE = new Map<string | undefined, keyof Strings>([
   ["rate_limited", "errorTooFast"],
 ]);
 
-/** Why a file can't be attached, with the limit where that is the cause. */
+/** Why a file can't be attached, with the limit or the remedy where there is one. */
 export function attachmentProblem(file: Attachment, t: Translate, language: string): string {
   const { error, rules } = file;
   const reason = t(BY_CODE.get(error?.code) ?? "errorUpload");
@@ -20,6 +20,8 @@ export function attachmentProblem(file: Attachment, t: Translate, language: stri
     return `${reason} ${t("fileLimit", { limit: formatSize(rules.fileBytes, language) })}`;
   if (rules && error?.code === "too_many_files")
     return `${reason} ${t("fileLimit", { limit: rules.filesPerMessage })}`;
+  if (error?.code === "file_not_utf8") return `${reason} ${t("fileSaveAsUtf8")}`;
+  if (error?.code === "file_unreadable") return `${reason} ${t("fileMayBeFolder")}`;
   return reason;
 }
 

@@ -80,7 +80,7 @@ export const conversationEnglish = {
   errorFileTooLarge: "The file is too large.",
   errorFileEmpty: "The file is empty.",
   errorFileType: "That kind of file can't be attached. Use an image, a PDF or a text file.",
-  errorFileUnreadable: "The file can't be read. If it is text, save it as UTF-8.",
+  errorFileUnreadable: "The file can't be read.",
   errorFileLost: "The file is no longer there. Please attach it again.",
   errorTooManyFiles: "That is too many files for one message.",
   errorUpload: "The upload didn't work. Please attach the file again.",

@@ -83,7 +83,7 @@ function inspectAttachment(upload: Upload, signedType: string | undefined): Cont
   }
   if (!signedType && (statedType.startsWith("text/") || TEXT_TYPES.has(extensionOf(name)))) {
     const message = `"${name}" has an encoding other than UTF-8, or control characters such as NUL. Please save it as UTF-8, which Excel calls "CSV UTF-8".`;
-    throw refused("file_unreadable", message);
+    throw refused("file_not_utf8", message);
   }
   throw refused(
     "file_type_unsupported",

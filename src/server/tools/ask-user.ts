@@ -18,7 +18,7 @@ export const ASK_USER: ModelTool = {
   parameters: {
     type: "object",
     properties: {
-      question: { type: "string" },
+      question: { type: "string", description: "Plain text, like the choices: no Markdown" },
       choices: { type: "array", items: { type: "string" } },
       multiple: { type: "boolean", description: "Lets the user pick several choices" },
       fields: {
