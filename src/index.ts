@@ -39,7 +39,13 @@ export type { Catalog, FunctionDeclaration, JsonSchema, Scenario } from "./proto
 export { type Effect, effectOf } from "./protocol/effect.js";
 export { AgentError } from "./protocol/errors.js";
 export type { FilePart, FileRules, UnsavedFile } from "./protocol/files.js";
-export type { Feedback, StandingAction } from "./protocol/message-actions.js";
+export type { Feedback, StandingAction, UndoableCall } from "./protocol/message-actions.js";
 export type { Outcome, OutcomeStatus } from "./protocol/outcome.js";
-export type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "./protocol/undo.js";
+export type {
+  UndoOptions,
+  UndoOutcome,
+  UndoProblem,
+  UndoStatus,
+  UndoView,
+} from "./protocol/undo.js";
 export type { Conversation, Warning } from "./protocol/wire.js";

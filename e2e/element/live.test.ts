@@ -54,7 +54,7 @@ describe("a link in a reply", () => {
   it("goes to the app's router, unless it is the browser's to follow", async () => {
     const { page, say, site } = await openChat({
       replies: () =>
-        `[order](/next?id=1#top) [file](/a.pdf) [here](#top) [slashes](${site.url}//a.test/) [away](https://a.test/)`,
+        `[order](/next?id=1#top) [file](/a.pdf) [jane](/users/jane.doe) [sheet](/Q4.XLSX) [here](#top) [slashes](${site.url}//a.test/) [away](https://a.test/)`,
       // Notes what the browser would have followed, and keeps it from doing so.
       script: `window.went = [];
         agent.client.registerNavigationFunction((path) => went.push(path), [{ name: "next", path: "/next" }]);
@@ -68,6 +68,8 @@ describe("a link in a reply", () => {
       await page.getByRole("link", { name }).dispatchEvent("click", options);
       return page.evaluate("went.splice(0)");
     };
+    expect(await press("jane")).toEqual(["/users/jane.doe"]);
+    expect(await press("sheet")).toEqual(["browser"]);
     expect(await press("order")).toEqual(["/next?id=1#top"]);
     for (const key of ["ctrlKey", "metaKey", "shiftKey", "altKey"])
       expect(await press("order", { [key]: true }), key).toEqual(["browser"]);

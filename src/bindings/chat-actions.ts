@@ -36,7 +36,7 @@ export function chatActions(client: AgentClient): ChatActions {
     editMessage: (messageId, text) => unattended(client.editMessage(messageId, text)),
     sendFeedback: (messageId, feedback) => client.sendFeedback(messageId, feedback),
     continueHere: () => unattended(client.continueHere()),
-    undo: (invocationId) => client.undo(invocationId),
+    undo: (...args) => client.undo(...args),
     stop: () => client.stop(),
     approve: (...args) => client.approveFunction(...args),
     reject: (...args) => client.rejectFunction(...args),

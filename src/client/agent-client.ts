@@ -15,7 +15,7 @@ import type { FilePart } from "../protocol/files.js";
 import { NAVIGATION_FUNCTION } from "../protocol/limits.js";
 import type { Feedback } from "../protocol/message-actions.js";
 import type { Outcome } from "../protocol/outcome.js";
-import type { UndoOutcome } from "../protocol/undo.js";
+import type { UndoOptions, UndoOutcome } from "../protocol/undo.js";
 import type { Conversation } from "../protocol/wire.js";
 import { defineRegistry } from "./define-registry.js";
 import { type ClientEvents, Emitter } from "./events.js";
@@ -239,11 +239,11 @@ export class AgentClient {
   }
 
   /** Takes a call back with its function's `undo`, or a script's calls, last first. Each at most once. */
-  async undo(invocationId: string): Promise<UndoOutcome> {
+  async undo(invocationId: string, options?: UndoOptions): Promise<UndoOutcome> {
     const session = this.#start();
     const { services, visit } = session;
     return PARTS.undo.loadFor(services).then(
-      ({ undoCall }) => undoCall(session, invocationId, visit),
+      ({ undoCall }) => undoCall(session, invocationId, visit, options),
       ({ code, message }) => ({ status: "error", code, error: message }),
     );
   }

@@ -3,7 +3,7 @@ import type { CallView } from "../functions/call-view.js";
 import type { JsonSchema } from "../protocol/catalog.js";
 import type { AgentError } from "../protocol/errors.js";
 import type { FilePart, FileRules } from "../protocol/files.js";
-import type { Feedback, StandingAction } from "../protocol/message-actions.js";
+import type { Feedback, StandingAction, UndoableCall } from "../protocol/message-actions.js";
 import type { QuestionBody } from "../protocol/questions.js";
 
 /** All that a UI shows. It is immutable, and what didn't change keeps its identity. */
@@ -62,12 +62,16 @@ export interface Message {
   createdAt: string;
   /** On a user's message: the server doesn't have it yet, or has refused it. */
   unsent?: boolean;
+  /** On an edit that is `unsent`: the id of the message that it is to replace. */
+  replaces?: string;
   /** On a user's message whose files are on their way: from 0 to 100. */
   uploadProgress?: number;
   /** On a user's message: the ids of the turn's files that the model couldn't be shown. */
   unseenFiles?: readonly string[];
   /** On an edited message: what had been done in the turns that it replaced, and still stands. */
   standingActions?: readonly StandingAction[];
+  /** On an edited message: the calls of those turns that could still be undone at the edit. */
+  undoableCalls?: readonly UndoableCall[];
   /** On an answer: what the user thinks of it. */
   feedback?: Feedback;
   /** On an answer: it was cut off at the model's output limit. */

@@ -187,10 +187,14 @@ export class Chat {
     if (isUserKnown && isSameConversation) this.#draft ||= kept.draft ?? "";
   }
 
-  /** Only a message that the server never took comes back. Any other may have had effects. */
+  /**
+   * Only a message that the server never took comes back. Any other may have had effects.
+   * An edit stays out, since from the composer it would be added and replace nothing.
+   */
   #returnRefusedMessages({ messages }: Snapshot): void {
     const refused = messages.filter(
-      (message, index) => message.unsent && messages[index + 1]?.status === "ERROR",
+      (message, index) =>
+        message.unsent && !message.replaces && messages[index + 1]?.status === "ERROR",
     );
     const newlyRefused = refused.filter(({ id }) => !this.#returned.has(id));
     const files = newlyRefused.flatMap(({ parts }) => parts.filter((part) => part.type === "file"));

@@ -1,7 +1,9 @@
 // What goes between a page and the server for feedback, edits and regenerated answers.
 
+import type { JsonObject } from "../base/json.js";
 import type { Effect } from "./effect.js";
 import type { ErrorBody } from "./errors.js";
+import type { UndoView } from "./undo.js";
 
 /** The longest comment on an answer, and the longest title of a conversation. */
 export const COMMENT_CHARACTERS = 5_000;
@@ -18,6 +20,15 @@ export interface StandingAction {
   functionName: string;
   effect: Exclude<Effect, "not-done">;
   count: number;
+}
+
+/** A call that could still be undone when an edit replaced its turn. */
+export interface UndoableCall {
+  invocationId: string;
+  functionName: string;
+  /** Without those that are long. A script has none. */
+  arguments: JsonObject;
+  undo: UndoView;
 }
 
 /** The latest time that a turn's answer was written again. */

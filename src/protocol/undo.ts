@@ -52,6 +52,11 @@ export interface UndoView extends Omit<UndoTally, "current"> {
   interrupted?: boolean;
 }
 
+export interface UndoOptions {
+  /** Stops a script's undo before its next call. One that has begun is left to finish. */
+  signal?: AbortSignal;
+}
+
 /** What `client.undo()` resolves with. */
 export interface UndoOutcome extends Pick<Outcome, "status" | "code" | "error"> {
   undo?: UndoView;

@@ -2,7 +2,12 @@ import type { Json } from "../base/json.js";
 import type { Catalog, JsonSchema } from "./catalog.js";
 import type { ErrorBody } from "./errors.js";
 import type { FilePart } from "./files.js";
-import type { Feedback, StandingAction, WireRegeneration } from "./message-actions.js";
+import type {
+  Feedback,
+  StandingAction,
+  UndoableCall,
+  WireRegeneration,
+} from "./message-actions.js";
 import type { Outcome, ScriptReport } from "./outcome.js";
 import type { QuestionBody } from "./questions.js";
 import type { UndoOutcome, UndoReport, UndoView } from "./undo.js";
@@ -212,6 +217,8 @@ export interface WireTurn {
   follows?: string;
   /** For an edited message: what the turns that it replaced have done. */
   standing?: StandingAction[];
+  /** Those of their calls that could still be undone at the edit. */
+  undoableCalls?: UndoableCall[];
   regeneration?: WireRegeneration;
   feedback?: Feedback;
 }
@@ -244,6 +251,8 @@ export interface UndoReply {
   report?: UndoReport;
   /** Why the undo didn't begin, or stopped early. The server gives one only for its own tools. */
   refusal?: UndoOutcome;
+  /** If an edit has replaced `turn`: the turn whose `undoableCalls` now has the call. */
+  edited?: WireTurn;
 }
 
 export interface Conversation {

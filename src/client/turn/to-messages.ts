@@ -29,7 +29,11 @@ function toUserMessage(turn: TurnRecord): Message {
     ...(turn.uploadProgress !== undefined && { uploadProgress: turn.uploadProgress }),
     ...(turn.server?.unseenFiles && { unseenFiles: turn.server.unseenFiles }),
     ...(turn.unsent && { unsent: true }),
-    ...(turn.server?.standing && { standingActions: turn.server.standing }),
+    ...(turn.unsent?.replaces && { replaces: `${turn.unsent.replaces}-user` }),
+    ...(turn.server?.standing && {
+      standingActions: turn.server.standing,
+      undoableCalls: turn.server.undoableCalls,
+    }),
   };
 }
 

@@ -8,6 +8,7 @@ import { validateArguments } from "../../functions/validate-arguments.js";
 import { AgentError } from "../../protocol/errors.js";
 import {
   emptyTally,
+  type UndoOptions,
   type UndoOutcome,
   undoFunctionMissing,
   undoInputMissing,
@@ -41,13 +42,14 @@ function once(
   return outcome;
 }
 
-/** Never rejects. */
+/** Never rejects. A press that joins one under way has no say in stopping it. */
 export function undoCall(
   session: Session,
   callId: string,
   signal: AbortSignal,
+  options?: UndoOptions,
 ): Promise<UndoOutcome> {
-  const site = siteOf(session, callId, signal);
+  const site = { ...siteOf(session, callId, signal), stop: options?.signal };
   return once(presses, site, async () => {
     let state: UndoReply;
     try {

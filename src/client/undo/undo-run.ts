@@ -27,6 +27,8 @@ export interface UndoSite {
   callId: string;
   /** Aborts when the page, its client or its user goes. */
   signal: AbortSignal;
+  /** Aborts when the user wants no further call undone. */
+  stop?: AbortSignal;
   tellOtherTabs(conversationId: string): void;
 }
 
@@ -37,7 +39,7 @@ export async function requestUndo(
 ): Promise<UndoReply> {
   const exchange = { method: "POST", body: { callId, ...request }, signal } as const;
   const reply = await new Transport(services).json<UndoReply>("/undo", exchange);
-  const { turn } = reply;
+  const turn = reply.edited ?? reply.turn;
   services.turns.change(turn.id, (known) => receive(known, { type: "turn", turn }));
   return reply;
 }

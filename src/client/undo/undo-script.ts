@@ -18,6 +18,12 @@ import { UndoRun, type UndoSite } from "./undo-run.js";
 /** A run of undos that end at once lets the page draw and report this often. */
 const PAUSE_EVERY_MS = 50;
 
+const STOPPED: UndoOutcome = {
+  status: "error",
+  code: "stopped",
+  error: "The undo was stopped. The calls that it didn't reach still stand.",
+};
+
 /** The next call to undo, with the tally once it has begun. Or why it can't be undone on this page. */
 type Next =
   | { index: number; input: UndoInput; undo: PreparedUndo; started: UndoTally }
@@ -61,6 +67,7 @@ async function undoRemaining(
     const next = await findNext(site, kept, run.tally);
     if (!next) break;
     if ("refusal" in next) return next.refusal;
+    if (site.stop?.aborted) return STOPPED;
     if (!(await kept.take(next.index, next.started))) return STORAGE_FAILED;
     await run.undo(next.undo, next.started, next.input.invocationId);
     if (performance.now() - pausedAt > PAUSE_EVERY_MS) {

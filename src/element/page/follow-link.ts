@@ -1,7 +1,11 @@
 import type { Chat } from "../chat.js";
 
-/** A last segment such as `report.pdf`, which the server has and a router doesn't. */
-const FILE_NAME = /\.[a-z][a-z\d]{1,4}$/i;
+/**
+ * A last segment such as `report.pdf`, which the server has and a router doesn't. A dot alone says
+ * nothing: `jane.doe`, `acme.com` and `next.js` are what routes take as ids.
+ */
+const FILE_NAME =
+  /\.(pdf|[ct]sv|txt|rtf|json|xml|html?|ics|vcf|eml|(doc|xls|ppt)x?|od[pst]|epub|zip|tar|t?gz|png|jpe?g|gif|webp|svg|mp[34]|wav|webm|mov|dmg|exe|apk)$/i;
 
 /** Takes a press on a reply's link into the app to the app's own router, so that no page is loaded. */
 export function followLink(event: MouseEvent, { binding }: Chat): void {

@@ -6,9 +6,10 @@ import { READ_RESULT } from "../context/cleared-results.js";
 import { READ_FILE } from "../context/file-views.js";
 import { isShown } from "../context/history.js";
 import { BUILT_IN_NAMES, SCRIPT } from "../tools/built-in-tools.js";
+import { MOST_REPLACED_CALLS, toReplacedCall } from "../turn/replaced-calls.js";
 import { actionsOf, condense, countActions } from "../turn/standing-actions.js";
 import type { Store, TurnVersion } from "../turn/store.js";
-import type { PastAction, Turn } from "../turn/turn.js";
+import type { Call, PastAction, ReplacedCall, Turn } from "../turn/turn.js";
 
 /** The replaced turns are read this many at a time, so memory doesn't grow with the conversation. */
 const BATCH = 20;
@@ -25,7 +26,7 @@ export interface Replaced {
   /** As they were read. The write fails if one has changed since. */
   versions: TurnVersion[];
   /** What the new turn takes over from them. */
-  inherited: Pick<Turn, "position" | "follows" | "window" | "standing">;
+  inherited: Pick<Turn, "position" | "follows" | "window" | "standing" | "replacedCalls">;
 }
 
 /** The turn with this id or, if an edit has replaced it, the one that is now in its place or before. */
@@ -50,6 +51,7 @@ export async function readReplaced(
 ): Promise<Replaced | undefined> {
   const versions: TurnVersion[] = [];
   let standing: PastAction[] = [];
+  let undoable: ReplacedCall[] = [];
   for (let from = edited.position; from <= latest.position; from += BATCH) {
     const turns = await dependencies.store.listTurns(edited.conversationId, from, from + BATCH);
     for (const turn of turns) {
@@ -57,7 +59,10 @@ export async function readReplaced(
       versions.push({ id: turn.id, revision: turn.revision });
       const wasPassedOn = !isShown(turn) && turn.id !== latest.id;
       const earlier = wasPassedOn ? [] : (turn.standing ?? []);
-      standing = condense([...standing, ...earlier, ...(await writesOf(turn, dependencies))]);
+      const writes = await writesOf(turn, dependencies);
+      standing = condense([...standing, ...earlier, ...writes.flatMap(actionsOf)]);
+      const own = writes.flatMap((call) => toReplacedCall(call, turn) ?? []);
+      undoable = [...undoable, ...(turn.replacedCalls ?? []), ...own].slice(-MOST_REPLACED_CALLS);
     }
   }
   if (versions[0]?.id !== edited.id || versions.at(-1)?.id !== latest.id) return undefined;
@@ -67,7 +72,13 @@ export async function readReplaced(
   const { position, follows } = edited;
   return {
     versions,
-    inherited: { position, follows, window, standing: standing.length > 0 ? standing : undefined },
+    inherited: {
+      position,
+      follows,
+      window,
+      standing: standing.length > 0 ? standing : undefined,
+      replacedCalls: undoable.length > 0 ? undoable : undefined,
+    },
   };
 }
 
@@ -80,8 +91,8 @@ export function passOnStanding(latest: Turn | undefined): PastAction[] | undefin
 }
 
 /** Each call is judged by the functions that its page had. One that is no longer known counts as a write. */
-async function writesOf(turn: Turn, { catalogs }: ReplaceDependencies): Promise<PastAction[]> {
-  const actions: PastAction[][] = [];
+async function writesOf(turn: Turn, { catalogs }: ReplaceDependencies): Promise<Call[]> {
+  const found: Call[][] = [];
   let catalog = turn.setup.page;
   for (const { calls, update } of turn.steps) {
     if (calls.length === 0) continue;
@@ -90,8 +101,8 @@ async function writesOf(turn: Turn, { catalogs }: ReplaceDependencies): Promise<
       ({ name, ask }) =>
         !LOOK_UPS.includes(name) && ask?.kind !== "question" && !functions.get(name)?.readOnly,
     );
-    actions.push(writes.flatMap(actionsOf));
+    found.push(writes);
     catalog = update?.catalog ?? catalog;
   }
-  return actions.flat();
+  return found.flat();
 }

@@ -89,7 +89,7 @@ export async function startTurn(
       .for(turn)
       .chargeStored(
         turn.account,
-        JSON.stringify([turn.message, turn.preface, turn.extra, turn.standing]),
+        JSON.stringify([turn.message, turn.preface, turn.extra, turn.standing, turn.replacedCalls]),
       );
     return { turn, leased: !input.stopped };
   }

@@ -12,6 +12,7 @@ import {
 import { UnavailableError } from "../base/errors.js";
 import { listTools, type ToolContext } from "../tools/server-tools.js";
 import { readUndoInput } from "../tools/stored-undo-input.js";
+import { copyUndo } from "../turn/replaced-calls.js";
 import type { Call, Caller, Turn } from "../turn/turn.js";
 import { endSilentUndo, findCall, keepUndoInput, reportUndo, undoOf } from "../turn/undo-state.js";
 import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
@@ -27,6 +28,8 @@ export interface UndoDependencies extends SharedDependencies {
 export interface UndoResult {
   turn: Turn;
   refusal?: UndoOutcome;
+  /** If an edit has replaced `turn`: the turn of the edited message, which now shows the call. */
+  edited?: Turn;
 }
 
 /** Records what a page says of its own undo, or runs a server tool's. It may be repeated. */
@@ -51,9 +54,33 @@ export async function takeUndoRequest(
     .for(turn)
     .chargeStored(turn.account, JSON.stringify(call?.undo ?? null).slice(replaced.length));
 
-  if (!runOnServer || call?.runsOn !== "server" || undoOf(call)?.status !== "available")
-    return { turn };
-  return undoServerCall(caller, turn, call, dependencies);
+  const isToRun = runOnServer && call?.runsOn === "server" && undoOf(call)?.status === "available";
+  const result = isToRun ? await undoServerCall(caller, turn, call, dependencies) : { turn };
+  return { ...result, edited: await copyToEdited(result.turn, callId, dependencies) };
+}
+
+/**
+ * Copies the state of a replaced call's undo to the edited message, which may have been replaced in
+ * its turn. Every request does so, which makes up for one that ended between its two writes.
+ */
+async function copyToEdited(
+  turn: Turn,
+  callId: string,
+  { store, writer }: UndoDependencies,
+): Promise<Turn | undefined> {
+  const call = findCall(turn, callId);
+  if (!call) return undefined;
+  let edited: Turn | undefined;
+  for (;;) {
+    // Read after the write, since an edit that comes later takes the copy along by itself.
+    const replacedBy = (await store.getTurn((edited ?? turn).id))?.replacedBy;
+    const next = replacedBy === undefined ? undefined : await store.getTurn(replacedBy);
+    if (!next) return edited;
+    const change = await writer.change(next.turn, (latest) =>
+      copyUndo(latest, call, turn.revision),
+    );
+    edited = change.turn;
+  }
 }
 
 async function undoServerCall(

@@ -31,13 +31,19 @@ interface StoredRow {
   body: string;
   draft: string | null;
   overdue: unknown;
+  replaced_by: string;
 }
 
 function toStoredTurn({ rows: [row] }: QueryResult<StoredRow>): StoredTurn | undefined {
   if (!row) return undefined;
   const turn: Turn = JSON.parse(row.body);
   const [attempt, text] = JSON.parse(row.draft ?? "[]");
-  return { turn, draft: attempt === turn.attempt ? text : "", overdue: Boolean(row.overdue) };
+  return {
+    turn,
+    draft: attempt === turn.attempt ? text : "",
+    overdue: Boolean(row.overdue),
+    replacedBy: row.replaced_by === NOT_REPLACED ? undefined : row.replaced_by,
+  };
 }
 
 function toUpdate(turn: Turn, dueInMs: number | null): Update {
@@ -72,7 +78,7 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
   const turns = allTurns.where("replaced_by", "=", NOT_REPLACED);
   const dueAt = (ms: number | null): RawBuilder<number | null> => sql`${now} + ${ms}`;
 
-  const stored = ["body", "draft", sql`due_at <= ${now}`.as("overdue")] as const;
+  const stored = ["body", "draft", "replaced_by", sql`due_at <= ${now}`.as("overdue")] as const;
   const byId = precompile(db, ({ id }: { id: string }) =>
     allTurns.select(stored).where("id", "=", id),
   );

@@ -9,6 +9,8 @@ export interface StoredTurn {
   draft: string;
   /** Its lease, or its wait for the page, has run out by the database's clock. */
   overdue: boolean;
+  /** The id of the turn whose edited message took this one out of its conversation. */
+  replacedBy?: string;
 }
 
 export interface Checkpoint {

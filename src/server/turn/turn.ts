@@ -2,7 +2,12 @@ import type { Json, JsonObject } from "../../base/json.js";
 import type { Review } from "../../functions/run-call.js";
 import type { JsonSchema } from "../../protocol/catalog.js";
 import type { ErrorBody } from "../../protocol/errors.js";
-import type { Feedback, StandingAction, WireRegeneration } from "../../protocol/message-actions.js";
+import type {
+  Feedback,
+  StandingAction,
+  UndoableCall,
+  WireRegeneration,
+} from "../../protocol/message-actions.js";
 import type { QuestionBody } from "../../protocol/questions.js";
 import type { UndoReport } from "../../protocol/undo.js";
 import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
@@ -171,6 +176,15 @@ export interface PastAction extends StandingAction {
   result?: string;
 }
 
+export interface ReplacedCall extends UndoableCall {
+  /** The revision of the call's own turn that this copy was made from. */
+  revision: number;
+  /** What the call has added to the edited turn's `standing`, which never changes. */
+  stoodAtEdit: StandingAction[];
+  /** What is left of that. */
+  stands: StandingAction[];
+}
+
 export interface Regeneration extends WireRegeneration {
   /** While it is under way: what the turn goes back to unless the new answer is finished. */
   previous?: { status: TurnStatus; answer?: Step; warnings: Warning[] };
@@ -232,6 +246,8 @@ export interface Turn {
   error?: ErrorBody;
   /** For an edited message: what the turns that it replaced have done. */
   standing?: PastAction[];
+  /** Those of their calls that could still be undone. */
+  replacedCalls?: ReplacedCall[];
   regeneration?: Regeneration;
   feedback?: StoredFeedback;
   /** Earlier answers that got feedback and were then written again. */

@@ -103,9 +103,16 @@ export function endSilentUndo(turn: Turn, id: string, since: number): Turn {
   return changeCall(turn, id, { undo });
 }
 
-/** The undos of a turn that have begun, by call id. */
-export function begunUndos(turn: Turn): Record<string, UndoView> | undefined {
-  const begun = turn.steps.flatMap(({ calls }) => calls).filter(({ undo }) => undo);
-  if (begun.length === 0) return undefined;
-  return Object.fromEntries(begun.map((call) => [call.id, undoOf(call) as UndoView]));
+/** The undos that have begun, by call id: of a turn's own calls, and of those that its edit replaced. */
+export function begunUndos({
+  steps,
+  replacedCalls = [],
+}: Turn): Record<string, UndoView> | undefined {
+  const own = steps.flatMap(({ calls }) => calls).filter(({ undo }) => undo);
+  const replaced = replacedCalls.filter(({ undo }) => undo.status !== "available");
+  if (own.length + replaced.length === 0) return undefined;
+  return Object.fromEntries([
+    ...own.map((call) => [call.id, undoOf(call)]),
+    ...replaced.map(({ invocationId, undo }) => [invocationId, undo]),
+  ]);
 }

@@ -137,9 +137,14 @@ export function nativeRoutes(services: HttpServices): Hono {
       const turnId = checkId(turnIdOfCall(request.callId));
       // A tool's undo may be slow, and mustn't keep the caller's other requests waiting.
       if (request.runOnServer) services.leave(c);
-      const { turn, refusal } = await engine.undo(caller, turnId, request);
+      const { turn, refusal, edited } = await engine.undo(caller, turnId, request);
       const report = findCall(turn, request.callId)?.undo;
-      const reply: UndoReply = { turn: toWire(turn, 0, wireOptions), report, refusal };
+      const reply: UndoReply = {
+        turn: toWire(turn, 0, wireOptions),
+        report,
+        refusal,
+        edited: edited && toWire(edited, 0, wireOptions),
+      };
       return replies.json(c, caller, reply);
     })
     .post("/watch", async (c) => {

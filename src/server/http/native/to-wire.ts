@@ -1,7 +1,7 @@
 import type { WireCall, WireTurn } from "../../../protocol/wire.js";
 import { unseenFiles } from "../../context/plan-files.js";
 import { toFilePart } from "../../files/file-store.js";
-import { countActions } from "../../turn/standing-actions.js";
+import { standingNow, undoableCalls } from "../../turn/replaced-calls.js";
 import {
   type Call,
   messageFiles,
@@ -24,7 +24,7 @@ export function toWire(
   { resultBytes, showReasoning }: WireOptions,
 ): WireTurn {
   const { id, conversationId, position, revision, attempt, status, warnings, error } = turn;
-  const { follows, standing, regeneration } = turn;
+  const { follows, regeneration } = turn;
   // While the answer is written again, the feedback is about the one that has been set aside.
   const feedback = regeneration?.previous ? undefined : turn.feedback;
   const files = messageFiles(turn).map(toFilePart);
@@ -52,7 +52,8 @@ export function toWire(
     resultBytes,
     undos: begunUndos(turn),
     follows,
-    standing: standing && countActions(standing),
+    standing: standingNow(turn),
+    undoableCalls: undoableCalls(turn),
     regeneration: regeneration && { revision: regeneration.revision, error: regeneration.error },
     feedback: feedback && { rating: feedback.rating, comment: feedback.comment },
   };
