@@ -22,12 +22,6 @@ const BLOWS = Object.entries({
   kill: 1,
 }).flatMap(([blow, weight]) => Array(weight).fill(blow));
 
-/** Spares Chromium the processes of its own toolbar, which no turn needs. */
-const LEAN = [
-  "--disable-gpu",
-  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,LensOverlay",
-];
-
 /** After this long, a turn counts as stuck. */
 const TURN_MS = 120_000;
 
@@ -61,7 +55,7 @@ export async function runChaos({
      if (${!journal}) disableJournal();
      startApp();`,
   );
-  const browser = await launchBrowser(LEAN);
+  const browser = await launchBrowser();
   const underWay = new Set();
   const kills = [];
   const reports = () => [...site.reports(), ...server.reports(), ...kills];
