@@ -97,6 +97,8 @@ export async function* watchTurn(
         ({ revision, attempt } = turn);
         yield { type: "turn", turn };
         if (hasEnded(turn.status) || (turn.status === "WAITING" && until === "waiting")) return;
+        // The turn may have changed while the reader took that, and text mustn't overtake the change.
+        if (latest !== current) continue;
       }
       const draft = runner.draftOf(current);
       const preview = runner.previewOf(turn);
