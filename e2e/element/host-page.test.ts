@@ -59,6 +59,25 @@ describe("beside a modal dialog of the page", () => {
   });
 });
 
+it("can be written in beside a modal that traps the focus by script", async () => {
+  const { page, input } = await openChat({
+    html: `<div id="modal" role="dialog"><input id="street" aria-label="Street"></div>
+      <rtc-agent server-url="SERVER" open></rtc-agent>`,
+    script: `const trap = (node) => node && !modal.contains(node) && street.focus();
+      document.addEventListener("focusin", ({ target }) => trap(target), true);
+      document.addEventListener("focusout", ({ relatedTarget }) => trap(relatedTarget));
+      document.addEventListener("pointerdown", ({ target }) => modal.contains(target) || modal.remove());
+      street.focus();`,
+  });
+  await page.waitForLoadState("networkidle");
+  await input.click();
+  await page.keyboard.type("hello");
+  await page.getByLabel("Street").click();
+  await page.keyboard.type("Elm");
+  expect(await input.inputValue()).toBe("hello");
+  expect(await page.getByLabel("Street").inputValue()).toBe("Elm");
+});
+
 describe("in the page's layout", () => {
   const styled = (css) => ({
     html: `<link rel="stylesheet" href="/app.css"><div id="box"><rtc-agent server-url="SERVER"></rtc-agent></div><div id="cover"></div>`,

@@ -1,9 +1,11 @@
 // What the chat needs only once somebody uses it.
 import type { Chat, ChatHost } from "../chat.js";
 import { FocusKeeper } from "./focus-keeper.js";
+import { FocusTraps } from "./focus-traps.js";
 import { ignoreSecondPresses } from "./second-presses.js";
 
 export function watchInteraction(host: ChatHost, chat: () => Chat): FocusKeeper {
   ignoreSecondPresses(host.renderRoot as ShadowRoot);
+  new FocusTraps(host);
   return new FocusKeeper(host, chat);
 }
