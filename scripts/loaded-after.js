@@ -25,6 +25,7 @@ const LOADED_AFTER = {
   "element/history/history-list": "element/define",
   "element/actions/message-forms": "element/conversation/conversation-parts",
   "element/markdown/autolinks": "element/conversation/conversation-parts",
+  "element/markdown/cjk-emphasis": "element/conversation/conversation-parts",
   "element/asking/index": "element/conversation/conversation-parts",
   "element/conversation/undo-bar": "element/conversation/conversation-parts",
 };

@@ -13,17 +13,18 @@ beforeAll(async () => {
   site = await serveSite({
     "/": `import { render } from "lit";
       import { markdown } from "./src/element/conversation/markdown.js";
-      import { loadAutolinksFor } from "./src/element/markdown/load-autolinks.js";
+      import { waitsForExtensions } from "./src/element/markdown/extensions.js";
       import { parser } from "./src/element/markdown/parser.js";
       import { patchAfter } from "./src/element/markdown/patch.js";
       import { shapesOf } from "./src/element/markdown/shapes.js";
       const t = (key) => key;
-      window.ready = loadAutolinksFor("www.");
+      window.ready = Promise.all(["www.", "*字"].map((text) =>
+        new Promise((resolve) => waitsForExtensions(text, resolve))));
       window.newReply = () => {
         const host = document.createElement("div");
         document.body.replaceChildren(host);
-        return (text, isLive) => {
-          render(markdown(text, isLive, t), host);
+        return (text, isLive, end = "whole") => {
+          render(markdown(text, isLive ? "growing" : end, t), host);
           return host.firstElementChild;
         };
       };
@@ -50,6 +51,8 @@ const framesOf = (text) =>
 it.each([
   "Some **bold words**, *slanted words*, ***both***, _these_ and ~~old ones~~ 😀.",
   "**Total:** 3*17 = $51 for order_id 7, or 2**8, in *.js and the _id field",
+  "That is **3 nights at 2*40, or x*y in all**, and 2*3*4 is 3*8.",
+  "**注意：**这是重要的。**「はい」**と **한국어(예)**입니다",
   "Run `npm test` or ``a ` b``, then **see `a[0]` here**.",
   "See [the **cart**](https://a.com/x_(1)), [`code`](/b), ![a chart](/c.png) and <https://a.com>.",
   "R&amp;D \\*costs\\* [1] more",
@@ -65,6 +68,18 @@ it.each([
   expect(frames.filter((frame) => !finished.startsWith(frame))).toEqual([]);
   // Holding everything back would pass the check above.
   expect(new Set(frames).size).toBeGreaterThan(finished.length / 4);
+});
+
+it.each([
+  ["So **3 at 2*40 and _id is [A", "<p>So <strong>3 at 2*40 and _id is [A</strong></p>"],
+  ["So **far*", "<p>So <strong>far</strong></p>"],
+  ["So far **", "<p>So far</p>"],
+  ["Run `npm te", "<p>Run <code>npm te</code></p>"],
+  ["Either a | b", "<p>Either a | b</p>"],
+  ["42", "<p>42</p>"],
+])("shows all the text of a reply that is cut off, and no new marks: %j", async (text, html) => {
+  const shown = await page.evaluate((reply) => newReply()(reply, false, "cut").innerHTML, text);
+  expect(shown.replace(' dir="auto"', "")).toBe(html);
 });
 
 it("keeps the nodes and the selection while the reply grows and when it ends", async () => {

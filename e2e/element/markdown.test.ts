@@ -32,6 +32,8 @@ const SAMPLES = {
   "[![Logo](/a.png)](/b)": "<p><a>Logo</a></p>",
   "```js\nif (a < b) $x_y;\n```":
     "<div><div><span>js</span><button>Copy</button></div><pre><code>if (a &lt; b) $x_y;</code></pre></div>",
+  "2*40 and 3*17, 2**8 or 3**2": "<p>2*40 and 3*17, 2**8 or 3**2</p>",
+  "**注意：**这是": "<p><strong>注意：</strong>这是</p>",
   "Ends with a_": "<p>Ends with a_</p>",
 };
 
@@ -103,4 +105,33 @@ it("copies a block of code", async () => {
   await page.locator(".code").getByRole("button", { name: "Copy" }).click();
   await sees("Copied");
   expect(await page.evaluate("navigator.clipboard.readText()")).toBe("npm test");
+});
+
+it("keeps bold that was open when the reply was cut short", async () => {
+  const { say, sees, part } = await openChat({
+    replies: () => ({ text: ["It is **2*40 in", ...Array(2_000).fill(" all")], delayMs: 100 }),
+  });
+  await say("Total?");
+  await sees("2*40 in");
+  await part("stop").click();
+  await sees("Stopped");
+  expect(await part("assistant-message").locator("strong").textContent()).toMatch(/^2\*40 in/);
+});
+
+it("has room for each number of a list", async () => {
+  const numbers = ["9.", "99.", "2027.", "123456789."];
+  const { page, say, sees } = await openChat({
+    replies: () => `${numbers.join("\n\nAnd\n\n")}\n\nEnd`,
+  });
+  await say("When?");
+  await sees("End");
+  const spare = await page.locator(".markdown ol").evaluateAll((lists) =>
+    lists.map((list) => {
+      const { fontSize, fontFamily, paddingLeft } = getComputedStyle(list);
+      const pen = document.createElement("canvas").getContext("2d");
+      pen.font = `${fontSize} ${fontFamily}`;
+      return Number.parseFloat(paddingLeft) - pen.measureText(`${list.start}. `).width;
+    }),
+  );
+  expect(spare.map((pixels) => pixels >= 0)).toEqual(numbers.map(() => true));
 });

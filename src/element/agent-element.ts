@@ -159,7 +159,7 @@ export class AgentElement extends LitElement {
   }
 
   override focus(): void {
-    void this.#interaction.load().then((focus) => focus?.moveIn());
+    void this.#interaction.moveFocusIn();
   }
 
   override connectedCallback(): void {

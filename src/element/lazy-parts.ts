@@ -1,4 +1,5 @@
-import type { ReactiveControllerHost } from "lit";
+import type { ChatHost } from "./chat.js";
+import { fetchCode } from "./fetch-code.js";
 import type { PartName, Parts } from "./placeholder.js";
 
 /** Each module defines its own tags. */
@@ -10,10 +11,10 @@ const MODULES: Record<PartName, () => Promise<unknown>> = {
 
 /** Fetches parts of the chat on first use, and draws the element again when they have come. */
 export class LazyParts implements Parts {
-  readonly #host: ReactiveControllerHost;
+  readonly #host: ChatHost;
   readonly #states = new Map<PartName, "loading" | "ready" | "failed">();
 
-  constructor(host: ReactiveControllerHost) {
+  constructor(host: ChatHost) {
     this.#host = host;
   }
 
@@ -21,18 +22,32 @@ export class LazyParts implements Parts {
     return this.#states.get(name);
   }
 
-  /** Tries again after a failure. */
+  /**
+   * A part stays "loading" while the server is out of reach. It has "failed" if it doesn't come
+   * even though the server answers, which takes a reload: a deploy has removed its file, or the
+   * browser is Firefox, which never repeats an `import()` that has failed.
+   */
   async load(name: PartName): Promise<void> {
-    const state = this.state(name);
-    if (state === "loading" || state === "ready") return;
+    if (this.state(name)) return;
     this.#states.set(name, "loading");
-    try {
-      await MODULES[name]();
-      this.#states.set(name, "ready");
-    } catch (error) {
-      this.#states.set(name, "failed");
-      console.error(error);
-    }
+    let serverAnswered = false;
+    await fetchCode(MODULES[name], async () => {
+      this.#change(name, serverAnswered ? "failed" : "loading");
+      serverAnswered = await answers(this.#host.ownServerUrl);
+    });
+    this.#change(name, "ready");
+  }
+
+  #change(name: PartName, state: "loading" | "ready" | "failed"): void {
+    this.#states.set(name, state);
     this.#host.requestUpdate();
   }
+}
+
+/** A status from 500 up is what a proxy says when the server behind it is down. */
+function answers(url: string): Promise<boolean> {
+  return fetch(url, { method: "HEAD", cache: "no-store" }).then(
+    ({ status }) => status < 500,
+    () => false,
+  );
 }

@@ -63,7 +63,7 @@ export class Connectivity {
 }
 
 /** Waits longer after each failure, but not past the moment when the network comes back. */
-async function backOff(failures: number, signal: AbortSignal, atLeastMs: number): Promise<void> {
+export async function backOff(failures: number, signal: AbortSignal, atLeastMs = 0): Promise<void> {
   const waiting = childController(signal);
   globalThis.addEventListener?.("online", () => waiting.abort(), { signal: waiting.signal });
   const ms = Math.min(LONGEST_BACKOFF_MS, 100 * 2 ** failures) * (0.5 + Math.random() / 2);

@@ -4,6 +4,7 @@ import type { Message } from "../../client/snapshot.js";
 import type { Feedback } from "../../protocol/message-actions.js";
 import type { ChatPart } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
+import { fetchCode } from "../fetch-code.js";
 import { copyText } from "../page/copy-text.js";
 import { actionRow, standingNote } from "./action-row.js";
 import { ActionStates } from "./action-states.js";
@@ -17,6 +18,9 @@ export class MessageActions {
   readonly #onOpen: () => void;
   readonly #states: ActionStates;
   #forms: MessageForms | undefined;
+  #formsCode: Promise<typeof import("./message-forms.js")> | undefined;
+  /** The ids of the messages that wait for that code. */
+  readonly #waiting = new Set<string>();
 
   /** `onOpen` is called when an editor opens, which mustn't then scroll away. */
   constructor(transcript: ChatPart, onOpen: () => void) {
@@ -78,7 +82,7 @@ export class MessageActions {
   /** What the user is writing for a message. If the last page left it, its field has yet to be fetched. */
   #writing(id: string): string | undefined {
     const text = this.#transcript.view.chat.writing[id];
-    const isDue = text !== undefined && !this.#forms && !this.#states.get(id)?.failure;
+    const isDue = text !== undefined && !this.#forms && !this.#waiting.has(id);
     if (isDue) void this.#withForms(id);
     return text;
   }
@@ -100,15 +104,22 @@ export class MessageActions {
   }
 
   async #withForms(id: string, use?: (forms: MessageForms) => void): Promise<void> {
-    try {
-      const { MessageForms } = await import("./message-forms.js");
-      // Its styles have nowhere to go if the chat has left the page meanwhile.
-      if (!this.#transcript.isConnected) return;
-      this.#forms ??= new MessageForms(this.#transcript, this.#states);
-    } catch (thrown) {
-      return this.#states.change(id, { failure: { error: toError(thrown) } });
-    }
+    this.#formsCode ??= fetchCode(
+      () => import("./message-forms.js"),
+      (thrown) => this.#showFailure(toError(thrown)),
+    );
+    this.#waiting.add(id);
+    const { MessageForms } = await this.#formsCode;
+    this.#waiting.delete(id);
+    // Its styles have nowhere to go if the chat has left the page meanwhile.
+    if (!this.#transcript.isConnected) return;
+    this.#forms ??= new MessageForms(this.#transcript, this.#states);
     this.#states.change(id, { failure: undefined });
     use?.(this.#forms);
+  }
+
+  #showFailure(error: Error): void {
+    for (const id of this.#waiting)
+      if (!this.#states.get(id)?.failure) this.#states.change(id, { failure: { error } });
   }
 }

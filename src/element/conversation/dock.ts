@@ -26,8 +26,6 @@ export class Dock extends ChatPart {
   static override properties: PropertyDeclarations = { frame: { attribute: false } };
 
   declare frame: Frame;
-  /** What waited when the cards were last fetched, so that a failed download is tried once for each. */
-  #fetchedFor: string | undefined;
 
   protected override render(): TemplateResult {
     return html`<div role="status">${turnNotice(this.view)}</div>
@@ -50,8 +48,7 @@ export class Dock extends ChatPart {
     if (!key || !isInView) return nothing;
 
     const { parts } = this.frame;
-    if (key !== this.#fetchedFor) parts.load("asking");
-    this.#fetchedFor = key;
+    parts.load("asking");
     const state = parts.state("asking");
     if (state === "failed") return html`<div class="center" role="alert">${t("loadFailed")}</div>`;
     return state === "ready"

@@ -7,7 +7,10 @@ export const markdownStyles = css`
   .markdown h3 { font-size: 1em; font-weight: 600; }
   .markdown h3:is([data-level="1"], [data-level="2"]) { font-size: 1.14em; }
   .markdown :is(strong, th) { font-weight: 600; }
-  .markdown :is(ul, ol) { padding-inline-start: 22px; }
+  .markdown :is(ul, ol[data-digits="1"]) { padding-inline-start: 22px; }
+  .markdown ol { padding-inline-start: 12ch; }
+  .markdown ol[data-digits="2"] { padding-inline-start: 4ch; }
+  .markdown ol:is([data-digits="3"], [data-digits="4"]) { padding-inline-start: 6ch; }
   .markdown li { margin-top: 3px; }
   .markdown ::marker { color: var(--_muted); }
   .markdown ul > .task { list-style: none; }
@@ -27,6 +30,18 @@ export const markdownStyles = css`
   .markdown pre { padding: 2px 12px 10px; overflow-x: auto; white-space: pre; }
 
   .markdown .table { overflow: auto hidden; }
+  /* A shadow at each edge that has more beyond it. Two covers scroll along, and hide it at the ends. */
+  .markdown :is(.table, pre) {
+    --_cover: linear-gradient(var(--_behind) 0 0);
+    --_shadow: color-mix(in srgb, var(--_text) 28%, transparent), transparent;
+    background:
+      var(--_cover) left / 18px 100% no-repeat local,
+      var(--_cover) right / 18px 100% no-repeat local,
+      linear-gradient(to right, var(--_shadow)) left / 16px 100% no-repeat,
+      linear-gradient(to left, var(--_shadow)) right / 16px 100% no-repeat;
+  }
+  .markdown .table { --_behind: var(--_background); }
+  .markdown pre { --_behind: var(--_surface); }
   .markdown table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
   .markdown :is(th, td) { padding: 7px 12px; text-align: start; vertical-align: top; }
   .markdown th { background: var(--_surface); }

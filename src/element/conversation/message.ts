@@ -3,6 +3,7 @@ import type { Message, MessagePart } from "../../client/snapshot.js";
 import { isFinished } from "../../functions/call-view.js";
 import type { UndoOutcome } from "../../protocol/undo.js";
 import { callFiles, messageFiles } from "../files/file-list.js";
+import type { Progress } from "../markdown/reply-view.js";
 import type { Translate } from "../strings.js";
 import { callCard } from "./call-card.js";
 import { markdown } from "./markdown.js";
@@ -43,7 +44,7 @@ export function assistantMessage(message: Message, props: MessageProps): Templat
   // While it is busy, a screen reader waits and doesn't read each fragment of the stream.
   return html`<div part="message assistant-message" aria-busy=${isLive}>
     <span class="unseen">${title}:</span>
-    ${parts.map((part, index) => messagePart(part, `${message.id} ${index}`, isLive && part === last, props))}
+    ${parts.map((part, index) => messagePart(part, `${message.id} ${index}`, part === last ? progressOf(message) : "whole", props))}
     ${isLive && awaitsModel && !isStalled ? dots : nothing}
     ${truncated ? note(t("truncated")) : nothing}
     ${status === "CANCELED" ? note(t("stopped")) : nothing}
@@ -51,20 +52,26 @@ export function assistantMessage(message: Message, props: MessageProps): Templat
   </div>`;
 }
 
+/** How far a message's last part has come. */
+function progressOf({ status, truncated }: Message): Progress {
+  if (status === "IN_PROGRESS") return "growing";
+  return status === "DONE" && !truncated ? "whole" : "cut";
+}
+
 /** Each kind of part has a file of its own, and a case here. `place` names where it stands. */
 function messagePart(
   part: MessagePart,
   place: string,
-  isGrowing: boolean,
+  progress: Progress,
   props: MessageProps,
 ): unknown {
   switch (part.type) {
     case "text":
-      return markdown(part.text, isGrowing, props.t);
+      return markdown(part.text, progress, props.t);
     case "reasoning":
       return reasoning(part.text, {
         t: props.t,
-        isGrowing,
+        isGrowing: progress === "growing",
         isExpanded: props.expanded.has(place),
         onToggle: () => props.onToggle(place),
       });

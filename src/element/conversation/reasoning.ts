@@ -18,7 +18,7 @@ export function reasoning(text: string, props: ReasoningProps): TemplateResult {
     <button aria-expanded=${isExpanded} @click=${onToggle}>
       ${t(isGrowing ? "thinking" : "reasoning")}${icon("chevron")}
     </button>
-    ${isExpanded ? markdown(text, isGrowing, t) : nothing}
+    ${isExpanded ? markdown(text, isGrowing ? "growing" : "whole", t) : nothing}
   </div>`;
 }
 

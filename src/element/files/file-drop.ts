@@ -1,19 +1,25 @@
-import type { Chat } from "../chat.js";
+import type { ChatPart } from "../chat-part.js";
+import { loadFileParts } from "./load-file-parts.js";
 
 /**
  * Takes the files that are dropped anywhere on `area`. The app's own drop zones don't get them too,
  * and dragged text is left to the browser.
  */
-export function acceptDrops(area: HTMLElement, chat: () => Chat): void {
+export function acceptDrops(area: ChatPart): void {
   const showTarget = (isOver: boolean): boolean => area.toggleAttribute("data-dropping", isOver);
   function take(event: DragEvent): DataTransfer | undefined {
-    if (!event.dataTransfer?.types.includes("Files") || chat().host.noAttachments) return undefined;
+    if (!event.dataTransfer?.types.includes("Files") || area.view.chat.host.noAttachments)
+      return undefined;
     event.preventDefault();
     event.stopPropagation();
     return event.dataTransfer;
   }
 
-  area.addEventListener("dragenter", take);
+  area.addEventListener("dragenter", async (event) => {
+    if (!take(event)) return;
+    const { dropStyles } = await loadFileParts();
+    if (area.isConnected) area.adoptStyles([dropStyles]);
+  });
   area.addEventListener("dragover", (event) => showTarget(take(event) !== undefined));
   area.addEventListener("dragleave", (event) => {
     if (!area.contains(event.relatedTarget as Node | null)) showTarget(false);
@@ -21,6 +27,6 @@ export function acceptDrops(area: HTMLElement, chat: () => Chat): void {
   area.addEventListener("drop", (event) => {
     showTarget(false);
     const files = take(event)?.files;
-    if (files) chat().attach(files);
+    if (files) area.view.chat.attach(files);
   });
 }

@@ -4,6 +4,8 @@ import { addEnglish } from "../languages/translator.js";
 import { DraftFiles } from "./draft-files.js";
 import { SentFiles } from "./sent-files.js";
 
+export { dropStyles } from "./styles.js";
+
 addEnglish(english);
 defineTag("pagehand-draft-files", DraftFiles);
 defineTag("pagehand-files", SentFiles);

@@ -1,4 +1,9 @@
-/** Defines the tags that show files. After a failure, the next drawing tries again. */
-export function loadFileParts(): void {
-  import("./file-parts.js").catch(console.error);
+import { fetchCode } from "../fetch-code.js";
+
+let loading: Promise<typeof import("./file-parts.js")> | undefined;
+
+/** Defines the tags that show files. */
+export function loadFileParts(): NonNullable<typeof loading> {
+  loading ??= fetchCode(() => import("./file-parts.js"));
+  return loading;
 }

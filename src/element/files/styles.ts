@@ -35,3 +35,12 @@ export const fileStyles: CSSResult = css`
   .picture img { display: block; min-width: 40px; max-width: 100%; min-height: 40px; max-height: 280px; object-fit: contain; }
   .mine .picture img { max-width: min(220px, 100%); max-height: 160px; }
 `;
+
+/** What covers the chat while files are dragged over it. */
+export const dropStyles = css`
+  [data-dropping] .chat::after {
+    content: attr(data-drop-hint); position: absolute; inset: 8px; display: grid; place-items: center;
+    border: 2px dashed var(--_link); border-radius: var(--_radius); color: var(--_link); font-weight: 600;
+    background: color-mix(in srgb, var(--_background) 94%, transparent); pointer-events: none;
+  }
+`;

@@ -1,4 +1,5 @@
 import type { ReactiveController, ReactiveElement } from "lit";
+import { fetchCode } from "../fetch-code.js";
 import type { PluralText, Strings, Translate } from "../strings.js";
 import { LANGUAGES, type Language } from "./languages.js";
 import { panelEnglish } from "./panel-english.js";
@@ -21,7 +22,8 @@ interface Texts {
 export class Translator implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #pageWatcher: MutationObserver;
-  readonly #fetched = new Map<string, Strings | "loading" | "failed">();
+  /** A language is undefined during its first download, and English for as long as that fails. */
+  readonly #fetched = new Map<string, Strings | undefined>();
   #last: { texts: Texts; t: Translate } | undefined;
 
   constructor(host: ReactiveElement) {
@@ -72,16 +74,17 @@ export class Translator implements ReactiveController {
     const load = LANGUAGES.get(code);
     if (!load) return english;
     if (!this.#fetched.has(code)) this.#fetch(code, load);
-    const strings = this.#fetched.get(code);
-    if (strings === "failed") return english;
-    return strings === "loading" ? undefined : strings;
+    return this.#fetched.get(code);
   }
 
   async #fetch(code: string, load: () => Promise<Language>): Promise<void> {
-    this.#fetched.set(code, "loading");
-    const language = await load().catch(console.error);
-    this.#fetched.set(code, language?.strings ?? "failed");
-    this.#host.requestUpdate();
+    const use = (strings: Strings): void => {
+      this.#fetched.set(code, strings);
+      this.#host.requestUpdate();
+    };
+    this.#fetched.set(code, undefined);
+    const language = await fetchCode(load, () => use(english));
+    use(language.strings);
   }
 }
 

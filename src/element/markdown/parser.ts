@@ -2,6 +2,8 @@ import MarkdownIt, { type Delimiter, type StateInline } from "markdown-it";
 
 /** Marks a lone `~` among the delimiters, so that it never pairs with a `~~`. */
 const LONE_TILDE = -1;
+/** `*` or `**` between two digits. */
+const TIMES_SIGN = /(?<=\d)\*{1,2}(?=\d)/y;
 
 /** CommonMark with GitHub's tables and strikethrough. It reads HTML as text. */
 export const parser = new MarkdownIt({ html: false });
@@ -13,6 +15,16 @@ parser.normalizeLink = (address) =>
   address.includes("://[") ? address : parser.utils.lib.mdurl.encode(address);
 // An address is shown as it was written, without decoding that could disguise its host.
 parser.normalizeLinkText = (address) => address;
+
+// CommonMark pairs the asterisks of "2*40 and 3*17", which would show as "240 and 317".
+parser.inline.ruler.before("emphasis", "times_sign", (state, isLookingAhead) => {
+  TIMES_SIGN.lastIndex = state.pos;
+  const sign = TIMES_SIGN.exec(state.src)?.[0];
+  if (!sign) return false;
+  if (!isLookingAhead) state.pending += sign;
+  state.pos += sign.length;
+  return true;
+});
 
 // GitHub also strikes out `~this~`, which markdown-it leaves alone. Tildes inside a word stay
 // text here, because "3~5 days or 10~20" is how many people write ranges.

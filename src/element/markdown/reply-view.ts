@@ -1,11 +1,11 @@
 import type { Env, Token } from "markdown-it";
 import { copyText } from "../page/copy-text.js";
 import type { Translate } from "../strings.js";
-import { loadAutolinksFor } from "./load-autolinks.js";
+import { waitsForExtensions } from "./extensions.js";
 import { parser } from "./parser.js";
 import { patchAfter, removeAfter, type Shape } from "./patch.js";
 import { plainShapes, shapesOf } from "./shapes.js";
-import { parseUnfinished } from "./unfinished.js";
+import { parseCut, parseUnfinished } from "./unfinished.js";
 
 /** About this many characters are drawn before the page gets a turn. */
 const SLICE = 2_000;
@@ -15,6 +15,9 @@ const LONGEST_BLOCK = 64_000;
 const CHARACTERS_PER_MS = 100;
 const COPIED_MS = 1_500;
 
+/** A text is `cut` if it ended before the model had finished it, as after a stop. */
+export type Progress = "growing" | "cut" | "whole";
+
 /**
  * Draws a text that grows. Blocks that no later text can change are *settled*: they are parsed
  * once, and their nodes are left alone. Only the *tail* after them is parsed again as it grows.
@@ -23,7 +26,7 @@ export class ReplyView {
   readonly root = document.createElement("div");
   #t: Translate;
   #text = "";
-  #isLive = false;
+  #progress: Progress = "whole";
   #tailStart = 0;
   #lastSettledNode: ChildNode | null = null;
   /** What the parser carries from block to block, such as the link definitions so far. */
@@ -41,22 +44,28 @@ export class ReplyView {
     });
   }
 
-  show(written: string, isLive: boolean, t: Translate): void {
+  show(written: string, progress: Progress, t: Translate): void {
     const text = written.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd");
     this.#t = t;
-    if (text === this.#text && isLive === this.#isLive) return;
-    if (!this.#isLive || !text.startsWith(this.#text)) {
+    if (text === this.#text && progress === this.#progress) return;
+    if (this.#progress !== "growing" || !text.startsWith(this.#text)) {
       if (!text.startsWith(this.#text)) this.root.replaceChildren();
       this.#startOver(newEnv());
       this.#isSecondPass = false;
     }
     this.#text = text;
-    this.#isLive = isLive;
+    this.#progress = progress;
 
-    const rest = isLive ? this.#restUntil - performance.now() : 0;
+    const rest = progress === "growing" ? this.#restUntil - performance.now() : 0;
     if (rest > 0) this.#drawIn(rest);
     else this.#draw();
   }
+
+  readonly #redraw = (): void => {
+    this.#startOver(newEnv());
+    this.#isSecondPass = false;
+    this.#drawIn(0);
+  };
 
   #startOver(env: Env): void {
     this.#tailStart = 0;
@@ -72,8 +81,7 @@ export class ReplyView {
   #draw(): void {
     clearTimeout(this.#timer);
     const unsettled = this.#text.slice(this.#tailStart);
-    const loading = loadAutolinksFor(unsettled);
-    if (loading) return void loading.then(() => this.#drawIn(0));
+    if (waitsForExtensions(unsettled, this.#redraw)) return;
 
     const { length, isTooLong } = findSettled(unsettled);
     if (length > 0) {
@@ -94,14 +102,16 @@ export class ReplyView {
 
     // A link may be defined after its use, in which case the settled blocks missed it.
     const { references = {} } = this.#env;
-    if (this.#isLive || this.#isSecondPass || Object.keys(references).length === 0) return;
+    if (this.#progress === "growing") return;
+    if (this.#isSecondPass || Object.keys(references).length === 0) return;
     this.#isSecondPass = true;
     this.#startOver({ ...newEnv(), references });
     this.#draw();
   }
 
   #parseTail(tail: string): Token[] {
-    if (!this.#isLive) return parser.parse(tail, this.#env);
+    if (this.#progress === "whole") return parser.parse(tail, this.#env);
+    if (this.#progress === "cut") return parseCut(tail, this.#env);
     // A definition in the tail may be half written, so it goes into a throwaway layer.
     const references = Object.create(this.#env.references ?? null);
     return parseUnfinished(tail, { ...this.#env, references });

@@ -99,8 +99,12 @@ function draw(branch: Branch, place: Place): Shape | Shape[] {
     case "heading_open":
       // One rank for all, so that a reply can't upset the outline of the page.
       return element("h3", { "data-level": token.tag.slice(1) }, content());
-    case "ordered_list_open":
-      return element("ol", { start: attribute(token, "start") || "1" }, content());
+    case "ordered_list_open": {
+      const start = attribute(token, "start") || "1";
+      // The styles make room for the longest number.
+      const digits = String(Number(start) + branches.length - 1).length;
+      return element("ol", { start, "data-digits": String(digits) }, content());
+    }
     case "list_item_open":
       return listItem(branch, place);
     case "table_open":

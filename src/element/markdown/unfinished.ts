@@ -24,6 +24,8 @@ const LINK_WITHOUT_END =
 /** `[text`, `[text]` or `[text][name`, which may be a link or only brackets. */
 const BRACKETS_AT_END = /!?(\[[^[\]]*\])?\[[^[\]]*\]?$/;
 const LONGEST_LINK = 1_000;
+/** Bold or strikethrough that was opened, with no text in it yet. */
+const OPENER_AT_END = /(?<!\S)(\*{2,3}|~~)$/;
 
 /** Parses the last blocks of a reply that is still being written. */
 export function parseUnfinished(source: string, env: Env): Token[] {
@@ -31,19 +33,35 @@ export function parseUnfinished(source: string, env: Env): Token[] {
   const lastLine = source.slice(lineStart);
   const isUndecided = lastLine.length < LONGEST_WAIT * 4 && UNDECIDED_LINE.test(lastLine);
   const decided = isUndecided ? source.slice(0, lineStart) : source;
+  return parseWithEnd(decided, env, (text, isParagraph) =>
+    closeInline(isParagraph ? withoutUndecidedBlock(text) : text, withoutUndecided),
+  );
+}
 
+/** Parses the last blocks of a reply that was cut off. Nothing more will come, so no text waits. */
+export function parseCut(source: string, env: Env): Token[] {
+  return parseWithEnd(source, env, (text) =>
+    closeInline(text, (closed) => closed.replace(OPENER_AT_END, "")),
+  );
+}
+
+/** `mendEnd` rewrites the text of the last block, if that block is still open. */
+function parseWithEnd(
+  source: string,
+  env: Env,
+  mendEnd: (text: string, isParagraph: boolean) => string,
+): Token[] {
   const tokens: Token[] = [];
-  parser.block.parse(decided, parser, env, tokens);
+  parser.block.parse(source, parser, env, tokens);
   const index = tokens.findLastIndex(({ content }) => content !== "");
   const [block, last] = [tokens[index - 1], tokens[index]];
   if (last?.type === "inline") {
     const isParagraph = block?.type === "paragraph_open";
     // A paragraph ends with a blank line, and a heading or a table's row with its own line.
-    const hasEnded = isParagraph ? /\n[ \t>]*\n$/.test(decided) : decided.endsWith("\n");
+    const hasEnded = isParagraph ? /\n[ \t>]*\n$/.test(source) : source.endsWith("\n");
     // An empty block of code, a rule or a definition may already have come after it.
     const isFollowed = tokens.slice(index + 1).some(({ map }) => map !== null);
-    if (!hasEnded && !isFollowed)
-      last.content = closeInline(isParagraph ? withoutUndecidedBlock(last.content) : last.content);
+    if (!hasEnded && !isFollowed) last.content = mendEnd(last.content, isParagraph);
   }
 
   // The rest of the usual pipeline, which parses the text inside each block.
@@ -63,15 +81,25 @@ function withoutUndecidedBlock(text: string): string {
   return pipe ? text.slice(0, lineStart + pipe.index).trimEnd() : text;
 }
 
-function closeInline(text: string): string {
+/** Closes open code, lets `shorten` take off the end, and closes the emphasis of what is left. */
+function closeInline(text: string, shorten: (text: string) => string): string {
   const last = [...text.matchAll(INLINE_SYNTAX)].at(-1);
   const { ticks = "", unclosedCode } = last?.groups ?? {};
   if (last && unclosedCode !== undefined) {
     const code = unclosedCode.replace(/`{1,8}$/, "");
     const closed = text.slice(0, last.index) + (code.trim() ? ticks + code + ticks : "");
-    return closeEmphasis(withoutUndecidedEnd(closed));
+    return closeEmphasis(shorten(closed));
   }
-  return closeEmphasis(withoutUndecidedEnd(text));
+  return closeEmphasis(shorten(text));
+}
+
+function withoutUndecided(text: string): string {
+  const decided = withoutUndecidedEnd(text);
+  // An underscore starts a name such as `_id` as often as it starts emphasis, so wait and see.
+  const doubtful = openEmphasis(decided).find(
+    ({ marks, index }) => marks[0] === "_" && decided.length - index < LONGEST_WAIT,
+  );
+  return decided.slice(0, doubtful?.index);
 }
 
 function withoutUndecidedEnd(text: string): string {
@@ -94,8 +122,15 @@ function withoutUndecidedEnd(text: string): string {
   return text.slice(0, start + decided.length);
 }
 
-/** Closes the emphasis that is open. It leaves `3*17`, `*.js` and `~5` alone. */
 function closeEmphasis(text: string): string {
+  const closers = openEmphasis(text)
+    .map(({ marks }) => marks)
+    .filter((marks) => marks[0] !== "_");
+  return text.trimEnd() + closers.reverse().join("");
+}
+
+/** The marks that have opened emphasis and lack their end. `3*17`, `*.js` and `~5` aren't such. */
+function openEmphasis(text: string): { marks: string; index: number }[] {
   const open: { marks: string; index: number }[] = [];
   for (const { groups, index } of text.matchAll(INLINE_SYNTAX)) {
     const marks = groups?.marks;
@@ -103,26 +138,19 @@ function closeEmphasis(text: string): string {
     const before = text[index - 1] ?? " ";
     const after = text[index + marks.length] ?? " ";
     const innermost = open.at(-1);
-    const isInsideName = marks[0] === "_" && /\w/.test(before) && /\w/.test(after);
-    if (isInsideName) continue;
+    if (/\d/.test(before) && /\d/.test(after)) continue;
+    // Inside a word, `_` is part of a name, and CommonMark never pairs a single mark with a double.
+    const isMismatch = marks.length + (innermost?.marks.length ?? 0) === 3;
+    if (/\w/.test(before) && /\w/.test(after) && (marks[0] === "_" || isMismatch)) continue;
     if (innermost?.marks[0] === marks[0] && /\S/.test(before)) close(open, marks);
     else if (opensEmphasis(marks, before, after)) open.push({ marks, index });
   }
-
-  // An underscore starts a name such as `_id` as often as it starts emphasis, so wait and see.
-  const doubtful = open.find(
-    ({ marks, index }) => marks[0] === "_" && text.length - index < LONGEST_WAIT,
-  );
-  const shown = text.slice(0, doubtful?.index).trimEnd();
-  const closers = open
-    .filter(({ marks, index }) => marks[0] !== "_" && index < shown.length)
-    .map(({ marks }) => marks);
-  return shown + closers.reverse().join("");
+  return open;
 }
 
 function opensEmphasis(marks: string, before: string, after: string): boolean {
   if (/\s/.test(after) || marks === "~") return false;
-  if (marks.length > 1) return !(/\d/.test(before) && /\d/.test(after));
+  if (marks.length > 1) return true;
   return !/[\p{L}\p{N})]/u.test(before) && /[\p{L}\p{N}"“`[]/u.test(after);
 }
 

@@ -21,7 +21,7 @@ export class Panel extends ChatPart {
   declare frame: Frame;
 
   protected override firstUpdated(): void {
-    acceptDrops(this, () => this.view.chat);
+    acceptDrops(this);
   }
 
   protected override render(): TemplateResult {

@@ -17,11 +17,6 @@ export const panelStyles: CSSResult = css`
   @media (pointer: coarse) { .icon { width: 40px; height: 40px; } }
 
   .chat { position: relative; display: flex; flex: 1; flex-direction: column; min-height: 0; }
-  [data-dropping] .chat::after {
-    content: attr(data-drop-hint); position: absolute; inset: 8px; display: grid; place-items: center;
-    border: 2px dashed var(--_link); border-radius: var(--_radius); color: var(--_link); font-weight: 600;
-    background: color-mix(in srgb, var(--_background) 94%, transparent); pointer-events: none;
-  }
 
   [part="header"] {
     display: flex; flex: none; align-items: center; gap: 2px;

@@ -1,0 +1,20 @@
+import { backOff } from "../client/http/connectivity.js";
+
+/**
+ * Repeats an `import()` until it works, so that what needs the code comes back with the connection.
+ * All code that the element fetches on use goes through here. `onFailure` follows each failed try.
+ */
+export async function fetchCode<Code>(
+  load: () => Promise<Code>,
+  onFailure?: (error: unknown) => void,
+): Promise<Code> {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await load();
+    } catch (error) {
+      if (failures === 0) console.error(error);
+      onFailure?.(error);
+      await backOff(failures, new AbortController().signal);
+    }
+  }
+}
