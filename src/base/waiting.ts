@@ -50,3 +50,15 @@ export function defer<Value = void>(): Deferred<Value> {
   deferred.promise = new Promise((resolve, reject) => Object.assign(deferred, { resolve, reject }));
   return deferred;
 }
+
+const LONGEST_BACKOFF_MS = 5_000;
+
+/** Waits longer after each failure, but not past the moment when the network comes back. */
+export async function backOff(failures: number, signal: AbortSignal, atLeastMs = 0): Promise<void> {
+  const waiting = childController(signal);
+  globalThis.addEventListener?.("online", () => waiting.abort(), { signal: waiting.signal });
+  const ms = Math.min(LONGEST_BACKOFF_MS, 100 * 2 ** failures) * (0.5 + Math.random() / 2);
+  await pause(Math.max(ms, atLeastMs), waiting.signal);
+  waiting.abort();
+  waiting.release();
+}

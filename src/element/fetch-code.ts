@@ -1,4 +1,4 @@
-import { backOff } from "../client/http/connectivity.js";
+import { backOff } from "../base/waiting.js";
 
 /**
  * Repeats an `import()` until it works, so that what needs the code comes back with the connection.

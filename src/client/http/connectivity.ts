@@ -1,7 +1,5 @@
-import { childController, pause } from "../../base/waiting.js";
+import { backOff } from "../../base/waiting.js";
 import { AgentError } from "../../protocol/errors.js";
-
-const LONGEST_BACKOFF_MS = 5_000;
 
 /** Whether the same request may simply be sent again. */
 export function isTransient(error: unknown): error is AgentError {
@@ -60,14 +58,4 @@ export class Connectivity {
       if (this.#failing.delete(self)) this.#changed();
     }
   }
-}
-
-/** Waits longer after each failure, but not past the moment when the network comes back. */
-export async function backOff(failures: number, signal: AbortSignal, atLeastMs = 0): Promise<void> {
-  const waiting = childController(signal);
-  globalThis.addEventListener?.("online", () => waiting.abort(), { signal: waiting.signal });
-  const ms = Math.min(LONGEST_BACKOFF_MS, 100 * 2 ** failures) * (0.5 + Math.random() / 2);
-  await pause(Math.max(ms, atLeastMs), waiting.signal);
-  waiting.abort();
-  waiting.release();
 }
