@@ -59,15 +59,14 @@ it("copies, rates, comments, regenerates, edits and renames by keyboard", async 
   expect(await hasFetchedForms()).toBe(false);
 
   await tabTo("Copy");
+  await expect.poll(hasFetchedForms).toBe(true);
   await keyboard.press("Enter");
   await focusIsOn("Copied");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("Answer **1**.");
 
   for (const key of ["Tab", "Tab", "Space"]) await keyboard.press(key);
   await part("comment").waitFor();
-  await focusIsOn("Bad answer");
-  expect(await hasFetchedForms()).toBe(true);
-  for (const key of ["Tab", "Tab", "Tab"]) await keyboard.press(key);
+  await focusIsOn("What went wrong? (optional)");
   await keyboard.type("<b>Vague</b>\n");
   await focusIsOn("Add a comment");
   await sees("<b>Vague</b>");
@@ -164,6 +163,23 @@ it("keeps the answer and the comment when a request fails, and tries again", asy
   await field("What went wrong?").press("Enter");
   await expect.poll(feedback).toMatchObject([{ comment: "Too short" }]);
   await part("error").waitFor({ state: "detached" });
+});
+
+it("gives a refused edit back to its editor, from where it still replaces the message", async () => {
+  const server = { logger: silentLogger, limits: { messageCharacters: 10 } };
+  const { page, part, say, sees, button, field } = await openShop({ server });
+  await say("Hello");
+  await sees("Answer 1.");
+  await button("Edit").click();
+  await field("Edit").fill("Hello to all of you");
+  await field("Edit").press("Enter");
+  await part("error").waitFor();
+  expect(await field("Edit").inputValue()).toBe("Hello to all of you");
+  expect(await part("input").inputValue()).toBe("");
+
+  await field("Edit").fill("Hello all");
+  await field("Edit").press("Enter");
+  await expect.poll(texts(page)).toEqual(["Hello all", "Answer 2."]);
 });
 
 it.each([

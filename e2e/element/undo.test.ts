@@ -83,6 +83,32 @@ it("says on a phone what a script's undo won't reach, and then what came of it",
   expect(await violations(page)).toEqual([]);
 });
 
+it("offers a replaced script's undo under the edited message, where it can be stopped and goes on", async () => {
+  const { page, say, sees, part, problems } = await openChat(APP);
+  const press = (name) => page.getByRole("button", { name, disabled: false }).click();
+  await say("script");
+  await sees("Finished script.");
+  await part("edit").click();
+  await page.getByRole("textbox", { name: "Edit" }).fill("mail");
+  await page.keyboard.press("Enter");
+  await sees("Finished mail.");
+
+  await page.evaluate("void (window.held = new Promise((go) => (window.go = go)))");
+  await press(/^Undo: /);
+  await sees("3 left");
+  expect(await violations(page)).toEqual([]);
+  await press(/^Stop: /);
+  await page.evaluate("go()");
+  await sees("1 undone · 2 left");
+  await part("undo-button").waitFor();
+  expect(await page.evaluate("undone")).toEqual([3]);
+
+  await page.reload();
+  await press(/^Undo the rest/);
+  await sees("2 undone · 1 failed");
+  expect([await page.evaluate("undone"), problems]).toEqual([[2, 1], []]);
+});
+
 it("uses nothing up while the browser's storage fails", async () => {
   const { page, say, sees, part } = await openChat(APP);
   await say("script");

@@ -1,8 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Message } from "../../client/snapshot.js";
-import type { Feedback, StandingAction } from "../../protocol/message-actions.js";
+import type { Feedback } from "../../protocol/message-actions.js";
 import { icon } from "../all-icons.js";
-import { plainName } from "../conversation/plain-words.js";
 import { pathIcon } from "../icons.js";
 import { disabledAtFirst } from "../page/disabled-at-first.js";
 import type { Translate } from "../strings.js";
@@ -100,13 +99,4 @@ function button({ part, label, picture, isPressed, onClick }: Button): TemplateR
 
 function picture(name: keyof typeof PATHS): TemplateResult {
   return pathIcon(name, PATHS[name]);
-}
-
-/** Says, under an edited message, what the turns that it replaced have left behind. */
-export function standingNote(actions: readonly StandingAction[], t: Translate): TemplateResult {
-  const items = actions.map(({ functionName, effect, count }) => {
-    const ending = t(effect === "done" ? "countDone" : "countPossiblyDone", { count });
-    return html`<li><bdi>${plainName(functionName)}</bdi> · ${ending}</li>`;
-  });
-  return html`<div part="standing" class="note"><p>${t("stillStands")}</p><ul>${items}</ul></div>`;
 }

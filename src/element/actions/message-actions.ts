@@ -6,7 +6,7 @@ import type { ChatPart } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
 import { fetchCode } from "../fetch-code.js";
 import { copyText } from "../page/copy-text.js";
-import { actionRow, standingNote } from "./action-row.js";
+import { actionRow } from "./action-row.js";
 import { ActionStates } from "./action-states.js";
 import type { MessageForms } from "./message-forms.js";
 
@@ -43,7 +43,7 @@ export class MessageActions {
   /** The row of buttons under a message, and what has come of them. */
   below(message: Message, isLast: boolean): TemplateResult {
     const { chat, t } = this.#transcript.view;
-    const { id, content, standingActions } = message;
+    const { id, content } = message;
     const { isCopied = false, sending, failure } = this.#states.get(id) ?? {};
     const feedback = sending ? (sending.feedback ?? undefined) : message.feedback;
     const row = actionRow(message, {
@@ -62,10 +62,12 @@ export class MessageActions {
       error: failure.error,
       onRetry: failure.retry,
     };
+    // Fetched ahead of a press, or the keys that follow it at once would land on the button.
+    const prepare = (): unknown => this.#fetchForms();
     // The transcript is a live region, and buttons that come and go are no news.
-    return html`<div class="message-actions" aria-live="off">
+    return html`<div class="message-actions" aria-live="off" @pointerover=${prepare} @focusin=${prepare}>
       ${row}
-      ${standingActions ? standingNote(standingActions, t) : nothing}
+      ${message.standingActions ? this.#formsFor(id)?.standing(message) : nothing}
       ${message.role === "assistant" ? this.#comment(message, feedback) : nothing}
       ${banner ? errorBanner(banner, t) : nothing}
     </div>`;
@@ -82,9 +84,14 @@ export class MessageActions {
   /** What the user is writing for a message. If the last page left it, its field has yet to be fetched. */
   #writing(id: string): string | undefined {
     const text = this.#transcript.view.chat.writing[id];
-    const isDue = text !== undefined && !this.#forms && !this.#waiting.has(id);
-    if (isDue) void this.#withForms(id);
+    if (text !== undefined) this.#formsFor(id);
     return text;
+  }
+
+  /** Undefined until they have been fetched, and then the message is drawn again. */
+  #formsFor(id: string): MessageForms | undefined {
+    if (!this.#forms && !this.#waiting.has(id)) void this.#withForms(id);
+    return this.#forms;
   }
 
   async #copy({ id, content }: Message, button: HTMLElement): Promise<void> {
@@ -103,13 +110,17 @@ export class MessageActions {
     });
   }
 
-  async #withForms(id: string, use?: (forms: MessageForms) => void): Promise<void> {
+  #fetchForms(): Promise<typeof import("./message-forms.js")> {
     this.#formsCode ??= fetchCode(
       () => import("./message-forms.js"),
       (thrown) => this.#showFailure(toError(thrown)),
     );
+    return this.#formsCode;
+  }
+
+  async #withForms(id: string, use?: (forms: MessageForms) => void): Promise<void> {
     this.#waiting.add(id);
-    const { MessageForms } = await this.#formsCode;
+    const { MessageForms } = await this.#fetchForms();
     this.#waiting.delete(id);
     // Its styles have nowhere to go if the chat has left the page meanwhile.
     if (!this.#transcript.isConnected) return;

@@ -6,11 +6,12 @@ import type { ChatPart } from "../chat-part.js";
 import { english } from "../languages/english.js";
 import { addEnglish } from "../languages/translator.js";
 import type { ActionState, ActionStates } from "./action-states.js";
+import { standingNote, standingStyles } from "./standing-note.js";
 import { focusEditor, textEditor, textEditorStyles } from "./text-editor.js";
 
 addEnglish(english);
 
-/** Editing, rating and commenting. A page fetches this when the user first does one of them. */
+/** Editing, rating and commenting. A page fetches this when the user first reaches for one of them. */
 export class MessageForms {
   readonly #transcript: ChatPart;
   readonly #states: ActionStates;
@@ -18,7 +19,7 @@ export class MessageForms {
   constructor(transcript: ChatPart, states: ActionStates) {
     this.#transcript = transcript;
     this.#states = states;
-    transcript.adoptStyles([textEditorStyles]);
+    transcript.adoptStyles([textEditorStyles, standingStyles]);
   }
 
   /** Takes the place of a user's message while it is edited. */
@@ -26,7 +27,7 @@ export class MessageForms {
     const { chat, t } = this.#transcript.view;
     const onSubmit = (): void => {
       chat.write(id, undefined);
-      chat.act((client) => client.editMessage(id, text.trim()));
+      chat.act((client) => client.editMessage(id, text.trim()).catch(() => this.#reopenRefused()));
     };
     return textEditor(
       {
@@ -43,6 +44,16 @@ export class MessageForms {
       },
       t,
     );
+  }
+
+  /** An edit that the server didn't take goes back into its editor, from where it replaces again. */
+  #reopenRefused(): void {
+    const refused = this.#transcript.view.chat.binding.snapshot.messages.at(-2);
+    if (refused?.replaces) void this.open(refused.replaces, refused.content);
+  }
+
+  standing(message: Message): TemplateResult {
+    return standingNote(message, this.#transcript.view);
   }
 
   comment(id: string, text: string, feedback: Feedback): TemplateResult {
@@ -76,8 +87,9 @@ export class MessageForms {
     if (!chat.writing[id]) chat.write(id, asksWhy ? "" : undefined);
     void this.#send(id, isTakenBack ? null : { ...before, rating });
     if (!asksWhy) return;
-    // The focus stays on the thumb: the comment is optional, and a phone would show its keyboard.
     await this.#drawn();
+    // The comment is optional, so a phone isn't made to show its keyboard.
+    if (!matchMedia("(pointer: coarse)").matches) focusEditor(this.#transcript, id);
     this.#row(id)?.parentElement?.scrollIntoView({ block: "nearest" });
   }
 

@@ -12,9 +12,6 @@ export const actionStyles: CSSResult = css`
   [part="actions"] [aria-pressed="true"] { color: var(--_link); }
   [part="actions"] [aria-pressed="true"] svg { fill: color-mix(in srgb, currentColor 30%, transparent); }
   [part="actions"] .thumbDown { rotate: 0.5turn; }
-  [part="standing"] { justify-self: end; max-width: 86%; padding: 7px 11px; border: 1px solid var(--_border); border-radius: var(--_radius); }
-  [part="standing"] ul { list-style: none; }
-  [part="standing"] bdi { color: var(--_text); }
   .message-actions > :last-child:not([part="actions"]) { margin-bottom: 12px; }
   .saved-comment { white-space: pre-wrap; padding-inline-start: 8px; border-inline-start: 2px solid var(--_border); }
   @media (hover: hover) {

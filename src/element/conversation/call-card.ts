@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { isObject, type Json } from "../../base/json.js";
 import type { CallView } from "../../functions/call-view.js";
-import type { UndoOutcome } from "../../protocol/undo.js";
+import type { UndoOptions, UndoOutcome } from "../../protocol/undo.js";
 import { icon } from "../all-icons.js";
 import { fetchCode } from "../fetch-code.js";
 import type { Strings, Translate } from "../strings.js";
@@ -27,7 +27,7 @@ export interface CardProps {
   custom: TemplateResult | undefined;
   isExpanded: boolean;
   onToggle(): void;
-  onUndo(): Promise<UndoOutcome>;
+  onUndo(options: UndoOptions): Promise<UndoOutcome>;
 }
 
 export function callCard(call: CallView, props: CardProps): TemplateResult {

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Message, MessagePart } from "../../client/snapshot.js";
 import { isFinished } from "../../functions/call-view.js";
-import type { UndoOutcome } from "../../protocol/undo.js";
+import type { UndoOptions, UndoOutcome } from "../../protocol/undo.js";
 import { callFiles, messageFiles } from "../files/file-list.js";
 import type { Progress } from "../markdown/reply-view.js";
 import type { Translate } from "../strings.js";
@@ -21,7 +21,7 @@ export interface MessageProps {
   /** What the function's `render` drew for a call. */
   appCard(invocationId: string): TemplateResult | undefined;
   onToggle(invocationId: string): void;
-  onUndo(invocationId: string): Promise<UndoOutcome>;
+  onUndo(invocationId: string, options: UndoOptions): Promise<UndoOutcome>;
 }
 
 export function userMessage(message: Message, t: Translate): TemplateResult {
@@ -82,7 +82,7 @@ function messagePart(
         custom: props.appCard(id),
         isExpanded: props.expanded.has(id),
         onToggle: () => props.onToggle(id),
-        onUndo: () => props.onUndo(id),
+        onUndo: (options) => props.onUndo(id, options),
       });
       return [card, callFiles(part.call, props.t)];
     }

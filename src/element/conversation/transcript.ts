@@ -113,7 +113,7 @@ export class Transcript extends ChatPart {
         expanded,
         appCard: (id) => this.#appCards.content(id),
         onToggle: (id) => this.#toggle(id),
-        onUndo: (id) => this.view.chat.binding.use().undo(id),
+        onUndo: (id, options) => this.view.chat.binding.use().undo(id, options),
       });
     };
     const actions = this.#actions;

@@ -7,7 +7,13 @@ import {
   type TemplateResult,
 } from "lit";
 import type { CallView } from "../../functions/call-view.js";
-import type { UndoOutcome, UndoProblem, UndoStatus, UndoView } from "../../protocol/undo.js";
+import type {
+  UndoOptions,
+  UndoOutcome,
+  UndoProblem,
+  UndoStatus,
+  UndoView,
+} from "../../protocol/undo.js";
 import { icon } from "../all-icons.js";
 import { ChatPart, defineTag } from "../chat-part.js";
 import { pathIcon } from "../icons.js";
@@ -37,7 +43,10 @@ const REFUSALS = new Map<string | undefined, keyof Strings>([
 ]);
 
 /** The codes of outcomes that the call's own state already tells of. */
-const TOLD_BY_STATE = [undefined, "partly_undone", "undo_failed", "interrupted"];
+const TOLD_BY_STATE = [undefined, "partly_undone", "undo_failed", "interrupted", "stopped"];
+
+/** Stops each undo that this page runs, by call id. Its bar may be drawn anew meanwhile. */
+const stoppers = new Map<string, AbortController>();
 
 /** The foot of a card whose call can be taken back: the button, and then what came of it. */
 class UndoBar extends ChatPart {
@@ -58,12 +67,13 @@ class UndoBar extends ChatPart {
     [part="undo"] b { display: flex; align-items: center; gap: 16px; color: var(--_tone); }
     [part="undo"] b ~ p { padding-inline-start: 31px; }
     [part="undo"] progress { width: 100%; margin: 2px 0; }
-    [part="undo-button"] { display: flex; align-items: center; gap: 6px; padding: 3px 10px; }
-    @media (pointer: coarse) { [part="undo-button"] { min-height: 40px; } }
+    [part="undo"] .so-far { width: 100%; color: var(--_muted); font-variant-numeric: tabular-nums; }
+    [part="undo"] button { display: flex; align-items: center; gap: 6px; padding: 3px 10px; }
+    @media (pointer: coarse) { [part="undo"] button { min-height: 40px; } }
   `;
 
-  declare call: CallView & { undo: UndoView };
-  declare onUndo: () => Promise<UndoOutcome>;
+  declare call: Pick<CallView, "invocationId" | "functionName"> & { undo: UndoView };
+  declare onUndo: (options: UndoOptions) => Promise<UndoOutcome>;
   declare t: Translate;
   /** The last press on this page. It has no outcome until it has been answered. */
   #press: { invocationId: string; outcome?: UndoOutcome } | undefined;
@@ -79,8 +89,6 @@ class UndoBar extends ChatPart {
     const label = t(status === "available" ? "undo" : "undoRest");
     const button = html`<button class="plain" part="undo-button" aria-label=${t("undoNamed", { action: label, name })}
       ${disabledAtFirst(invocationId)} @click=${this.#undo}>${UNDO_ICON}${label}</button>`;
-    const progress = html`<progress max=${undo.total} value=${undo.total - undo.remaining}
-      aria-label=${t("undoing")}></progress>`;
     const state = status === "available" ? undefined : STATES[status];
     const lines =
       status === "running" ? [] : [...explain(undo, isScript, t), ...this.#refusal(press?.outcome)];
@@ -89,9 +97,20 @@ class UndoBar extends ChatPart {
         ${state ? html`<b>${state[1]}${t(state[0])}</b>` : nothing}
         ${lines.map((line) => html`<p><bdi>${line}</bdi></p>`)}
       </div>
-      ${status === "running" && undo.total > 1 ? progress : nothing}
+      ${status === "running" && undo.total > 1 ? this.#progress(name) : nothing}
       ${status !== "running" && undo.remaining > 0 ? button : nothing}
     </div>`;
+  }
+
+  /** The counts are outside the status, so that a screen reader doesn't say each new one. */
+  #progress(name: string): TemplateResult {
+    const { t } = this;
+    const { undo, invocationId } = this.call;
+    const stop = html`<button class="plain" part="undo-stop" aria-label=${t("undoNamed", { action: t("stop"), name })}
+      ${disabledAtFirst()} @click=${this.#stop}>${t("stop")}</button>`;
+    return html`${stoppers.get(invocationId)?.signal.aborted === false ? stop : nothing}
+      <progress max=${undo.total} value=${undo.total - undo.remaining} aria-label=${t("undoing")}></progress>
+      <p class="so-far"><bdi>${describeCounts(undo, undo.remaining, t)}</bdi></p>`;
   }
 
   #refusal(outcome: UndoOutcome | undefined): string[] {
@@ -105,12 +124,38 @@ class UndoBar extends ChatPart {
     const { invocationId } = this.call;
     const press: { invocationId: string; outcome?: UndoOutcome } = { invocationId };
     this.#press = press;
-    // The button is about to go, and the focus would fall out of the chat with it.
-    this.querySelector<HTMLElement>("[role=status]")?.focus({ preventScroll: true });
-    this.requestUpdate();
-    press.outcome = await this.onUndo();
+    const stopper = stoppers.get(invocationId) ?? new AbortController();
+    stoppers.set(invocationId, stopper);
+    this.#afterPress();
+    press.outcome = await this.onUndo({ signal: stopper.signal });
+    stoppers.delete(invocationId);
     this.requestUpdate();
   }
+
+  #stop(): void {
+    stoppers.get(this.call.invocationId)?.abort();
+    this.#afterPress();
+  }
+
+  /** The button is about to go, and the focus would fall out of the chat with it. */
+  #afterPress(): void {
+    this.querySelector<HTMLElement>("[role=status]")?.focus({ preventScroll: true });
+    this.requestUpdate();
+  }
+}
+
+function describeCounts(undo: UndoView, remaining: number, t: Translate): string {
+  const counts: [keyof Strings, number][] = [
+    ["countUndone", undo.undone],
+    ["countUndoFailed", undo.failed],
+    ["countUndoUnknown", undo.unknown],
+    ["countUndoMissing", undo.missing],
+    ["countUndoRemaining", remaining],
+  ];
+  return counts
+    .filter(([, count]) => count > 0)
+    .map(([text, count]) => t(text, { count }))
+    .join(" · ");
 }
 
 /** What the state's word leaves out. Before the press, that is what an undo won't reach. */
@@ -118,18 +163,11 @@ function explain(undo: UndoView, isScript: boolean, t: Translate): string[] {
   const { status, problems } = undo;
   if (!isScript) return status === "unknown" ? [t("undoUnknownHint")] : problems.flatMap(reasonOf);
 
-  const counts: [keyof Strings, number][] = [
-    ["countUndone", undo.undone],
-    ["countUndoFailed", undo.failed],
-    ["countUndoUnknown", undo.unknown],
-    ["countUndoMissing", undo.missing],
-    ["countUndoRemaining", status === "available" ? 0 : undo.remaining],
-  ];
   const byFunction = (text: keyof Strings, figures: Record<string, number>): string[] =>
     Object.entries(figures).map(([name, count]) => t(text, { name: plainName(name), count }));
-  const tally = counts.filter(([, count]) => count > 0).map(([text, count]) => t(text, { count }));
+  const tally = describeCounts(undo, status === "available" ? 0 : undo.remaining, t);
   return [
-    ...(tally.length > 0 ? [tally.join(" · ")] : []),
+    ...(tally ? [tally] : []),
     ...problems.map((problem) => nameProblem(problem, t)),
     ...(undo.interrupted ? [t("undoInterrupted")] : []),
     ...byFunction("undoNone", undo.withoutUndo),
