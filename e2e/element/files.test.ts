@@ -41,7 +41,7 @@ it("takes files by keyboard, explains those that it can't, and keeps the draft",
     context: PHONE,
   });
   const choosing = page.waitForEvent("filechooser");
-  const loadedFileCode = () => requests.filter((url) => /file-(parts|work)/.test(url));
+  const loadedFileCode = () => requests.filter((url) => /\b(file-parts|files)-/.test(url));
   await input.fill("Look");
   expect(loadedFileCode()).toEqual([]);
   await page.keyboard.press("Shift+Tab");
@@ -70,10 +70,32 @@ it("takes files by keyboard, explains those that it can't, and keeps the draft",
   await expect.poll(() => focused(page)).toBe("Message");
   expect(await input.inputValue()).toBe("Look");
   await page.keyboard.type(" here\n");
+  await sees("Files that can't be sent: 4.");
+  expect([await input.inputValue(), await part("send").isDisabled()]).toEqual(["Look here", true]);
+  expect(await sentNames(page)).toEqual([]);
+  await part("remove-refused").tap();
+  await expect.poll(states(part)).toEqual(["ready"]);
+  await input.press("Enter");
   await sees("Hello.");
   expect(await sentNames(page)).toEqual(["two.csv"]);
   expect(await part("attachment").count()).toBe(0);
   expect(problems).toEqual([]);
+});
+
+it("tells a folder from a file that Excel saved in an older encoding", async () => {
+  const { page, part, input } = await openChat();
+  await pick(page, file("excel.csv", Buffer.from("Kunde\r\nMüller\r\n", "latin1")));
+  const { x, y } = await input.boundingBox();
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [import.meta.dirname], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await devtools.send("Input.dispatchDragEvent", { type, x, y, data });
+  await expect
+    .poll(() => part("attachment").getByRole("alert").allTextContents())
+    .toEqual([
+      "The file can't be read. Save it as UTF-8. In Excel, choose Save As and then “CSV UTF-8”.",
+      "The file can't be read. It may be a folder, or damaged.",
+    ]);
 });
 
 it("scales a pasted photo down, and leaves a spreadsheet's cells as text", async () => {
@@ -133,6 +155,7 @@ it("gives back the text and the files of a message whose file is refused", async
   await part("error").getByText("The file is empty.").waitFor();
   await expect.poll(states(part)).toEqual(["ready", "failed"]);
   expect(await input.inputValue()).toBe("Import these");
+  await page.getByRole("button", { name: "Remove “blank.csv”" }).click();
   await input.press("Enter");
   await expect.poll(() => model.requests).toHaveLength(1);
   expect(JSON.stringify(model.requests[0].messages)).toContain("good.csv");
@@ -158,8 +181,9 @@ it("shows a returned image, and never makes a page of a returned SVG", async () 
 });
 
 it("says that the model can't see an image, before it is sent and after", async () => {
-  const model = { ...scriptedModel(() => "Hello."), sight: undefined };
-  const { page, part, say, sees } = await openChat({ script: DRAWN, csp, server: { model } });
+  const model = { ...scriptedModel([call("draw"), "Hello."]), sight: undefined };
+  const script = `${DRAWN} agent.registry.register({ name: "draw", description: "Draws", handler: () => drawn(30, 30) });`;
+  const { page, part, say, sees } = await openChat({ script, csp, server: { model } });
   const notice = "The assistant can't see what is in this file.";
   await page.evaluate(async () =>
     document.querySelector("rtc-agent").client.attach([await drawn(20, 20)]),
@@ -167,7 +191,8 @@ it("says that the model can't see an image, before it is sent and after", async 
   await part("attachment").getByText(notice).waitFor();
   await say("Look");
   await sees("Hello.");
-  await part("files").getByText(notice).waitFor();
+  await page.locator(".mine").getByText(notice).waitFor();
+  await part("assistant-message").getByText(notice).waitFor();
 });
 
 it("takes no files with no-attachments", async () => {

@@ -101,14 +101,11 @@ export class Chat {
     this.show("chat");
   }
 
-  /** The composer's files go with it. Those that failed have shown why, and are dropped. */
+  /** The composer's files go with it. While one of them is refused, the text stays as the draft. */
   send(text: string): void {
-    this.act((client) => {
-      const files = client.getSnapshot().attachments;
-      for (const { id, status } of files) if (status === "failed") client.removeAttachment(id);
-      const attachments = files.filter(({ status }) => status !== "failed");
-      return client.sendMessage(text, { attachments });
-    });
+    const { attachments } = this.binding.snapshot;
+    if (hasRefusedFiles(this.binding.snapshot)) this.draft ||= text;
+    else this.act((client) => client.sendMessage(text, { attachments }));
   }
 
   attach(files: FileList): void {
@@ -229,6 +226,11 @@ export class Chat {
     writeStored("sessionStorage", this.#storageKey, undefined);
     this.#saved = "";
   }
+}
+
+/** A message may make no sense without its file, so the user must first take that out. */
+export function hasRefusedFiles({ attachments }: Snapshot): boolean {
+  return attachments.some(({ status }) => status === "failed");
 }
 
 /** Names all that waits for the user, in the order in which the chat asks. */

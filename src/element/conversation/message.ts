@@ -3,6 +3,7 @@ import type { Message, MessagePart } from "../../client/snapshot.js";
 import { isFinished } from "../../functions/call-view.js";
 import type { UndoOptions, UndoOutcome } from "../../protocol/undo.js";
 import { callFiles, messageFiles } from "../files/file-list.js";
+import { type FileNames, withFileNames } from "../files/file-names.js";
 import type { Progress } from "../markdown/reply-view.js";
 import type { Translate } from "../strings.js";
 import { callCard } from "./call-card.js";
@@ -18,6 +19,8 @@ export interface MessageProps {
   isStalled: boolean;
   /** The ids of the calls whose card is open, and the places of unfolded reasoning. */
   expanded: ReadonlySet<string>;
+  fileNames: FileNames;
+  unseenFiles: Message["unseenFiles"];
   /** What the function's `render` drew for a call. */
   appCard(invocationId: string): TemplateResult | undefined;
   onToggle(invocationId: string): void;
@@ -77,14 +80,14 @@ function messagePart(
       });
     case "call": {
       const id = part.call.invocationId;
-      const card = callCard(part.call, {
+      const card = callCard(withFileNames(part.call, props.fileNames), {
         t: props.t,
         custom: props.appCard(id),
         isExpanded: props.expanded.has(id),
         onToggle: () => props.onToggle(id),
         onUndo: (options) => props.onUndo(id, options),
       });
-      return [card, callFiles(part.call, props.t)];
+      return [card, callFiles(part.call, props.unseenFiles, props.t)];
     }
   }
 }

@@ -5,6 +5,7 @@ import { MessageActions } from "../actions/message-actions.js";
 import { actionStyles } from "../actions/styles.js";
 import { icon } from "../all-icons.js";
 import { ChatPart } from "../chat-part.js";
+import { fileNames } from "../files/file-names.js";
 import { iconButton } from "../icons.js";
 import { followLink } from "../page/follow-link.js";
 import { showDestination } from "../page/show-destination.js";
@@ -85,7 +86,7 @@ export class Transcript extends ChatPart {
       <div part="messages" role="log" tabindex="0" aria-label=${t("conversation")} @click=${onClick}>
         <div class="list">
           ${this.#from > 0 ? earlier : nothing}
-          ${messages.map((message, index) => (index < this.#from ? nothing : this.#message(message)))}
+          ${messages.map((message, index) => (index < this.#from ? nothing : this.#message(message, index)))}
         </div>
       </div>
       ${this.#follower.isFollowing ? nothing : latest}
@@ -96,11 +97,13 @@ export class Transcript extends ChatPart {
     this.#follower.watch(this.querySelector("[part=messages]") as HTMLElement);
   }
 
-  #message(message: Message): unknown {
+  #message(message: Message, index: number): unknown {
     const { snapshot, t, title } = this.view;
     const isLast = message === snapshot.messages.at(-1);
     const isStalled = snapshot.offline || snapshot.elsewhere === "closed";
     const expanded = this.#expanded;
+    // The user's message lists them for its whole turn.
+    const unseenFiles = snapshot.messages[index - 1]?.unseenFiles;
     // A long conversation stays cheap, because a message is drawn again only if one of these changes.
     const inputs = [message, isLast, isStalled, t, title, expanded, this.#appCards.version];
     const body = (): TemplateResult => {
@@ -111,6 +114,8 @@ export class Transcript extends ChatPart {
         isLast,
         isStalled,
         expanded,
+        fileNames: fileNames(snapshot.messages),
+        unseenFiles,
         appCard: (id) => this.#appCards.content(id),
         onToggle: (id) => this.#toggle(id),
         onUndo: (id, options) => this.view.chat.binding.use().undo(id, options),

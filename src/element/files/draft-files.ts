@@ -13,7 +13,7 @@ export class DraftFiles extends ChatPart {
   static override styles: CSSResultGroup = fileStyles;
 
   readonly #previews = new Previews(this, (id) => this.view.chat.binding.use().getAttachment(id));
-  #newestId: string | undefined;
+  #scrolledTo: Element | null = null;
 
   protected override willUpdate(): void {
     const { attachments } = this.view.snapshot;
@@ -24,16 +24,37 @@ export class DraftFiles extends ChatPart {
   protected override render(): TemplateResult {
     const { snapshot, t } = this.view;
     const draw = (file: Attachment): TemplateResult => this.#attachment(file);
-    return html`<ul part="attachments" aria-label=${t("attachments")}>
-      ${repeat(snapshot.attachments, ({ id }) => id, draw)}
-    </ul>`;
+    return html`<div class="draft-files">
+        <ul part="attachments" aria-label=${t("attachments")}>
+          ${repeat(snapshot.attachments, ({ id }) => id, draw)}
+        </ul>
+        <pagehand-more-below .view=${this.view}></pagehand-more-below>
+      </div>
+      ${this.#refusals()}`;
   }
 
+  /** Brings the first refusal into view, or else the newest file. */
   protected override updated(): void {
-    const newestId = this.view.snapshot.attachments.at(-1)?.id;
-    const list = this.firstElementChild as HTMLElement;
-    if (newestId !== this.#newestId) list.scrollTop = list.scrollHeight;
-    this.#newestId = newestId;
+    const box = this.firstElementChild as HTMLElement;
+    const chip = box.querySelector("[data-status=failed]") ?? box.querySelector("li:last-child");
+    if (chip && chip !== this.#scrolledTo)
+      box.scrollTop += chip.getBoundingClientRect().top - box.getBoundingClientRect().top;
+    this.#scrolledTo = chip;
+  }
+
+  /** Says why the message can't be sent. It stays in view however long the list is. */
+  #refusals(): unknown {
+    const { chat, snapshot, t } = this.view;
+    const refused = snapshot.attachments.filter(({ status }) => status === "failed");
+    if (refused.length === 0) return nothing;
+    const remove = (): void =>
+      chat.act((client) => {
+        for (const { id } of refused) client.removeAttachment(id);
+      });
+    return html`<div class="refused-files" part="refused-files">
+      <p role="alert">${t("filesRefused", { count: refused.length })}</p>
+      <button class="plain" part="remove-refused" @click=${remove}>${t("removeRefused")}</button>
+    </div>`;
   }
 
   #attachment(file: Attachment): TemplateResult {

@@ -14,9 +14,14 @@ export function messageFiles(message: Message, t: Translate): TemplateResult | t
 }
 
 /** The files that a call returned. */
-export function callFiles(call: CallView, t: Translate): TemplateResult | typeof nothing {
+export function callFiles(
+  call: CallView,
+  unseen: Message["unseenFiles"],
+  t: Translate,
+): TemplateResult | typeof nothing {
   const { files, unsavedFiles } = call;
   if (!files?.length && !unsavedFiles?.length) return nothing;
   loadFileParts();
-  return html`<pagehand-files .files=${files} .unsaved=${unsavedFiles} .t=${t}></pagehand-files>`;
+  return html`<pagehand-files .files=${files} .unsaved=${unsavedFiles}
+    .unseen=${unseen} .t=${t}></pagehand-files>`;
 }

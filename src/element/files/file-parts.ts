@@ -1,6 +1,7 @@
 import { defineTag } from "../chat-part.js";
 import { english } from "../languages/english.js";
 import { addEnglish } from "../languages/translator.js";
+import { MoreBelow } from "../more-below.js";
 import { DraftFiles } from "./draft-files.js";
 import { SentFiles } from "./sent-files.js";
 
@@ -9,3 +10,4 @@ export { dropStyles } from "./styles.js";
 addEnglish(english);
 defineTag("pagehand-draft-files", DraftFiles);
 defineTag("pagehand-files", SentFiles);
+defineTag("pagehand-more-below", MoreBelow);

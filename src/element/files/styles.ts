@@ -2,7 +2,12 @@ import { type CSSResult, css } from "lit";
 
 export const fileStyles: CSSResult = css`
   [part="attachments"], [part="files"] { display: flex; flex-wrap: wrap; gap: 6px; list-style: none; }
-  [part="attachments"] { flex: none; max-height: min(168px, 28vh); margin: 10px 14px -2px; overflow: auto; }
+  /* Where there is too little room, it gives way before a waiting card does. */
+  .draft-files { flex: 0 100 auto; min-height: 52px; max-height: min(168px, 28vh); margin: 10px 14px -2px; overflow: auto; }
+  .draft-files:has([data-status="failed"]) { max-height: min(280px, 34vh); }
+  .refused-files { display: flex; flex: none; align-items: center; gap: 10px; margin: 10px 14px -2px; font-size: 13px; }
+  .refused-files p { flex: 1; color: var(--_danger); }
+  .refused-files button { flex: none; }
   [part="attachments"] li { flex: 1 1 150px; min-width: 0; max-width: 320px; }
   [part="attachments"] li:has([role="alert"]) { flex-basis: 100%; max-width: none; }
   [part="files"] { max-width: 100%; }
@@ -33,6 +38,8 @@ export const fileStyles: CSSResult = css`
 
   .picture { display: block; max-width: 100%; overflow: hidden; border: 1px solid var(--_border); border-radius: var(--_radius); }
   .picture img { display: block; min-width: 40px; max-width: 100%; min-height: 40px; max-height: 280px; object-fit: contain; }
+  /* What is transparent was mostly drawn for a white page. */
+  .picture img, .thumbnail img { background: #fff; }
   .mine .picture img { max-width: min(220px, 100%); max-height: 160px; }
 `;
 

@@ -1,5 +1,5 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
-import type { Snapshot } from "../../client/snapshot.js";
+import { hasRefusedFiles } from "../chat.js";
 import { ChatPart } from "../chat-part.js";
 import { loadFileParts } from "../files/load-file-parts.js";
 import { icon, pathIcon } from "../icons.js";
@@ -18,12 +18,12 @@ export class Composer extends ChatPart {
     const { chat, snapshot, t } = this.view;
     const isBusy = snapshot.status !== "idle" && snapshot.status !== "loading";
     const hasText = chat.draft.trim() !== "";
-    const isEmpty = !hasText && !hasUsableFiles(snapshot);
+    const isEmpty = !hasText && snapshot.attachments.length === 0;
     // When the field empties, Stop moves to where Send was.
     const stop = html`<button class="icon" part="stop" aria-label=${t("stop")} title=${t("stop")}
       ${disabledAtFirst(isEmpty)} @click=${this.#stop}>${icon("stop")}</button>`;
-    const send = html`<button class="icon" part="send" aria-label=${t("send")} ?disabled=${isEmpty}
-      @click=${this.#send}>${icon("up")}</button>`;
+    const send = html`<button class="icon" part="send" aria-label=${t("send")}
+      ?disabled=${isEmpty || hasRefusedFiles(snapshot)} @click=${this.#send}>${icon("up")}</button>`;
     // The hidden copy of the draft gives the field its height.
     return html`${this.#draftFiles()}<div part="composer">
       ${chat.host.noAttachments ? nothing : this.#attachButton()}
@@ -89,7 +89,8 @@ export class Composer extends ChatPart {
   #send(): void {
     const { chat } = this.view;
     const text = chat.draft.trim();
-    if (!text && !hasUsableFiles(chat.binding.snapshot)) return;
+    const { snapshot } = chat.binding;
+    if (hasRefusedFiles(snapshot) || (!text && snapshot.attachments.length === 0)) return;
     chat.send(text);
     chat.draft = "";
   }
@@ -97,8 +98,4 @@ export class Composer extends ChatPart {
   #stop(): void {
     this.view.chat.act((client) => client.stop());
   }
-}
-
-function hasUsableFiles({ attachments }: Snapshot): boolean {
-  return attachments.some(({ status }) => status !== "failed");
 }
