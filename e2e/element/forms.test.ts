@@ -4,12 +4,13 @@ import { PHONE, setUpChats } from "./chat.js";
 
 const openChat = setUpChats();
 
-const script = `agent.registry.register({ name: "send", description: "Sends",
-  parameters: { type: "object", additionalProperties: true, properties: { files: { type: "array", items: { type: "string" } } } },
+const script = `const list = { type: "array", items: { type: "string" } };
+  agent.registry.register({ name: "send", description: "Sends",
+  parameters: { type: "object", additionalProperties: true, properties: { files: list, copies: list } },
   confirm: () => "Send it?", handler(params) { window.ran = params; } });`;
 
 it("takes a number as it is typed, asks about one with two meanings, and keeps the others exact", async () => {
-  const proposed = { amount: 1250.5, count: 1, rate: 0.1 + 0.2, note: "a\r\nb" };
+  const proposed = { amount: 1.234, count: 1, rate: 0.1 + 0.2, note: "a\r\nb" };
   const { page, sees, part } = await openChat({
     html: `<rtc-agent server-url="SERVER" lang="de" open></rtc-agent>`,
     replies: [call("send", proposed), "Sent."],
@@ -21,13 +22,15 @@ it("takes a number as it is typed, asks about one with two meanings, and keeps t
   };
   await part("input").fill("Send");
   await part("input").press("Enter");
-  expect(await page.getByLabel("Amount").inputValue()).toBe("1250,5");
+  expect(await page.getByLabel("Amount").inputValue()).toBe("1,234");
   expect(await page.getByLabel("Note").inputValue()).toBe("a\nb");
-  await type("Count", "١٢٣");
-  await type("Amount", "1.200");
+  await type("Amount", "1.234");
   await part("approve").click();
-  await sees("Schreiben Sie 1200 oder 1,2.");
+  await sees("Schreiben Sie 1234 oder 1,234.");
   await type("Amount", "1.200,5");
+  await type("Count", "١٢٣");
+  await part("approve").click();
+  await sees("Send it?");
   await part("approve").click();
   await expect
     .poll(() => page.evaluate("window.ran"))
@@ -61,7 +64,12 @@ it("shows a file by its name, in the approval and on the finished card", async (
   const ids = [];
   function sendFirst({ messages }) {
     ids.push(...Array.from(messages[0].context.matchAll(/"id":"(.+?)"/g), ([, id]) => id));
-    return call("send", { receipt: ids[0], files: [ids[1]], nested: [{ id: ids[0] }] });
+    return call("send", {
+      receipt: ids[0],
+      files: [ids[1]],
+      copies: ids.toReversed(),
+      nested: [{ id: ids[0] }],
+    });
   }
   const { page, say, sees, part } = await openChat({ replies: [sendFirst, "Sent."], script });
   const file = (name) => ({ name, mimeType: "text/csv", buffer: Buffer.from("1") });
@@ -72,8 +80,15 @@ it("shows a file by its name, in the approval and on the finished card", async (
   expect(await page.getByRole("checkbox", { name: "june.csv" }).isChecked()).toBe(true);
   expect(await page.locator("[data-kind=json] .form-help").innerText()).toBe("may.csv");
   await receipt.selectOption("june.csv");
+  await page.getByLabel("Copies").fill(ids[0]);
+  await page.getByRole("button", { name: "Review changes" }).click();
+  await sees("Send it?");
   await part("approve").click();
   await sees("Sent.");
-  expect(await page.evaluate("window.ran")).toMatchObject({ receipt: ids[1], files: [ids[1]] });
+  expect(await page.evaluate("window.ran")).toMatchObject({
+    receipt: ids[1],
+    files: [ids[1]],
+    copies: [ids[0]],
+  });
   expect(await part("call").innerText()).toContain("Receipt: june.csv");
 });

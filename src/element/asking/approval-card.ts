@@ -2,15 +2,16 @@ import { html, nothing, type TemplateResult } from "lit";
 import { isObject, type Json } from "../../base/json.js";
 import type { Approval } from "../../client/snapshot.js";
 import { fieldProblem } from "../../form/field-problem.js";
-import { formFields } from "../../form/fields.js";
 import { type Draft, formValues, textOf } from "../../form/values.js";
 import { canonical } from "../../schema/find-problems.js";
 import { icon } from "../all-icons.js";
+import type { View } from "../chat-part.js";
 import { draftId } from "../conversation/form-drafts.js";
 import { hasContent, plainName, revealHidden, valueRows } from "../conversation/plain-words.js";
 import { fileNames, withFileNames } from "../files/file-names.js";
 import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { type CardState, formIn } from "./card.js";
+import { chatFields } from "./chat-fields.js";
 
 export interface ApprovalAnswer {
   approved: boolean;
@@ -26,10 +27,11 @@ function hasFields({ arguments: args, parameters }: Approval): boolean {
 }
 
 /** Whether what is typed into the form differs from the arguments that the call is asked about with. */
-function differs({ arguments: args, parameters }: Approval, typed: string | undefined): boolean {
+function differs({ invocationId, arguments: args, parameters }: Approval, view: View): boolean {
+  const typed = view.chat.writing[draftId(invocationId)];
   if (typed === undefined || !parameters || !isObject(args)) return false;
   const draft: Draft = JSON.parse(typed);
-  const fields = formFields(parameters, args);
+  const fields = chatFields(parameters, args, draft, view);
   const touched = fields.filter((field) => textOf(field, draft) !== textOf(field, {}));
   if (touched.some((field) => fieldProblem(field, draft))) return true;
   return canonical(formValues(fields, args, draft)) !== canonical(args);
@@ -45,7 +47,7 @@ export function approvalCard(
   const { chat, snapshot, t } = view;
   const count = snapshot.approvals.length;
   const hasForm = hasFields(approval);
-  const isEdited = hasForm && differs(approval, chat.writing[draftId(invocationId)]);
+  const isEdited = hasForm && differs(approval, view);
   const isOwn = isEdited || approval.proposed !== undefined;
   const problem = isOwn ? (refusal ?? approval.problems?.join("; ")) : undefined;
   // The function's question would mislead beside other arguments, so an edit gets its own next.

@@ -3,7 +3,9 @@ import type { Field } from "../../form/fields.js";
 import type { FileNames } from "../files/file-names.js";
 
 /** A field that holds files' ids becomes a choice among the conversation's files. */
-export function asFileChoice(field: Field, files: FileNames): Field {
+export function asFileChoice(field: Field, files: FileNames, typed: string | undefined): Field {
+  // A choice holds JSON. What was typed into a text field stays there when the call is asked about again.
+  if (typed && !/^(\[".*"\]|".*")$/.test(typed)) return field;
   const choices = [...files.keys()] as string[];
   if (field.kind === "text" && files.has(field.text))
     return { ...field, kind: "choice", choices, text: JSON.stringify(field.text) };

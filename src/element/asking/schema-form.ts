@@ -7,8 +7,8 @@ import {
 } from "lit";
 import type { Json, JsonObject } from "../../base/json.js";
 import { type FieldProblem, fieldProblem } from "../../form/field-problem.js";
-import { type Field, formFields } from "../../form/fields.js";
-import { type DecimalMark, decimalMarkOf, writeNumber } from "../../form/number-text.js";
+import type { Field } from "../../form/fields.js";
+import { type DecimalMark, writeNumber } from "../../form/number-text.js";
 import { renderField } from "../../form/render-field.js";
 import { fieldLayout } from "../../form/styles.js";
 import { type Draft, formValues, textOf, withText } from "../../form/values.js";
@@ -17,7 +17,8 @@ import { ChatPart } from "../chat-part.js";
 import { plainName, revealHidden } from "../conversation/plain-words.js";
 import { type FileNames, fileNames } from "../files/file-names.js";
 import type { Translate } from "../strings.js";
-import { asFileChoice, namesIn } from "./file-fields.js";
+import { chatFields } from "./chat-fields.js";
+import { namesIn } from "./file-fields.js";
 import { formStyles } from "./form-styles.js";
 
 /** With more fields than this, the optional ones that have no value are folded away. */
@@ -71,10 +72,8 @@ export class SchemaForm extends ChatPart {
   }
 
   protected override willUpdate(): void {
-    const { language, snapshot } = this.view;
-    this.#files = fileNames(snapshot.messages);
-    const fields = formFields(this.schema, this.values, { decimalMark: decimalMarkOf(language) });
-    this.#fields = fields.map((field) => asFileChoice(field, this.#files));
+    this.#files = fileNames(this.view.snapshot.messages);
+    this.#fields = chatFields(this.schema, this.values, this.#draft, this.view);
   }
 
   protected override render(): TemplateResult {
