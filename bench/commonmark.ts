@@ -118,8 +118,8 @@ let partials = 0;
 async function playInNewTab(): Promise<void> {
   const page = await browser.newPage();
   await page.goto(site.url);
-  // The first reply with an address waits for a download, and would be read before it is drawn.
-  const withAddress = examples.find(({ text }) => text.startsWith("<https://"));
+  // Bare addresses become links only after a download, which no example's result may depend on.
+  const withAddress = examples.find(({ text }) => text.startsWith("https://"));
   await page.evaluate(`play(${JSON.stringify(withAddress)})`);
   await page.locator(".markdown a").waitFor();
   for (let example = waiting.shift(); example; example = waiting.shift()) {

@@ -102,6 +102,7 @@ it("reads entities, punctuation and addresses in the served script", async () =>
 
   await say("And?");
   await sees("a*«*b www.example.com/_a_b");
+  await page.getByRole("link", { name: "www.example.com" }).waitFor();
   const links = await page.locator(".markdown a").evaluateAll((all) => all.map(({ href }) => href));
   expect(links).toEqual([
     "http://xn--bcher-kva.example/a%20b",

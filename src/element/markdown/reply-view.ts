@@ -81,7 +81,8 @@ export class ReplyView {
   #draw(): void {
     clearTimeout(this.#timer);
     const unsettled = this.#text.slice(this.#tailStart);
-    if (waitsForExtensions(unsettled, this.#redraw)) return;
+    // A stream pauses, so that no marks flash by. A reply that has ended is never held back.
+    if (waitsForExtensions(unsettled, this.#redraw) && this.#progress === "growing") return;
 
     const { length, isTooLong } = findSettled(unsettled);
     if (length > 0) {
