@@ -30,6 +30,7 @@ test("a shopper is asked which colour, and changes the quantity on the approval 
   await chat.getByRole("button", { name: "teal" }).click();
   await chat.getByText(/Order Bedside Lamp for \$\d+\?/).waitFor();
   await chat.getByLabel("Quantity").fill("3");
+  await chat.getByRole("button", { name: "Review changes" }).click();
   await chat.getByRole("button", { name: "Approve", exact: true }).click();
   await chat.getByText("the user changed quantity from 1 to 3").first().waitFor();
   expect(await chat.locator("[data-call=buyNow]").innerText()).toContain("Quantity: 3");
