@@ -19,7 +19,7 @@ let setRoute;
 /** The response to a navigation or an action. `/streamed` shows a fallback until its data comes. */
 function load(path) {
   const route = { path, count: saved, data: path === "/streamed" ? after(2_000) : undefined };
-  startTransition(() => setRoute(after(200, route)));
+  startTransition(() => setRoute(path === "/stalled" ? never : after(200, route)));
 }
 
 /** It answers before the page's new data has come. */
@@ -64,7 +64,7 @@ function Layout({ route }) {
   useAgentFunction({
     name: "create",
     description: "Saves and redirects",
-    handler: () => redirectTo("/streamed"),
+    handler: ({ to = "/streamed" }) => redirectTo(to),
     undo: () => redirectTo("/"),
   });
   useAgentFunction({

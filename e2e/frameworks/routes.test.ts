@@ -61,6 +61,15 @@ describe("a Server Action", () => {
     expect(undone).toMatchObject({ undo: { status: "undone" } });
   });
 
+  test("whose redirect doesn't arrive says where the user still is", async () => {
+    const { play } = await open("/react");
+    const { results } = await play([["create", { to: "/stalled" }]]);
+    const note = "That page is taking long to load, and may still come. The user is at /react.";
+    expect(results).toMatchObject([
+      { status: "success", result: { redirectedTo: "/stalled", note } },
+    ]);
+  });
+
   test("that refuses says why", async () => {
     const { play } = await open("/react");
     const digests = [401, 403, 404].map((status) => `NEXT_HTTP_ERROR_FALLBACK;${status}`);

@@ -6,8 +6,8 @@ import { Cards } from "./cards.js";
 /** What the components under one provider share. Making one has no side effect. */
 export class AgentScope {
   readonly client: AgentClient;
-  /** Resolves once the framework has rendered every state update so far, or has had its time to. */
-  readonly committed: () => Promise<unknown>;
+  /** Resolves once the framework has rendered every state update so far, or with `false` if that takes too long. */
+  readonly committed: () => Promise<boolean>;
   readonly watchArrival: WatchArrival;
   readonly cards = new Cards();
 

@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { defineRegistry } from "../client/define-registry.js";
 import { type AnyFunction, compileFunction } from "../functions/compile-function.js";
+import { recoverNextJsThrow } from "../functions/next-js-throws.js";
 import type { AgentScope, Declare } from "./agent-scope.js";
 
 export interface FunctionOptions {
@@ -57,11 +58,21 @@ function standIn(scope: AgentScope, first: AnyFunction, latest: () => AnyFunctio
     if (first.readOnly || "navigate" in first) return work();
     const address = globalThis.location?.href;
     const arrived = scope.watchArrival();
+    async function caughtUp(): Promise<boolean> {
+      const isCommitted = await scope.committed();
+      return address === globalThis.location?.href ? isCommitted : arrived();
+    }
+
     try {
-      return await work();
-    } finally {
-      await scope.committed();
-      if (address !== globalThis.location?.href) await arrived();
+      const value = await work();
+      await caughtUp();
+      return value;
+    } catch (thrown) {
+      if (await caughtUp()) throw thrown;
+      // An action that redirects has done its work, but the model mustn't take the old page for the new.
+      const redirect = recoverNextJsThrow(thrown);
+      const note = `That page is taking long to load, and may still come. The user is at ${location.pathname}.`;
+      return { ...redirect, note };
     }
   }
   function hook(name: "onStart" | "onSuccess" | "onError"): (value: never) => unknown {
