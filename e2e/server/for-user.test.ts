@@ -129,6 +129,7 @@ describe("a tool that its user has lost", () => {
       client.approveFunction(invocationId);
     });
     expect((await client.sendMessage("Go")).content).toBe("unknown_function");
+    expect(model.requests[1].results[0].error).toContain("no longer available to this user");
     expect(wipe.handler).not.toHaveBeenCalled();
   });
 
@@ -192,6 +193,7 @@ test("a user's limits hold for steps, rates and files", async () => {
 describe("a forUser that fails", () => {
   test.each([
     ["hangs", () => new Promise(() => {}), "didn't answer"],
+    ["throws an AgentError of a text", () => Promise.reject(new AgentError("No")), "statusCode"],
     ["returns null", () => null, "must return an object"],
     ["misspells a name", () => ({ tool: [] }), 'no option \\"tool\\"'],
     ["names no model", () => ({ model: "gpt" }), "is not a model"],
@@ -217,7 +219,7 @@ describe("a forUser that fails", () => {
   test("in mid-turn ends the turn and keeps the page's result, and a retry goes on", async () => {
     let isDown = false;
     function forUser() {
-      if (isDown) throw new Error("The password is hunter2");
+      if (isDown) throw new Error("The role table is missing");
       return { instructions: "Be brief." };
     }
     const model = scriptedModel([call("save"), ({ results }) => `Saved ${results[0].result}.`]);
@@ -230,12 +232,31 @@ describe("a forUser that fails", () => {
     client.registerFunction("save", save, { description: "Saves" });
     const error = await client.sendMessage("Go").catch((thrown) => thrown);
     expect(error.code).toBe("settings_failed");
-    expect(error.message + JSON.stringify(logger.lines)).not.toContain("hunter2");
+    expect(error.message).not.toContain("role table");
+    expect(JSON.stringify(logger.lines)).toContain("The role table is missing");
 
     isDown = false;
     expect((await client.retry()).content).toBe("Saved 7.");
     expect(model.requests[1].system).toContain("Be brief.");
     expect(save).toHaveBeenCalledOnce();
+  });
+
+  test("at an approval doesn't tell the model that the call was stopped", async () => {
+    const wipe = tool("wipe", { requiresApproval: true });
+    const forUser = vi.fn();
+    const model = scriptedModel([call("wipe"), "Done."]);
+    const client = startClient({ model, forUser, tools: [wipe] });
+    client.on("function:awaiting-approval", ({ invocationId }) => {
+      forUser.mockRejectedValue(new Error("down"));
+      client.approveFunction(invocationId);
+    });
+    await expect(client.sendMessage("Go")).rejects.toMatchObject({ code: "settings_failed" });
+    forUser.mockResolvedValue({});
+    await client.retry();
+    expect(model.requests[1].results).toMatchObject([
+      { code: "not_run", error: expect.stringContaining("settings_failed") },
+    ]);
+    expect(wipe.handler).not.toHaveBeenCalled();
   });
 
   test("leaves the user able to read and to stop", async () => {
@@ -254,6 +275,67 @@ describe("a forUser that fails", () => {
     const reply = await as(start({ forUser }), "ann").turn(opening());
     expect(reply).toMatchObject({ status: 403, error: refusal });
   });
+});
+
+describe("a user that JSON would change", () => {
+  class Member {
+    id = "ann";
+    since = new Date(0);
+    get readOnly() {
+      return true;
+    }
+  }
+  const circular = { id: "ann" };
+  circular.self = circular;
+
+  test.each([
+    ["user is an instance of Member, whose readOnly would be lost", new Member()],
+    ["user.org.bans is an instance of Set", { id: "ann", org: { bans: new Set(["wipe"]) } }],
+    ["user.bannedUntil is an instance of Date", { id: "ann", bannedUntil: new Date() }],
+    ["user.spent.0 is Infinity", { id: "ann", spent: [Infinity] }],
+    ["user.toJSON is a function", { id: "ann", toJSON: () => ({}) }],
+    ["user.banned isn't enumerable", Object.defineProperty({ id: "ann" }, "banned", { value: 1 })],
+    ["user.self is circular", circular],
+  ])("never reaches forUser: %s", async (reason, user) => {
+    const [forUser, logger] = [vi.fn(), problemLogger()];
+    const client = startClient({ model: saying("Hi."), authenticate: () => user, forUser, logger });
+    await expect(client.sendMessage("Go")).rejects.toMatchObject({
+      code: "not_configured",
+      message: expect.stringContaining(reason),
+    });
+    expect(JSON.stringify(logger.lines)).toContain(reason);
+    expect(forUser).not.toHaveBeenCalled();
+  });
+
+  test("isn't one with undefined fields", async () => {
+    const forUser = vi.fn();
+    const authenticate = () => ({ id: 7, image: undefined, org: null, roles: ["admin"] });
+    await startClient({ model: saying("Hi."), authenticate, forUser }).sendMessage("Go");
+    expect(forUser).toHaveBeenCalledWith({ id: "7", org: null, roles: ["admin"] });
+  });
+
+  test("reaches tools as JSON where there is no forUser, with one warning", async () => {
+    const [look, logger] = [tool("look"), problemLogger()];
+    const model = scriptedModel([call("look"), "Done.", "Again."]);
+    const client = startClient({ model, authenticate: () => new Member(), tools: [look], logger });
+    await client.sendMessage("Go");
+    await client.sendMessage("Go");
+    expect(look.handler.mock.calls[0][2].user).toEqual({ id: "ann", since: new Date(0).toJSON() });
+    expect(logger.lines).toMatchObject([{ message: expect.stringContaining("readOnly") }]);
+  });
+
+  test("is refused even there if JSON can't hold it", async () => {
+    const client = startClient({ model: saying("Hi."), authenticate: () => ({ id: 1, org: 1n }) });
+    await expect(client.sendMessage("Go")).rejects.toThrow("user.org is a bigint");
+  });
+});
+
+test("the log has the message of what onTurnEnd throws", async () => {
+  const logger = problemLogger();
+  const onTurnEnd = () => Promise.reject(new Error("Billing is down"));
+  await startClient({ model: saying("Hi."), onTurnEnd, logger }).sendMessage("Go");
+  await until(() => logger.lines.length > 0);
+  expect(JSON.stringify(logger.lines)).toContain("Billing is down");
 });
 
 test("forUser sees no request's context, and can't change the user that tools get", async () => {

@@ -15,6 +15,7 @@ import { ownerOfUser, refusingOnThrow, type SignedIn } from "./http/identity.js"
 import { jwtAuthenticator } from "./http/jwt.js";
 import { type NodeListener, nodeListener } from "./http/node-listener.js";
 import { normalizeOrigin } from "./http/origin-pattern.js";
+import { checkingUser } from "./http/storable-user.js";
 import { mcpSource } from "./mcp/mcp-source.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
 import { ModelPool } from "./settings/model-pool.js";
@@ -80,9 +81,15 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
   );
   const server = { ...own, tools, mcpServers, limits };
   const findAddress = clientAddressFinder(options.trustedProxies ?? [], logger);
+  const authenticate =
+    options.authenticate &&
+    checkingUser(refusingOnThrow(options.authenticate, logger), {
+      mustBeExact: forUser !== undefined,
+      logger,
+    });
   const authenticators = [
     ...(options.jwt ? [jwtAuthenticator(options.jwt, logger)] : []),
-    ...(options.authenticate ? [refusingOnThrow(options.authenticate, logger)] : []),
+    ...(authenticate ? [authenticate] : []),
   ];
   const identity = {
     authenticators,

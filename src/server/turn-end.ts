@@ -5,7 +5,7 @@ import { toCallPart } from "../client/turn/call-part.js";
 import { contentOf, newRecord } from "../client/turn/turn-record.js";
 import { AgentError } from "../protocol/errors.js";
 import type { WireTurn } from "../protocol/wire.js";
-import { describeFault, type Logger } from "./base/logger.js";
+import { describeHookFault, type Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
 import { toWire, type WireOptions } from "./http/native/to-wire.js";
 import type { Turn, User } from "./turn/turn.js";
@@ -44,7 +44,7 @@ export function turnEndListener(onTurnEnd: OnTurnEnd, options: TurnEndOptions): 
     try {
       await outsideRequests(async () => onTurnEnd(toTurnEnd(turn, user, options)));
     } catch (error) {
-      options.logger.error({ turnId: turn.id, ...describeFault(error) }, "onTurnEnd threw");
+      options.logger.error({ turnId: turn.id, ...describeHookFault(error) }, "onTurnEnd threw");
     }
   }
 

@@ -35,6 +35,10 @@ const NOBODY_TO_ASK = cancelled(
 );
 const CHECKS_TIMED_OUT = failed("timeout", "Not run: the checks before it took too long.");
 
+function noLongerAvailable({ name }: Call): Outcome {
+  return failed("unknown_function", `Not run: "${name}" is no longer available to this user.`);
+}
+
 export function isDueOnServer(call: Call): boolean {
   return call.state !== "finished" && !waitsForPage(call) && call.agentCallId === undefined;
 }
@@ -89,6 +93,7 @@ export async function holdServerCalls(
   async function hold(call: Call): Promise<Call> {
     const site = siteFor(call);
     const fn = site.find(call.name);
+    if (!fn && reviews === "all") return refuse(call, noLongerAvailable(call));
     const isAlwaysAsked = fn?.declaration.requiresApproval === true;
     if (!isAlwaysAsked && !fn?.needsApprovalFor && reviews !== "all") return call;
     if (isAlwaysAsked && reviews === "none") return refuse(call, NOBODY_TO_ASK);
@@ -148,6 +153,10 @@ async function runServerCall(
   const current = await unlessAborted(dependencies.forTurn(leased.turn), leased.signal);
   const site = (await callSite(leased, current))(call);
   leased.signal.throwIfAborted();
+  if (!site.find(call.name)) {
+    await leased.write((turn) => finishServerCall(turn, call.id, noLongerAvailable(call)));
+    return;
+  }
   let again: Proposal | undefined;
   let marking: Promise<void> | undefined;
   // The pipeline times only the handler, and a validator or `confirm` may hang too.

@@ -2,7 +2,7 @@ import { toError } from "../../base/to-error.js";
 import { within } from "../../base/waiting.js";
 import { AgentError } from "../../protocol/errors.js";
 import { withUserLimits } from "../base/limits.js";
-import { describeFault, type Logger } from "../base/logger.js";
+import { describeHookFault, type Logger } from "../base/logger.js";
 import { outsideRequests } from "../base/outside-requests.js";
 import { withoutRepeats } from "../base/without-repeats.js";
 import { chooseMcpTools } from "../mcp/choose-tools.js";
@@ -18,6 +18,9 @@ export interface ServerSettings extends Pick<Settings, "model" | "fallbacks" | "
   tools: ToolSource;
   mcpServers: ReadonlyMap<string, ToolSource>;
 }
+
+const HOW_TO_REFUSE =
+  "To refuse a user, throw new AgentError({ type, code, message, statusCode }). This one has no statusCode.";
 
 function settingsFailed(): AgentError {
   return new AgentError({
@@ -60,7 +63,8 @@ export function settingsFinder(
     }));
     const answer = await within(forUserMs, asking).catch((error) => {
       if (error instanceof AgentError && error.statusCode) throw error;
-      logError(describeFault(error), "forUser threw, so a turn failed");
+      const hint = error instanceof AgentError ? HOW_TO_REFUSE : undefined;
+      logError({ ...describeHookFault(error), hint }, "forUser threw, so a turn failed");
       throw settingsFailed();
     });
     if (answer) return answer.returned;

@@ -1,6 +1,7 @@
 // The transitions of the calls in a turn's last step. They follow the rules in `transitions.ts`.
 import { isObject, type Json } from "../../base/json.js";
 import { isSameJson, type Proposal } from "../../functions/check-edit.js";
+import type { ErrorBody } from "../../protocol/errors.js";
 import {
   cancelled,
   failed,
@@ -178,13 +179,22 @@ export function closeUnclaimedCalls(turn: Turn, { journal, started }: SealedJour
 }
 
 /** Gives each call that is open when its turn ends the truest result that is known. */
-export function closeOpenCalls(turn: Turn): Turn {
+export function closeOpenCalls(turn: Turn, error?: ErrorBody): Turn {
   return mapCalls(turn, (call) => {
     if (call.state === "finished") return call;
     if (call.runsOn === "page") return finished(call, pageCallEnding(call, turn));
     if (call.ask?.kind === "question") return finished(call, NOT_ANSWERED);
+    if (error && call.state === "pending") return finished(call, preventedBy(error));
     return finished(call, call.state === "running" ? interrupted() : notStarted());
   });
+}
+
+/** For a call that was due to run. Told `stopped`, a model would think that the user had cancelled. */
+function preventedBy({ code }: ErrorBody): Outcome {
+  return cancelled(
+    "not_run",
+    `Not run: the turn failed (${code}) before this call could start. The user didn't cancel it.`,
+  );
 }
 
 function pageCallEnding({ progress }: Call, turn: Turn): Outcome {

@@ -1,6 +1,6 @@
 // The transitions of an AG-UI agent's run, which follow the rules in `transitions.ts`. A model's
 // answer is stored once it is whole. A run is stored as it goes, since the agent acts during it.
-import { cancelled, failed, notStarted, type Outcome } from "../../protocol/outcome.js";
+import { cancelled, failed, type Outcome } from "../../protocol/outcome.js";
 import type { Warning } from "../../protocol/wire.js";
 import type { ModelReply, ProviderData, Usage } from "../models/model.js";
 import { finished, mapCalls } from "./call-transitions.js";
@@ -16,6 +16,11 @@ const UNREPORTED: Outcome = {
 const NOT_OUR_TOOL = failed(
   "unknown_function",
   "Not run: the app has no tool of this name. Reach its other functions through call_function.",
+);
+
+const AGENT_REPLACED = cancelled(
+  "not_run",
+  "Not run: the user approved this call, but its agent was no longer available, and another model answered.",
 );
 
 const CANNOT_ASK = cancelled(
@@ -107,8 +112,7 @@ export function recordAnswer(turn: Turn, attempt: number, answered: Answered): T
 
   function settle(call: Call): Call {
     if (call.state === "finished") return call;
-    // It was approved, but a fallback model answered in the agent's place.
-    if (call.state === "pending") return finished(call, notStarted());
+    if (call.state === "pending") return finished(call, AGENT_REPLACED);
     const approval = approvalFor(call);
     if (!approval) return finished(call, isLeftToUs(call) ? NOT_OUR_TOOL : UNREPORTED);
     if (turn.page.reviews === "none") return finished(call, CANNOT_ASK);

@@ -107,7 +107,7 @@ export function end(
 ): Turn {
   if (hasEnded(turn.status)) return turn;
   if (isRegenerating(turn)) return endRegeneration(turn, status === "DONE", error);
-  const { steps, user, instructions, ...closed } = closeOpenCalls(turn);
+  const { steps, user, instructions, ...closed } = closeOpenCalls(turn, error);
   const unfinished: Step = {
     parts: [{ type: "text", text: draft }],
     calls: [],
