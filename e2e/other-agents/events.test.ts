@@ -1,5 +1,6 @@
 // What an AG-UI agent is sent, and what comes of each kind of event.
 import { HttpAgent } from "@ag-ui/client";
+import { scriptedModel } from "pagehand/testing";
 import { expect, test, vi } from "vitest";
 import { approve, deferred } from "../client/scene.js";
 import {
@@ -288,6 +289,29 @@ test("an approval isn't sent again after its run broke off", async () => {
   expect((await failure(client, answer)).shown).toEqual(["refund: unknown"]);
   await client.retry();
   expect(inputs[2].resume).toBeUndefined();
+});
+
+test("an approved call whose agent turns the request away says so, and not that it was stopped", async () => {
+  const { client } = await startMock([ASK_TO_REFUND, (response) => response.writeHead(401).end()]);
+  const answer = client.sendMessage("Refund");
+  await approve(client);
+  const { error } = await failure(client, answer);
+  expect(client.getSnapshot().messages.at(-1).parts).toMatchObject([
+    { call: { code: "not_run", error: expect.stringContaining(error.code) } },
+  ]);
+});
+
+test("an approved call whose user has lost the agent didn't run, for the page as for the model", async () => {
+  const model = scriptedModel(["Done."]);
+  const settings = {};
+  const { client } = await startMock([ASK_TO_REFUND], { forUser: () => settings });
+  client.on("function:awaiting-approval", ({ invocationId }) => {
+    settings.model = model;
+    client.approveFunction(invocationId);
+  });
+  const { parts } = await client.sendMessage("Refund");
+  expect(parts[0].call).toMatchObject({ status: "cancelled", code: "not_run" });
+  expect(model.requests[0].results).toMatchObject([{ status: "cancelled", code: "not_run" }]);
 });
 
 test("a stop while it waits for approval is a refusal in the next run", async () => {
