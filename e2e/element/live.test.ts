@@ -40,6 +40,8 @@ it("folds reasoning, keeps it open as it grows, and has all of it after a reload
   });
   await say("2 + 2?");
   expect((await part("reasoning").innerText()).trim()).toBe("Thinking…");
+  // With no other key between them, two quick Enters would count as one double press.
+  await page.keyboard.press("Shift+Tab");
   await part("reasoning").getByRole("button").press("Enter");
   await sees("Two and two");
   open();

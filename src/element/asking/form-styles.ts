@@ -9,7 +9,7 @@ export const formStyles: CSSResult = css`
     border: 1px solid color-mix(in srgb, var(--_muted) 65%, var(--_background));
     border-radius: calc(var(--_radius) * 0.75); background: var(--_background);
   }
-  .form-field[data-kind="json"] :is(.form-copy, textarea) { font-family: var(--rtc-mono-font, ui-monospace, Menlo, Consolas, monospace); font-size: 12.5px; }
+  .form-field[data-kind="json"] :is(.form-copy, textarea) { font-family: var(--rtc-mono-font, Menlo, Consolas, monospace); font-size: 12.5px; }
   .form-field :is(textarea, select, input:not([type="checkbox"])):focus-visible { outline-offset: -1px; }
   .form .form-field :is(textarea, select, input)[aria-invalid="true"] { border-color: var(--_danger); outline-color: var(--_danger); }
   .form-help p { margin-top: 3px; color: var(--_muted); font-size: 12px; white-space: pre-wrap; }
