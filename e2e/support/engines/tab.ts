@@ -16,8 +16,9 @@ function findAll(selector, text) {
   );
 }
 
-/** Runs in the page. Gives the middle of the first element, unless another one covers it. */
+/** Runs in the page. Gives the middle of the first element, unless it is disabled or covered. */
 function middleOf([element]) {
+  if (element.ariaDisabled === "true") return false;
   element.scrollIntoView({ block: "nearest" });
   const { x, y, width, height } = element.getBoundingClientRect();
   const point = [Math.round(x + width / 2), Math.round(y + height / 2)];
