@@ -1,5 +1,8 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { createLocalModel } from "../../src/server/models/local/local-model.js";
+
+// The model's template puts the date in its prompt, and a small model's close choices turn on it.
+vi.useFakeTimers({ now: new Date(2026, 4, 3), toFake: ["Date"], shouldAdvanceTime: true });
 
 const model = createLocalModel(undefined);
 beforeAll(() => model.prepare());
@@ -117,6 +120,7 @@ test("requests made together are each answered, and reuse the prompt that they s
 test("a stop and an overflow each end their request, and the next one works", async () => {
   const stop = new AbortController();
   const stopped = generate([user("hello")], {
+    tools: [],
     signal: stop.signal,
     onText: () => stop.abort("stop"),
   });
