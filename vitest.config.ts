@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^pagehand$/, replacement: `${source}/index.ts` },
+      { find: "pagehand/page", replacement: `${source}/page-control/index.ts` },
       { find: /^pagehand\/(\w+)$/, replacement: `${source}/$1/index.ts` },
     ],
   },

@@ -35,7 +35,8 @@ const LAYERS = {
   "index.ts": [...SHARED, "client"],
 
   form: [...SHARED, "catalog/schema-facts.ts"],
-  element: [...VIEW, "form"],
+  "page-control": VIEW,
+  element: [...VIEW, "form", "page-control"],
   bindings: [...VIEW, "element"],
   react: [...VIEW, "element", "bindings"],
   vue: [...VIEW, "element", "bindings"],

@@ -19,6 +19,8 @@ const LOADED_AFTER = {
   "client/parts/asking": "client/parts/validation",
   "client/parts/direct-calls": "client/parts/asking",
   "client/parts/scripts": "client/parts/asking",
+  "page-control/forms/register-forms": "client/agent-client",
+  "page-control/register-page-control": "client/agent-client",
   "element/page/interaction": "element/define",
   "element/files/file-parts": "element/define",
   "element/conversation/conversation-parts": "element/define",

@@ -4,12 +4,15 @@ import { listen } from "./listen.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
+/** The entries whose folder has another name. */
+const FOLDERS = { "pagehand/page": "/page-control" };
+
 /** Lets test pages import `pagehand` and its entries, straight from the source. */
 export const pagehandFromSource = {
   name: "pagehand-from-source",
   setup(bundler) {
     bundler.onResolve({ filter: /^pagehand(\/\w+)?$/ }, ({ path }) =>
-      bundler.resolve(`./src${path.slice("pagehand".length)}/index.ts`, {
+      bundler.resolve(`./src${FOLDERS[path] ?? path.slice("pagehand".length)}/index.ts`, {
         kind: "import-statement",
         resolveDir: root,
       }),

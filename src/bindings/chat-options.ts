@@ -1,7 +1,8 @@
+import type { SourceOptions } from "../element/function-sources.js";
 import type { Strings } from "../element/strings.js";
 
 /** The properties of `<rtc-agent>` that `AgentChat` takes as props. */
-export interface ChatOptions {
+export interface ChatOptions extends SourceOptions {
   appLabel?: string;
   theme?: "light" | "dark" | "auto";
   lang?: string;

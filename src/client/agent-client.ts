@@ -135,6 +135,11 @@ export class AgentClient {
     return this.#app.declarations.addRegistry(registry);
   }
 
+  /** For functions that are still being fetched: turns wait until `loading` settles, up to 20 s. */
+  expectFunctions(loading: Promise<unknown>): void {
+    this.#app.declarations.expect(loading);
+  }
+
   /** Offers the Markdown workflows that the folder's `manifest.json` lists. */
   addScenarios(folderUrl: string): () => void {
     const { declarations, warn } = this.#app;

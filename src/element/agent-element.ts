@@ -44,6 +44,8 @@ export class AgentElement extends LitElement {
     inline: flag,
     open: flag,
     noAttachments: { type: Boolean, attribute: "no-attachments" },
+    forms: { type: Boolean },
+    pageControl: { type: Boolean, attribute: "page-control" },
     suggestions: { noAccessor: true },
     strings: { attribute: false },
     ownLanguage: { attribute: "lang" },
@@ -56,6 +58,8 @@ export class AgentElement extends LitElement {
   declare theme: "light" | "dark" | "auto" | undefined;
   declare welcome: string | undefined;
   declare noAttachments: boolean | undefined;
+  declare forms: boolean | undefined;
+  declare pageControl: boolean | undefined;
   declare strings: Partial<Strings> | undefined;
 
   readonly #handover = new Handover(new Chat(this));
@@ -180,6 +184,7 @@ export class AgentElement extends LitElement {
     const chat = this.#chat;
     if (!this.#handover.isSettled) return;
     chat.binding.scenariosUrl = this.scenariosUrl || undefined;
+    chat.binding.sourceOptions = this;
     if (changed.has("serverUrl")) chat.binding.wake();
 
     const snapshot = chat.takeSnapshot();

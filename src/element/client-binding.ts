@@ -7,6 +7,7 @@ import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
 import { pageLoaded } from "../client/tab/readiness.js";
 import type { Registry } from "../functions/registry.js";
 import type { AgentError } from "../protocol/errors.js";
+import { FunctionSources, type SourceOptions } from "./function-sources.js";
 
 /** How long to wait for an app that brought its own client last time. */
 const PATIENCE_MS = 10_000;
@@ -31,6 +32,8 @@ export class ClientBinding {
   #own: Server | undefined;
   #registry: Registry | undefined;
   #scenariosUrl: string | undefined;
+  #sourceOptions: SourceOptions | undefined;
+  readonly #sources = new FunctionSources();
   #connected = false;
   #undo: Partial<
     Record<"registry" | "questions" | "scenarios" | "change" | "functions" | "user", () => void>
@@ -89,6 +92,11 @@ export class ClientBinding {
     if (url === this.#scenariosUrl) return;
     this.#scenariosUrl = url;
     this.#attachScenarios();
+  }
+
+  set sourceOptions(options: SourceOptions) {
+    this.#sourceOptions = options;
+    if (this.#connected) this.#sources.update(this.#client, options);
   }
 
   connect(): void {
@@ -185,10 +193,12 @@ export class ClientBinding {
   #detach(): void {
     for (const undo of Object.values(this.#undo)) undo?.();
     this.#undo = {};
+    this.#sources.update(undefined);
   }
 
   #listen(): void {
     const { onChange, onUserChange } = this.#hooks;
+    this.#sources.update(this.#client, this.#sourceOptions);
     this.#undo.questions ??= this.#client?.showQuestions();
     this.#undo.change ??= this.#client?.subscribe(onChange);
     this.#undo.functions ??= this.#client?.on("functions:change", onChange);

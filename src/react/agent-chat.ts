@@ -11,6 +11,7 @@ import {
 import type { ChatOptions } from "../bindings/chat-options.js";
 import { loadElement } from "../bindings/load-element.js";
 import type { AgentElement } from "../element/agent-element.js";
+import { FunctionSources } from "../element/function-sources.js";
 import { CardPortals } from "./card-portals.js";
 import { useScope } from "./use-scope.js";
 
@@ -30,6 +31,11 @@ export function AgentChat(props: AgentChatProps): ReactElement {
   const { client } = useScope();
   const chat = useRef<AgentElement>(null);
   const [isDefined, setDefined] = useState(false);
+
+  // Not left to the element, whose code may come only after a turn has resumed.
+  const [sources] = useState(() => new FunctionSources());
+  useEffect(() => sources.update(client, props));
+  useEffect(() => () => sources.update(undefined), [sources]);
 
   // As properties, which React 18 would turn into text.
   useEffect(() => {

@@ -16,6 +16,7 @@ import type { Card } from "../bindings/cards.js";
 import type { ChatOptions } from "../bindings/chat-options.js";
 import { loadElement } from "../bindings/load-element.js";
 import type { AgentElement } from "../element/agent-element.js";
+import { FunctionSources } from "../element/function-sources.js";
 import { useScope } from "./use-scope.js";
 
 /** A component of its own, so that it renders again when state that `render` reads changes. */
@@ -42,12 +43,15 @@ export const AgentChat = defineComponent(
     const chat = shallowRef<AgentElement>();
     const isDefined = shallowRef(false);
     const shown = shallowRef<Card[]>([]);
+    const sources = new FunctionSources();
     let unwatch: (() => void) | undefined;
 
     onMounted(async () => {
       const element = chat.value as AgentElement;
       watchEffect(() => {
-        const { open, lang, ...properties } = props;
+        const { open, lang, forms, pageControl, ...properties } = props;
+        // Not left to the element, whose code may come only after a turn has resumed.
+        sources.update(client, props);
         Object.assign(element, { client, ...properties });
       });
       watch(
@@ -61,7 +65,10 @@ export const AgentChat = defineComponent(
       await loadElement();
       isDefined.value = true;
     });
-    onUnmounted(() => unwatch?.());
+    onUnmounted(() => {
+      unwatch?.();
+      sources.update(undefined);
+    });
 
     const onOpenchange = (): void => emit("update:open", Boolean(chat.value?.open));
     const teleport = (card: Card): VNode =>
@@ -84,6 +91,8 @@ export const AgentChat = defineComponent(
       scenariosUrl: null,
       inline: Boolean,
       noAttachments: Boolean,
+      forms: Boolean,
+      pageControl: Boolean,
       open: { type: Boolean, default: undefined },
       welcome: null,
       suggestions: null,

@@ -30,6 +30,7 @@ export async function describePage({
     }
   }
 
+  await declarations.expected;
   await within(PATIENCE_MS, declarations.scenariosLoaded);
   const entries = await Promise.all(
     Array.from(declarations.context, async ([key, source]) => [key, await readEntry(key, source)]),

@@ -1,8 +1,12 @@
 import { toError } from "../../base/to-error.js";
+import { within } from "../../base/waiting.js";
 import type { CallView } from "../../functions/call-view.js";
 import type { CompiledFunction } from "../../functions/compile-function.js";
 import type { Registry, RegistryHost } from "../../functions/registry.js";
 import { type Catalog, groupOf, type Scenario } from "../../protocol/catalog.js";
+
+/** How long functions that are on their way may keep a turn waiting. */
+const EXPECTED_MS = 20_000;
 
 export interface ContextSource {
   description?: string;
@@ -26,6 +30,8 @@ export class PageDeclarations {
   registeredAt = Number.NEGATIVE_INFINITY;
   /** Names the current catalog to the server. It is worked out when a request first needs it. */
   catalogKey: string | undefined;
+  /** Resolves once no more functions are on their way. */
+  expected: Promise<unknown> | undefined;
   readonly context = new Map<string, ContextSource>();
   readonly #hooks: DeclarationHooks;
   #attached: { registry: Registry; detach(): void }[] = [];
@@ -46,6 +52,10 @@ export class PageDeclarations {
 
   get scenariosLoaded(): Promise<unknown> {
     return Promise.all(this.#scenarios.keys());
+  }
+
+  expect(loading: Promise<unknown>): void {
+    this.expected = Promise.allSettled([this.expected, within(EXPECTED_MS, loading)]);
   }
 
   addRegistry(registry: Registry): () => void {

@@ -18,6 +18,8 @@ export interface Registrations {
   /** When a function was last registered, on the `performance` clock. */
   readonly registeredAt: number;
   readonly catalog: Catalog;
+  /** Resolves once the functions that the page has said are on their way have come. */
+  readonly expected?: Promise<unknown>;
 }
 
 /** What a page had registered when it was left in the middle of a turn. */
@@ -68,6 +70,7 @@ export class Readiness {
     await waitUntil(hasExpected, ROUTE_MS, signal);
     const lastNews = (): number => Math.max(start, this.#page.registeredAt);
     await waitUntil(() => performance.now() - lastNews() >= QUIET_MS, SET_UP_MS, signal);
+    await this.#page.expected;
   }
 
   #names(): string[] {
