@@ -28,6 +28,7 @@ export {
 } from "./functions/agent-function.js";
 export type { CallStatus, CallView } from "./functions/call-view.js";
 export { CancelledError } from "./functions/cancelled-error.js";
+export type { PageActions, PageActionView } from "./functions/page-actions.js";
 export type {
   Group,
   GroupConfig,

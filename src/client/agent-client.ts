@@ -302,11 +302,17 @@ export class AgentClient {
    * False if the call doesn't wait. `arguments` replaces those shown: if the schema rules them out
    * this throws, and the call goes on waiting. With `confirm`, a function that has a question is
    * asked about again, for those arguments. `forScript` also covers the rest of the function's
-   * calls in that script, as the script makes them.
+   * calls in that script, as the script makes them. `forTurn`, on `actOnPage`, also covers the rest
+   * of the turn's page actions, except those that are always asked about.
    */
   approveFunction(
     invocationId: string,
-    options: { arguments?: unknown; confirm?: boolean; forScript?: boolean } = {},
+    options: {
+      arguments?: unknown;
+      confirm?: boolean;
+      forScript?: boolean;
+      forTurn?: boolean;
+    } = {},
   ): boolean {
     const decision = { ...options, approved: true, arguments: toJson(options.arguments) };
     return this.#session.services.approvals.answer(invocationId, decision);

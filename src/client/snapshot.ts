@@ -1,5 +1,6 @@
 import type { Json } from "../base/json.js";
 import type { CallView } from "../functions/call-view.js";
+import type { PageActions } from "../functions/page-actions.js";
 import type { JsonSchema } from "../protocol/catalog.js";
 import type { AgentError } from "../protocol/errors.js";
 import type { FilePart, FileRules } from "../protocol/files.js";
@@ -120,6 +121,8 @@ export interface Approval extends Invocation {
   changed?: boolean;
   /** The script that makes the call. One answer can cover the rest of its calls to this function. */
   scriptId?: string;
+  /** For `actOnPage`: its actions by name. One answer can cover the rest of the turn's. */
+  onPage?: PageActions;
 }
 
 /** What the model asks with `ask_user`. Any text answers it, whatever else it offers. */

@@ -1,7 +1,7 @@
 import type { Json } from "../base/json.js";
 import { toError } from "../base/to-error.js";
 import { canonical } from "../schema/find-problems.js";
-import { type CallSite, isSameReview, type Review, reviewCall } from "./run-call.js";
+import { type CallSite, type Review, reviewCall } from "./run-call.js";
 import { validateArguments } from "./validate-arguments.js";
 
 const MOST_PROBLEMS = 20;
@@ -29,6 +29,12 @@ type Site = Pick<CallSite, "find" | "context">;
 
 export function isSameJson(one: Json, other: Json): boolean {
   return canonical(one) === canonical(other);
+}
+
+export function isSameReview(one: Review, other: Review): boolean {
+  const shown = ({ question, description, onPage }: Review): string =>
+    JSON.stringify([question, description, onPage]);
+  return shown(one) === shown(other);
 }
 
 /** Whether the approval of one review is good for the review that is made now. */

@@ -8,6 +8,7 @@ import type { CallContext } from "./agent-function.js";
 import { CancelledError } from "./cancelled-error.js";
 import type { CompiledFunction } from "./compile-function.js";
 import { recoverNextJsThrow } from "./next-js-throws.js";
+import type { PageActions } from "./page-actions.js";
 import { readResponse } from "./read-response.js";
 import { type ReturnOptions, returnedOutcome } from "./returned-outcome.js";
 import { copyParams, type UndoInput } from "./undo-input.js";
@@ -44,10 +45,12 @@ export interface Review {
   required: boolean;
   question?: string;
   description: string;
+  onPage?: PageActions;
 }
 
-export function isSameReview(one: Review, other: Review): boolean {
-  return one.question === other.question && one.description === other.description;
+/** A function of Pagehand's own that decides for each call whether a person is asked, and what. */
+export interface SelfReviewing<Params = unknown> {
+  review?(params: Params): Promise<Partial<Review>>;
 }
 
 /** A person's approval. */
@@ -155,6 +158,7 @@ export async function reviewCall(
     required: needsApproval(fn) || Boolean(await fn.needsApprovalFor?.(params, context)),
     question: question ? String(question) : undefined,
     description: fn.declaration.description,
+    ...(await (fn.definition as SelfReviewing).review?.(params)),
   };
 }
 

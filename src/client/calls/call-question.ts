@@ -3,20 +3,17 @@ import { childController, unlessAborted } from "../../base/waiting.js";
 import {
   checkEdit,
   isSameJson,
+  isSameReview,
   MOST_REFUSED_EDITS,
   type Proposal,
 } from "../../functions/check-edit.js";
-import {
-  type CallSite,
-  isSameReview,
-  type Review,
-  type Verdict,
-} from "../../functions/run-call.js";
+import type { CallSite, Review, Verdict } from "../../functions/run-call.js";
 import { declined } from "../../protocol/outcome.js";
 import type { WireApproval } from "../../protocol/wire.js";
 import type { Services } from "../services.js";
 import type { Approval, Invocation } from "../snapshot.js";
 import { acceptEdit } from "./accept-edit.js";
+import { coverTurn, isCovered } from "./covered-turn.js";
 import { waitForAnswer } from "./wait-for-answer.js";
 import type { Decision } from "./waitlist.js";
 
@@ -73,6 +70,8 @@ export class CallQuestion {
       const decision = await last.decision.catch(() => undefined);
       if (decision && (!isOutdated || !decision.approved)) return decision;
     }
+    if (!last && isCovered(this.#services, this.#options.turnId, review.onPage))
+      return { approved: true, review };
     const controller = childController(this.#options.signal);
     const decision = this.#ask(review, args, controller.signal).finally(controller.release);
     this.#round = { decision, withdraw: () => controller.abort() };
@@ -125,6 +124,9 @@ export class CallQuestion {
 
   #conclude(decision: Decision, proposal: Proposal): FinalDecision {
     this.#proposal = proposal;
+    const { turnId } = this.#options;
+    if (decision.approved && decision.forTurn && proposal.review.onPage && turnId)
+      coverTurn(this.#services, turnId);
     const isEdit = decision.approved && this.#isEdited(proposal);
     const edit = isEdit ? proposal.arguments : undefined;
     return { ...decision, arguments: edit, review: proposal.review };
@@ -146,6 +148,7 @@ export class CallQuestion {
       scriptId,
       parameters: (fromServer ?? find?.(invocation.functionName)?.declaration)?.parameters,
       ...(this.#isEdited(proposal) && { proposed: this.#invocation.arguments }),
+      ...(review.onPage && { onPage: review.onPage }),
       ...(changed && { changed }),
       ...(problems && { problems }),
     };

@@ -184,9 +184,11 @@ export class ScriptCalls {
   ): Promise<Verdict> {
     const { description } = review;
     const earlier = this.#answers.get(functionName);
+    const holdsFor = (answered: string, latest: Review): boolean =>
+      latest.description === answered && !latest.onPage?.alwaysAsks;
     const answering = (async (): Promise<Answer> => {
       const last = await earlier;
-      const isCovered = last?.decision?.forScript && last.description === description;
+      const isCovered = last?.decision?.forScript && holdsFor(last.description, review);
       return isCovered ? last : { decision: await ask(), description };
     })();
     this.#answers.set(
@@ -198,7 +200,7 @@ export class ScriptCalls {
     const wasShownThis = answer !== (await earlier);
     if (wasShownThis || !answer.decision?.approved) return toVerdict(answer.decision);
     // An edit was for the call that the person saw, and isn't passed on.
-    return { covers: (latest) => latest.description === description };
+    return { covers: (latest) => holdsFor(description, latest) };
   }
 
   #report(logs: string[] = []): ScriptReport {

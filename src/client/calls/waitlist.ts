@@ -6,6 +6,8 @@ export interface Decision {
   reason?: string;
   /** Also answers the rest of this function's calls in the same script. */
   forScript?: boolean;
+  /** For page actions: also approves the rest of them in the same turn. */
+  forTurn?: boolean;
   /** The person's own, in place of the model's. They hold for this call only. */
   arguments?: Json;
   /** The function's question about those arguments is to be shown before they run. */
