@@ -15,7 +15,8 @@ import { chatFields } from "./chat-fields.js";
 
 export interface ApprovalAnswer {
   approved: boolean;
-  forScript: boolean;
+  forScript?: boolean;
+  forTurn?: boolean;
   arguments?: Json;
   confirm?: boolean;
 }

@@ -20,7 +20,9 @@ export const cardStyles: CSSResult = css`
   .eyebrow code { margin-inline-start: auto; overflow: hidden; color: var(--_muted); font-size: 11.5px; text-overflow: ellipsis; }
   .question { font-size: 15px; font-weight: 600; line-height: 1.4; }
   .arguments { margin-top: 10px; padding: 8px 12px; border-radius: calc(var(--_radius) * 0.75); background: var(--_surface); font-size: 13px; }
-  .for-script { display: flex; align-items: center; gap: 8px; font-size: 13px; cursor: pointer; }
+  .page-actions { display: grid; gap: 4px; margin: 8px 0 0; padding-inline-start: 24px; }
+  .page-actions ::marker { color: var(--_muted); }
+  .for-script, .for-turn { display: flex; align-items: center; gap: 8px; font-size: 13px; cursor: pointer; }
   .dock input[type="checkbox"] { flex: none; width: 16px; height: 16px; margin: 0; accent-color: var(--_accent); }
   .answers { display: flex; gap: 8px; }
   .answers button { flex: 1; padding: 7px; }

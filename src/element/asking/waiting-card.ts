@@ -8,6 +8,7 @@ import { ChatPart } from "../chat-part.js";
 import { type ApprovalAnswer, approvalCard } from "./approval-card.js";
 import type { CardState } from "./card.js";
 import { cardStyles } from "./card-styles.js";
+import { pageActionsCard } from "./page-actions-card.js";
 import { questionCard } from "./question-card.js";
 
 /** The card of the first call that waits for the user. */
@@ -49,7 +50,11 @@ export class WaitingCard extends ChatPart {
         if (approved) client.approveFunction(approval.invocationId, options);
         else client.rejectFunction(approval.invocationId, undefined, options);
       });
-    return keyed(key, approvalCard(approval, this.#state(key), onAnswer));
+    const state = this.#state(key);
+    const card = approval.onPage
+      ? pageActionsCard(approval, approval.onPage, state, onAnswer)
+      : approvalCard(approval, state, onAnswer);
+    return keyed(key, card);
   }
 
   #state(key: string): CardState {

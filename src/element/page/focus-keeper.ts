@@ -95,9 +95,9 @@ export class FocusKeeper implements ReactiveController {
     if (isLost) this.#focusFirstShown();
   }
 
-  /** While the panel covers the page, Tab must not reach the controls behind it. */
+  /** While the panel covers the page, Tab must not reach the controls behind it. The agent's own may. */
   #onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "Tab" || !coversPage(this.#host)) return;
+    if (event.key !== "Tab" || !event.isTrusted || !coversPage(this.#host)) return;
     const path = event.composedPath();
     const isInChat = path.includes(this.#host);
     if (!isInChat && path.some((node) => node instanceof HTMLDialogElement)) return;
