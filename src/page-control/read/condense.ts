@@ -1,0 +1,78 @@
+// Makes a node as short as it can be without losing what it says.
+import type { PageNode } from "./page-node.js";
+import { quote } from "./page-text.js";
+import { CELL_ROLES, NAMED_BY_CONTENT } from "./roles.js";
+
+/** Without a name or a state, these only wrap their children. */
+const WRAPPERS = new Set(["generic", "list", "group", "region", "figure", "banner", "contentinfo"]);
+
+/** These are worth a line only to keep several children together. */
+const GROUPS = new Set(["listitem", "article"]);
+
+/** The most characters of text that are joined into one name or cell. */
+const JOINED_LENGTH = 300;
+
+const isText = (node: PageNode) => node.role === "text";
+
+export function joinTexts(nodes: PageNode[]): string {
+  return nodes
+    .filter(isText)
+    .map(({ value }) => value)
+    .join(" ");
+}
+
+function controlsIn(nodes: PageNode[]): PageNode[] {
+  return nodes.flatMap((node) => {
+    if (node.isControl || node.role === "menu" || node.role === "group") return node;
+    return controlsIn(node.children);
+  });
+}
+
+/** A row is one line of its cells' texts, and its controls go beneath it. */
+function condenseRow(row: PageNode): void {
+  const cells: string[] = [];
+  row.children = row.children.flatMap((cell) => {
+    if (!CELL_ROLES.has(cell.role)) return cell;
+    const text = joinTexts(cell.children) || cell.name;
+    const isPlain = !cell.isControl && cell.states.length === 0 && text.length <= JOINED_LENGTH;
+    cells.push(isPlain ? text : "");
+    return isPlain ? cell.children.filter((child) => !isText(child)) : foldText(cell);
+  });
+  while (cells.at(-1) === "") cells.pop();
+  row.value = cells.map((text) => (text.includes("|") ? quote(text) : text)).join(" | ");
+}
+
+/** Puts a node's text on its own line, where it has nothing but a short text. */
+function foldText(node: PageNode): PageNode {
+  if (node.value || !node.children.every(isText)) return node;
+  if (node.children.length > 1 && !node.isControl) return node;
+  const text = joinTexts(node.children);
+  if (text.length > JOINED_LENGTH) return node;
+  if (node.isControl && !node.name) node.name = text;
+  else if (text !== node.name) node.value = text;
+  node.children = [];
+  return node;
+}
+
+/** What takes a node's place: itself, its children, or nothing. */
+export function condense(node: PageNode): PageNode[] {
+  const { role } = node;
+  // A cell is left for its row.
+  if (CELL_ROLES.has(role)) return [node];
+  if (role === "row") condenseRow(node);
+
+  if (NAMED_BY_CONTENT.has(role)) {
+    // `aria-label` may say something else than the text that shows, such as a cart's count.
+    const shown = joinTexts(node.children);
+    const isInName = node.children.every((child) => node.name.includes(child.value));
+    if (!isInName && shown.length <= JOINED_LENGTH) node.value = shown;
+    node.children = controlsIn(node.children);
+    if (role === "heading" && node.children[0]?.name === node.name) node.name = "";
+    return node.isControl || node.name || node.children.length > 0 ? [node] : [];
+  }
+
+  const isBare = !node.isControl && !node.name && !node.value && node.states.length === 0;
+  if (isBare && (node.children.length === 0 || WRAPPERS.has(role))) return node.children;
+  if (isBare && GROUPS.has(role) && node.children.length === 1) return node.children;
+  return [foldText(node)];
+}

@@ -1,0 +1,50 @@
+import { isTag } from "./flat-tree.js";
+import { isOffLimits } from "./off-limits.js";
+import { type PageNode, pageNode } from "./page-node.js";
+import { cleanText, cleanValue } from "./page-text.js";
+import { echoesSecret, isSecret } from "./secrets.js";
+
+/** How many of a select's options an ordinary reading lists. */
+const OPTIONS_LISTED = 25;
+
+type Field = HTMLInputElement | HTMLTextAreaElement;
+
+function readSelect(node: PageNode, select: HTMLSelectElement, isDetailed: boolean): void {
+  if (isSecret(select)) node.states.push("secret");
+  const showsChoice = !node.states.includes("secret");
+  const options = [...select.options].filter((option) => !option.hidden && !isOffLimits(option));
+  const listed = isDetailed ? options : options.slice(0, OPTIONS_LISTED);
+  if (listed.length < options.length) node.states.push(`options=${options.length}`);
+  if (showsChoice) {
+    const chosen = options.filter((option) => option.selected);
+    node.value = cleanText(chosen.map((option) => option.label).join(", "));
+  }
+  node.children = listed.map((option) => {
+    const states = option.matches(":disabled") && !select.disabled ? ["disabled"] : [];
+    if (showsChoice && option.selected) states.push("selected");
+    return pageNode("option", option, { name: cleanText(option.label), states });
+  });
+}
+
+function readTyped(node: PageNode, field: Field): void {
+  if (/^(?:checkbox|radio|button|submit|reset|image)$/.test(field.type)) return;
+  if (isSecret(field) || echoesSecret(field, field.value)) {
+    node.states.push("secret");
+    if (field.value !== "") node.states.push("filled");
+  } else if (isTag(field, "input") && field.files) {
+    node.value = cleanText([...field.files].map((file) => file.name).join(", "));
+  } else {
+    node.value = cleanValue(field.value);
+  }
+}
+
+/** Adds the value of a native field to its node. Returns whether the element is one. */
+export function readNativeField(node: PageNode, isDetailed: boolean): boolean {
+  const { element } = node;
+  if (isTag(element, "select")) readSelect(node, element, isDetailed);
+  else if (isTag(element, "input") || isTag(element, "textarea")) readTyped(node, element);
+  else if (isTag(element, "progress") || isTag(element, "meter")) {
+    node.value = `${element.value} of ${element.max}`;
+  } else return false;
+  return true;
+}

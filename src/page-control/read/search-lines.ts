@@ -1,0 +1,62 @@
+import type { Line } from "./snapshot.js";
+
+/** A match in one of these is shown with all of it, since its buttons may all have the same name. */
+const RECORD_ROLES = new Set(["row", "listitem", "article"]);
+
+/** A match is shown with what is beneath it, up to this many lines. */
+const MOST_BENEATH = 30;
+
+/** A heading or a text is shown with the next few lines, which are often its controls. */
+const MOST_FOLLOWING = 3;
+
+function fold(text: string): string {
+  return text
+    .normalize("NFKD")
+    .replace(/\p{Diacritic}/gu, "")
+    .toLowerCase();
+}
+
+/** The lines that have the query as it is, or failing that, all of its words. */
+export function findMatches(lines: Line[], query: string): Line[] {
+  const phrase = fold(query).trim().replace(/\s+/g, " ");
+  // A line's text has its quotes escaped, and a long name or value cut.
+  const texts = lines.map(({ text, node }) => fold(`${text}\n${node.name}\n${node.value}`));
+  const withAll = (words: string[]) =>
+    lines.filter((_, index) => words.every((word) => texts[index]?.includes(word)));
+  const exact = withAll([phrase]);
+  return exact.length > 0 ? exact : withAll(phrase.split(" "));
+}
+
+function recordOf(match: Line): Line {
+  for (let at: Line | undefined = match; at; at = at.parent) {
+    if (RECORD_ROLES.has(at.node.role)) return at;
+  }
+  return match;
+}
+
+/** The matches, and the lines around them that make sense of them. */
+export function withContext(lines: Line[], matches: Line[]): Line[] {
+  const indexes = new Map(lines.map((line, index) => [line, index]));
+  const shown = new Set(matches);
+  const showAfter = (line: Line, most: number, goesOn: (next: Line) => boolean) => {
+    const start = (indexes.get(line) ?? 0) + 1;
+    for (const next of lines.slice(start, start + most)) {
+      if (!goesOn(next)) return;
+      shown.add(next);
+    }
+  };
+
+  for (const match of matches) {
+    const record = recordOf(match);
+    shown.add(record);
+    showAfter(record, MOST_BENEATH, (next) => next.depth > record.depth);
+    // A table's first row names its columns.
+    if (record.node.role === "row" && record.parent) showAfter(record.parent, 1, () => true);
+    if (record.node.role === "text" || record.node.role === "heading") {
+      const isOfSamePart = (next: Line) =>
+        next.depth >= record.depth && next.node.role !== "heading";
+      showAfter(record, MOST_FOLLOWING, isOfSamePart);
+    }
+  }
+  return lines.filter((line) => shown.has(line));
+}

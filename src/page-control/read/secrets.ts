@@ -1,0 +1,102 @@
+import { maskCardNumbers } from "./card-numbers.js";
+import { isTag } from "./flat-tree.js";
+import { labelsOf, referencedBy } from "./labels.js";
+import { perReading } from "./per-reading.js";
+
+const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(?:number|csc|exp)/i;
+
+/** What a secret's field tends to be called, in its markup or its label. */
+const SECRET_WORDS = new RegExp(
+  [
+    /pass ?(?:word|phrase|code|wort)|\b(?:passwd|pwd|pin|secret|api key|private key)\b/,
+    /contraseña|mot de passe|\bsenha\b|wachtwoord|пароль|密码|密碼|パスワード|비밀번호|كلمة المرور|पासवर्ड/,
+    /\b(?:card|cc) ?(?:number|num|no)\b|credit ?card\b(?! ?(?:holder|name|type))|\b(?:cvv|cvc|csc)/,
+    /kartennummer|numéro de carte|número de (?:la )?tarjeta|卡号|カード番号/,
+    /\b(?:t?otp|2 ?fa|mfa)\b|one time (?:code|pass)|验证码|認証コード|인증번호/,
+    /\b(?:verification|security|auth\w*|recovery|backup|sms|login|digit) code/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
+
+const NOT_TYPED_IN = /^(?:checkbox|radio|button|submit|reset|image|file|range|color)$/;
+
+/** A field stays secret when a "show password" button turns it into a text field. */
+const passwordFields = new WeakSet<Node>();
+
+/**
+ * Notes the password fields that get shown as text, even before the page is first read. Returns
+ * what stops that.
+ */
+export function watchPasswordFields(): () => void {
+  const observer = new MutationObserver((records) => {
+    for (const { target, oldValue } of records) {
+      if (oldValue?.toLowerCase() === "password") passwordFields.add(target);
+    }
+  });
+  observer.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+  return () => observer.disconnect();
+}
+
+/** Whether CSS draws an element's text as dots. */
+export function isDrawnAsDots(style: CSSStyleDeclaration): boolean {
+  const security = style.getPropertyValue("-webkit-text-security");
+  return security !== "" && security !== "none";
+}
+
+function isCalledSecret(field: Element): boolean {
+  const attributes = ["name", "id", "aria-label", "placeholder", "title"];
+  const labels = [...labelsOf(field), ...referencedBy(field, "aria-labelledby")];
+  return [
+    ...attributes.map((attribute) => field.getAttribute(attribute)),
+    ...labels.map((label) => label.textContent),
+  ].some((text) => {
+    const words = text?.replace(/([a-z])([A-Z\d])/g, "$1 $2").replace(/[\s_-]+/g, " ");
+    return words !== undefined && SECRET_WORDS.test(words);
+  });
+}
+
+/** One of a row of boxes that each take one character of a code. */
+function isCodeBox(input: HTMLInputElement): boolean {
+  if (input.maxLength !== 1) return false;
+  const around = input.parentElement?.parentElement ?? (input.getRootNode() as ParentNode);
+  return around.querySelectorAll('input[maxlength="1"]').length >= 4;
+}
+
+/**
+ * Whether a field's value must never be read: a password, a card's details, a one-time code or a
+ * hidden input. The field itself may be named, unless it is hidden.
+ */
+export function isSecret(field: Element): boolean {
+  if (passwordFields.has(field)) return true;
+  if (SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "")) return true;
+  if (isTag(field, "select")) return false;
+  if (isTag(field, "input")) {
+    if (field.type === "password") passwordFields.add(field);
+    if (field.type === "password" || field.type === "hidden" || isCodeBox(field)) return true;
+    if (NOT_TYPED_IN.test(field.type)) return false;
+    if (maskCardNumbers(field.value) !== field.value) return true;
+  }
+  return isCalledSecret(field) || isDrawnAsDots(getComputedStyle(field));
+}
+
+// Hidden inputs don't count here, as they often hold an id or a name that the page shows anyway.
+const filledSecretsAround = perReading((scope) =>
+  [...scope.querySelectorAll("input")].filter(
+    (input) => input.type !== "hidden" && input.value !== "" && isSecret(input),
+  ),
+);
+
+/**
+ * Whether a node's text repeats what is in a secret field. Pages do that to show a password, and
+ * to draw a code's digits in boxes beside its field.
+ */
+export function echoesSecret(node: Node, text: string): boolean {
+  return filledSecretsAround(node).some(({ value, parentElement }) => {
+    const shown = text.trim();
+    if (shown.length >= 4) return shown === value;
+    const isBeside = parentElement?.parentElement?.contains(node) ?? false;
+    return isBeside && /^\w$/.test(shown) && /^[A-Z\d]{1,8}$/.test(value) && value.includes(shown);
+  });
+}
