@@ -67,6 +67,7 @@ const LAYERS = {
     "server/files",
     "server/context/plan-files.ts",
   ],
+  "server/console": [...SHARED, "server", "client/snapshot.ts"],
   // It gives the owner a turn's messages as the client has them.
   "server/turn-end.ts": [
     ...SHARED,

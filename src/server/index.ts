@@ -2,6 +2,7 @@ export { CancelledError } from "../functions/cancelled-error.js";
 export { AgentError } from "../protocol/errors.js";
 export type { Limits, UserLimits } from "./base/limits.js";
 export type { Logger } from "./base/logger.js";
+export type { ConsoleAccess, ConsoleOptions, Price } from "./console/options.js";
 export { type AgentServer, createAgentServer } from "./create-agent-server.js";
 export {
   createRouteHandlers,

@@ -11,6 +11,7 @@ import {
 } from "./base/check-fields.js";
 import type { Limits } from "./base/limits.js";
 import type { Logger } from "./base/logger.js";
+import { type ConsoleOptions, checkConsoleOptions } from "./console/options.js";
 import type { Authenticate, SignedIn, UserFrom } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
 import type { McpServerOptions } from "./mcp/options.js";
@@ -45,6 +46,8 @@ export interface AgentServerOptions<Found extends SignedIn = SignedIn> {
   forUser?: ForUser<NoInfer<UserFrom<Found>>>;
   /** Called once for each ending of a turn, whatever ended it. */
   onTurnEnd?: OnTurnEnd<NoInfer<UserFrom<Found>>>;
+  /** Serves the owner's console under `/console`, and stores users' ids beside their conversations. */
+  console?: ConsoleOptions;
   jwt?: JwtOptions;
   authenticate?: Authenticate<Found>;
   /** By default true only if neither `jwt` nor `authenticate` is set. */
@@ -70,6 +73,7 @@ const RULES: Record<keyof AgentServerOptions, Rule> = {
   mcpServers: object,
   forUser: callback,
   onTurnEnd: callback,
+  console: object,
   jwt: object,
   authenticate: callback,
   allowAnonymous: flag,
@@ -94,4 +98,5 @@ const JWT_RULES: Record<keyof JwtOptions, Rule> = {
 export function checkOptions(options: AgentServerOptions): void {
   checkFields(options, RULES);
   checkFields(options.jwt ?? {}, JWT_RULES, "jwt.");
+  if (options.console) checkConsoleOptions(options.console);
 }

@@ -219,8 +219,8 @@ export class Engine {
     this.#announceDeleted(await this.#dependencies.store.deleteConversation(conversationId));
   }
 
-  async deleteOwner(owner: string): Promise<void> {
-    this.#announceDeleted(await this.#dependencies.store.deleteOwner(owner));
+  async deleteOwner(owner: string, tenant?: string): Promise<void> {
+    this.#announceDeleted(await this.#dependencies.store.deleteOwner(owner, tenant));
   }
 
   /** Takes over dead steps and sees them through, ends turns that waited too long, and prunes. */

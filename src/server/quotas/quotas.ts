@@ -39,6 +39,12 @@ interface Quota {
   message: string;
 }
 
+export interface BudgetCounter extends Pick<Quota, "setting" | "limit"> {
+  counts: "tokens" | "storedBytes";
+  key: string;
+  expiresAt: number;
+}
+
 interface QuotasOptions {
   store: Pick<Store, "count" | "readCounters">;
   limits: Limits;
@@ -145,6 +151,20 @@ export class Quotas {
     }
   }
 
+  /** Today's counters that an account's use goes into. By default, those of some visitor. */
+  listBudgets(account = VISITOR_PREFIX): BudgetCounter[] {
+    const now = Date.now();
+    return (["tokens", "storedBytes"] as const).flatMap((counts) =>
+      this.#budgets(counts, account).map((budget) => ({
+        setting: budget.setting,
+        counts,
+        limit: budget.limit,
+        key: keyOf(budget, now),
+        expiresAt: endOf(budget, now),
+      })),
+    );
+  }
+
   #rate(counts: Quota["counts"], setting: keyof Limits, subject: string, message: string): Quota {
     return {
       setting,
@@ -192,7 +212,12 @@ export class Quotas {
   async #count(quotas: Quota[], amount: number, now: number): Promise<Map<string, number>> {
     if (quotas.length === 0) return new Map();
     return this.#options.store.count(
-      quotas.map((quota) => ({ key: keyOf(quota, now), amount, expiresAt: endOf(quota, now) })),
+      quotas.map((quota) => ({
+        key: keyOf(quota, now),
+        amount,
+        expiresAt: endOf(quota, now),
+        limit: quota.limit,
+      })),
     );
   }
 

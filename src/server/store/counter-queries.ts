@@ -10,16 +10,18 @@ export function counterQueries({ db, withoutDiskWait }: Database): CounterQuerie
     db
       .insertInto("pagehand_counters")
       .values(
-        counters.map(({ key, amount, expiresAt }) => ({
+        counters.map(({ key, amount, expiresAt, limit }) => ({
           key,
           value: amount,
           expires_at: expiresAt,
+          allowed: limit,
         })),
       )
       .onConflict((conflict) =>
-        conflict
-          .column("key")
-          .doUpdateSet({ value: sql`pagehand_counters.value + excluded.value` }),
+        conflict.column("key").doUpdateSet({
+          value: sql`pagehand_counters.value + excluded.value`,
+          allowed: sql`excluded.allowed`,
+        }),
       )
       .returning(["key", "value"]),
   );

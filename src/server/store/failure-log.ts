@@ -1,8 +1,9 @@
 import { toError } from "../../base/to-error.js";
 import type { Logger } from "../base/logger.js";
+import type { Records } from "../turn/records.js";
 import type { Store } from "../turn/store.js";
 
-type Operation = keyof Store | "tryLargeWrite";
+type Operation = keyof Store | keyof Records | "tryLargeWrite";
 
 /** Writes that need new space. A full disk may still take others, which rewrite a row or delete. */
 const GROWING_WRITES: Operation[] = ["insertTurn", "replaceTurns", "insertFile", "tryLargeWrite"];

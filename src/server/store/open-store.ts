@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { UnavailableError } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import { outsideRequests } from "../base/outside-requests.js";
+import type { Records } from "../turn/records.js";
 import type { Store } from "../turn/store.js";
 import { counterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
@@ -9,14 +11,25 @@ import { FailureLog } from "./failure-log.js";
 import { fileQueries } from "./file-queries.js";
 import { migrate } from "./migrations.js";
 import { ownerQueries, type WriteTrial } from "./owner-queries.js";
+import { recordQueries } from "./record-queries.js";
 import { turnQueries } from "./turn-queries.js";
 
-type Queries = Omit<Store, "onChange" | "checkHealth" | "close"> & WriteTrial;
+type Queries = Omit<Store, "records" | "onChange" | "checkHealth" | "close"> & Records & WriteTrial;
+
+const POSTGRES_URL = /^postgres(ql)?:\/\//;
 
 async function openDatabase(location: string, staysUp: AbortSignal): Promise<Database> {
-  if (/^postgres(ql)?:\/\//.test(location))
+  if (POSTGRES_URL.test(location))
     return (await import("./postgres.js")).openPostgres(location, staysUp);
   return (await import("./sqlite.js")).openSqlite(location);
+}
+
+/** Whether a server has stored anything at `location`. Unlike `openStore`, it creates nothing. */
+export async function hasStore(location: string): Promise<boolean> {
+  if (!POSTGRES_URL.test(location) && !existsSync(location)) return false;
+  const { db, hasSchema, close } = await openDatabase(location, new AbortController().signal);
+  const { rows } = await hasSchema.execute(db).finally(close);
+  return Boolean(rows[0]?.found);
 }
 
 /**
@@ -44,6 +57,7 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
         ...editQueries(database),
         ...counterQueries(database),
         ...fileQueries(database),
+        ...recordQueries(database),
       };
       return { database, queries };
     } catch (error) {
@@ -104,11 +118,22 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
     prune: guarded("prune"),
     pullBackTimes: guarded("pullBackTimes"),
     ping: guarded("ping"),
+    records: {
+      findConversation: guarded("findConversation"),
+      listConversationsOf: guarded("listConversationsOf"),
+      outlineTurns: guarded("outlineTurns"),
+      readTurn: guarded("readTurn"),
+      findFileOf: guarded("findFileOf"),
+      listFilesOf: guarded("listFilesOf"),
+      listCatalogsOf: guarded("listCatalogsOf"),
+      countRecordsOf: guarded("countRecordsOf"),
+      readBudgets: guarded("readBudgets"),
+    },
     async checkHealth() {
       // A small write usually does. But a full disk may still take one, and a server that is out of
       // the load balancer gets no messages whose success would show that the trouble is over.
       if (failures.writesFail) await guarded("tryLargeWrite")();
-      else await guarded("count")([{ key: "health", amount: 1, expiresAt: 0 }]);
+      else await guarded("count")([{ key: "health", amount: 1, expiresAt: 0, limit: 0 }]);
     },
     onChange(listener) {
       onChange = listener;

@@ -30,6 +30,7 @@ type OwnerQueries = Omit<
   | keyof EditQueries
   | keyof CounterQueries
   | keyof FileStore
+  | "records"
   | "onChange"
   | "checkHealth"
   | "close"
@@ -41,14 +42,23 @@ export function ownerQueries(database: Database): OwnerQueries {
   const { db, now, notify } = database;
   const conversations = db.selectFrom("pagehand_conversations");
 
-  async function deleteConversations(column: "id" | "owner", value: string): Promise<string[]> {
+  async function deleteConversations(
+    match: { id: string } | { owner: string; tenant?: string },
+  ): Promise<string[]> {
     const unfinished = await db
       .selectFrom("pagehand_turns")
       .select("id")
-      .where("conversation_id", "in", conversations.select("id").where(column, "=", value))
+      .where(
+        "conversation_id",
+        "in",
+        conversations.select("id").where(({ and }) => and(match)),
+      )
       .where("due_at", "is not", null)
       .execute();
-    await db.deleteFrom("pagehand_conversations").where(column, "=", value).execute();
+    await db
+      .deleteFrom("pagehand_conversations")
+      .where(({ and }) => and(match))
+      .execute();
     const ids = unfinished.map(({ id }) => id);
     notify(ids);
     return ids;
@@ -95,10 +105,11 @@ export function ownerQueries(database: Database): OwnerQueries {
         .orderBy("position")
         .execute(),
 
-    deleteConversation: (id) => deleteConversations("id", id),
+    deleteConversation: (id) => deleteConversations({ id }),
 
-    async deleteOwner(owner) {
-      const turnIds = await deleteConversations("owner", owner);
+    async deleteOwner(owner, tenant) {
+      if (tenant !== undefined) return deleteConversations({ owner, tenant });
+      const turnIds = await deleteConversations({ owner });
       await db.transaction().execute(async (transaction) => {
         await deleteCatalogsOf(transaction, owner);
         await transaction.deleteFrom("pagehand_files").where("owner", "=", owner).execute();

@@ -36,6 +36,8 @@ const CONVERSATION_COLUMNS = [
   "create index pagehand_conversations_by_tenant on pagehand_conversations (tenant, updated_at) where tenant is not null",
 ];
 
+const COUNTER_COLUMN = "alter table pagehand_counters add column allowed bigint not null default 0";
+
 /** The bytes have a table of their own, since SQLite would write them again when a file is bound. */
 const FILE_TABLES = [
   `create table pagehand_files (
@@ -72,6 +74,7 @@ function rowValue({ conversation_id, position }: Place): RawBuilder<unknown> {
 export async function toSchema2(db: Kysely<Tables>): Promise<void> {
   for (const statement of NEW_TABLE) await sql.raw(statement).execute(db);
   for (const statement of CONVERSATION_COLUMNS) await sql.raw(statement).execute(db);
+  await sql.raw(COUNTER_COLUMN).execute(db);
 
   for (let after: Place = { conversation_id: "", position: -1 }; ; ) {
     const last = await endOfBatch(db, after);

@@ -63,5 +63,6 @@ export interface Tables {
     description: string;
   };
   pagehand_file_chunks: { owner: string; file_id: string; position: number; bytes: Uint8Array };
-  pagehand_counters: { key: string; value: number; expires_at: number };
+  /** `allowed` is the limit that the counter was last counted against, or 0 for none. */
+  pagehand_counters: { key: string; value: number; expires_at: number; allowed: number };
 }

@@ -1,5 +1,6 @@
 import type { Conversation } from "../../protocol/wire.js";
 import type { FileStore } from "../files/file-store.js";
+import type { Records } from "./records.js";
 import type { Turn } from "./turn.js";
 import type { UndoNote } from "./undo-notes.js";
 
@@ -36,10 +37,14 @@ export interface Counter {
   amount: number;
   /** In ms since 1970. */
   expiresAt: number;
+  /** What the total is held to, or 0. It may come from `forUser`, so the console reads it here. */
+  limit: number;
 }
 
 /** What the engine needs from a database. Each method is atomic, and rejects with `UnavailableError` if it is away. */
 export interface Store extends FileStore {
+  records: Records;
+
   getTurn(id: string): Promise<StoredTurn | undefined>;
   latestTurn(conversationId: string): Promise<StoredTurn | undefined>;
   /** In order, from position `from` up to but not including `to`. */
@@ -78,7 +83,8 @@ export interface Store extends FileStore {
   renameConversation(owner: string, id: string, title: string): Promise<void>;
   /** These two return the ids of the unfinished turns that they deleted. */
   deleteConversation(id: string): Promise<string[]>;
-  deleteOwner(owner: string): Promise<string[]>;
+  /** With a tenant, only the owner's conversations in that tenant go, along with their files. */
+  deleteOwner(owner: string, tenant?: string): Promise<string[]>;
 
   /** The hash of the catalog that an owner stored under `key`. */
   findCatalog(owner: string, key: string): Promise<string | undefined>;
