@@ -101,6 +101,21 @@ describe("a second press", () => {
     await part("approval").waitFor({ state: "detached" });
     expect(await page.evaluate("paid")).toEqual([1]);
   });
+
+  it("of a finger counts when something was typed since the first", async () => {
+    const fields = { type: "object", properties: { name: { type: "string" } }, required: ["name"] };
+    const { page, part, say, sees } = await openChat({
+      replies: [call("ask_user", { question: "Who?", fields }), "Thanks."],
+      context: PHONE,
+    });
+    await say("Ask");
+    await stopTime(page);
+    await part("answer").tap();
+    await sees("This is needed.");
+    await page.getByLabel("Name").fill("Ada");
+    await part("answer").tap();
+    await sees("Thanks.");
+  });
 });
 
 it("takes no press on Approve in the instant that a card appears, or is asked again", async () => {

@@ -10,9 +10,11 @@ const DOUBLE_TAP_DISTANCE = 24;
 export function ignoreSecondPresses(root: ShadowRoot): void {
   let isTouch = false;
   let lastClick: MouseEvent | undefined;
+  let hasTypedSinceClick = false;
   let lastKey: { target: EventTarget | null; time: number } | undefined;
 
   function isSecondClick(event: MouseEvent): boolean {
+    if (hasTypedSinceClick) return false;
     if (event.detail > 1) return true;
     // Safari doesn't count taps in `detail`.
     if (!isTouch || !lastClick || event.detail === 0) return false;
@@ -31,6 +33,7 @@ export function ignoreSecondPresses(root: ShadowRoot): void {
     if (isDisabled || (isSecondClick(event) && !isRepeatInCard)) swallow(event);
     else firstTarget = target;
     lastClick = event;
+    hasTypedSinceClick = false;
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -54,7 +57,9 @@ export function ignoreSecondPresses(root: ShadowRoot): void {
   root.addEventListener("click", onClick as EventListener, first);
   root.addEventListener("keydown", onKeyDown as EventListener, first);
   root.addEventListener("pointerdown", onPointerDown as EventListener, first);
-  root.addEventListener("input", () => {
+  root.addEventListener("input", ({ target }) => {
+    // A click on a checkbox fires this too, and isn't typing.
+    hasTypedSinceClick ||= target !== firstTarget;
     lastKey = undefined;
   });
 }
