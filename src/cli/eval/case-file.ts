@@ -9,12 +9,32 @@ export interface ExpectedCall {
   arguments: JsonObject;
 }
 
+export interface PastCall {
+  name: string;
+  arguments: JsonObject;
+  result?: Json;
+  /** In place of `result`, if it failed. */
+  error?: string;
+}
+
+/** An earlier exchange of a case's conversation. */
+export interface PastTurn {
+  request: string;
+  context?: JsonObject;
+  calls?: PastCall[];
+  answer?: string;
+}
+
 export interface Case {
   request: string;
   /** Empty when the right answer is no call. */
   calls: ExpectedCall[];
   /** The page's context for this request, by key. */
   context?: JsonObject;
+  /** What was said before the request, oldest first. */
+  history?: PastTurn[];
+  /** The date and time that the model is told, in place of the real ones. */
+  now?: string;
 }
 
 export interface CaseFile {
@@ -42,13 +62,33 @@ const expectedCall = z.preprocess(
   z.strictObject({ name: text, arguments: object.nullish().transform((args) => args ?? {}) }),
 );
 
+const pastCall = z.strictObject({
+  name: text,
+  arguments: object.nullish().transform((args) => args ?? {}),
+  result: z.custom<Json>().optional(),
+  error: text.optional(),
+});
+
+const pastTurn = z.strictObject({
+  request: text,
+  context: object.optional(),
+  calls: listOf(pastCall).optional(),
+  answer: z.string().optional(),
+});
+
 const caseFile = z.strictObject({
   functions: listOf(z.union([text, object])),
   persona: z.string().optional(),
   results: object.default({}),
   cases: z
     .array(
-      z.strictObject({ request: text, calls: listOf(expectedCall), context: object.optional() }),
+      z.strictObject({
+        request: text,
+        calls: listOf(expectedCall),
+        context: object.optional(),
+        history: listOf(pastTurn).optional(),
+        now: text.optional(),
+      }),
     )
     .min(1),
 });

@@ -62,8 +62,10 @@ async function readEntry(
   entry: Source["functions"][number],
   folder: string,
 ): Promise<RegistryConfig[]> {
-  if (typeof entry !== "string")
+  if (typeof entry !== "string") {
+    if (Array.isArray(entry.functions)) return toConfig(entry);
     return [{ name: "", functions: [entry as unknown as AgentFunction] }];
+  }
   const module = await import(
     pathToFileURL(resolve(folder, entry.replaceAll("\\", "/"))).href
   ).catch((error) => {

@@ -3,6 +3,7 @@ import type { AgentServerOptions, Model } from "../../server/index.js";
 import { createTestAgent } from "../../testing/index.js";
 import type { Case } from "./case-file.js";
 import { judge, type MadeCall, type Verdict } from "./judge.js";
+import { withHistory } from "./replay-history.js";
 
 export interface CaseResult extends Case, Verdict {
   made: MadeCall[];
@@ -43,7 +44,7 @@ export async function runCase(
     async generate(request) {
       // Ends the turn without paying for an answer that can no longer change the verdict.
       if (verdict().isSettled) return { parts: [{ type: "text", text: "Done." }], finish: "stop" };
-      const reply = await agent.model.generate(request);
+      const reply = await agent.model.generate(withHistory(request, testCase));
       tokens.inputTokens += reply.usage?.inputTokens ?? 0;
       tokens.outputTokens += reply.usage?.outputTokens ?? 0;
       return reply;

@@ -7,14 +7,9 @@ import type { Limits } from "../base/limits.js";
 import { accountOf, type Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
 import type { Caller } from "../turn/turn.js";
-import {
-  type DescribedFile,
-  FILE_CHUNK_BYTES,
-  type FileStore,
-  type StoredFile,
-  toFilePart,
-} from "./file-store.js";
+import { type DescribedFile, type FileStore, type StoredFile, toFilePart } from "./file-store.js";
 import { cleanName, inspectFile, type Upload } from "./inspect-file.js";
+import { readChunks } from "./read-chunks.js";
 
 /** What a file is charged beyond its bytes, so that countless tiny ones aren't free. */
 const ROW_BYTES = 2_000;
@@ -159,19 +154,13 @@ export class Files {
   }
 
   /** The bytes from `start` up to `end`. Throws `file_not_found` if the file is deleted meanwhile. */
-  async *chunks(
+  chunks(
     owner: string,
     file: FilePart,
-    start = 0,
-    end = file.size,
+    start?: number,
+    end?: number,
   ): AsyncGenerator<Uint8Array, void> {
-    const first = Math.floor(start / FILE_CHUNK_BYTES);
-    for (let position = first; position * FILE_CHUNK_BYTES < Math.min(end, file.size); position++) {
-      const chunk = await this.#dependencies.store.readFileChunk(owner, file.id, position);
-      if (!chunk) throw notFound("file");
-      const offset = position * FILE_CHUNK_BYTES;
-      yield chunk.subarray(Math.max(0, start - offset), end - offset);
-    }
+    return readChunks(this.#dependencies.store, owner, file, start, end);
   }
 
   async read(

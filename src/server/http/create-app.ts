@@ -28,6 +28,10 @@ const OWN_PATH = new RegExp(
   `^.*((?:${Object.keys(PROTOCOLS).join("|")})(?:/.*)?|/healthz|/${MODULE_NAME})$`,
 );
 
+export function isOwnPath(pathname: string): boolean {
+  return OWN_PATH.test(pathname);
+}
+
 /**
  * A developer's mistakes that may show only in production, with some users' data. The person in the
  * chat can do nothing about them, so the log tells the owner.
@@ -94,7 +98,7 @@ export function createApp(services: HttpServices, options: AppOptions): Hono {
   return app;
 }
 
-function answerError(logger: Logger): ErrorHandler {
+export function answerError(logger: Logger): ErrorHandler {
   const { warn } = withoutRepeats(logger);
   return (thrown, c) => {
     const status = thrown instanceof AgentError && statusOf(thrown);
