@@ -1,0 +1,101 @@
+import type { Json, JsonObject } from "../../base/json.js";
+import { shorten } from "../../base/text.js";
+import { within } from "../../base/waiting.js";
+import type { AgentClient } from "../../client/agent-client.js";
+import type { AgentFunction, HandlerContext } from "../../functions/agent-function.js";
+import { maskCardNumbers } from "../read/card-numbers.js";
+import { declareForm, type FormDeclaration } from "./declare-form.js";
+import { readField } from "./field-values.js";
+import { fieldsOf } from "./fields.js";
+import { FormCall } from "./form-call.js";
+import { subjectOf } from "./form-parts.js";
+import { HandedForm } from "./handed-form.js";
+import { notSubmitted } from "./not-submitted.js";
+
+/** A download or a 204 never says that no page will come. */
+const NEXT_PAGE_MS = 20_000;
+
+const MOST_VALUE_CHARACTERS = 500;
+
+const NO_PAGE_YET =
+  "You submitted it, and no page has loaded. The answer may be a download, or still on its way. Don't submit it again.";
+
+/** The function of one `toolname`. It outlives its form, which a page may replace with another. */
+export class FormFunction {
+  form: HTMLFormElement;
+  readonly #client: AgentClient;
+  /** By call id: what the form acted on when a person was first asked about the call. */
+  readonly #askedAbout = new Map<string, string>();
+  #handed: HandedForm | undefined;
+  /** While the page that answers a submit is on its way, and after giving that up. */
+  #nextPage: "awaited" | "overdue" | undefined;
+
+  constructor(form: HTMLFormElement, client: AgentClient) {
+    this.form = form;
+    this.#client = client;
+  }
+
+  define(declaration: FormDeclaration): AgentFunction {
+    // With no question of its own, the chat asks in the user's language.
+    const confirm = (_: unknown, { invocationId }: HandlerContext): string => {
+      if (!this.#askedAbout.has(invocationId))
+        this.#askedAbout.set(invocationId, subjectOf(this.form));
+      return "";
+    };
+    return {
+      ...declaration,
+      ...(declaration.requiresApproval && { confirm }),
+      handler: (params, _, context) => this.#call(params, context),
+    };
+  }
+
+  /** For the page's context: what the form holds, and what has become of the agent's last call. */
+  describe(): object | undefined {
+    const entries = fieldsOf(this.form)
+      .map((field) => [field.key, forModel(readField(field))])
+      .filter(([, value]) => value !== undefined);
+    const status = this.#nextPage ? NO_PAGE_YET : this.#handed?.status;
+    if (entries.length === 0 && !status) return undefined;
+    return { status, response: this.#handed?.response, values: Object.fromEntries(entries) };
+  }
+
+  end(): void {
+    this.#handed?.end();
+  }
+
+  #call(params: JsonObject, context: HandlerContext): Promise<unknown> {
+    const { form } = this;
+    const approved = this.#askedAbout.get(context.invocationId);
+    this.#askedAbout.delete(context.invocationId);
+    const hasChanged = approved ? approved !== subjectOf(form) : declareForm(form).requiresApproval;
+    if (hasChanged) throw notSubmitted("It has changed since this call was made. Check it again.");
+    if (this.#nextPage === "awaited")
+      throw notSubmitted("Its last submit is still waiting for an answer.");
+
+    this.end();
+    this.#handed = undefined;
+    this.#nextPage = undefined;
+    return new FormCall(form, context, {
+      onHandOver: () => {
+        this.#handed = new HandedForm(form);
+      },
+      onLeaving: () => this.#client.expectFunctions(this.#awaitNextPage()),
+    }).run(params);
+  }
+
+  /** Holds the turn back, so that it goes on in the next page even if the server is slow. */
+  async #awaitNextPage(): Promise<void> {
+    this.#nextPage = "awaited";
+    const cameBack = new Promise((resolve) =>
+      addEventListener("pageshow", resolve, { once: true }),
+    );
+    this.#nextPage = (await within(NEXT_PAGE_MS, cameBack)) ? undefined : "overdue";
+  }
+}
+
+function forModel(value: Json | undefined): Json | undefined {
+  if (typeof value !== "string") return value;
+  const text = maskCardNumbers(value);
+  const start = shorten(text, MOST_VALUE_CHARACTERS);
+  return start === text ? text : `${start}… (cut short)`;
+}

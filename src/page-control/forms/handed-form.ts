@@ -1,0 +1,72 @@
+import { toError } from "../../base/to-error.js";
+import { pause } from "../../base/waiting.js";
+import { noteDeparture } from "../landing/landing.js";
+import { attribute, member, submitButtonOf } from "./form-parts.js";
+import { announce, type Submission, watchSubmissions } from "./submissions.js";
+
+/** They stand in for WebMCP's pseudo-classes, which only a browser can provide. */
+const FORM_MARK = "data-tool-form-active";
+const BUTTON_MARK = "data-tool-submit-active";
+
+/** With no specificity, so that any rule of the page's wins. */
+const STYLES = `
+  :where([${FORM_MARK}]) { outline: 2px dashed #6d7cff; outline-offset: 6px }
+  :where([${BUTTON_MARK}]) { outline: 3px solid #6d7cff; outline-offset: 2px }`;
+
+/** A form that the agent has filled in and left for the person to submit. */
+export class HandedForm {
+  /** For the model: how it stands now. */
+  status = "You filled it in. The user hasn't submitted it yet.";
+  /** What the page gave to `respondWith` when the person submitted it. */
+  response: unknown;
+  readonly #waiting = new AbortController();
+
+  constructor(form: HTMLFormElement) {
+    const { signal } = this.#waiting;
+    const name = attribute(form, "toolname");
+    show(form, signal);
+    watchSubmissions(form, signal, (submission) => void this.#onSubmit(submission));
+    const onReset = (): void => {
+      this.status = "You filled it in, and then it was reset without being submitted.";
+      this.end();
+      announce("toolcancel", name);
+    };
+    member(form, "addEventListener")("reset", onReset, { signal });
+  }
+
+  end(): void {
+    this.#waiting.abort();
+  }
+
+  async #onSubmit(submission: Submission): Promise<void> {
+    this.status = "You filled it in, and the user has since submitted it.";
+    this.end();
+    noteDeparture();
+    // The page's own listeners come after this one.
+    await pause(0);
+    this.response = await submission.response?.catch((error) => ({
+      error: toError(error).message,
+    }));
+  }
+}
+
+/** The focus stays in the chat. On the button, the next key that the person types could submit. */
+function show(form: HTMLFormElement, signal: AbortSignal): void {
+  const button = submitButtonOf(form);
+  const root = member(form, "getRootNode")() as Document | ShadowRoot;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(STYLES);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  const mark = (isOn: boolean): void => {
+    member(form, "toggleAttribute")(FORM_MARK, isOn);
+    button?.toggleAttribute(BUTTON_MARK, isOn);
+  };
+  mark(true);
+  signal.addEventListener("abort", () => {
+    mark(false);
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
+  });
+
+  member(form, "closest")("details")?.toggleAttribute("open", true);
+  member(form, "scrollIntoView")({ block: "nearest" });
+}
