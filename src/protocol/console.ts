@@ -20,6 +20,8 @@ export interface ConsoleSession {
   tenants: string[];
   /** True while turns that were stored earlier are still being added to the figures. */
   isCatchingUp: boolean;
+  /** While it catches up with a database's older turns: how many have been added, of those found so far. */
+  progress?: { done: number; total: number };
 }
 
 /** The query of every view. Both days count. By default it is the last 30 days, and all tenants. */

@@ -7,10 +7,11 @@ import { countTokens } from "../context/history.js";
 import { historyBudget } from "../context/plan-window.js";
 import { instructions } from "../context/prompt.js";
 import type { Toolset } from "../context/toolset.js";
-import type { ModelError, ModelMessage, Usage } from "../models/model.js";
+import type { ModelError, ModelMessage } from "../models/model.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { isRegenerating } from "../turn/regeneration.js";
 import { narrowWindow } from "../turn/transitions.js";
+import type { Spending } from "../turn/usage.js";
 import { agentRun } from "./agent-run.js";
 import { type Answer, askModel, forUsers } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
@@ -121,7 +122,7 @@ function contextEffects(
   maxOutputTokens: number,
   dependencies: LoopDependencies,
 ): ContextEffects {
-  const usages: Usage[] = [];
+  const usages: Spending[] = [];
   return {
     loadTurns: (from, to) => dependencies.store.listTurns(leased.turn.conversationId, from, to),
 

@@ -6,9 +6,9 @@ import {
   type ModelReply,
   type ModelRequest,
   type RawCallPart,
-  type Usage,
 } from "../models/model.js";
 import { traceModel } from "../turn/telemetry.js";
+import type { Spending } from "../turn/usage.js";
 import type { ModelDependencies } from "./dependencies.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { saneUsage } from "./sane-usage.js";
@@ -26,7 +26,7 @@ export interface Question {
 
 export interface Answer {
   reply: ModelReply;
-  usage: Usage;
+  usage: Spending;
 }
 
 /** The model sent nothing at all, not even a keep-alive, for `limits.modelSilenceMs`. */
@@ -85,7 +85,7 @@ export async function tryModel(
     const estimate = { inputTokens, outputTokens: estimateTokens(JSON.stringify(reply.parts)) };
     const usage = saneUsage(reply.usage, estimate);
     await quotas.charge(leased.turn, usage);
-    return { reply, usage };
+    return { reply, usage: { ...usage, model: model.id } };
   } catch (error) {
     if (signal.aborted || written) {
       await quotas.charge(leased.turn, { inputTokens, outputTokens: estimateTokens(written) });

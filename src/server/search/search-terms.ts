@@ -13,6 +13,22 @@ const MAX_WORD_LENGTH = 40;
  * accents or endings.
  */
 export function searchTerms(text: string, characters: number): string[] {
+  // MiniSearch scans a tree node's children one by one, which is slow with thousands of letters.
+  return splitWords(text, characters, stems).map(encodeURIComponent);
+}
+
+/** The same for a search that must find each word as it was typed: none is left out or cut in two. */
+export function everyWord(text: string, characters: number): string[] {
+  return splitWords(text, characters, (word) =>
+    word ? [stemmer(word.slice(0, MAX_WORD_LENGTH).toLowerCase())] : [],
+  );
+}
+
+function splitWords(
+  text: string,
+  characters: number,
+  toTerms: (spacedWord: string) => string[],
+): string[] {
   const unaccented = text
     .slice(0, characters)
     // Normalizing takes time quadratic in a run of marks, and no language has one this long.
@@ -21,11 +37,9 @@ export function searchTerms(text: string, characters: number): string[] {
     .replace(/[\u0300-\u036f]/g, "")
     .normalize("NFC")
     .slice(0, characters);
-  const terms = (unaccented.match(WORD) ?? []).flatMap((word) =>
-    word.split(UNSPACED).flatMap((run, index) => (index % 2 === 1 ? pairs(run) : stems(run))),
+  return (unaccented.match(WORD) ?? []).flatMap((word) =>
+    word.split(UNSPACED).flatMap((run, index) => (index % 2 === 1 ? pairs(run) : toTerms(run))),
   );
-  // MiniSearch scans a tree node's children one by one, which is slow with thousands of letters.
-  return terms.map(encodeURIComponent);
 }
 
 function stems(word: string): string[] {

@@ -2,10 +2,11 @@
 // answer is stored once it is whole. A run is stored as it goes, since the agent acts during it.
 import { cancelled, failed, type Outcome } from "../../protocol/outcome.js";
 import type { Warning } from "../../protocol/wire.js";
-import type { ModelReply, ProviderData, Usage } from "../models/model.js";
+import type { ModelReply, ProviderData } from "../models/model.js";
 import { finished, mapCalls } from "./call-transitions.js";
 import { recordStep } from "./transitions.js";
 import { type Call, openCalls, type Step, type Turn } from "./turn.js";
+import type { Spending } from "./usage.js";
 
 const UNREPORTED: Outcome = {
   status: "unknown",
@@ -96,7 +97,7 @@ export function updateOwnCall(
 
 export interface Answered {
   step: Step;
-  usage: Usage;
+  usage: Spending;
   warnings: Warning[];
   /** The agent's ids of calls that it expects us to answer. */
   leftToUs?: ModelReply["leftToUs"];

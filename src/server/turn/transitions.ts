@@ -5,7 +5,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ErrorBody } from "../../protocol/errors.js";
 import { hasEnded, type SealedJournal, type Warning } from "../../protocol/wire.js";
-import type { Usage } from "../models/model.js";
 import { closeOpenCalls, closeUnclaimedCalls, waitIfDue } from "./call-transitions.js";
 import { endRegeneration, forestallRegeneration, isRegenerating } from "./regeneration.js";
 import {
@@ -18,6 +17,7 @@ import {
   type User,
   wasRefused,
 } from "./turn.js";
+import { type Spending, spend } from "./usage.js";
 
 export type Transition = (turn: Turn) => Turn;
 
@@ -51,20 +51,12 @@ export function notePageUpdate(turn: Turn, update: PageUpdate | undefined): Turn
 }
 
 /** Stores a shorter history, with the tokens that its summary took. */
-export function narrowWindow(turn: Turn, window: HistoryWindow, usages: Usage[]): Turn {
+export function narrowWindow(turn: Turn, window: HistoryWindow, usages: Spending[]): Turn {
   // Withholding the newest files changes nothing that the model has seen, and so keeps the epoch.
   const withholdsMore =
     window.epoch === turn.window.epoch && !isDeepStrictEqual(window.withheld, turn.window.withheld);
   if (window.epoch <= turn.window.epoch && !withholdsMore) return turn;
-  return { ...turn, window, usage: usages.reduce(addUsage, turn.usage) };
-}
-
-function addUsage(total: Turn["usage"], usage: Usage): Turn["usage"] {
-  return {
-    inputTokens: total.inputTokens + usage.inputTokens,
-    cachedInputTokens: total.cachedInputTokens + (usage.cachedInputTokens ?? 0),
-    outputTokens: total.outputTokens + usage.outputTokens,
-  };
+  return usages.reduce<Turn>(spend, { ...turn, window });
 }
 
 /** Discards the text of a try that failed. */
@@ -73,28 +65,27 @@ export function retryStep(turn: Turn, attempt: number): Turn {
 }
 
 /** Discards a whole reply that can't be used. Its tokens were spent all the same. */
-export function discardStep(turn: Turn, attempt: number, usage: Usage): Turn {
+export function discardStep(turn: Turn, attempt: number, usage: Spending): Turn {
   const retried = retryStep(turn, attempt);
-  return retried === turn ? turn : { ...retried, usage: addUsage(turn.usage, usage) };
+  return retried === turn ? turn : spend(retried, usage);
 }
 
 export function recordStep(
   turn: Turn,
   index: number,
   step: Step,
-  usage: Usage,
+  usage: Spending,
   warnings: Warning[] = [],
 ): Turn {
   if (turn.status !== "RUNNING" || turn.steps.length !== index) return turn;
   const { journal } = turn.page;
   const calls = step.calls.map((call) => (call.runsOn === "page" ? { ...call, journal } : call));
   const next: Turn = {
-    ...turn,
+    ...spend(turn, usage),
     attempt: turn.attempt + 1,
     takeovers: 0,
     steps: [...turn.steps, { ...step, calls }],
     warnings: [...turn.warnings, ...warnings],
-    usage: addUsage(turn.usage, usage),
   };
   return calls.length > 0 ? waitIfDue(next) : end(next, "DONE");
 }

@@ -3,6 +3,7 @@ import { hasEnded } from "../../protocol/wire.js";
 import { conflict, notFound } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
+import { noteCallTimes } from "./call-times.js";
 import type { Store, StoredTurn, TurnVersion } from "./store.js";
 import { reportChange } from "./telemetry.js";
 import type { Transition } from "./transitions.js";
@@ -40,7 +41,8 @@ export function nothingToRetry(): AgentError {
 }
 
 /** Adds what a pure transition can't know. */
-function stamped(turn: Turn, before?: Turn): Turn {
+function stamped(changed: Turn, before?: Turn): Turn {
+  const turn = noteCallTimes(changed, Date.now());
   const revision = before ? before.revision + 1 : 0;
   // Writing the answer again, perhaps days later, doesn't change how long the user waited for it.
   if (turn.status === before?.status || turn.regeneration) return { ...turn, revision };

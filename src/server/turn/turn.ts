@@ -86,6 +86,12 @@ export interface Call extends Omit<WireCall, "state" | "approval" | "question" |
   undo?: UndoRecord;
   /** For a server tool: what its `undo` will be given. Dropped once that begins. */
   undoInput?: string;
+  /** While it runs: since when, in ms since 1970. `call-times.ts` sets these three. */
+  startedAt?: number;
+  /** Set once it has succeeded or failed, if it was seen to start. */
+  durationMs?: number;
+  /** Its page reported that it waited for a person. A server tool has `ask` instead. */
+  wasAsked?: boolean;
 }
 
 /** One answer of the model, and what came of its calls. */
@@ -240,6 +246,8 @@ export interface Turn {
   /** The `sequence` of the page's latest progress report. */
   reported?: number;
   usage: Required<Usage>;
+  /** By the model's id. Turns from schema 1 lack it, so read it with `tokensByModel`. */
+  usageByModel?: Record<string, Required<Usage>>;
   /** What `usage` was when the turn was last taken up again, by a retry or a regeneration. */
   usageAtReopening?: Required<Usage>;
   warnings: Warning[];

@@ -60,7 +60,8 @@ export function toWire(
 }
 
 function toWireCall(stored: Call): WireCall {
-  const { ask, state, undo, undoInput, agentCallId, ...rest } = stored;
+  const { ask, state, undo, undoInput, agentCallId, startedAt, durationMs, wasAsked, ...rest } =
+    stored;
   const call = { ...rest, undo: undo ? undefined : undoOf(stored) };
   const shown: WireCall = { ...call, state: state === "waiting" ? "awaiting-approval" : state };
   if (ask?.kind === "question") return { ...shown, question: ask.body };
