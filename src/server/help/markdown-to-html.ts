@@ -1,0 +1,41 @@
+import MarkdownIt from "markdown-it";
+
+const markdown = new MarkdownIt({ html: true });
+
+/** A page is parsed this much at a time, so that a long one doesn't hold up the server. */
+const PIECE_CHARACTERS = 16_000;
+
+/** The lines of MDX that are code. */
+const MDX_CODE = /^(import\s.*["'];?|import \{|export (const|default|function)\b.*)$/m;
+
+/** A page's HTML, in pieces that each end with a whole block where they can. */
+export function* markdownToHtml(source: string, isMdx: boolean): Generator<string> {
+  const references = {};
+  let rest = source;
+  while (rest !== "") {
+    const isLast = rest.length <= PIECE_CHARACTERS;
+    const end = isLast ? rest.length : rest.lastIndexOf("\n", PIECE_CHARACTERS) + 1;
+    const piece = rest.slice(0, end > PIECE_CHARACTERS / 2 || isLast ? end : PIECE_CHARACTERS);
+    let tokens = markdown.parse(piece, references);
+    rest = rest.slice(piece.length);
+
+    // The last block may go on, so it is parsed again with the next piece.
+    const lastIndex = tokens.findLastIndex(({ level, map }) => level === 0 && map);
+    const last = tokens[lastIndex];
+    if (!isLast && last?.map && lastIndex > 0) {
+      rest = piece.split("\n").slice(last.map[0]).join("\n") + rest;
+      tokens = tokens.slice(0, lastIndex);
+    } else if (!isLast && last?.type === "fence" && isOpen(piece, last.markup)) {
+      rest = `${last.markup}\n${rest}`;
+    }
+
+    const shown = tokens.filter(
+      ({ type, content }) => !(isMdx && type === "inline" && content.search(MDX_CODE) === 0),
+    );
+    yield markdown.renderer.render(shown, markdown.options, references);
+  }
+}
+
+function isOpen(codeBlock: string, fence: string): boolean {
+  return !codeBlock.trimEnd().endsWith(`\n${fence}`);
+}
