@@ -20,7 +20,14 @@ const VIEW = [
 const SERVER = [...SHARED, "catalog", "server/base"];
 const MODEL = [...SERVER, "server/models/model.ts", "server/models/user-text.ts"];
 const TURN = [...MODEL, "server/turn", "server/files/file-store.ts"];
-const STEP = [...TURN, "server/search", "server/quotas", "server/tools", "server/files"];
+const STEP = [
+  ...TURN,
+  "server/search",
+  "server/help",
+  "server/quotas",
+  "server/tools",
+  "server/files",
+];
 const LOOP = [...STEP, "server/context", "server/loop"];
 
 /** By folder or file, what it may import besides itself. The longest name that matches counts. */
@@ -52,9 +59,10 @@ const LAYERS = {
   "server/files": [...TURN, "server/quotas"],
   "server/store": TURN,
   "server/quotas": TURN,
-  "server/tools": [...TURN, "server/search"],
+  "server/help": [...TURN, "server/search", "server/files/decode-text.ts"],
+  "server/tools": [...TURN, "server/search", "server/help", "server/quotas/throttle.ts"],
   "server/mcp": [...TURN, "server/tools"],
-  "server/settings": [...TURN, "server/models", "server/tools", "server/mcp"],
+  "server/settings": [...TURN, "server/models", "server/tools", "server/mcp", "server/help"],
   "server/context": STEP,
   "server/loop": LOOP,
   "server/runner": LOOP,

@@ -49,4 +49,4 @@ export type {
   UndoStatus,
   UndoView,
 } from "./protocol/undo.js";
-export type { Conversation, Warning } from "./protocol/wire.js";
+export type { Conversation, Source, Warning } from "./protocol/wire.js";

@@ -12,6 +12,8 @@ import { readTextFile } from "./read-text-file.js";
 export interface AgentFlags extends ModelChoice {
   contextWindow?: number;
   instructions?: string;
+  knowledge?: string;
+  knowledgeUrl?: string;
   config?: string;
 }
 
@@ -35,13 +37,16 @@ export function agentFlags(): Option[] {
       "the model's context, if it is smaller than 128,000",
     ).argParser(wholeNumber),
     flag("--instructions <file>", "the agent's standing instructions"),
+    flag("--knowledge <dir>", "a folder of help pages in Markdown or HTML"),
+    flag("--knowledge-url <url>", "where those pages are published, so that answers link to them"),
     flag("--config <module>", "a module that exports the options of createAgentServer"),
   ];
 }
 
 /** The options in `--config`, with the flags that were given laid over them. */
 export async function agentOptions(flags: AgentFlags): Promise<AgentServerOptions> {
-  const { contextWindow, instructions, config } = flags;
+  const { contextWindow, instructions, knowledge, knowledgeUrl, config } = flags;
+  if (knowledgeUrl && !knowledge) throw new Error("--knowledge-url needs --knowledge.");
   const model = chooseModel(flags, {
     model: "--model",
     modelUrl: "--model-url",
@@ -52,6 +57,7 @@ export async function agentOptions(flags: AgentFlags): Promise<AgentServerOption
     model,
     contextWindow,
     instructions: instructions && readTextFile(instructions),
+    knowledge: knowledge && { folder: knowledge, baseUrl: knowledgeUrl },
   });
 }
 

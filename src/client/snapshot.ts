@@ -6,6 +6,7 @@ import type { AgentError } from "../protocol/errors.js";
 import type { FilePart, FileRules } from "../protocol/files.js";
 import type { Feedback, StandingAction, UndoableCall } from "../protocol/message-actions.js";
 import type { QuestionBody } from "../protocol/questions.js";
+import type { Source } from "../protocol/wire.js";
 
 /** All that a UI shows. It is immutable, and what didn't change keeps its identity. */
 export interface Snapshot {
@@ -75,6 +76,8 @@ export interface Message {
   undoableCalls?: readonly UndoableCall[];
   /** On an answer: what the user thinks of it. */
   feedback?: Feedback;
+  /** On an answer: the help pages that it links to, each once. */
+  sources?: readonly Source[];
   /** On an answer: it was cut off at the model's output limit. */
   truncated?: boolean;
   /** Set when the status is `ERROR`. */

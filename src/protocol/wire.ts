@@ -173,10 +173,19 @@ export interface WireApproval {
   arguments?: Json;
 }
 
+/** A help page, or a section of one. */
+export interface Source {
+  title: string;
+  /** Whole, or from the site's root. Missing if the server doesn't know where the page is published. */
+  url?: string;
+}
+
 export interface WireStep {
   /** Only from a server with `showReasoning`. */
   reasoning?: string;
   text: string;
+  /** The help pages that its text links to. */
+  sources?: Source[];
   calls: WireCall[];
 }
 

@@ -6,7 +6,14 @@ import { outsideRequests } from "./base/outside-requests.js";
 import { withoutRepeats } from "./base/without-repeats.js";
 import { Engine } from "./engine/engine.js";
 import { type FeedbackEntry, listFeedback } from "./engine/list-feedback.js";
-import { findSetupError, lacksModel, MISSING_MODEL, withEnvironment } from "./environment.js";
+import {
+  findSetupError,
+  lacksModel,
+  MISSING_MODEL,
+  notConfigured,
+  withEnvironment,
+} from "./environment.js";
+import { HelpLibrary } from "./help/help-library.js";
 import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
 import { withWaitUntil } from "./http/freezing-hosts.js";
@@ -32,7 +39,7 @@ export interface AgentServer {
   fetch(request: Request, connection?: Connection | object): Promise<Response>;
   /** The same for `node:http` and Express. It finds the address itself. */
   listener: NodeListener;
-  /** Resolves once the database is open and migrated, and rejects with the reason if it can't be or a setting is missing. */
+  /** Resolves once the database is migrated and the help pages are indexed. Rejects with the reason if either fails or a setting is missing. */
   ready(): Promise<void>;
   /** Loads the model ahead of the first message. Rejects, saying what to set, if there is none. */
   prepareModel(): Promise<void>;
@@ -79,7 +86,9 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       mcpSource(name, mcp, logger),
     ]),
   );
-  const server = { ...own, tools, mcpServers, limits };
+  const helpLibrary = new HelpLibrary(logger);
+  const openHelp = options.knowledge ? helpLibrary.resolve(options.knowledge) : undefined;
+  const server = { ...own, tools, mcpServers, helpLibrary, openHelp, limits };
   const findAddress = clientAddressFinder(options.trustedProxies ?? [], logger);
   const authenticate =
     options.authenticate &&
@@ -139,6 +148,8 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
 
   // So that a server that is slow to start is there for the first message.
   for (const source of mcpServers.values()) void outsideRequests(() => source.list(undefined));
+  // A failure is logged, and `ready` and each turn try again.
+  openHelp?.().catch(() => {});
 
   const fetch = withWaitUntil(async (request, connection) => app.fetch(request, connection), {
     engine,
@@ -150,6 +161,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
     async ready() {
       if (setupError) throw setupError;
       await store.ping().catch((error) => Promise.reject(error.cause ?? error));
+      await openHelp?.().catch((error) => Promise.reject(notConfigured(error.cause.message)));
     },
     async prepareModel() {
       // `forUser` may give every user a model, and the default one is 6 GB to download.
@@ -167,6 +179,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
     },
     close() {
       closing ??= engine.close().then(async () => {
+        helpLibrary.close();
         await Promise.all([
           store.close(),
           ...Array.from(new Set([...ownModels, ...models.localModels]), (model) => model.close?.()),

@@ -60,6 +60,9 @@ export function findSetupError(options: AgentServerOptions): AgentError | undefi
   const problems: string[] = [];
   if (lacksModel(options) && !options.forUser) problems.push(NO_MODEL);
   if ("database" in options && options.database === undefined) problems.push(NO_DATABASE);
-  if (problems.length === 0) return undefined;
-  return new AgentError({ type: "api_error", code: "not_configured", message: problems.join(" ") });
+  return problems.length > 0 ? notConfigured(problems.join(" ")) : undefined;
+}
+
+export function notConfigured(message: string): AgentError {
+  return new AgentError({ type: "api_error", code: "not_configured", message });
 }

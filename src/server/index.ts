@@ -10,6 +10,7 @@ export {
   type RouteOptions,
 } from "./create-route-handlers.js";
 export type { FeedbackEntry } from "./engine/list-feedback.js";
+export type { KnowledgeOption } from "./help/options.js";
 export type { Authenticate } from "./http/identity.js";
 export type { JwtOptions } from "./http/jwt.js";
 export type { McpServerOptions } from "./mcp/options.js";

@@ -12,6 +12,7 @@ import {
 import type { Limits } from "./base/limits.js";
 import type { Logger } from "./base/logger.js";
 import { type ConsoleOptions, checkConsoleOptions } from "./console/options.js";
+import { KNOWLEDGE_RULE, type KnowledgeOption } from "./help/options.js";
 import type { Authenticate, SignedIn, UserFrom } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
 import type { McpServerOptions } from "./mcp/options.js";
@@ -42,7 +43,9 @@ export interface AgentServerOptions<Found extends SignedIn = SignedIn> {
   tools?: ToolsOption;
   /** By name. Each one's tools are server tools, in a group of that name. */
   mcpServers?: Record<string, McpServerOptions>;
-  /** Gives a user their own instructions, model, tools, limits and tenant. */
+  /** A folder of help pages in Markdown or HTML, or `{ folder, baseUrl }` so that answers can link to them. */
+  knowledge?: KnowledgeOption;
+  /** Gives a user their own instructions, model, tools, help pages, limits and tenant. */
   forUser?: ForUser<NoInfer<UserFrom<Found>>>;
   /** Called once for each ending of a turn, whatever ended it. */
   onTurnEnd?: OnTurnEnd<NoInfer<UserFrom<Found>>>;
@@ -71,6 +74,7 @@ const RULES: Record<keyof AgentServerOptions, Rule> = {
   retentionDays: amount,
   tools: TOOLS_RULE,
   mcpServers: object,
+  knowledge: KNOWLEDGE_RULE,
   forUser: callback,
   onTurnEnd: callback,
   console: object,

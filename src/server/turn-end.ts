@@ -1,9 +1,11 @@
 // The `onTurnEnd` option: what it is given, and how it is kept from harming a turn.
+
 import { within } from "../base/waiting.js";
 import type { Message, MessagePart } from "../client/snapshot.js";
 import { toCallPart } from "../client/turn/call-part.js";
 import { contentOf, newRecord } from "../client/turn/turn-record.js";
 import { AgentError } from "../protocol/errors.js";
+import { sourcesOf } from "../protocol/sources.js";
 import type { WireTurn } from "../protocol/wire.js";
 import { describeHookFault, type Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
@@ -105,6 +107,7 @@ function toMessages(turn: WireTurn, status: EndStatus): TurnEnd["messages"] {
       ...step.calls.map((call) => toCallPart(record, call)),
     ]),
     ...(turn.warnings.some(({ code }) => code === "answer_cut") && { truncated: true }),
+    ...sourcesOf(turn.steps),
     ...(feedback && { feedback }),
     ...(error && { error: new AgentError(error) }),
   };

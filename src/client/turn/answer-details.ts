@@ -1,3 +1,4 @@
+import { sourcesOf } from "../../protocol/sources.js";
 import type { Parts } from "../services.js";
 import type { Message, MessagePart } from "../snapshot.js";
 import { toCallPart } from "./call-part.js";
@@ -7,7 +8,7 @@ import { statusOf, type TurnRecord } from "./turn-record.js";
 export function answerDetails(
   turn: TurnRecord,
   parts: Parts,
-): Pick<Message, "parts" | "truncated" | "feedback"> {
+): Pick<Message, "parts" | "truncated" | "feedback" | "sources"> {
   const { server } = turn;
   const written = (server?.steps ?? []).flatMap((step) => [
     ...textParts(step.reasoning, "reasoning"),
@@ -24,6 +25,7 @@ export function answerDetails(
       ...(preview?.calls.map(({ part }) => part) ?? []),
     ],
     ...(server?.warnings.some(({ code }) => code === "answer_cut") && { truncated: true }),
+    ...sourcesOf(server?.steps ?? []),
     ...(server?.feedback && { feedback: server.feedback }),
   };
 }

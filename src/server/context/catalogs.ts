@@ -88,11 +88,11 @@ export class Catalogs {
   }
 
   async toolset(
-    { page, server }: Turn["setup"],
+    { page, server, hasHelp }: Turn["setup"],
     { instructions, ignorePersona }: PromptOptions,
     meter?: Meter,
   ): Promise<Toolset> {
-    const options = { instructions, ignorePersona };
+    const options = { instructions, ignorePersona, hasHelp };
     const key = `${page} ${server} ${sha256(JSON.stringify(options))}`;
     const cached = this.#toolsets.get(key);
     if (cached) return cached;

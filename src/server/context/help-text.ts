@@ -16,7 +16,8 @@ export class ShownPassages {
     if (matches.length === 0) return undefined;
     const lines = matches.map((match) => {
       const line = JSON.stringify(match);
-      if (this.#shown.has(line)) return JSON.stringify({ ...match, passage: "(As shown earlier.)" });
+      if (this.#shown.has(line))
+        return JSON.stringify({ ...match, passage: "(As shown earlier.)" });
       this.#shown.add(line);
       return line;
     });

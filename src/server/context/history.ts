@@ -28,6 +28,7 @@ import { cutOffNote, retriesBefore } from "./cut-run.js";
 import { editNote } from "./edit-note.js";
 import { HOW_TO_READ_FILE, wordAttachments, wordResultFiles } from "./file-text.js";
 import { AT_MESSAGE } from "./file-views.js";
+import { ShownPassages } from "./help-text.js";
 import { ShownContext, withoutLongValues } from "./page-context.js";
 import { asTold, resultText } from "./result-text.js";
 
@@ -48,6 +49,7 @@ interface View {
   isCleared: boolean;
   shown: ShownContext;
   undos: ShownUndos;
+  passages: ShownPassages;
 }
 
 /**
@@ -58,11 +60,12 @@ export function toMessages(earlier: Turn[], current: Turn, prefix: string): Mode
   const { first, clearedBefore = 0 } = current.window;
   const shown = new ShownContext();
   const undos = new ShownUndos();
+  const passages = new ShownPassages();
   const messages = [...earlier, current]
     .filter((turn) => turn.position >= first && isShown(turn))
     .flatMap((turn) =>
       turnMessages(
-        { turn, current, isCleared: turn.position < clearedBefore, shown, undos },
+        { turn, current, isCleared: turn.position < clearedBefore, shown, undos, passages },
         prefix,
       ),
     );
@@ -134,11 +137,12 @@ function userMessage(view: View): UserMessage {
     ...editNote(view.turn.standing),
     ...view.undos.advanceTo(preface.undos),
   ]);
+  const passages = view.isCleared ? undefined : view.passages.word(preface.passages);
   const files = wordAttachments(view.turn, view.current);
   return {
     role: "user",
     id: `${view.turn.id}-user`,
-    context: files.text ? `${page}\n${files.text}` : page,
+    context: [page, files.text, passages].filter(Boolean).join("\n"),
     matches: hasMatches ? block("page", preface.matches) : undefined,
     parts: [{ type: "text", text: wellFormed(messageText(view.turn)) }, ...files.shown],
   };

@@ -1,18 +1,22 @@
 // What a turn stores about the page: beside the user's message, and after a step that changed it.
+
 import { isDeepStrictEqual } from "node:util";
 import { wellFormed } from "../../base/text.js";
 import type { Locale } from "../../protocol/wire.js";
+import type { HelpPages } from "../help/help-pages.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import type { Page, PageUpdate, Preface, Turn } from "../turn/turn.js";
 import { describeContext } from "./page-context.js";
 import { searchMatches } from "./prompt.js";
 import type { Toolset } from "./toolset.js";
 
+const MOST_PASSAGES = 3;
+
 export function createPreface(
   text: string,
   page: Page,
   locale: Locale | undefined,
-  joined: JoinedCatalog,
+  { joined, help }: { joined: JoinedCatalog; help: HelpPages | undefined },
   toolset: Toolset,
 ): Preface {
   const now = locale
@@ -22,6 +26,7 @@ export function createPreface(
     now: wellFormed(now),
     context: describeContext(page.context),
     matches: searchMatches(text, joined, toolset),
+    passages: help?.suggest(text, MOST_PASSAGES),
   };
 }
 

@@ -8,6 +8,7 @@ import { workflowLine } from "../search/describe-hit.js";
 import type { SearchHit } from "../search/search-index.js";
 import { SCRIPT_USAGE } from "../tools/built-in-tools.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
+import { HELP_RULES } from "./help-text.js";
 
 const ROLE = `You are the assistant inside a web app. You act for the user by calling the app's functions, and you answer from their results.
 
@@ -33,6 +34,7 @@ const ANNOUNCED = 30;
 export interface PromptOptions {
   instructions?: string;
   ignorePersona?: boolean;
+  hasHelp?: boolean;
 }
 
 export function systemPrompt(
@@ -44,6 +46,7 @@ export function systemPrompt(
   return paragraphs(
     `${ROLE}\n${APP_RULES}`,
     isSearched && SEARCHED,
+    options.hasHelp && HELP_RULES,
     ...ownersWords(catalog, options),
     hasGuide && agentGuide(catalog),
   );

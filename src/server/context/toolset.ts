@@ -13,6 +13,7 @@ import {
   READ_DOCS,
   SCRIPT,
   SEARCH_DOCS,
+  SEARCH_DOCS_AND_HELP,
 } from "../tools/built-in-tools.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { type PromptOptions, systemPrompt } from "./prompt.js";
@@ -46,7 +47,7 @@ export function createToolset(joined: JoinedCatalog, options: PromptOptions): To
     CALL_FUNCTION,
     ...(scripts ? [SCRIPT] : []),
     ...(offersQuestions ? [ASK_USER] : []),
-    SEARCH_DOCS,
+    options.hasHelp ? SEARCH_DOCS_AND_HELP : SEARCH_DOCS,
     READ_DOCS,
   ];
   const system = wellFormed(systemPrompt(joined.catalog, isSearched, options));

@@ -2,6 +2,7 @@ import type { Locale } from "../../protocol/wire.js";
 import type { Catalogs } from "../context/catalogs.js";
 import { createPreface } from "../context/preface.js";
 import type { PromptOptions } from "../context/prompt.js";
+import type { OpenHelp } from "../help/help-library.js";
 import { accountOf } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
 import type { Settings } from "../settings/settings.js";
@@ -23,6 +24,7 @@ export interface OpeningDependencies extends PromptOptions {
   catalogs: Catalogs;
   throttle: Throttle;
   toolSources: ToolSource[];
+  openHelp?: OpenHelp;
 }
 
 /** What a turn keeps of whoever starts it, or takes it up again. */
@@ -42,12 +44,13 @@ export async function openTurn(
   const server = await catalogs.saveServerTools(caller.owner, lists);
   const meter = throttle.meter(accountOf(caller));
   const joined = await catalogs.joined(page.catalog, server);
+  const help = await dependencies.openHelp?.();
   // Requests that were let in together mustn't each build an index once the share is spent.
   meter.admit(0);
-  const setup = { page: page.catalog, server };
+  const setup = { page: page.catalog, server, ...(help && { hasHelp: true }) };
   const toolset = await catalogs.toolset(setup, dependencies, meter);
   return {
-    preface: meter.measure(() => createPreface(text, page, locale, joined, toolset)),
+    preface: meter.measure(() => createPreface(text, page, locale, { joined, help }, toolset)),
     setup,
     warnings: joined.warnings,
   };

@@ -53,6 +53,7 @@ export async function mendSetup(
   { catalogs, toolSources }: UserDependencies,
 ): Promise<Turn["setup"]> {
   return {
+    ...setup,
     page: (await catalogs.isStored(setup.page)) ? setup.page : page.catalog,
     server: await catalogs.saveServerTools(owner, await listTools(toolSources, user)),
   };

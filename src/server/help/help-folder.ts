@@ -60,7 +60,9 @@ export class HelpFolder {
 
   async #readIfChanged(): Promise<Version> {
     const listing = await listFiles(this.#path);
-    const stamp = sha256(JSON.stringify([listing.files.map((file) => file.stamp), listing.problems]));
+    const stamp = sha256(
+      JSON.stringify([listing.files.map((file) => file.stamp), listing.problems]),
+    );
     if (this.#version?.stamp !== stamp) {
       const index = await buildHelpIndex(listing, pacer(this.#closed));
       this.#report(index);

@@ -24,7 +24,11 @@ export class HelpPages {
   readonly #baseUrl: string | undefined;
   readonly #byAddress = new Map<string | undefined, HelpPage>();
 
-  static async create(index: HelpIndex, baseUrl: string | undefined, pace: Pace): Promise<HelpPages> {
+  static async create(
+    index: HelpIndex,
+    baseUrl: string | undefined,
+    pace: Pace,
+  ): Promise<HelpPages> {
     const help = new HelpPages(index, baseUrl);
     for (const page of index.pages) {
       for (const address of [urlOf(page, baseUrl), pathOf(page)])

@@ -4,6 +4,7 @@ const markdown = new MarkdownIt({ html: true });
 
 /** A page is parsed this much at a time, so that a long one doesn't hold up the server. */
 const PIECE_CHARACTERS = 16_000;
+const LONGEST_FENCE = 20;
 
 /** The lines of MDX that are code. */
 const MDX_CODE = /^(import\s.*["'];?|import \{|export (const|default|function)\b.*)$/m;
@@ -26,7 +27,7 @@ export function* markdownToHtml(source: string, isMdx: boolean): Generator<strin
       rest = piece.split("\n").slice(last.map[0]).join("\n") + rest;
       tokens = tokens.slice(0, lastIndex);
     } else if (!isLast && last?.type === "fence" && isOpen(piece, last.markup)) {
-      rest = `${last.markup}\n${rest}`;
+      rest = `${last.markup.slice(0, LONGEST_FENCE)}\n${rest}`;
     }
 
     const shown = tokens.filter(

@@ -3,6 +3,7 @@ import type { Logger } from "../base/logger.js";
 import type { Catalogs } from "../context/catalogs.js";
 import type { PromptOptions } from "../context/prompt.js";
 import type { Files } from "../files/files.js";
+import type { OpenHelp } from "../help/help-library.js";
 import type { Model } from "../models/model.js";
 import type { Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
@@ -35,6 +36,7 @@ export interface LoopDependencies extends ModelDependencies, ToolDependencies, P
   store: Pick<Store, "listTurns" | "listUndoNotes">;
   fallbacks: Model[];
   catalogs: Catalogs;
+  openHelp?: OpenHelp;
   throttle: Throttle;
   showReasoning?: boolean;
   limits: Limits;

@@ -6,10 +6,12 @@ import { findPageUpdate } from "../context/preface.js";
 import { functionChanges } from "../context/prompt.js";
 import { readFile } from "../context/read-file.js";
 import type { Toolset } from "../context/toolset.js";
+import { findSources } from "../help/find-sources.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { recordAnswer } from "../turn/run-transitions.js";
 import { notePageUpdate } from "../turn/transitions.js";
-import { type Call, messageText, stepsTaken, type Turn } from "../turn/turn.js";
+import { type Call, messageText, stepsTaken, stepText, type Turn } from "../turn/turn.js";
+import { answerLookUps } from "./answer-look-ups.js";
 import { turnFailure } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
 import { askWithHistory, roomFor } from "./fit-request.js";
@@ -37,6 +39,7 @@ export async function runModelStep(
   }
   const toolset = await catalogs.toolset(setup, dependencies);
   const joined = await catalogs.joined(page.catalog, setup.server);
+  const help = await dependencies.openHelp?.();
 
   // Before the first step there is no result to carry an update, so changes wait for the second.
   if (steps.length > 0)
@@ -48,10 +51,16 @@ export async function runModelStep(
   const resolved = dependencies.throttle
     .meter(leased.turn.account)
     .measure(() => resolveCalls(reply, { turn: leased.turn, toolset, joined, limits }));
-  const answered = await answerResultReads(resolved.calls, leased.turn, toolset, dependencies);
+  const lookedUp = await answerLookUps(
+    resolved.calls,
+    { turn: leased.turn, joined, help },
+    dependencies,
+  );
+  const answered = await answerResultReads(lookedUp, leased.turn, toolset, dependencies);
   const calls = await holdServerCalls(answered, leased, dependencies);
   const { interrupts, leftToUs } = reply;
-  const step = { parts: resolved.parts, calls, prefix, interrupts, at: Date.now() };
+  const sources = findSources(stepText(resolved), help);
+  const step = { parts: resolved.parts, calls, sources, prefix, interrupts, at: Date.now() };
   const warnings = [...joined.warnings, ...fileWarnings(leased.turn)].filter(
     ({ message }) => !leased.turn.warnings.some((known) => known.message === message),
   );

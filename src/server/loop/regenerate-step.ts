@@ -3,11 +3,13 @@
 // The request is the one that gave the first answer, tools and all. Taking the tools away, or
 // setting the vendor's `tool_choice`, would break the prompt cache, and not every vendor or model
 // server honours that. So calls are refused here, and the model is asked again.
+
 import { failed } from "../../protocol/outcome.js";
 import { resultText } from "../context/result-text.js";
+import { findSources } from "../help/find-sources.js";
 import type { ModelMessage } from "../models/model.js";
 import { discardStep, recordStep } from "../turn/transitions.js";
-import type { Step } from "../turn/turn.js";
+import { type Step, stepText } from "../turn/turn.js";
 import { turnFailure } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
 import { askWithHistory } from "./fit-request.js";
@@ -32,6 +34,7 @@ export async function runRegenerateStep(
   const { setup, steps, account } = leased.turn;
   const toolset = await catalogs.toolset(setup, dependencies);
   const joined = await catalogs.joined(leased.turn.page.catalog, setup.server);
+  const help = await dependencies.openHelp?.();
 
   // The refused calls are shown only within this step. They never enter the history.
   const refusals: ModelMessage[] = [];
@@ -51,7 +54,8 @@ export async function runRegenerateStep(
 
     if (step.calls.length === 0) {
       const warnings = reply.finish === "length" ? [ANSWER_CUT] : [];
-      return leased.write((latest) => recordStep(latest, steps.length, step, usage, warnings));
+      const written = { ...step, sources: findSources(stepText(step), help) };
+      return leased.write((latest) => recordStep(latest, steps.length, written, usage, warnings));
     }
     refusedSteps.push(step);
     refusals.push(...refuse(step));

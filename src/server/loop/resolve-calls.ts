@@ -9,7 +9,6 @@ import type { ModelReply } from "../models/model.js";
 import { ASK_USER, readQuestion } from "../tools/ask-user.js";
 import { CALL_FUNCTION, READ_DOCS, SCRIPT, SEARCH_DOCS } from "../tools/built-in-tools.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
-import { readDocs, searchDocs } from "../tools/look-up-docs.js";
 import { parseArguments } from "../tools/parse-arguments.js";
 import { type ParseClock, prepareScript } from "../tools/prepare-script.js";
 import { type Call, callId, countCalls, type Step, stepsTaken, type Turn } from "../turn/turn.js";
@@ -29,7 +28,8 @@ export const NAME_CHARACTERS = 120;
 
 /**
  * Turns a reply into a step that any vendor will take back: our ids, legal names, whole arguments.
- * A call that needs nobody to run it, such as a search or a mistake, already has its result.
+ * A call that needs nobody to run it, such as a mistake, already has its result. A look-up in the
+ * docs gets its own from `answerLookUps`.
  */
 export function resolveCalls(
   reply: ModelReply,
@@ -133,13 +133,10 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
       ? route(target, inner.args, context, clock)
       : answered(target, given, failed("invalid_arguments", inner.error));
   }
-  if (name === SEARCH_DOCS.name) {
-    if (typeof args.query !== "string") return missing("query");
-    return answer(searchDocs(joined, args.query));
-  }
-  if (name === READ_DOCS.name) {
-    if (typeof args.path !== "string") return missing("path");
-    return answer(readDocs(joined, args.path));
+  if (name === SEARCH_DOCS.name || name === READ_DOCS.name) {
+    const field = name === SEARCH_DOCS.name ? "query" : "path";
+    if (typeof args[field] !== "string") return missing(field);
+    return { name, arguments: args, runsOn: "server", state: "pending" };
   }
   if (name === SCRIPT.name && joined.catalog.scripts) {
     if (typeof args.code !== "string") return missing("code");

@@ -5,6 +5,7 @@ import { withUserLimits } from "../base/limits.js";
 import { describeHookFault, type Logger } from "../base/logger.js";
 import { outsideRequests } from "../base/outside-requests.js";
 import { withoutRepeats } from "../base/without-repeats.js";
+import type { HelpLibrary } from "../help/help-library.js";
 import { chooseMcpTools } from "../mcp/choose-tools.js";
 import { configuredTools } from "../tools/configured-tools.js";
 import type { ToolSource } from "../tools/server-tools.js";
@@ -14,8 +15,10 @@ import type { FindSettings, Settings } from "./settings.js";
 import { checkUserOptions, type ForUser, type UserOptions } from "./user-options.js";
 
 /** What a user gets where `forUser` says nothing. */
-export interface ServerSettings extends Pick<Settings, "model" | "fallbacks" | "limits"> {
+export interface ServerSettings
+  extends Pick<Settings, "model" | "fallbacks" | "limits" | "openHelp"> {
   tools: ToolSource;
+  helpLibrary: HelpLibrary;
   mcpServers: ReadonlyMap<string, ToolSource>;
 }
 
@@ -40,8 +43,9 @@ export function settingsFinder(
   const { error: logError } = withoutRepeats(logger);
 
   function toSettings(options: UserOptions): Settings {
-    const { instructions, model, tools, mcpTools, limits, tenant } = options;
+    const { instructions, model, tools, mcpTools, knowledge, limits, tenant } = options;
     const chosen = model === undefined ? server : models.resolve(model);
+    const ownHelp = knowledge ? server.helpLibrary.resolve(knowledge) : undefined;
     return {
       ownInstructions: instructions,
       model: chosen.model,
@@ -50,6 +54,7 @@ export function settingsFinder(
         tools ? configuredTools(tools) : server.tools,
         ...(mcpTools ? chooseMcpTools(server.mcpServers, mcpTools) : server.mcpServers.values()),
       ],
+      openHelp: knowledge === undefined ? server.openHelp : ownHelp,
       limits: limits ? withUserLimits(server.limits, limits) : server.limits,
       tenant: tenant?.toString(),
     };

@@ -1,4 +1,5 @@
 import type { Limits } from "../base/limits.js";
+import type { OpenHelp } from "../help/help-library.js";
 import type { Model } from "../models/model.js";
 import type { ToolSource } from "../tools/server-tools.js";
 import type { User } from "../turn/turn.js";
@@ -11,6 +12,8 @@ export interface Settings {
   /** In order, for a step that `model` can't take. */
   fallbacks: Model[];
   toolSources: ToolSource[];
+  /** Missing if the user has no help pages. */
+  openHelp?: OpenHelp;
   limits: Limits;
   tenant?: string;
 }

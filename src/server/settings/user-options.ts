@@ -1,6 +1,7 @@
 import { isObject } from "../../base/json.js";
 import { checkFields, object, type Rule, string } from "../base/check-fields.js";
 import type { UserLimits } from "../base/limits.js";
+import { KNOWLEDGE_RULE, type KnowledgeOption } from "../help/options.js";
 import type { ModelOption } from "../models/resolve-model.js";
 import type { ToolsOption } from "../tools/configured-tools.js";
 import type { User } from "../turn/turn.js";
@@ -17,6 +18,8 @@ export interface UserOptions {
    * A server that isn't listed gives them none.
    */
   mcpTools?: Readonly<Record<string, boolean | readonly string[] | undefined>>;
+  /** This user's help pages, in place of the server's. `null` gives them none. */
+  knowledge?: KnowledgeOption | null;
   /** Each takes the place of the server's limit of that name. */
   limits?: Partial<UserLimits>;
   /** The user's organization. It has daily budgets of its own, and is stored with each turn. */
@@ -48,6 +51,7 @@ const RULES: Record<keyof UserOptions, Rule> = {
   model: MODEL_RULE,
   tools: TOOLS_RULE,
   mcpTools: object,
+  knowledge: KNOWLEDGE_RULE,
   limits: object,
   tenant: [`a whole number, or a line of 1 to ${TENANT_CHARACTERS} characters`, isTenant],
 };

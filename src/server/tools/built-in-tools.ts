@@ -20,6 +20,13 @@ export const SEARCH_DOCS: ModelTool = {
   parameters: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
 };
 
+/** The same tool, for a user who has help pages. */
+export const SEARCH_DOCS_AND_HELP: ModelTool = {
+  ...SEARCH_DOCS,
+  description:
+    "Searches the app's help pages, and the documentation of its functions and workflows, by keywords.",
+};
+
 export const READ_DOCS: ModelTool = {
   name: "read_docs",
   description: `Reads a page of that documentation. ${NAME_INDEX_PATH} names every function, and /functions/INDEX.md also says what each does.`,

@@ -10,7 +10,7 @@ import type {
 } from "../../protocol/message-actions.js";
 import type { QuestionBody } from "../../protocol/questions.js";
 import type { UndoReport } from "../../protocol/undo.js";
-import type { ContextEntry, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
+import type { ContextEntry, Source, TurnStatus, Warning, WireCall } from "../../protocol/wire.js";
 import type { DescribedFile } from "../files/file-store.js";
 import type { AssistantMessage, Interrupt, Usage } from "../models/model.js";
 
@@ -112,6 +112,8 @@ export interface Step {
   /** An AG-UI agent's own calls, stored while its run went on. It doesn't count as a step taken. */
   isMidRun?: boolean;
   interrupts?: Interrupt[];
+  /** The help pages that its text links to. */
+  sources?: Source[];
   /** When it was recorded, in ms since 1970. */
   at: number;
 }
@@ -125,6 +127,13 @@ export interface ContextLine {
   value: string;
 }
 
+/** A passage of a help page, as the model is shown it. */
+export interface HelpMatch extends Source {
+  /** For `read_docs`. */
+  path: string;
+  passage: string;
+}
+
 /** What the model gets beside a user's message. */
 export interface Preface {
   /** The user's date and language. */
@@ -133,6 +142,8 @@ export interface Preface {
   context: ContextLine[];
   /** The lines that offer the message's best search matches. */
   matches: string[];
+  /** Its best matches in the user's help pages, if they have any. */
+  passages?: HelpMatch[];
   /** A line for each undo in the conversation so far. A request shows only those that are news. */
   undos?: string[];
 }
@@ -233,7 +244,7 @@ export interface Turn {
   message: MessagePart[];
   preface: Preface;
   /** The catalogs that the turn's tools and system prompt are made from. */
-  setup: { page: string; server: string };
+  setup: { page: string; server: string; hasHelp?: boolean };
   page: Page;
   window: HistoryWindow;
   steps: Step[];

@@ -44,6 +44,7 @@ export function toWire(
     steps: turn.steps.slice(from).map((step) => ({
       reasoning: (showReasoning && stepReasoning(step)) || undefined,
       text: stepText(step),
+      sources: step.sources,
       calls: step.calls.map(toWireCall),
     })),
     warnings,
