@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildConsole } from "./build-console.js";
 import { buildSandbox } from "./build-sandbox.js";
 import { compactStyles } from "./compact-styles.js";
 import { licenceNotices } from "./licence-notices.js";
@@ -14,11 +15,13 @@ if (!quick) rmSync("dist", { recursive: true, force: true });
 await buildSandbox();
 
 // One module per source file, so that an app's bundler keeps only what the app uses.
-// What runs inside the worker is already in its source.
+// What runs inside the worker is already in its source, and the console has a bundle of its own.
 await build({
   entryPoints: readdirSync("src", { recursive: true })
     .filter(
-      (file) => file.endsWith(".ts") && !/\.(test|d)\.ts$|^sandbox.(guest|worker)[\\/]/.test(file),
+      (file) =>
+        file.endsWith(".ts") &&
+        !/\.(test|d)\.ts$|^(console|sandbox.(guest|worker))[\\/]/.test(file),
     )
     .map((file) => `src/${file}`),
   plugins: [compactStyles, loadedAfter()],
@@ -59,13 +62,15 @@ const { metafile } = await build({
   target: "es2022",
 });
 
-writeFileSync("dist/licences.txt", `${licenceNotices(".", Object.keys(metafile.inputs))}\n`);
+const bundled = [...Object.keys(metafile.inputs), ...(await buildConsole())];
+writeFileSync("dist/licences.txt", `${licenceNotices(".", bundled)}\n`);
 
 if (!quick) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly"], {
     stdio: "inherit",
   });
   for (const folder of ["guest", "worker"]) rmSync(`dist/sandbox/${folder}`, { recursive: true });
+  rmSync("dist/console", { recursive: true });
   // They are inside the bundled parser. On their own they would import a package that apps lack.
   for (const type of ["js", "d.ts"]) rmSync(`dist/element/markdown/stand-ins.${type}`);
 }

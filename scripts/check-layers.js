@@ -49,6 +49,7 @@ const LAYERS = {
   vue: [...VIEW, "element", "bindings"],
   devtools: [...VIEW, "catalog", "form"],
   webmcp: VIEW,
+  console: [...VIEW, "element"],
 
   "server/base": SHARED,
   "server/search": SERVER,

@@ -1,0 +1,67 @@
+import { type CSSResult, css, html, nothing, type TemplateResult } from "lit";
+import type { ConversationSummary } from "../../protocol/console.js";
+import type { Address } from "../address.js";
+import { counted, formatCount } from "../format.js";
+import { icon } from "../parts/icons.js";
+import { moment, pill, statusPill, userLink } from "../parts/labels.js";
+
+export function conversationTable(
+  conversations: ConversationSummary[],
+  address: Address,
+): TemplateResult {
+  return html`<table class="data conversations">
+    <thead>
+      <tr>
+        <th>Conversation</th><th>User</th><th>Outcome</th>
+        <th class="number">Turns</th><th class="number">Last active (UTC)</th>
+      </tr>
+    </thead>
+    <tbody>${conversations.map((conversation) => row(conversation, address))}</tbody>
+  </table>`;
+}
+
+function row(conversation: ConversationSummary, address: Address): TemplateResult {
+  const { id, title, user, tenant, turns, updatedAt } = conversation;
+  return html`<tr>
+    <th scope="row">
+      <a class="clip title" dir="auto" href=${address.to(["conversations", id])}>${title.trim() || "Untitled"}</a>
+    </th>
+    <td><div class="who">${userLink(user, address)}${tenant ? html`<bdi class="clip muted">${tenant}</bdi>` : nothing}</div></td>
+    <td><div class="pills">${outcome(conversation)}</div></td>
+    <td class="number turns">${formatCount(turns)}</td>
+    <td class="number muted">${moment(updatedAt)}</td>
+  </tr>`;
+}
+
+function outcome({ status, failures, feedback }: ConversationSummary): unknown[] {
+  const earlierFailures = status === "ERROR" ? failures - 1 : failures;
+  const thumbs = (count: number, way: string): TemplateResult =>
+    html`${formatCount(count)}<span class="unseen">thumbs ${way}</span>`;
+  return [
+    statusPill(status),
+    earlierFailures > 0 ? pill("bad", counted(failures, "failure")) : nothing,
+    feedback.up > 0 ? pill("good", icon("thumbUp"), thumbs(feedback.up, "up")) : nothing,
+    feedback.down > 0 ? pill("bad", icon("thumbDown"), thumbs(feedback.down, "down")) : nothing,
+  ];
+}
+
+export const conversationTableStyles: CSSResult = css`
+  .list { position: relative; overflow: hidden; }
+  .conversations { table-layout: fixed; }
+  .list > .conversations:first-child { margin-top: -1px; }
+  .conversations thead th:nth-child(2) { width: 22%; }
+  .conversations thead th:nth-child(3) { width: 21%; }
+  .conversations thead th:nth-child(4) { width: 60px; }
+  .conversations thead th:nth-child(5) { width: 190px; }
+  .conversations tbody tr:hover { background: color-mix(in srgb, var(--_surface) 50%, transparent); }
+  .conversations .title { color: var(--_text); font-size: 14px; font-weight: 500; line-height: 24px; text-align: left; }
+  .who { display: flex; align-items: baseline; gap: 8px; line-height: 24px; }
+  .who bdi { flex-shrink: 2; }
+  @media (max-width: 860px) {
+    .conversations thead, .conversations .turns { display: none; }
+    .conversations, .conversations tbody { display: block; }
+    .conversations tr { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 2px 10px; padding: 10px 14px; border-top: 1px solid var(--_border); }
+    .conversations.data tr > :is(th, td) { padding: 0; border: 0; }
+    .conversations tr > :nth-child(-n + 2) { grid-column: 1 / -1; }
+  }
+`;

@@ -1,0 +1,90 @@
+import { Task } from "@lit/task";
+import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
+import type { ConversationPage, FunctionList } from "../../protocol/console.js";
+import type { Query } from "../address.js";
+import { apiUrl, fetchJson } from "../api.js";
+import { ConsoleView } from "../console-view.js";
+import { counted } from "../format.js";
+import { pageHead, pageHeadStyles } from "../parts/page-head.js";
+import { nothingYet, notice } from "../parts/states.js";
+import { sharedStyles } from "../shared-styles.js";
+import { conversationTable, conversationTableStyles } from "./conversation-table.js";
+import { FILTERS, filterStyles, filters, hasFilters, withoutFilters } from "./filters.js";
+
+export class ConversationsView extends ConsoleView<ConversationPage> {
+  static override styles: CSSResultGroup = [
+    sharedStyles,
+    pageHeadStyles,
+    filterStyles,
+    conversationTableStyles,
+  ];
+
+  /** Only for suggestions, so the list doesn't wait for it or fail with it. */
+  readonly #functions = new Task(this, {
+    args: () => [apiUrl(["functions"], this.scope)],
+    task: ([url], { signal }) => fetchJson<FunctionList>(url, { signal }),
+  });
+
+  get #filter(): Query {
+    return { ...this.scope, ...this.address.pick(FILTERS) };
+  }
+
+  protected get url(): string {
+    return apiUrl(["conversations"], { ...this.#filter, cursor: this.address.query.cursor });
+  }
+
+  protected load(signal: AbortSignal): Promise<ConversationPage> {
+    return fetchJson(this.url, { signal });
+  }
+
+  protected override render(): TemplateResult {
+    const { address, session, data } = this;
+    const head = {
+      title: "Conversations",
+      about: "What your users asked, the latest first.",
+      csv: apiUrl(["conversations.csv"], this.#filter),
+    };
+    const called = this.#functions.value?.functions.filter(({ calls }) => calls > 0) ?? [];
+    return html`${pageHead(head, address, session)}
+      ${filters(
+        address,
+        called.map(({ name }) => name),
+      )}
+      <p class="unseen" role="status">${data ? `${counted(data.conversations.length, "conversation")} shown` : nothing}</p>
+      ${this.whenLoaded((page) => this.#list(page))}`;
+  }
+
+  #list({ conversations, next }: ConversationPage): TemplateResult {
+    const { address } = this;
+    const { cursor } = address.query;
+    if (conversations.length === 0 && !next && !cursor) return this.#empty();
+    const pageLink = (label: string, to: string | undefined): TemplateResult =>
+      html`<a class="button" href=${address.with({ cursor: to })} @click=${this.focusHeading}>${label}</a>`;
+    return html`<section class="card list">
+      ${conversationTable(conversations, address)}
+      <div class="card-foot">
+        <p class="muted">${counted(conversations.length, "conversation")}${next || cursor ? " on this page" : ""}</p>
+        <div class="row">${cursor ? pageLink("Newest", undefined) : nothing}${next ? pageLink("Older", next) : nothing}</div>
+      </div>
+    </section>`;
+  }
+
+  #empty(): TemplateResult {
+    const { address, session } = this;
+    if (!hasFilters(address) || !session.firstDay)
+      return nothingYet(
+        { icon: "speech", title: "No conversations on these days" },
+        address,
+        session,
+      );
+    return notice({
+      icon: "search",
+      title: "No conversation matches",
+      text: "It must have all the words, match every filter, and lie in the chosen days.",
+      action: html`<div class="row">
+        <a class="button" href=${withoutFilters(address)}>Clear the filters</a>
+        <a class="button" href=${address.with({ range: "all", from: "", to: "" })}>Search all days</a>
+      </div>`,
+    });
+  }
+}

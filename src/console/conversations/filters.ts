@@ -1,0 +1,81 @@
+import { type CSSResult, css, html, nothing, type TemplateResult } from "lit";
+import { type Address, go } from "../address.js";
+import { GAP_TEXTS } from "../gaps/gap-texts.js";
+import { icon } from "../parts/icons.js";
+import { STATUSES } from "../parts/labels.js";
+import { typed } from "../parts/typed.js";
+
+/** The address and the server use the same names. The tenant is part of every view's scope. */
+export const FILTERS = ["q", "user", "ending", "feedback", "function", "gapKind", "gapKey"];
+
+const ENDINGS = (["DONE", "CANCELED", "ERROR"] as const).map((ending) => [
+  ending,
+  STATUSES[ending].label,
+]);
+
+export function hasFilters({ query }: Address): boolean {
+  return FILTERS.some((name) => query[name]);
+}
+
+export function withoutFilters(address: Address): string {
+  return address.to(["conversations"]);
+}
+
+export function filters(address: Address, functionNames: string[]): TemplateResult {
+  const { query } = address;
+  const apply = (event: Event): void => {
+    event.preventDefault();
+    const fields = [...new FormData(event.currentTarget as HTMLFormElement)];
+    go(
+      address.with(Object.fromEntries(fields.map(([name, value]) => [name, String(value).trim()]))),
+    );
+  };
+  const field = (name: string, label: string, placeholder: string): TemplateResult =>
+    html`<input type="search" name=${name} aria-label=${label} placeholder=${placeholder} dir="auto"
+      list=${name === "function" ? "functions" : nothing} autocomplete="off" .value=${typed(query[name] ?? "")}>`;
+  const choice = (name: string, label: string, options: string[][]): TemplateResult =>
+    html`<select name=${name} aria-label=${label}>
+      ${[["", `Any ${name}`], ...options].map(
+        ([value, text]) =>
+          html`<option value=${value} .selected=${value === (query[name] ?? "")}>${text}</option>`,
+      )}
+    </select>`;
+
+  return html`<form class="filters" role="search" @submit=${apply} @change=${apply}>
+    <div class="words">${icon("search")}${field("q", "Words", "Search conversations")}</div>
+    ${field("user", "User", "User ID")}
+    ${field("function", "Function", "Function")}
+    <datalist id="functions">${functionNames.map((name) => html`<option value=${name}></option>`)}</datalist>
+    ${choice("ending", "Ending", ENDINGS)}
+    ${choice("feedback", "Feedback", [
+      ["up", "Thumbs up"],
+      ["down", "Thumbs down"],
+    ])}
+    <button class="button primary">Search</button>
+    ${gapFilter(address)}
+  </form>`;
+}
+
+function gapFilter(address: Address): unknown {
+  const { gapKind, gapKey, gapLabel = gapKey } = address.query;
+  const texts = Object.entries(GAP_TEXTS).find(([kind]) => kind === gapKind)?.[1];
+  if (!texts) return nothing;
+  return html`<p class="gap">
+    <span class="pill" data-tone="active">
+      <span>${texts.title}: <bdi>${gapLabel}</bdi></span>
+      <a href=${address.with({ gapKind: "", gapKey: "", gapLabel: "" })} aria-label="Remove this filter">${icon("close")}</a>
+    </span>
+  </p>`;
+}
+
+export const filterStyles: CSSResult = css`
+  .filters { display: flex; flex-wrap: wrap; gap: 8px; margin-bottom: 16px; }
+  .filters > :is(input, select) { flex: 1 1 130px; width: 130px; }
+  .words { position: relative; flex: 5 1 280px; }
+  .words svg { position: absolute; top: 50%; left: 11px; translate: 0 -50%; color: var(--_muted); }
+  .words input { width: 100%; padding-left: 34px; }
+  .gap { flex-basis: 100%; }
+  .gap .pill { padding: 2px 4px 2px 12px; border-radius: 14px; font-size: 13px; }
+  .gap a { display: grid; flex: none; place-items: center; width: 24px; height: 24px; }
+  @media (max-width: 520px) { .filters .button { width: 100%; } }
+`;
