@@ -13,6 +13,7 @@ const LOADED_AFTER = {
   "client/parts/navigation": "client/parts/runtime",
   "client/parts/files": "client/parts/runtime",
   "client/parts/history": "client/parts/runtime",
+  "client/page/catalog-change": "client/parts/runtime",
   "client/undo/undo-store": "client/parts/runtime",
   "client/parts/validation": "client/parts/runtime",
   "client/parts/undo": "client/parts/validation",

@@ -21,5 +21,6 @@ export const PARTS = {
   undoStore: new Part(() => import("./undo/undo-store.js"), runtime),
   undo: new Part(() => import("./parts/undo.js"), validation),
   navigation: new Part(() => import("./parts/navigation.js"), runtime),
+  catalogChange: new Part(() => import("./page/catalog-change.js"), runtime),
   scenarios: new Part(() => import("./page/load-scenarios.js")),
 };

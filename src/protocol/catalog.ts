@@ -86,6 +86,16 @@ export interface Catalog {
   askUser?: boolean;
 }
 
+/** The entries of a list from one place up to, but not including, another. */
+export type Range = [from: number, to: number];
+
+/** A catalog in which ranges stand for the entries that it shares with the one whose key is `base`. */
+export interface CatalogChange extends Omit<Catalog, "functions" | "scenarios"> {
+  base: string;
+  functions: (FunctionDeclaration | Range)[];
+  scenarios: (Scenario | Range)[];
+}
+
 /** The group in a function's path, or undefined for a flat function. */
 export function groupOf(name: string): string | undefined {
   const dot = name.indexOf(".");

@@ -1,5 +1,5 @@
 import type { Json } from "../base/json.js";
-import type { Catalog, JsonSchema } from "./catalog.js";
+import type { Catalog, CatalogChange, JsonSchema } from "./catalog.js";
 import type { ErrorBody } from "./errors.js";
 import type { FilePart } from "./files.js";
 import type {
@@ -39,6 +39,8 @@ export interface PageState {
   /** The page's name for its catalog. `catalog` comes along only while the server lacks it. */
   catalogKey: string;
   catalog?: Catalog;
+  /** In place of `catalog`, when the server has one that is much like it. */
+  catalogChange?: CatalogChange;
   context: Record<string, ContextEntry>;
   locale?: Locale;
   /** The page has an approval policy, so it sees each server tool's call before that runs. */

@@ -2,6 +2,7 @@ import { fingerprint } from "../../base/fingerprint.js";
 import { toError } from "../../base/to-error.js";
 import { within } from "../../base/waiting.js";
 import { toJson } from "../../functions/to-json.js";
+import type { Catalog } from "../../protocol/catalog.js";
 import type { ContextEntry, PageState } from "../../protocol/wire.js";
 import { checkFlatTotals } from "../../schema/check-totals.js";
 import type { App } from "../services.js";
@@ -14,7 +15,7 @@ const PATIENCE_MS = 5_000;
 export async function describePage({
   declarations,
   warn,
-}: App): Promise<Omit<PageState, "journal">> {
+}: App): Promise<Omit<PageState, "journal"> & { catalog: Catalog }> {
   async function readEntry(
     key: string,
     { description, data }: ContextSource,

@@ -13,6 +13,9 @@ import { turnRequest } from "./turn-request.js";
 /** How long the model may write nothing before the user is told that it is slow. */
 const SLOW_MS = 12_000;
 
+/** A catalog of more characters than this is sent as a change to the last one, where there is one. */
+const LARGE_CATALOG = 20_000;
+
 /** Sends all that the server lacks, and reads on until the turn waits for this page or ends. */
 export async function sendTurn(turn: ActingTurn): Promise<void> {
   let slow: ReturnType<typeof setTimeout> | undefined;
@@ -46,11 +49,16 @@ export async function sendTurn(turn: ActingTurn): Promise<void> {
 }
 
 async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): Promise<void> {
-  const { lifecycle, memory, options } = turn.services;
+  const { lifecycle, memory, options, parts } = turn.services;
   await lifecycle.staying(turn.workSignal);
   const { catalog, locale, ...page } = await describePage(turn.services);
   const serverHasCatalog = memory.catalogKeys.includes(page.catalogKey);
-  const otherKeys = (): string[] => memory.catalogKeys.filter((key) => key !== page.catalogKey);
+  const isLargeUpload = !serverHasCatalog && JSON.stringify(catalog).length > LARGE_CATALOG;
+  // If that code doesn't load, the whole catalog does the job.
+  const changes = isLargeUpload ? await parts.catalogChange.load().catch(() => {}) : undefined;
+  const upload = changes?.prepareChange(catalog, page.catalogKey, memory);
+  const keyReliedOn = serverHasCatalog ? page.catalogKey : upload?.change?.base;
+  const keysBut = (left: string): string[] => memory.catalogKeys.filter((key) => key !== left);
   const body: TurnRequest = {
     ...turnRequest(turn.record),
     answers: turn.record.answers,
@@ -58,7 +66,8 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
     page: {
       ...page,
       journal: turn.journal.id,
-      catalog: serverHasCatalog ? undefined : catalog,
+      catalog: keyReliedOn ? undefined : catalog,
+      catalogChange: upload?.change,
       locale: turn.record.unsent ? locale : undefined,
       reviewsCalls: options.approvalPolicy ? true : undefined,
     },
@@ -79,7 +88,10 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
     body,
     signal: stream.signal,
     onEvent(event) {
-      if (!isCatalogNoted) memory.catalogKeys = [...otherKeys(), page.catalogKey];
+      if (!isCatalogNoted) {
+        memory.catalogKeys = [...keysBut(page.catalogKey), page.catalogKey];
+        upload?.remember();
+      }
       isCatalogNoted = true;
       isInEvent = true;
       onEvent(event);
@@ -93,7 +105,7 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
     const { code, statusCode } = error as AgentError;
     const mayShrink = statusCode === 413 && dropWholeResults(turn.record) !== turn.record;
     if (mayShrink) turn.change(dropWholeResults);
-    else if (serverHasCatalog && code === "catalog_missing") memory.catalogKeys = otherKeys();
+    else if (keyReliedOn && code === "catalog_missing") memory.catalogKeys = keysBut(keyReliedOn);
     else throw error;
     await exchange(turn, onEvent);
   } finally {

@@ -1,11 +1,7 @@
 import { countCharacters, shorten } from "../../base/text.js";
 import { type Catalog, groupOf } from "../../protocol/catalog.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
-import {
-  checkDeclaration,
-  checkName,
-  type DeclarationDraft,
-} from "../../schema/check-declaration.js";
+import { checkDeclaration, checkName } from "../../schema/check-declaration.js";
 import { checkFlatTotals } from "../../schema/check-totals.js";
 import { conflict, refused } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
@@ -16,21 +12,21 @@ import { accountOf } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
 import type { Store } from "../turn/store.js";
 import type { Caller, Page } from "../turn/turn.js";
+import { applyCatalogChange, type CatalogDraft, type ChangeDraft } from "./apply-catalog-change.js";
 
-/** A catalog of the right shape, whose declarations have yet to be checked. */
-export interface CatalogDraft extends Partial<Omit<Catalog, "functions">> {
-  functions: DeclarationDraft[];
-}
-
-/** The page as a protocol reports it. Its catalog comes whole, or by a key that it was sent under before. */
+/**
+ * The page as a protocol reports it. Its catalog comes whole, as a change to an earlier one, or by a
+ * key that it was sent under before.
+ */
 export interface PageInput extends Omit<Page, "catalog" | "journal"> {
   journal?: string;
   catalogKey?: string;
   catalog?: CatalogDraft;
+  catalogChange?: ChangeDraft;
 }
 
 export interface PageDependencies {
-  store: Pick<Store, "findCatalog" | "saveCatalog">;
+  store: Pick<Store, "findCatalog" | "readCatalog" | "saveCatalog">;
   quotas: Quotas;
   throttle: Throttle;
   limits: Limits;
@@ -54,19 +50,36 @@ export async function acceptPage(
 
 async function catalogHash(
   caller: Caller,
-  { catalog, catalogKey }: PageInput,
+  { catalog, catalogChange, catalogKey }: PageInput,
   dependencies: PageDependencies,
 ): Promise<string> {
-  const { store, quotas, throttle, limits } = dependencies;
-  if (!catalog) {
-    const hash =
-      catalogKey === undefined ? NO_CATALOG : await store.findCatalog(caller.owner, catalogKey);
-    if (hash === undefined)
-      throw conflict("catalog_missing", "Send the catalog along with its key.");
-    return hash;
+  const { store } = dependencies;
+  async function find(key: string): Promise<string> {
+    return (await store.findCatalog(caller.owner, key)) ?? catalogMissing();
   }
+
+  if (catalog) return saveCatalog(caller, catalogKey, () => catalog, dependencies);
+  if (catalogChange) {
+    const base = (await store.readCatalog(await find(catalogChange.base))) ?? catalogMissing();
+    const whole = (): CatalogDraft => applyCatalogChange(catalogChange, JSON.parse(base));
+    return saveCatalog(caller, catalogKey, whole, dependencies);
+  }
+  return catalogKey === undefined ? NO_CATALOG : find(catalogKey);
+}
+
+function catalogMissing(): never {
+  throw conflict("catalog_missing", "Send the catalog along with its key.");
+}
+
+/** `draft` is a function, so that the time it takes counts against the caller too. */
+async function saveCatalog(
+  caller: Caller,
+  catalogKey: string | undefined,
+  draft: () => CatalogDraft,
+  { store, quotas, throttle, limits }: PageDependencies,
+): Promise<string> {
   const account = accountOf(caller);
-  const json = throttle.meter(account).measure(() => JSON.stringify(checkCatalog(catalog, limits)));
+  const json = throttle.meter(account).measure(() => JSON.stringify(checkCatalog(draft(), limits)));
   const hash = sha256(json);
   const key = catalogKey ?? hash;
   if ((await store.findCatalog(caller.owner, key)) !== hash) {

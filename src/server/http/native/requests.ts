@@ -18,6 +18,27 @@ const edit = json.refine(
 const examples = z.record(z.string(), json).optional();
 const status = z.enum(["success", "error", "cancelled", "unknown"]);
 
+const catalogKey = z.string().regex(/^[\w-]{1,64}$/);
+
+const declaration = z.object({
+  name: z.string(),
+  description: json.optional(),
+  parameters: json.optional(),
+  examples,
+  returns: z
+    .object({ description: z.string().optional(), schema: json.optional(), examples })
+    .optional(),
+  readOnly: z.boolean().optional(),
+  requiresApproval: z.boolean().optional(),
+});
+
+const scenario = z.object({
+  file: short,
+  name: z.string().optional(),
+  description: z.string().optional(),
+  content: z.string(),
+});
+
 const catalog = z.object({
   apps: z
     .array(
@@ -30,31 +51,18 @@ const catalog = z.object({
     .max(100)
     .optional(),
   groups: z.array(z.object({ name: z.string(), description: z.string().default("") })).optional(),
-  functions: z.array(
-    z.object({
-      name: z.string(),
-      description: json.optional(),
-      parameters: json.optional(),
-      examples,
-      returns: z
-        .object({ description: z.string().optional(), schema: json.optional(), examples })
-        .optional(),
-      readOnly: z.boolean().optional(),
-      requiresApproval: z.boolean().optional(),
-    }),
-  ),
-  scenarios: z
-    .array(
-      z.object({
-        file: short,
-        name: z.string().optional(),
-        description: z.string().optional(),
-        content: z.string(),
-      }),
-    )
-    .optional(),
+  functions: z.array(declaration),
+  scenarios: z.array(scenario).optional(),
   scripts: z.boolean().optional(),
   askUser: z.boolean().optional(),
+});
+
+const range = z.tuple([z.int().min(0), z.int().min(0)]);
+
+const catalogChange = catalog.extend({
+  base: catalogKey,
+  functions: z.array(z.union([range, declaration])),
+  scenarios: z.array(z.union([range, scenario])).optional(),
 });
 
 const scriptReport = z.object({
@@ -157,8 +165,9 @@ export const turnRequest = watchRequest.extend({
   page: z
     .object({
       journal: short,
-      catalogKey: z.string().regex(/^[\w-]{1,64}$/),
+      catalogKey,
       catalog: catalog.optional(),
+      catalogChange: catalogChange.optional(),
       context: z
         .record(z.string(), z.object({ description: z.string().optional(), data: json.optional() }))
         .default({}),
