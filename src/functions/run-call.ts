@@ -230,7 +230,8 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
     const calledItselfOff = outcome.code === "cancelled";
     if (!calledItselfOff) notify(() => hooks.onError?.(thrown));
 
-    const mayHaveWritten = hasStarted && !fn.declaration.readOnly;
+    // One that throws a `NotDoneError` knows that it has had no effect.
+    const mayHaveWritten = hasStarted && !fn.declaration.readOnly && thrown.name !== "NotDoneError";
     if (mayHaveWritten && (!calledItselfOff || lastProgress !== undefined)) outcome.started = true;
     if (Number.isFinite(lastProgress)) outcome.progress = lastProgress;
     return wasStopped ? { outcome } : { outcome, thrown };

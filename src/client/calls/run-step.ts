@@ -1,4 +1,4 @@
-import { childController, pause } from "../../base/waiting.js";
+import { childController, pause, unlessAborted } from "../../base/waiting.js";
 import type { CallResult } from "../../functions/run-call.js";
 import { runInOrder } from "../../functions/run-in-order.js";
 import { undoInputOf, undoKey } from "../../functions/undo-input.js";
@@ -81,6 +81,8 @@ class StepRun implements StepCalls {
 
     if (!inBrowser() || this.#isReadOnly(call)) return;
     if (!isHidden()) await pause(LATE_NAVIGATION_MS, turn.workSignal);
+    // The call may have said that other functions are coming, as a form does of its next page's.
+    await unlessAborted(turn.services.declarations.expected, turn.workSignal).catch(() => {});
     const hasNavigated = call.name === NAVIGATION_FUNCTION && outcome.status === "success";
     if (hasNavigated || before.href !== location.href)
       await awaitNewView(turn.services.declarations, before.at, turn.workSignal);

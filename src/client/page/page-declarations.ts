@@ -31,7 +31,7 @@ export class PageDeclarations {
   /** Names the current catalog to the server. It is worked out when a request first needs it. */
   catalogKey: string | undefined;
   /** Resolves once no more functions are on their way. */
-  expected: Promise<unknown> | undefined;
+  expected: Promise<unknown> = Promise.resolve();
   readonly context = new Map<string, ContextSource>();
   readonly #hooks: DeclarationHooks;
   #attached: { registry: Registry; detach(): void }[] = [];
