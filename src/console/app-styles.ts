@@ -4,13 +4,13 @@ import { type CSSResult, css } from "lit";
 export const appStyles: CSSResult = css`
   .app {
     --_series-main: #4f46e5; --_series-soft: #b4b0f7; --_series-other: #0d9488;
-    --_series-neutral: #b0b0bb; --_series-good: #22a05a; --_series-bad: #e0483d;
+    --_series-neutral: #b0b0bb; --_series-bad: #e0483d;
     color: var(--_text); font: 14px/1.55 Inter, system-ui, sans-serif; overflow-wrap: anywhere;
   }
   @media (prefers-color-scheme: dark) {
     .app {
       --_series-main: #7d74f2; --_series-soft: #48438f; --_series-other: #2dd4bf;
-      --_series-neutral: #686875; --_series-good: #43bd78; --_series-bad: #f4776c;
+      --_series-neutral: #686875; --_series-bad: #f4776c;
     }
   }
 
@@ -42,6 +42,8 @@ export const appStyles: CSSResult = css`
     border-radius: var(--_radius); color: var(--_warning); font-size: 13px;
     background: color-mix(in srgb, #f59e0b 14%, var(--_background));
   }
+
+  .banner b { flex: none; margin-left: auto; }
 
   @media (max-width: 860px) {
     .bar, main { padding-inline: 14px; }

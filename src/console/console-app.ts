@@ -5,6 +5,7 @@ import type { ConsoleSession } from "../protocol/console.js";
 import { Address } from "./address.js";
 import { apiUrl, fetchJson } from "./api.js";
 import { appStyles } from "./app-styles.js";
+import { formatShare } from "./format.js";
 import { type IconName, icon } from "./parts/icons.js";
 import { failure, notice, skeleton } from "./parts/states.js";
 import { sharedStyles } from "./shared-styles.js";
@@ -61,7 +62,7 @@ export class ConsoleApp extends LitElement {
         </div>
       </header>
       <main>
-        <div role="status">${session?.isCatchingUp ? catchingUp() : nothing}</div>
+        <div role="status">${session?.isCatchingUp ? catchingUp(session) : nothing}</div>
         ${session ? keyed(this.#address.path, this.#view(session)) : this.#withoutSession()}
       </main>
     </div></div>`;
@@ -105,9 +106,12 @@ export class ConsoleApp extends LitElement {
   }
 }
 
-function catchingUp(): TemplateResult {
+function catchingUp({ progress }: ConsoleSession): TemplateResult {
+  // A screen reader would otherwise say each new count.
+  const count =
+    progress && html`<b aria-live="off">${formatShare(progress.done, progress.total)}</b>`;
   return html`<p class="banner">
     ${icon("spinner")}Earlier conversations are still being counted, so figures and searches are
-    incomplete. This page updates by itself.
+    incomplete. This page updates by itself. ${count}
   </p>`;
 }

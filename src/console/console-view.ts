@@ -19,9 +19,10 @@ export abstract class ConsoleView<Data> extends LitElement {
   declare session: ConsoleSession;
 
   readonly #task = new Task(this, {
-    args: () => [this.question, this.session],
+    args: () => [this.question, this.#askedUnder],
     task: (_, { signal }) => this.load(signal),
   });
+  #askedUnder: ConsoleSession | undefined;
   #hasArrived = false;
 
   /** Where its data comes from. */
@@ -58,6 +59,12 @@ export abstract class ConsoleView<Data> extends LitElement {
   /** For when the view has new content that is read from its top, such as its next page. */
   protected focusHeading(): void {
     this.renderRoot.querySelector("h1")?.focus();
+  }
+
+  protected override willUpdate(): void {
+    // While the server catches up, a new session comes often, and mustn't cut a slow answer short.
+    const isPolled = this.#askedUnder?.isCatchingUp && this.#task.status === TaskStatus.PENDING;
+    if (!isPolled) this.#askedUnder = this.session;
   }
 
   /** A screen reader then says which page this is, and Tab goes on from its top. */

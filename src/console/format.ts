@@ -16,10 +16,12 @@ export const formatCount = numbers({});
 export const formatCompact = numbers({ notation: "compact", maximumFractionDigits: 1 });
 export const formatPercent = numbers({ style: "percent", maximumFractionDigits: 1 });
 export const formatChange = numbers({ style: "percent", signDisplay: "exceptZero" });
+export const formatSigned = numbers({ maximumFractionDigits: 1, signDisplay: "exceptZero" });
 
 export const formatDay = dates({ dateStyle: "medium" });
 export const formatShortDay = dates({ month: "short", day: "numeric" });
 export const formatMoment = dates({ dateStyle: "medium", timeStyle: "short" });
+export const formatHour = dates({ timeStyle: "short" });
 export const formatClock = dates({ timeStyle: "medium" });
 
 const milliseconds = numbers({ style: "unit", unit: "millisecond", maximumFractionDigits: 0 });

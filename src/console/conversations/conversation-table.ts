@@ -62,6 +62,7 @@ export const conversationTableStyles: CSSResult = css`
     .conversations, .conversations tbody { display: block; }
     .conversations tr { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 2px 10px; padding: 10px 14px; border-top: 1px solid var(--_border); }
     .conversations.data tr > :is(th, td) { padding: 0; border: 0; }
-    .conversations tr > :nth-child(-n + 2) { grid-column: 1 / -1; }
+    .conversations tr > :nth-child(odd) { grid-column: 1 / -1; }
+    .conversations tr > :last-child { grid-area: 2 / 2; align-self: center; font-size: 12px; }
   }
 `;

@@ -34,12 +34,12 @@ export function filters(address: Address, functionNames: string[]): TemplateResu
     html`<input type="search" name=${name} aria-label=${label} placeholder=${placeholder} dir="auto"
       list=${name === "function" ? "functions" : nothing} autocomplete="off" .value=${typed(query[name] ?? "")}>`;
   const choice = (name: string, label: string, options: string[][]): TemplateResult =>
-    html`<select name=${name} aria-label=${label}>
+    html`<div class="choice"><select name=${name} aria-label=${label}>
       ${[["", `Any ${name}`], ...options].map(
         ([value, text]) =>
           html`<option value=${value} .selected=${value === (query[name] ?? "")}>${text}</option>`,
       )}
-    </select>`;
+    </select>${icon("chevron")}</div>`;
 
   return html`<form class="filters" role="search" @submit=${apply} @change=${apply}>
     <div class="words">${icon("search")}${field("q", "Words", "Search conversations")}</div>
@@ -70,7 +70,9 @@ function gapFilter(address: Address): unknown {
 
 export const filterStyles: CSSResult = css`
   .filters { display: flex; flex-wrap: wrap; gap: 8px; margin-bottom: 16px; }
-  .filters > :is(input, select) { flex: 1 1 130px; width: 130px; }
+  .filters > input, .choice { position: relative; flex: 1 1 130px; width: 130px; }
+  .choice select { width: 100%; padding-right: 28px; appearance: none; }
+  .choice svg { position: absolute; top: 50%; right: 8px; translate: 0 -50%; color: var(--_muted); pointer-events: none; }
   .words { position: relative; flex: 5 1 280px; }
   .words svg { position: absolute; top: 50%; left: 11px; translate: 0 -50%; color: var(--_muted); }
   .words input { width: 100%; padding-left: 34px; }

@@ -12,10 +12,10 @@ import { sharedStyles } from "../shared-styles.js";
 import { COLUMNS, type Column, type Order, sortRows } from "./columns.js";
 
 const functionStyles = css`
-  .data :is(th, td) { vertical-align: baseline; }
+  .data tbody :is(th, td) { vertical-align: baseline; }
   .data th[scope="row"] { width: 44%; min-width: 230px; max-width: 0; }
   .name { font-size: 13px; font-weight: 600; }
-  thead button { display: inline-flex; align-items: center; gap: 3px; min-height: 24px; border-radius: 4px; }
+  thead button { display: inline-flex; align-items: center; gap: 3px; min-height: 24px; border-radius: 4px; vertical-align: middle; }
   thead .number button { flex-direction: row-reverse; }
   thead button:hover, .data thead [aria-sort] { color: var(--_text); }
   thead svg { width: 12px; height: 12px; stroke-width: 2.4; }
@@ -24,6 +24,17 @@ const functionStyles = css`
   .causes { align-items: center; margin-top: 5px; color: var(--_muted); font-size: 12px; }
   .causes code { font-size: 11.5px; }
   .unused { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 260px), 1fr)); gap: 12px 24px; padding: 0 18px 18px; list-style: none; }
+
+  /* Each row becomes a block with labelled figures, and the headings a bar to sort by. */
+  @media (max-width: 860px) {
+    .data, .data :is(thead, tbody) { display: block; }
+    .data tr { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 8px; padding: 12px 18px; border-top: 1px solid var(--_border); }
+    table.data tr > :is(th, td):nth-child(n) { padding: 0; border: 0; text-align: start; white-space: normal; }
+    .data thead tr { display: flex; flex-wrap: wrap; gap: 2px 4px; padding-block: 8px; background: var(--_surface); }
+    .data thead button { flex-direction: row; }
+    .data th[scope="row"] { grid-column: 1 / -1; width: auto; min-width: 0; max-width: none; }
+    .data td::before { content: attr(data-label); display: block; color: var(--_muted); font-size: 11.5px; white-space: nowrap; }
+  }
 `;
 
 export class FunctionsView extends ConsoleView<FunctionList> {
@@ -109,9 +120,9 @@ export class FunctionsView extends ConsoleView<FunctionList> {
   }
 }
 
-function cell({ figure, format }: Column, row: FunctionFigures): TemplateResult {
+function cell({ label, figure, format }: Column, row: FunctionFigures): TemplateResult {
   const value = figure(row);
-  return html`<td class=${value ? "number" : "number zero"}>${value === undefined ? NONE : format(value)}</td>`;
+  return html`<td class=${value ? "number" : "number zero"} data-label=${label}>${value === undefined ? NONE : format(value)}</td>`;
 }
 
 function description({ description: text }: FunctionFigures): unknown {

@@ -17,6 +17,7 @@ export function chartsOf(overview: Overview, currency: string | undefined): Char
     type: "line",
     days,
     format: formatDuration,
+    formatTick: (ms) => (ms === 0 ? "0" : formatDuration(ms)),
     series: [
       series("Median", "main", (day) => day[figure]?.median),
       { ...series("95th percentile", "other", (day) => day[figure]?.p95), isDashed: true },
@@ -38,7 +39,7 @@ export function chartsOf(overview: Overview, currency: string | undefined): Char
       ...counts,
       title: "Feedback",
       series: [
-        series("Thumbs up", "good", ({ feedback }) => feedback.up),
+        series("Thumbs up", "main", ({ feedback }) => feedback.up),
         series("Thumbs down", "bad", ({ feedback }) => feedback.down),
       ],
     },

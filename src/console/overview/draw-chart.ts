@@ -26,7 +26,7 @@ Chart.register(
 export interface Series {
   label: string;
   /** Names a `--_series-` colour. */
-  color: "main" | "soft" | "other" | "neutral" | "good" | "bad";
+  color: "main" | "soft" | "other" | "neutral" | "bad";
   /** One for each day. */
   values: (number | undefined)[];
   isDashed?: boolean;

@@ -8,9 +8,13 @@ import {
   formatDuration,
   formatPercent,
   formatShare,
+  formatSigned,
   NONE,
 } from "../format.js";
 import { pill, type Tone } from "../parts/labels.js";
+
+/** A change below this would be shown as none. */
+const SMALLEST_CHANGE = 0.005;
 
 interface Tile {
   label: string;
@@ -19,9 +23,11 @@ interface Tile {
   note: string;
   /** Which way is good news, if either is. */
   better?: "higher" | "lower";
+  /** Its change is then given in percentage points. */
+  isShare?: boolean;
 }
 
-/** The headline figures. `before` is of as many days just before, if all of those have passed with data. */
+/** The headline figures. `before` is of as many days just before, where that is a fair comparison. */
 export function tiles(
   totals: Figures,
   before: Figures | undefined,
@@ -55,13 +61,13 @@ function tilesOf(totals: Figures, currency: string | undefined): Tile[] {
       label: "Turns",
       figure: (figures) => figures.turns,
       format: formatCount,
-      note: "A message and its answer",
+      note: "Messages from users",
     },
     {
       label: "Users",
       figure: (figures) => figures.users,
       format: formatCount,
-      note: `Turns for each: ${formatCompact(turns / Math.max(users, 1))}`,
+      note: `${formatCompact(turns / Math.max(users, 1))} turns per user`,
     },
     {
       label: "Answered",
@@ -69,6 +75,7 @@ function tilesOf(totals: Figures, currency: string | undefined): Tile[] {
       format: formatPercent,
       note: `${formatCount(endings.ERROR)} failed · ${formatCount(endings.CANCELED)} stopped`,
       better: "higher",
+      isShare: true,
     },
     {
       label: "Thumbs up",
@@ -76,6 +83,7 @@ function tilesOf(totals: Figures, currency: string | undefined): Tile[] {
       format: formatPercent,
       note: `${formatCount(feedback.up)} up · ${formatCount(feedback.down)} down`,
       better: "higher",
+      isShare: true,
     },
     time("Time to first text", "timeToFirstText"),
     time("Time to the answer", "timeToAnswer"),
@@ -104,18 +112,15 @@ function share(part: number, rest: number): number | undefined {
   return part + rest > 0 ? part / (part + rest) : undefined;
 }
 
-function change(
-  { better, format }: Tile,
-  now: number | undefined,
-  before: number | undefined,
-): unknown {
+function change(tile: Tile, now: number | undefined, before: number | undefined): unknown {
   if (now === undefined || !before) return nothing;
-  const growth = Math.round((now / before - 1) * 100) / 100;
-  if (growth === 0) return nothing;
-  const isGood = growth > 0 === (better === "higher");
-  const verdict: Tone = isGood ? "good" : "bad";
-  const comparison = `from ${format(before)} in the period before`;
+  const growth = tile.isShare ? now - before : now / before - 1;
+  if (Math.abs(growth) < SMALLEST_CHANGE) return nothing;
+  const direction = growth > 0 ? "higher" : "lower";
+  const verdict: Tone = tile.better === direction ? "good" : "bad";
+  const amount = tile.isShare ? `${formatSigned(growth * 100)} pts` : formatChange(growth);
+  const comparison = `from ${tile.format(before)} in the period before`;
   return html`<span title="Changed ${comparison}">
-    ${pill(better ? verdict : "neutral", formatChange(growth))}<span class="unseen">${comparison}</span>
+    ${pill(tile.better ? verdict : "neutral", amount)}<span class="unseen">${comparison}</span>
   </span>`;
 }

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { formatSize } from "../../element/files/file-words.js";
 import type { Budget } from "../../protocol/console.js";
-import { formatCompact } from "../format.js";
-import { meter, moment } from "./labels.js";
+import { formatCompact, formatHour } from "../format.js";
+import { meter } from "./labels.js";
 
 const OWNERS: Record<Budget["of"], string> = {
   server: "the server",
@@ -21,7 +21,7 @@ export function budgetsCard(budgets: Budget[]): unknown {
   return html`<section class="card">
     <div class="card-head">
       <h2>Budgets left today</h2>
-      <p class="muted">Renewed ${moment(first.resetsAt)} UTC</p>
+      <p class="muted">Reset at ${formatHour(first.resetsAt)} UTC</p>
     </div>
     <ul class="bars">${budgets.map(budgetRow)}</ul>
   </section>`;

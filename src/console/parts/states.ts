@@ -56,8 +56,14 @@ function explain(error: unknown, retry: () => void): Notice {
 export function nothingYet(
   view: Pick<Notice, "icon" | "title">,
   address: Address,
-  { firstDay }: ConsoleSession,
+  { firstDay, isCatchingUp }: ConsoleSession,
 ): TemplateResult {
+  if (isCatchingUp)
+    return notice({
+      icon: "clock",
+      title: "Still counting",
+      text: "Nothing has been found so far.",
+    });
   if (!firstDay) {
     return notice({
       icon: view.icon,

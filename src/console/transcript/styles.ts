@@ -14,7 +14,7 @@ const turnStyles = css`
   .turn[aria-current] { border-color: var(--_link); box-shadow: 0 0 0 3px color-mix(in srgb, var(--_accent) 16%, transparent); }
   .turn > .card-head { grid-column: 1 / -1; padding-block: 9px; padding-right: 10px; border-bottom: 1px solid var(--_border); }
   .turn h2 a { color: inherit; }
-  .list { width: 100%; max-width: 800px; margin: 0 auto; padding: 4px 18px 20px; }
+  .list { max-width: none; margin: 0; padding: 4px 18px 20px; }
   .list > * { margin-top: 12px; }
   .list > .mine { margin-top: 16px; }
   .markdown a[href] { text-decoration: underline; }
@@ -29,7 +29,7 @@ const turnStyles = css`
   .block { margin-top: 6px; padding: 7px 14px 9px; border-radius: var(--_radius); background: var(--_surface); font-size: 13px; }
   .block .scroll { max-height: 220px; }
   .block ol { padding-left: 4ch; }
-  .block li .note { display: block; }
+  .block li .note { margin-left: 6px; }
   .context > .note { margin-top: 6px; }
   .remark {
     display: grid; grid-template-columns: auto minmax(0, 1fr); align-items: center; gap: 2px 10px; padding: 9px 14px;
