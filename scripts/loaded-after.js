@@ -30,6 +30,7 @@ const LOADED_AFTER = {
   "element/markdown/autolinks": "element/conversation/conversation-parts",
   "element/markdown/cjk-emphasis": "element/conversation/conversation-parts",
   "element/asking/index": "element/conversation/conversation-parts",
+  "element/conversation/sources": "element/conversation/conversation-parts",
   "element/conversation/undo-bar": "element/conversation/conversation-parts",
 };
 

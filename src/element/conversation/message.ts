@@ -9,6 +9,7 @@ import type { Translate } from "../strings.js";
 import { callCard } from "./call-card.js";
 import { markdown } from "./markdown.js";
 import { reasoning } from "./reasoning.js";
+import { sourceList } from "./source-list.js";
 
 export interface MessageProps {
   t: Translate;
@@ -49,6 +50,7 @@ export function assistantMessage(message: Message, props: MessageProps): Templat
     <span class="unseen">${title}:</span>
     ${parts.map((part, index) => messagePart(part, `${message.id} ${index}`, part === last ? progressOf(message) : "whole", props))}
     ${isLive && awaitsModel && !isStalled ? dots : nothing}
+    ${sourceList(message, t)}
     ${truncated ? note(t("truncated")) : nothing}
     ${status === "CANCELED" ? note(t("stopped")) : nothing}
     ${status === "ERROR" && !isLast ? note(t("unfinished")) : nothing}

@@ -29,7 +29,7 @@ export const conversationEnglish = {
   unknown: "Interrupted",
   unknownHint: "This was interrupted and may have taken effect. Check before you try again.",
   script: "Script",
-  search_docs: "Look for an action",
+  search_docs: "Look something up",
   read_docs: "Read the guide",
   readResult: "Look at an earlier result",
   action: "Action",

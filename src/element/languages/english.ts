@@ -36,6 +36,7 @@ export const english = {
   pickSeveral: "Pick one or more",
   optional: "Optional",
   moreFields: "More options",
+  sources: "Sources",
   moreBelow: "More below",
   onePerLine: "One on each line",
   hiddenCharacters: "It has hidden characters: {text}",

@@ -49,7 +49,7 @@ export const strings: Strings = {
   unknownHint:
     "Die Aktion wurde unterbrochen und ist möglicherweise wirksam. Bitte vor einem neuen Versuch prüfen.",
   script: "Skript",
-  search_docs: "Aktion suchen",
+  search_docs: "Nachschlagen",
   read_docs: "Anleitung lesen",
   readResult: "Früheres Ergebnis ansehen",
   action: "Aktion",
@@ -97,6 +97,7 @@ export const strings: Strings = {
   no: "Nein",
   optional: "Optional",
   moreFields: "Weitere Optionen",
+  sources: "Quellen",
   moreBelow: "Weiter unten mehr",
   onePerLine: "Ein Eintrag pro Zeile",
   hiddenCharacters: "Enthält unsichtbare Zeichen: {text}",

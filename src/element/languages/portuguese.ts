@@ -49,7 +49,7 @@ export const strings: Strings = {
   unknownHint:
     "Isto foi interrompido e pode ter surtido efeito. Verifique antes de tentar de novo.",
   script: "Script",
-  search_docs: "Procurar uma ação",
+  search_docs: "Pesquisar",
   read_docs: "Ler o guia",
   readResult: "Consultar um resultado anterior",
   action: "Ação",
@@ -97,6 +97,7 @@ export const strings: Strings = {
   no: "Não",
   optional: "Opcional",
   moreFields: "Mais opções",
+  sources: "Fontes",
   moreBelow: "Há mais abaixo",
   onePerLine: "Um por linha",
   hiddenCharacters: "Contém caracteres ocultos: {text}",

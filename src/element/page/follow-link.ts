@@ -10,7 +10,7 @@ const FILE_NAME =
 /** Takes a press on a reply's link into the app to the app's own router, so that no page is loaded. */
 export function followLink(event: MouseEvent, { binding }: Chat): void {
   const navigate = binding.current?.getNavigate();
-  const link = (event.target as Element).closest<HTMLAnchorElement>(".markdown a");
+  const link = (event.target as Element).closest<HTMLAnchorElement>(".markdown a, a[part=source]");
   // A link in an app's own card is the app's to handle.
   const isInReply = link && (event.currentTarget as Element).contains(link);
   if (!navigate || !isInReply || !isPlainPress(event) || !leadsToRoute(link)) return;
