@@ -1,64 +1,69 @@
 import { stemmer } from "stemmer";
-import { STOP_WORDS } from "./stop-words.js";
+import { stemOf, withoutAccents } from "./stems.js";
+import { isStopWord, type LatinLanguage, languagesOf } from "./stop-words.js";
+import { pairs, UNSPACED, unspacedWords } from "./unspaced.js";
 
-/** Scripts that put no spaces between words, or join particles to them. */
-const UNSPACED =
-  /([\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}]+)/u;
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const MAX_WORD_LENGTH = 40;
+const MAX_SEGMENTED_CHARACTERS = 2_000;
 
-/**
- * The terms in the first `characters` of a text, the same for a document and a query: no case,
- * accents or endings.
- */
-export function searchTerms(text: string, characters: number): string[] {
+export interface Reading {
+  /** In lower case, and without the stop words. */
+  words: string[];
+  /** What the stop words show it to be written in. */
+  languages: LatinLanguage[];
+}
+
+/** The words in the first `characters` of a text. */
+export function readWords(text: string, characters: number, kind?: "query"): Reading {
+  const normal = normalize(text, characters);
+  const isShortQuery = kind === "query" && normal.length <= MAX_SEGMENTED_CHARACTERS;
+  const words: string[] = [];
+  const stopKeys: string[] = [];
+  for (const word of normal.match(WORD) ?? []) {
+    for (const [index, run] of word.split(UNSPACED).entries()) {
+      const isUnspaced = index % 2 === 1;
+      if (isUnspaced && isStopWord(run, [])) continue;
+      for (const part of isUnspaced ? unspacedWords(run, isShortQuery) : partsOf(run)) {
+        words.push(part);
+        stopKeys.push(isUnspaced ? "" : withoutAccents(part));
+      }
+    }
+  }
+  const languages = languagesOf(stopKeys);
+  return {
+    words: words.filter((_, index) => !isStopWord(stopKeys[index] ?? "", languages)),
+    languages,
+  };
+}
+
+/** What a word is indexed and looked up by: it has no accents or ending. */
+export function termOf(word: string): string {
   // MiniSearch scans a tree node's children one by one, which is slow with thousands of letters.
-  return splitWords(text, characters, stems).map(encodeURIComponent);
+  return encodeURIComponent(UNSPACED.test(word) ? word : stemOf(word) || word);
 }
 
-/** The same for a search that must find each word as it was typed: none is left out or cut in two. */
+/** The terms for a search that must find each word as it was typed: none is left out or cut in two. */
 export function everyWord(text: string, characters: number): string[] {
-  return splitWords(text, characters, (word) =>
-    word ? [stemmer(word.slice(0, MAX_WORD_LENGTH).toLowerCase())] : [],
+  const spaced = (word: string): string[] =>
+    word ? [stemmer(withoutAccents(word.slice(0, MAX_WORD_LENGTH).toLowerCase()))] : [];
+  return (normalize(text, characters).match(WORD) ?? []).flatMap((word) =>
+    word.split(UNSPACED).flatMap((run, index) => (index % 2 === 1 ? pairs(run) : spaced(run))),
   );
 }
 
-function splitWords(
-  text: string,
-  characters: number,
-  toTerms: (spacedWord: string) => string[],
-): string[] {
-  const unaccented = text
-    .slice(0, characters)
-    // Normalizing takes time quadratic in a run of marks, and no language has one this long.
-    .replace(/[\p{M}\uff9e\uff9f]{8,}/gu, "")
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC")
-    .slice(0, characters);
-  return (unaccented.match(WORD) ?? []).flatMap((word) =>
-    word.split(UNSPACED).flatMap((run, index) => (index % 2 === 1 ? pairs(run) : toTerms(run))),
-  );
+function normalize(text: string, characters: number): string {
+  // Normalizing takes time quadratic in a run of marks, and no language has one this long.
+  const tame = text.slice(0, characters).replace(/[\p{M}\uff9e\uff9f]{8,}/gu, "");
+  return tame.normalize("NFKC").slice(0, characters);
 }
 
-function stems(word: string): string[] {
+function partsOf(word: string): string[] {
   const parts = word.split(CAMEL_HUMP);
   // The whole too, so that "github" finds "GitHub".
   if (parts.length > 1) parts.push(word);
   return parts
     .map((part) => part.toLowerCase())
-    .filter((part) => part !== "" && part.length <= MAX_WORD_LENGTH && !STOP_WORDS.has(part))
-    .map((part) => stemmer(part));
-}
-
-/** Overlapping pairs stand in for words, with no dictionary. An ideograph is a word alone too. */
-function pairs(run: string): string[] {
-  const characters = [...run];
-  if (characters.length === 1) return characters;
-  return characters.flatMap((character, index) => {
-    const next = characters[index + 1];
-    const terms = next ? [character + next] : [];
-    return /\p{sc=Han}/u.test(character) ? [character, ...terms] : terms;
-  });
+    .filter((part) => part !== "" && part.length <= MAX_WORD_LENGTH);
 }

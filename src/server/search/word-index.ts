@@ -1,11 +1,17 @@
 import MiniSearch from "minisearch";
-import { searchTerms } from "./search-terms.js";
+import { Inflections, STEMMED_LANGUAGES } from "./inflections.js";
+import { type Reading, readWords, termOf } from "./search-terms.js";
 import { isSmallTalk } from "./small-talk.js";
 
 const CHARACTERS_PER_TERM = 8;
 const MAX_QUERY_CHARACTERS = 32_000;
 const MAX_QUERY_TERMS = 128;
 const MAX_GUESSED_TERMS = 8;
+const MAX_INFLECTED_WORDS = 16;
+/** Another form of a query's word counts for this much of the word itself. */
+const OTHER_FORM_WEIGHT = 0.7;
+/** An index is taken for English while it has this many English texts for each one that isn't. */
+const ENGLISH_MAJORITY = 20;
 /** A search's time goes with how many places its terms stand in. */
 const MAX_PLACES = 20_000;
 
@@ -38,6 +44,10 @@ export class WordIndex {
   readonly #index: MiniSearch;
   /** For each term, the number of fields that have it. */
   readonly #places = new Map<string, number>();
+  readonly #termsByWord = new Map<string, string>();
+  readonly #inflections = new Inflections();
+  /** Of the fields whose language shows. */
+  readonly #texts = { english: 0, other: 0 };
 
   constructor(room: IndexRoom) {
     this.#room = room;
@@ -55,14 +65,13 @@ export class WordIndex {
 
   /** The best first. Each has a word of the query, or one that is spelt nearly so. */
   search(query: string): number[] {
-    return this.#rank(termsOf(query)).map(({ id }) => id);
+    return this.#rank(query).map(({ id }) => id);
   }
 
   /** Only those with one of the message's own words, and at least this share of the best score. */
   suggest(message: string, leastShareOfBest: number): number[] {
-    const terms = termsOf(message);
-    if (isSmallTalk(terms)) return [];
-    const exact = this.#rank(terms).filter(({ isExact }) => isExact);
+    if (isSmallTalk(message)) return [];
+    const exact = this.#rank(message).filter(({ isExact }) => isExact);
     const least = (exact[0]?.score ?? 0) * leastShareOfBest;
     return exact.filter(({ score }) => score >= least).map(({ id }) => id);
   }
@@ -71,7 +80,9 @@ export class WordIndex {
     const { shares, termsPerField, vocabulary } = this.#room;
     // Half of the room is handed out in shares, so the last document still gets its name in.
     const room = (vocabulary / 2) * (1 + this.#index.documentCount / shares);
-    const terms = searchTerms(text, termsPerField * CHARACTERS_PER_TERM).slice(0, termsPerField);
+    const { words, languages } = readWords(text, termsPerField * CHARACTERS_PER_TERM);
+    if (languages.length > 0) this.#texts[languages.includes("en") ? "english" : "other"]++;
+    const terms = words.slice(0, termsPerField).map((word) => this.#learnWord(word));
     for (const term of new Set(terms)) {
       const places = this.#places.get(term) ?? 0;
       if (places > 0 || this.#places.size < room) this.#places.set(term, places + 1);
@@ -79,15 +90,33 @@ export class WordIndex {
     return terms;
   }
 
-  #rank(terms: string[]): Ranked[] {
-    const known = new Set(this.#rarest(bothEnds(terms.filter((term) => this.#places.has(term)))));
+  #learnWord(word: string): string {
+    const known = this.#termsByWord.get(word);
+    if (known !== undefined) return known;
+    const term = termOf(word);
+    if (this.#termsByWord.size < this.#room.vocabulary) {
+      this.#termsByWord.set(word, term);
+      this.#inflections.add(word);
+    }
+    return term;
+  }
+
+  #rank(query: string): Ranked[] {
+    const reading = readWords(query, MAX_QUERY_CHARACTERS, "query");
+    const terms = [...new Set(reading.words.map(termOf))];
+    const isIndexed = (term: string): boolean => this.#places.has(term);
+    const own = new Set(bothEnds(terms.filter(isIndexed), MAX_QUERY_TERMS));
+    const otherForms = this.#otherForms(reading).filter(isIndexed);
+    const known = new Set(this.#rarest([...new Set([...own, ...otherForms])]));
+    const boostTerm = (term: string): number =>
+      known.has(term) && !own.has(term) ? OTHER_FORM_WEIGHT : 1;
     // A word that no document has may be misspelt, or the start of one.
     const guessed = terms
-      .filter((term) => !this.#places.has(term) && /^[a-z]{4,}$/.test(term))
+      .filter((term) => !isIndexed(term) && /^[a-z]{4,}$/.test(term))
       .slice(0, MAX_GUESSED_TERMS)
       .map((term) => ({ queries: [term], prefix: true, fuzzy: term.length > 4 ? 1 : false }));
     return this.#index
-      .search({ queries: [...known, ...guessed] })
+      .search({ queries: [...known, ...guessed] }, { boostTerm })
       .map(({ id, score, queryTerms }) => ({
         id: Number(id),
         // MiniSearch multiplies by the number of terms matched, which favours wordy documents.
@@ -95,6 +124,15 @@ export class WordIndex {
         isExact: queryTerms.some((term) => known.has(term)),
       }))
       .sort((a, b) => b.score - a.score || a.id - b.id);
+  }
+
+  /** A query of bare keywords doesn't show its language, so it may be in any that the index is in. */
+  #otherForms({ words, languages }: Reading): string[] {
+    const isEnglish = this.#texts.english > this.#texts.other * ENGLISH_MAJORITY;
+    const possible = languages.length > 0 || isEnglish ? languages : STEMMED_LANGUAGES;
+    return bothEnds([...new Set(words)], MAX_INFLECTED_WORDS)
+      .flatMap((word) => this.#inflections.formsOf(word, possible))
+      .map(termOf);
   }
 
   /** In a large index the commonest terms take most of the time, and add least to a score. */
@@ -110,12 +148,8 @@ export class WordIndex {
   }
 }
 
-function termsOf(query: string): string[] {
-  return [...new Set(searchTerms(query, MAX_QUERY_CHARACTERS))];
-}
-
 /** In a long message the request is before or after what was pasted. */
-function bothEnds(terms: string[]): string[] {
-  if (terms.length <= MAX_QUERY_TERMS) return terms;
-  return [...terms.slice(0, MAX_QUERY_TERMS / 2), ...terms.slice(-MAX_QUERY_TERMS / 2)];
+function bothEnds(words: string[], most: number): string[] {
+  if (words.length <= most) return words;
+  return [...words.slice(0, most / 2), ...words.slice(-most / 2)];
 }
