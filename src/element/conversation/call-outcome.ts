@@ -28,6 +28,12 @@ const REASONS = new Map<string | undefined, keyof Strings>([
   ["script_timeout", "callTimeout"],
 ]);
 
+/** By the result of a form's call. "Done" would claim more than is known. */
+const FORM_STATES = new Map<unknown, keyof Strings>([
+  ["filled_in", "formFilledIn"],
+  ["submitted", "formSubmitted"],
+]);
+
 /** How browsers word a bug or a failed request, as opposed to what an app throws on purpose. */
 const ENGINE_MESSAGE =
   /cannot (read|set|access|destructure)|can't (access|find variable)|is not (a function|an object|defined|iterable|valid JSON)|is (undefined|null)$|failed to (fetch|execute)|^load failed|NetworkError|JSON\.parse|JSON Parse/i;
@@ -53,7 +59,7 @@ export function callIcon(call: CallView): IconName {
 /** A word or two for the card's head. */
 export function callState(call: CallView, t: Translate): string {
   const effect = callEffect(call);
-  if (effect === "done") return t("success");
+  if (effect === "done") return t(FORM_STATES.get(Object(call.result).formState) ?? "success");
   if (call.code === "declined") return t("declined");
   if (call.status === "cancelled" && effect === "possibly-done") return t("stopped");
   return t(call.status);

@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "بانتظار الموافقة",
   running: "قيد التنفيذ",
   success: "تم",
+  formFilledIn: "تمت تعبئته لك",
+  formSubmitted: "تم الإرسال",
   error: "فشل",
   cancelled: "أُلغي",
   declined: "مرفوض",

@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "待批准",
   running: "执行中",
   success: "已完成",
+  formFilledIn: "已为你填写",
+  formSubmitted: "已提交",
   error: "失败",
   cancelled: "已取消",
   declined: "已拒绝",

@@ -23,6 +23,8 @@ export const conversationEnglish = {
   "awaiting-approval": "Needs approval",
   running: "Running",
   success: "Done",
+  formFilledIn: "Filled in for you",
+  formSubmitted: "Submitted",
   error: "Failed",
   cancelled: "Cancelled",
   declined: "Declined",

@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "À approuver",
   running: "En cours",
   success: "Terminé",
+  formFilledIn: "Prérempli",
+  formSubmitted: "Envoyé",
   error: "Échec",
   cancelled: "Abandonné",
   declined: "Refusé",

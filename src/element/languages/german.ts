@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "Freigabe nötig",
   running: "Läuft",
   success: "Erledigt",
+  formFilledIn: "Vorausgefüllt",
+  formSubmitted: "Abgeschickt",
   error: "Fehlgeschlagen",
   cancelled: "Abgebrochen",
   declined: "Abgelehnt",

@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "承認待ち",
   running: "実行中",
   success: "完了",
+  formFilledIn: "入力のみ完了",
+  formSubmitted: "送信済み",
   error: "失敗",
   cancelled: "キャンセル済み",
   declined: "拒否済み",

@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "승인 필요",
   running: "실행 중",
   success: "완료",
+  formFilledIn: "입력만 완료",
+  formSubmitted: "제출됨",
   error: "실패",
   cancelled: "취소됨",
   declined: "거절됨",

@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "Requer aprovação",
   running: "Em execução",
   success: "Concluído",
+  formFilledIn: "Preenchido",
+  formSubmitted: "Enviado",
   error: "Falhou",
   cancelled: "Cancelado",
   declined: "Recusado",

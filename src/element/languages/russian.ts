@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "Нужно разрешение",
   running: "Выполняется",
   success: "Готово",
+  formFilledIn: "Заполнено",
+  formSubmitted: "Отправлено",
   error: "Ошибка",
   cancelled: "Прекращено",
   declined: "Отклонено",

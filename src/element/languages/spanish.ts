@@ -42,6 +42,8 @@ export const strings: Strings = {
   "awaiting-approval": "Requiere aprobación",
   running: "En curso",
   success: "Hecho",
+  formFilledIn: "Rellenado",
+  formSubmitted: "Enviado",
   error: "Falló",
   cancelled: "Cancelado",
   declined: "Rechazado",
