@@ -51,7 +51,10 @@ export async function sendTurn(turn: ActingTurn): Promise<void> {
 async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): Promise<void> {
   const { lifecycle, memory, options, parts } = turn.services;
   await lifecycle.staying(turn.workSignal);
-  const { catalog, locale, ...page } = await describePage(turn.services);
+  const { catalog, locale, ...page } = await unlessAborted(
+    describePage(turn.services),
+    turn.workSignal,
+  );
   const serverHasCatalog = memory.catalogKeys.includes(page.catalogKey);
   const isLargeUpload = !serverHasCatalog && JSON.stringify(catalog).length > LARGE_CATALOG;
   // If that code doesn't load, the whole catalog does the job.
