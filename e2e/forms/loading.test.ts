@@ -72,7 +72,7 @@ async function openHeld(html, options = {}) {
 test("a first message, and a call that the next page is to run, wait for the code", async () => {
   const calls = [{ name: "go" }, { name: "note", arguments: { text: "Hi" } }];
   const { page, model, send, release } = await openHeld(
-    `<form toolname="go" action="/next" toolautosubmit></form>${CHAT}`,
+    `<form toolname="go" action="/next" toolautosubmit></form>${FORM}${CHAT}`,
     {
       replies: ({ step }) => (step === 0 ? { calls } : "Finished."),
       routes: { "/next": FORM + CHAT },
