@@ -1,11 +1,12 @@
 // What a person can do with an element that has no role. Browsers don't tell who listens for
 // events, so this goes by the cursor and by the marks that common libraries leave.
+import { isOffLimits } from "./off-limits.js";
 import { cleanText, cutText } from "./page-text.js";
 
 const CLICK_ATTRIBUTE =
   /^(?:(?:@|x-on:|v-on:|wire:|ng-|phx-)click|(?:data-)?hx-(?:get|post|put|patch|delete)$|data-(?:bs-)?toggle$)/;
 
-const DRAG_CURSOR = /^(?:grab|grabbing|move|all-scroll|\w+-resize)$/;
+const DRAG_CURSOR = /^(?:grab|grabbing|move|all-scroll|(?:col|row)-resize)$/;
 
 /** The class that jQuery UI gives, and the attribute of kits that are built on ARIA. */
 const DRAG_MARKS =
@@ -31,12 +32,16 @@ function hasVueHandler(element: Element): boolean {
   return key !== undefined && Boolean(Reflect.get(element, key)?.onClick);
 }
 
+function hasD3Handler(element: Element & { __on?: { type: string }[] }): boolean {
+  return "__onclick" in element || (element.__on?.some(({ type }) => type === "click") ?? false);
+}
+
 function hasClickHandler(element: Element): boolean {
   // React sets `onclick` on each element that has an `onClick`, and also on the app's container.
   if ((element as HTMLElement).onclick) {
     return !Object.keys(element).some((key) => key.startsWith("__reactContainer"));
   }
-  if (hasJQueryHandler(element) || hasVueHandler(element)) return true;
+  if (hasJQueryHandler(element) || hasVueHandler(element) || hasD3Handler(element)) return true;
   if (!element.hasAttributes()) return false;
   return element.getAttributeNames().some((name) => CLICK_ATTRIBUTE.test(name));
 }
@@ -74,12 +79,9 @@ export function scrollDirectionsOf(element: Element, style: CSSStyleDeclaration)
 
 /** What the markup calls an element that has no name, such as `icon-trash`. */
 export function hintOf(element: Element): string {
-  const icon = element.querySelector("[class]:not([data-agent], [data-agent] *)");
-  const candidates = [
-    element.getAttribute("name"),
-    element.id,
-    icon?.getAttribute("class"),
-    element.getAttribute("class"),
-  ];
-  return cutText(cleanText(candidates.find(Boolean) ?? ""), 40);
+  const icon = element.querySelector("[class]");
+  const classes = [element, icon]
+    .flatMap((at) => (at && !isOffLimits(at) ? [...at.classList] : []))
+    .join(" ");
+  return cutText(cleanText(element.getAttribute("name") || element.id || classes), 60);
 }

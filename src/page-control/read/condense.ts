@@ -1,16 +1,21 @@
 // Makes a node as short as it can be without losing what it says.
 import type { PageNode } from "./page-node.js";
-import { quote } from "./page-text.js";
+import { joinCells } from "./page-text.js";
 import { CELL_ROLES, NAMED_BY_CONTENT } from "./roles.js";
 
 /** Without a name or a state, these only wrap their children. */
-const WRAPPERS = new Set(["generic", "list", "group", "region", "figure", "banner", "contentinfo"]);
+const WRAPPERS = new Set(
+  "generic list group region figure banner main search contentinfo".split(" "),
+);
 
 /** These are worth a line only to keep several children together. */
 const GROUPS = new Set(["listitem", "article"]);
 
-/** The most characters of text that are joined into one name or cell. */
+/** The most characters of text that are joined into one value or cell. */
 const JOINED_LENGTH = 300;
+
+/** The most characters of text that serve as the name of a control that has none. */
+const NAME_LENGTH = 80;
 
 const isText = (node: PageNode) => node.role === "text";
 
@@ -21,7 +26,7 @@ export function joinTexts(nodes: PageNode[]): string {
     .join(" ");
 }
 
-function controlsIn(nodes: PageNode[]): PageNode[] {
+export function controlsIn(nodes: PageNode[]): PageNode[] {
   return nodes.flatMap((node) => {
     if (node.isControl || node.role === "menu" || node.role === "group") return node;
     return controlsIn(node.children);
@@ -39,16 +44,16 @@ function condenseRow(row: PageNode): void {
     return isPlain ? cell.children.filter((child) => !isText(child)) : foldText(cell);
   });
   while (cells.at(-1) === "") cells.pop();
-  row.value = cells.map((text) => (text.includes("|") ? quote(text) : text)).join(" | ");
+  row.value = joinCells(cells);
 }
 
 /** Puts a node's text on its own line, where it has nothing but a short text. */
 function foldText(node: PageNode): PageNode {
   if (node.value || !node.children.every(isText)) return node;
-  if (node.children.length > 1 && !node.isControl) return node;
   const text = joinTexts(node.children);
-  if (text.length > JOINED_LENGTH) return node;
-  if (node.isControl && !node.name) node.name = text;
+  const isName = node.isControl && !node.name && text.length <= NAME_LENGTH;
+  if (text.length > JOINED_LENGTH || (node.children.length > 1 && !isName)) return node;
+  if (isName) node.name = text;
   else if (text !== node.name) node.value = text;
   node.children = [];
   return node;

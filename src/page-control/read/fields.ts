@@ -2,7 +2,7 @@ import { isTag } from "./flat-tree.js";
 import { isOffLimits } from "./off-limits.js";
 import { type PageNode, pageNode } from "./page-node.js";
 import { cleanText, cleanValue } from "./page-text.js";
-import { echoesSecret, isSecret } from "./secrets.js";
+import { isSecret, withoutEchoes } from "./secrets.js";
 
 /** How many of a select's options an ordinary reading lists. */
 const OPTIONS_LISTED = 25;
@@ -10,8 +10,8 @@ const OPTIONS_LISTED = 25;
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
 function readSelect(node: PageNode, select: HTMLSelectElement, isDetailed: boolean): void {
-  if (isSecret(select)) node.states.push("secret");
-  const showsChoice = !node.states.includes("secret");
+  const showsChoice = !isSecret(select);
+  if (!showsChoice) node.states.push("secret");
   const options = [...select.options].filter((option) => !option.hidden && !isOffLimits(option));
   const listed = isDetailed ? options : options.slice(0, OPTIONS_LISTED);
   if (listed.length < options.length) node.states.push(`options=${options.length}`);
@@ -28,7 +28,7 @@ function readSelect(node: PageNode, select: HTMLSelectElement, isDetailed: boole
 
 function readTyped(node: PageNode, field: Field): void {
   if (/^(?:checkbox|radio|button|submit|reset|image)$/.test(field.type)) return;
-  if (isSecret(field) || echoesSecret(field, field.value)) {
+  if (isSecret(field) || withoutEchoes(field, field.value) !== field.value) {
     node.states.push("secret");
     if (field.value !== "") node.states.push("filled");
   } else if (isTag(field, "input") && field.files) {

@@ -1,16 +1,18 @@
 // Accessible names, after https://w3c.github.io/accname/, with two differences that keep secrets:
 // no field's value is ever part of a name, and neither is anything that is off limits.
-import { childrenOf, isElement, isTag, isText } from "./flat-tree.js";
+import { childrenOf, isElement, isTag, isText, selfAndAncestors } from "./flat-tree.js";
 import { startsHidden } from "./hidden.js";
 import { labelsOf, referencedBy } from "./labels.js";
 import { isOffLimits, startsOffLimits } from "./off-limits.js";
 import { cleanText } from "./page-text.js";
 import { asOneReading } from "./per-reading.js";
 import { FIELD_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
-import { echoesSecret, isDrawnAsDots } from "./secrets.js";
+import { isDrawnAsDots, isSecret, withoutEchoes } from "./secrets.js";
 
 /** A submenu is inside its item, but is no part of the item's name. */
 const NESTED_ROLES = new Set(["menu", "group", "listbox", "iframe"]);
+
+const CODE = "script, style";
 
 const CAPTION_TAGS = new Map([
   ["fieldset", "legend"],
@@ -28,6 +30,12 @@ function holdsValue(element: Element): boolean {
   );
 }
 
+/** Whether an element is a part of what a secret field shows, as in an editor. */
+export function isInSecretField(element: Element): boolean {
+  const [, ...around] = selfAndAncestors(element);
+  return around.some((at) => holdsValue(at) && isSecret(at));
+}
+
 /** The child that names its parent, such as a fieldset's legend. */
 export function captionOf(element: Element): Element | undefined {
   const tag = CAPTION_TAGS.get(element.localName);
@@ -42,7 +50,7 @@ function alternativeOf(element: Element): string {
 }
 
 function textOfChild(child: Element, withHidden: boolean): string {
-  if (startsOffLimits(child) || child.matches("script, style")) return "";
+  if (startsOffLimits(child) || child.matches(CODE)) return "";
   const style = getComputedStyle(child);
   if (!withHidden && (startsHidden(child, style) || style.visibility !== "visible")) return "";
   if (holdsValue(child) || NESTED_ROLES.has(roleOf(child)) || isTag(child, "br")) return " ";
@@ -57,7 +65,7 @@ function contentsOf(element: Element, withHidden = false): string {
   let text = "";
   for (const child of childrenOf(element)) {
     if (isElement(child)) text += textOfChild(child, withHidden);
-    else if (isText(child) && !echoesSecret(child, child.data)) text += child.data;
+    else if (isText(child)) text += withoutEchoes(child, child.data);
   }
   return text;
 }
@@ -65,7 +73,7 @@ function contentsOf(element: Element, withHidden = false): string {
 /** A label may be hidden and still name its control. */
 function textOfLabels(labels: Element[]): string {
   const texts = labels.map((label) => {
-    if (isOffLimits(label)) return "";
+    if (isOffLimits(label) || isInSecretField(label) || label.matches(CODE)) return "";
     const given = label.getAttribute("aria-label")?.trim() || alternativeOf(label);
     if (given || holdsValue(label)) return given;
     return contentsOf(label, startsHidden(label, getComputedStyle(label)));
@@ -95,7 +103,7 @@ function* possibleNames(element: Element, role: string): Generator<string | null
 /** The name of an element that is known not to be off limits. For walks from the top down. */
 export function nameInRole(element: Element, role: string): string {
   for (const possible of possibleNames(element, role)) {
-    const name = possible && cleanText(possible);
+    const name = possible && cleanText(withoutEchoes(element, possible));
     if (name) return name;
   }
   return "";
@@ -108,6 +116,6 @@ export function nameOf(element: Element): string {
 
 /** The text that shows in an element, on one line, without what is secret or off limits. */
 export function textOf(element: Element): string {
-  if (isOffLimits(element) || holdsValue(element)) return "";
+  if (isOffLimits(element) || holdsValue(element) || isInSecretField(element)) return "";
   return asOneReading(() => cleanText(contentsOf(element)));
 }

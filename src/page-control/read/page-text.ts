@@ -30,3 +30,9 @@ export function quote(text: string): string {
 export function quoteIfNeeded(text: string): string {
   return /^["\s]|\s$|[\n\t]|\[\s*ref\s*=/i.test(text) ? quote(text) : text;
 }
+
+/** Texts that stand side by side, as `a | b`. An empty one keeps its place. */
+export function joinCells(texts: string[]): string {
+  const cells = texts.map((text) => (text.includes("|") ? quote(text) : text));
+  return cells.join(" | ").replace(/ {2,}/g, " ").trim();
+}

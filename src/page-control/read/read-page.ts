@@ -21,6 +21,9 @@ export interface ReadPageArguments {
 /** The most tokens in one page of a reading, by our estimate, which errs high. */
 const PAGE_TOKENS = 6000;
 
+/** A reading stays in the history, so a page that takes more than this is first cut to the view. */
+const WHOLE_TOKENS = 3000;
+
 /** What a line's dash, indent and ref add to its text. */
 const LINE_TOKENS = 8;
 
@@ -33,12 +36,16 @@ export function describeLocation(): string {
   return `Page ${quote(cutText(cleanText(document.title), 200))} at ${quote(path)}`;
 }
 
+function costOf(line: Line): number {
+  return estimateTokens(line.text) + LINE_TOKENS;
+}
+
 function splitIntoPages(lines: Line[]): Line[][] {
   let page: Line[] = [];
   const pages = [page];
   let tokens = 0;
   for (const line of lines) {
-    const cost = estimateTokens(line.text) + LINE_TOKENS;
+    const cost = costOf(line);
     // A row stays with its controls, unless it alone would overfill the page.
     const limit = line.parent?.node.role === "row" ? PAGE_TOKENS * 1.1 : PAGE_TOKENS;
     if (tokens + cost > limit && page.length > 0) {
@@ -53,7 +60,7 @@ function splitIntoPages(lines: Line[]): Line[][] {
 }
 
 /** Prints lines, each beneath all that it is in. */
-function printLines(lines: Line[], hasRef: (line: Line) => boolean): string[] {
+function printLines(lines: Line[], hasRef = (_line: Line) => false): string[] {
   const printed = new Map<Line, string>();
   const print = (line: Line) => {
     if (printed.has(line)) return;
@@ -79,20 +86,29 @@ function printPage(lines: Line[], page: number, hasRef: (line: Line) => boolean)
   return [...printed, `Page ${page} of ${pages.length}.${next}`];
 }
 
+function fitsWhole(lines: Line[]): boolean {
+  let tokens = 0;
+  for (const line of lines) {
+    tokens += costOf(line);
+    if (tokens > WHOLE_TOKENS) return false;
+  }
+  return true;
+}
+
 /** Page 1 of a large page is what is in view. The others don't depend on how it is scrolled. */
 function readAll(root: Element, page: number): string[] {
   const lines = toLines(readTree(root, false));
-  const pages = splitIntoPages(lines);
-  if (pages.length > 1)
-    pages.unshift(page === 1 ? (splitIntoPages(linesInView(lines))[0] ?? []) : []);
-  const printed = printLines(pick(pages, page), () => false);
   if (lines.length === 0) return ["Nothing shows."];
-  if (pages.length === 1) return printed;
-  const note =
-    page === 1
-      ? `Cut to what is in view. Pass a query to search it all, or page: 2 to ${pages.length} to read from the top.`
-      : `Page ${page} of ${pages.length}.`;
-  return [...printed, note];
+  if (fitsWhole(lines)) return printLines(pick([lines], page));
+  if (page === 1) {
+    const [inView = []] = splitIntoPages(linesInView(lines));
+    return [
+      ...printLines(inView),
+      "Cut to what is in view. Pass a query to search all of it, or page: 2 to read it from the top.",
+    ];
+  }
+  const pages = [[], ...splitIntoPages(lines)];
+  return [...printLines(pick(pages, page)), `Page ${page} of ${pages.length}.`];
 }
 
 function readMatches(top: Element, query: string, page: number): string[] {

@@ -1,17 +1,17 @@
 import { affordanceOf, hintOf, scrollDirectionsOf } from "./affordances.js";
-import { condense, joinTexts } from "./condense.js";
+import { condense, controlsIn, joinTexts } from "./condense.js";
 import { isIconSized, isPainted, looksOf, SHAPE_TAGS, shapeNode } from "./drawings.js";
 import { readNativeField } from "./fields.js";
 import { childrenOf, isElement, isTag, isText, parentOf } from "./flat-tree.js";
 import { isHidden, startsHidden } from "./hidden.js";
-import { captionOf, nameInRole } from "./names.js";
+import { captionOf, isInSecretField, nameInRole } from "./names.js";
 import { isOffLimits, startsOffLimits } from "./off-limits.js";
 import { type PageNode, pageNode } from "./page-node.js";
 import { cleanText, quote } from "./page-text.js";
 import { asOneReading } from "./per-reading.js";
 import { CONTROL_ROLES, FIELD_ROLES, roleOf } from "./roles.js";
 import { rowOf } from "./row-identity.js";
-import { echoesSecret, isDrawnAsDots, isSecret } from "./secrets.js";
+import { isDrawnAsDots, isSecret, withoutEchoes } from "./secrets.js";
 import { statesOf } from "./states.js";
 import { TextRuns } from "./text-runs.js";
 
@@ -25,7 +25,7 @@ interface Surroundings {
   modals: PageNode[];
   block: Element;
   cursor: string;
-  /** The text here is invisible, or is already the name of something. */
+  /** The text here is already the name of something. */
   omitsText: boolean;
   /** The nearest thing around that can be acted on. */
   inside: "control" | "clickable" | undefined;
@@ -43,9 +43,9 @@ function readChildren(
   for (const child of childrenOf(element)) {
     if (isElement(child)) readElement(child, around, runs);
     else if (isText(child) && !around.omitsText) {
-      showsText ??= style.visibility === "visible" && !isDrawnAsDots(style);
-      if (!showsText || echoesSecret(child, child.data)) continue;
-      runs.addText(child.data, element, around.block);
+      showsText ??=
+        style.visibility === "visible" && style.fontSize !== "0px" && !isDrawnAsDots(style);
+      if (showsText) runs.addText(withoutEchoes(child, child.data), element, around.block);
     }
   }
 }
@@ -88,11 +88,21 @@ function readElement(element: Element, outer: Surroundings, runs: TextRuns): voi
   const style = getComputedStyle(element);
   if (startsHidden(element, style)) return;
 
-  const around = { ...outer, cursor: style.cursor };
-  if (style.opacity === "0" && !isFadingIn(element)) {
-    if (!isTransparentButInUse(element)) return;
-    around.omitsText = true;
+  if (style.opacity !== "0" || isFadingIn(element)) readShown(element, style, outer, runs);
+  else if (isTransparentButInUse(element)) {
+    const unseen = new TextRuns();
+    readShown(element, style, outer, unseen);
+    runs.addNodes(controlsIn(unseen.finish()));
   }
+}
+
+function readShown(
+  element: Element,
+  style: CSSStyleDeclaration,
+  outer: Surroundings,
+  runs: TextRuns,
+): void {
+  const around = { ...outer, cursor: style.cursor };
   const isVisible = style.visibility === "visible";
   const isLabel = isVisible && isTag(element, "label") && readLabel(element, around, runs);
   if (isCaption(element)) around.omitsText = true;
@@ -101,6 +111,7 @@ function readElement(element: Element, outer: Surroundings, runs: TextRuns): voi
   const node = isVisible && !isLabel && nodeOf(element, style, ownCursor, around);
   if (node) {
     around.block = element;
+    if (node.isControl) around.omitsText = false;
     readInside(node, style, around);
     runs.addNodes(finish(node, style, around));
     return;
@@ -108,12 +119,16 @@ function readElement(element: Element, outer: Surroundings, runs: TextRuns): voi
 
   const { display } = style;
   const flows = display.startsWith("inline") || display === "contents";
-  const endsRun = !flows || isTag(element, "br") || parentOf(element) === outer.splitsTextOf;
+  const isSplit = outer.splitsTextOf !== undefined && parentOf(element) === outer.splitsTextOf;
+  const endsRun = !flows || isSplit || isTag(element, "br");
   if (!flows) around.block = element;
   if (endsRun) runs.endRun();
+  const start = runs.length;
   readChildren(element, style, around, runs);
   if (endsRun) runs.endRun();
   else if (display.startsWith("inline-")) runs.addText(" ", element, around.block);
+  const isPart = !flows && element.localName !== "body";
+  if (isPart && !around.isDetailed && !around.inside) runs.joinSince(start, element);
 }
 
 /** An icon in a clickable row may do something else than the row, and a blank box may take a drop. */
@@ -154,6 +169,9 @@ function nodeOf(
 
   if (hasControlRole && role !== "listbox" && role !== "treeitem") around.inside = "control";
   else if (affordance === "clickable") around.inside ??= "clickable";
+  // An icon's strokes are of no interest, even in detail.
+  if (around.isDetailed && element.localName === "svg" && isIconSized(element))
+    around.isDetailed = false;
   // Most cells and rows have no attribute, and so nothing that could name them.
   const isPlain = !element.hasAttributes() && /^(?:td|th|tr|li)$/.test(element.localName);
   return pageNode(role, element, {
@@ -203,7 +221,7 @@ function finish(node: PageNode, style: CSSStyleDeclaration, around: Surroundings
   const isWordless = node.isControl && !node.name && node.children.length === 0;
   const hint = isWordless && role !== "graphics-symbol" ? hintOf(element) : "";
   if (hint) node.states.push(`hint=${quote(hint)}`);
-  if (role === "generic" && node.isControl && around.isDetailed) {
+  if (role === "generic" && node.isControl && (around.isDetailed || (isWordless && !hint))) {
     node.states.push(...looksOf(element, style));
   }
   return nodes;
@@ -221,7 +239,7 @@ function readDocumentPart(top: Element, outer: Surroundings): PageNode[] {
 
 /** What shows in an element, the element included. */
 export function readTree(top: Element, isDetailed: boolean): PageNode[] {
-  if (isOffLimits(top) || isHidden(top)) return [];
+  if (isOffLimits(top) || isHidden(top) || isInSecretField(top)) return [];
   return asOneReading(() =>
     readDocumentPart(top, {
       isDetailed,

@@ -16,6 +16,8 @@ const MOST_LEVELS = 5;
 export interface RowIdentity {
   key: string;
   texts: string[];
+  /** The text of the rows beside it, for a row that may be no record but a counter or a link. */
+  neighbours: string | undefined;
 }
 
 function textsIn(element: Element, texts: string[] = []): string[] {
@@ -43,13 +45,22 @@ export function rowOf(element: Element): Element | undefined {
   return around.find((at) => at.matches(ROW)) ?? around.slice(1, MOST_LEVELS + 1).find(isCard);
 }
 
+function neighboursOf(row: Element): string | undefined {
+  if (row.matches(ROW) && !row.closest("nav, header")) return undefined;
+  const beside = [row.previousElementSibling, row.nextElementSibling];
+  return JSON.stringify(beside.map((sibling) => sibling && textsIn(sibling)));
+}
+
 export function identityOf(row: Element): RowIdentity {
   const texts = textsIn(row);
   return {
     key: KEY_ATTRIBUTES.map((attribute) => row.getAttribute(attribute)).join(),
     texts: texts.length > 0 ? texts : [row.textContent?.trim() ?? ""],
+    neighbours: neighboursOf(row),
   };
 }
+
+const wordsOf = (text: string) => text.replace(/\P{L}/gu, "");
 
 /**
  * A row is still the same when its figures change, or one text such as a status. It is another
@@ -58,9 +69,10 @@ export function identityOf(row: Element): RowIdentity {
 export function isSameRow(before: RowIdentity, now: RowIdentity): boolean {
   if (before.key !== now.key) return false;
   const lost = before.texts.filter((text) => text !== "" && !now.texts.includes(text));
-  const leading = [before.texts[0], before.texts.find((text) => /\p{L}/u.test(text))];
-  if (lost.some((text) => leading.includes(text))) return false;
-  const wordsOf = (text: string) => text.replace(/\P{L}/gu, "");
   const wordsNow = now.texts.map(wordsOf);
-  return lost.length < 2 || lost.every((text) => wordsNow.includes(wordsOf(text)));
+  const keepsWords = lost.every((text) => wordsNow.includes(wordsOf(text)));
+  // "Cart (1)" has become "Cart (2)", and nothing around it has moved.
+  if (keepsWords && now.neighbours && now.neighbours === before.neighbours) return true;
+  const leading = [before.texts[0], before.texts.find(wordsOf)];
+  return !lost.some((text) => leading.includes(text)) && (keepsWords || lost.length === 1);
 }

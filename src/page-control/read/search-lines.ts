@@ -16,15 +16,20 @@ function fold(text: string): string {
     .toLowerCase();
 }
 
-/** The lines that have the query as it is, or failing that, all of its words. */
+/**
+ * The lines that say the query or have it as their role. Failing that, those that have all of its
+ * words anywhere, so that `button save` and `checkbox checked` find something too.
+ */
 export function findMatches(lines: Line[], query: string): Line[] {
   const phrase = fold(query).trim().replace(/\s+/g, " ");
-  // A line's text has its quotes escaped, and a long name or value cut.
-  const texts = lines.map(({ text, node }) => fold(`${text}\n${node.name}\n${node.value}`));
-  const withAll = (words: string[]) =>
-    lines.filter((_, index) => words.every((word) => texts[index]?.includes(word)));
-  const exact = withAll([phrase]);
-  return exact.length > 0 ? exact : withAll(phrase.split(" "));
+  const said = ({ node }: Line) => fold(`${node.name}\n${node.value}`);
+  const exact = lines.filter((line) => line.node.role === phrase || said(line).includes(phrase));
+  if (exact.length > 0) return exact;
+  const words = phrase.split(" ");
+  return lines.filter((line) => {
+    const all = fold(line.text) + said(line);
+    return words.every((word) => all.includes(word));
+  });
 }
 
 function recordOf(match: Line): Line {

@@ -57,11 +57,18 @@ function isCalledSecret(field: Element): boolean {
   });
 }
 
-/** One of a row of boxes that each take one character of a code. */
-function isCodeBox(input: HTMLInputElement): boolean {
-  if (input.maxLength !== 1) return false;
-  const around = input.parentElement?.parentElement ?? (input.getRootNode() as ParentNode);
-  return around.querySelectorAll('input[maxlength="1"]').length >= 4;
+/** One of a row of boxes that each take a character of a code, or four digits of a card. */
+function isBoxInRow(input: HTMLInputElement): boolean {
+  const { maxLength, parentElement } = input;
+  if (maxLength !== 1 && maxLength !== 4) return false;
+  const row = parentElement?.parentElement ?? (input.getRootNode() as ParentNode);
+  return row.querySelectorAll(`input[maxlength="${maxLength}"]`).length >= 4;
+}
+
+/** Some pages show a password in a new field, of which only the button beside it tells. */
+function hasHideButton({ nextElementSibling: next }: HTMLInputElement): boolean {
+  const caption = next?.getAttribute("aria-label") ?? next?.textContent ?? "";
+  return /^\s*hide\b/i.test(caption) && SECRET_WORDS.test(caption);
 }
 
 /**
@@ -74,9 +81,9 @@ export function isSecret(field: Element): boolean {
   if (isTag(field, "select")) return false;
   if (isTag(field, "input")) {
     if (field.type === "password") passwordFields.add(field);
-    if (field.type === "password" || field.type === "hidden" || isCodeBox(field)) return true;
+    if (field.type === "password" || field.type === "hidden" || isBoxInRow(field)) return true;
     if (NOT_TYPED_IN.test(field.type)) return false;
-    if (maskCardNumbers(field.value) !== field.value) return true;
+    if (maskCardNumbers(field.value) !== field.value || hasHideButton(field)) return true;
   }
   return isCalledSecret(field) || isDrawnAsDots(getComputedStyle(field));
 }
@@ -88,15 +95,25 @@ const filledSecretsAround = perReading((scope) =>
   ),
 );
 
-/**
- * Whether a node's text repeats what is in a secret field. Pages do that to show a password, and
- * to draw a code's digits in boxes beside its field.
- */
-export function echoesSecret(node: Node, text: string): boolean {
-  return filledSecretsAround(node).some(({ value, parentElement }) => {
-    const shown = text.trim();
-    if (shown.length >= 4) return shown === value;
-    const isBeside = parentElement?.parentElement?.contains(node) ?? false;
-    return isBeside && /^\w$/.test(shown) && /^[A-Z\d]{1,8}$/.test(value) && value.includes(shown);
-  });
+/** A secret that can't be an ordinary word is also masked in the middle of a text. */
+function isDistinctive(secret: string): boolean {
+  return secret.length >= 8 && /\P{L}/u.test(secret);
+}
+
+/** One character of a code, drawn in a box beside the code's own field. */
+function isCodeCharacter(node: Node, text: string, field: HTMLInputElement): boolean {
+  if (!/^\w$/.test(text) || !/^[A-Z\d]{1,8}$/.test(field.value)) return false;
+  return field.value.includes(text) && field.parentElement?.parentElement?.contains(node) === true;
+}
+
+/** A node's text without what it repeats of a secret field, as pages do to show a password. */
+export function withoutEchoes(node: Node, text: string): string {
+  let rest = text;
+  for (const field of filledSecretsAround(node)) {
+    const shown = rest.trim();
+    if (shown.length >= 4 && shown === field.value) return "(secret)";
+    if (isCodeCharacter(node, shown, field)) return "•";
+    if (isDistinctive(field.value)) rest = rest.replaceAll(field.value, "(secret)");
+  }
+  return rest;
 }

@@ -5,7 +5,7 @@ import { refOf } from "./refs.js";
 
 /** Parts of a page that the model may want to read alone, or to point at. */
 const PART_ROLES = new Set(
-  "alertdialog dialog form grid iframe main region table tabpanel tree treegrid".split(" "),
+  "alertdialog dialog form grid iframe region table tabpanel tree treegrid".split(" "),
 );
 
 const NAME_LENGTH = 300;

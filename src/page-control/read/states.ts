@@ -36,7 +36,7 @@ function* inputStates(input: HTMLInputElement | HTMLTextAreaElement): Generator<
 
 /** Where a link leads, if that is another site. The rest of an address may hold a token. */
 function* destinationOf(link: HTMLAnchorElement): Generator<string> {
-  if (link.protocol === "javascript:" || !link.protocol || link.origin === location.origin) return;
+  if (!link.href || link.protocol === "javascript:" || link.origin === location.origin) return;
   yield `to=${quote(cutText(cleanText(link.host || link.protocol), 80))}`;
 }
 

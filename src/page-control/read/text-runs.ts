@@ -1,8 +1,12 @@
+import { maskCardNumbers } from "./card-numbers.js";
 import { type PageNode, pageNode } from "./page-node.js";
 import { cleanText } from "./page-text.js";
 
 /** A longer text goes on in another line, so that a page of a reading can end within it. */
 const LINE = /\S.{0,998}(?=\s|$)|\S{1,1000}/gu;
+
+const MOST_JOINED = 4;
+const SHORT_LENGTH = 60;
 
 export function textNodes(text: string, element: Element): PageNode[] {
   const lines = text.length > 1000 ? (text.match(LINE) ?? []) : [text];
@@ -26,9 +30,37 @@ export class TextRuns {
     if (this.#holder) {
       const text = cleanText(this.#text);
       if (text) this.#nodes.push(...textNodes(text, this.#holder));
+      if (/^\d{4}$/.test(text)) this.#maskCardInParts();
     }
     this.#text = "";
     this.#holder = undefined;
+  }
+
+  /** A picture of a card has each group of digits in a box of its own. */
+  #maskCardInParts(): void {
+    const parts = this.#nodes.slice(-4);
+    const [first] = parts;
+    if (!first || !parts.every(({ role, value }) => role === "text" && value.length === 4)) return;
+    const digits = parts.map(({ value }) => value).join(" ");
+    const masked = maskCardNumbers(digits);
+    if (masked !== digits) this.#nodes.splice(-4, 4, { ...first, value: masked });
+  }
+
+  get length(): number {
+    return this.#nodes.length;
+  }
+
+  /** Puts a block's few short texts on one line, which also shows that they belong together. */
+  joinSince(start: number, block: Element): void {
+    const count = this.#nodes.length - start;
+    if (count < 2 || count > MOST_JOINED) return;
+    const parts = this.#nodes.slice(start);
+    const isShortText = ({ role, value }: PageNode) =>
+      role === "text" && value.length <= SHORT_LENGTH;
+    const joined = parts.filter(({ value }) => value.includes("|"));
+    if (!parts.every(isShortText) || joined.length > 1) return;
+    const value = parts.map((part) => part.value).join(" | ");
+    this.#nodes.splice(start, count, pageNode("text", block, { value }));
   }
 
   addNodes(nodes: PageNode[]): void {
