@@ -6,7 +6,7 @@ import { referencedBy } from "../read/labels.js";
 import { nameOf, textOf } from "../read/names.js";
 import { isOffLimits, startsOffLimits } from "../read/off-limits.js";
 import { asOneReading } from "../read/per-reading.js";
-import { echoesSecret, isDrawnAsDots } from "../read/secrets.js";
+import { isDrawnAsDots, withoutEchoes } from "../read/secrets.js";
 
 /** What a person would take in at a glance, to see how an action went. */
 export interface PageSummary {
@@ -78,8 +78,8 @@ function shownText(root: Element, most: number): string {
     for (const child of childrenOf(element)) {
       if (text.length > most) return;
       if (isElement(child)) read(child);
-      else if (isText(child) && visibility === "visible" && !echoesSecret(child, child.data))
-        add(child.data.replace(/\s+/g, " "));
+      else if (isText(child) && visibility === "visible")
+        add(withoutEchoes(child, child.data).replace(/\s+/g, " "));
     }
     if (display === "table-cell") text += " | ";
     else if (isBlock) text += "\n";

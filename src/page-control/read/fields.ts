@@ -1,10 +1,10 @@
 import { isTag } from "./flat-tree.js";
 import { isOffLimits } from "./off-limits.js";
 import { type PageNode, pageNode } from "./page-node.js";
-import { cleanText, cleanValue } from "./page-text.js";
+import { cleanText, cleanValue, cutText, joinCells, quote } from "./page-text.js";
 import { isSecret, withoutEchoes } from "./secrets.js";
 
-/** How many of a select's options an ordinary reading lists. */
+/** How many of a select's options an ordinary reading lists. In detail, each has a line. */
 const OPTIONS_LISTED = 25;
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -13,16 +13,20 @@ function readSelect(node: PageNode, select: HTMLSelectElement, isDetailed: boole
   const showsChoice = !isSecret(select);
   if (!showsChoice) node.states.push("secret");
   const options = [...select.options].filter((option) => !option.hidden && !isOffLimits(option));
-  const listed = isDetailed ? options : options.slice(0, OPTIONS_LISTED);
-  if (listed.length < options.length) node.states.push(`options=${options.length}`);
-  if (showsChoice) {
-    const chosen = options.filter((option) => option.selected);
-    node.value = cleanText(chosen.map((option) => option.label).join(", "));
+  const labelOf = (option: HTMLOptionElement) => cleanText(option.label);
+  const chosen = showsChoice ? options.filter((option) => option.selected) : [];
+  node.value = chosen.map(labelOf).join(", ");
+  if (!isDetailed) {
+    const open = options.filter((option) => select.disabled || !option.matches(":disabled"));
+    const listed = open.slice(0, OPTIONS_LISTED).map((option) => cutText(labelOf(option), 80));
+    if (open.length > listed.length) listed.push(`and ${open.length - listed.length} more`);
+    node.states.push(`options=${quote(joinCells(listed))}`);
+    return;
   }
-  node.children = listed.map((option) => {
+  node.children = options.map((option) => {
     const states = option.matches(":disabled") && !select.disabled ? ["disabled"] : [];
     if (showsChoice && option.selected) states.push("selected");
-    return pageNode("option", option, { name: cleanText(option.label), states });
+    return pageNode("option", option, { name: labelOf(option), states });
   });
 }
 

@@ -31,7 +31,7 @@ export function linesInView(lines: Line[]): Line[] {
     const { element, role, states, children } = line.node;
     const outer = windows.get(line.parent) ?? NOWHERE;
     if (outer === NOWHERE) return false;
-    const box = (element.closest("select") ?? element).getBoundingClientRect();
+    const box = element.getBoundingClientRect();
     const shown = overlapOf(box, outer);
     if (children.length === 0) return shown !== undefined;
 
