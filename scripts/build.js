@@ -48,11 +48,18 @@ await build({
 const { metafile } = await build({
   plugins: [
     compactStyles,
-    loadedAfter({ "client/parts/runtime": "element/define" }),
+    loadedAfter({
+      "client/parts/runtime": "element/define",
+      "openapi/from-open-api": "client/parts/runtime",
+    }),
     markdownStandIns,
   ],
   metafile: true,
-  entryPoints: { pagehand: "src/element/standalone.ts", "pagehand-zod": "src/element/zod.ts" },
+  entryPoints: {
+    pagehand: "src/element/standalone.ts",
+    "pagehand-zod": "src/element/zod.ts",
+    "pagehand-openapi": "src/openapi/index.ts",
+  },
   outdir: "dist/browser",
   chunkNames: "pagehand-[name]-[hash]",
   bundle: true,

@@ -43,7 +43,8 @@ const LAYERS = {
 
   form: [...SHARED, "catalog/schema-facts.ts"],
   "page-control": VIEW,
-  element: [...VIEW, "form", "page-control"],
+  openapi: VIEW,
+  element: [...VIEW, "form", "page-control", "openapi"],
   bindings: [...VIEW, "element"],
   react: [...VIEW, "element", "bindings"],
   vue: [...VIEW, "element", "bindings"],
@@ -88,7 +89,7 @@ const LAYERS = {
   server: SHARED,
 
   testing: [...SHARED, "index.ts", "server"],
-  cli: [...SHARED, "index.ts", "server", "testing"],
+  cli: [...SHARED, "index.ts", "server", "testing", "openapi"],
 };
 
 /** Only those who name it may import it. */

@@ -11,7 +11,16 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
 
 const OLDEST = { chrome: 120, edge: 120, firefox: 128, safari: 17, safari_ios: 17 };
-const ENTRIES = ["", "element/", "react/", "vue/", "devtools/", "webmcp/", "page-control/"];
+const ENTRIES = [
+  "",
+  "element/",
+  "react/",
+  "vue/",
+  "devtools/",
+  "webmcp/",
+  "page-control/",
+  "openapi/",
+];
 
 /** What an older browser may lack, and what happens there. */
 const OPTIONAL = {

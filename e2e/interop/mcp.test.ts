@@ -119,7 +119,7 @@ describe("an MCP server's tools", () => {
   });
 
   test("that can't be used cost only themselves, and are logged", async () => {
-    const schemas = [undefined, { type: "string" }, { anyOf: 5 }, { properties: { "a b": {} } }];
+    const schemas = [undefined, { type: "string" }, { anyOf: 5 }, { properties: { a: 5 } }];
     const bad = schemas.map((inputSchema, index) => tool(`bad${index}`, { inputSchema }));
     const mcp = await serveMcp([...bad, null, tool("good", { outputSchema: { $ref: "nowhere" } })]);
     const { offered, warnings } = startAgent({ shop: { url: mcp.url } });

@@ -1,8 +1,9 @@
 import { isObject, type Json } from "../base/json.js";
-import { findProblems, problemAt } from "../schema/find-problems.js";
+import { problemAt } from "../schema/find-problems.js";
 import { mendSlips } from "../schema/mend-slips.js";
 import { reviveDates } from "../schema/revive-dates.js";
 import type { CompiledFunction } from "./compile-function.js";
+import { findArgumentProblems } from "./find-argument-problems.js";
 
 export type Validation = { params: unknown } | { problems: string[] };
 
@@ -25,7 +26,7 @@ async function validate(fn: CompiledFunction, args: Json): Promise<Validation> {
 
   const typed = fn.definition.zodSchema;
   if (!typed) {
-    const problems = findProblems(args, fn.declaration.parameters);
+    const problems = findArgumentProblems(fn, args);
     return problems.length > 0 ? { problems } : { params: structuredClone(args) };
   }
   const result = await typed["~standard"].validate(reviveDates(args, fn.emitted ?? {}));

@@ -5,7 +5,7 @@ import { invalidRequest } from "../protocol/errors.js";
 import { DECLARATION_LIMITS, VALUE_LEVELS } from "../protocol/limits.js";
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
-const PROPERTY_NAME = /^[\w.-]{1,64}$/;
+export const PROPERTY_NAME = /^[\w.-]{1,64}$/;
 
 /** What a keyword's value must be: in words for the error, and as a test. */
 interface Rule {
@@ -25,7 +25,7 @@ const data = rule("a JSON value", (value) => !nestsDeeperThan(value, VALUE_LEVEL
 const branches = rule("a list of schemas", (value) => Array.isArray(value) && value.length > 0);
 const subschema = rule("a schema", (value) => isObject(value) || typeof value === "boolean");
 
-const KEYWORDS: Record<keyof JsonSchema, Rule> = {
+export const KEYWORDS: Record<keyof JsonSchema, Rule> = {
   type: rule(`one of ${TYPES.join(", ")}`, (value) => {
     const types = [value].flat();
     return types.length > 0 && types.every((type) => TYPES.includes(type as string));
@@ -118,7 +118,7 @@ export function checkSchema(
       if (value === undefined || (keyword === "$schema" && level === 1)) continue;
       if (!isKeyword(keyword)) {
         refuse(
-          `unsupported keyword "${shorten(keyword, 80)}" ${at}. Use only ${Object.keys(KEYWORDS).join(", ")}.`,
+          `unsupported keyword "${shorten(keyword, 80)}" ${at}. Convert the schema with fromJsonSchema from "pagehand/openapi", or use only ${Object.keys(KEYWORDS).join(", ")}.`,
         );
       }
       const { expected, test } = KEYWORDS[keyword];

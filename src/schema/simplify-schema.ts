@@ -10,6 +10,9 @@ const PLAIN_FORMATS = ["email", "uuid", "date", "date-time", "duration", "ipv4",
 /** References multiply. Once this many characters have been copied, the rest are left open. */
 const MOST_COPIED = 1_000_000;
 
+/** Stands where recursion is unrolled no further. */
+export const NESTS_AGAIN = "Nests in the same shape.";
+
 export interface SimpleSchema {
   schema: JsonSchema;
   examples?: Examples;
@@ -22,7 +25,7 @@ export interface SimpleSchema {
  */
 export function simplifySchema(root: RawSchema): SimpleSchema {
   for (let unroll = 3; ; unroll--) {
-    const { simple, levels } = rewrite(root, unroll);
+    const { simple, levels } = inlineReferences(root, unroll);
     const fits =
       levels <= DECLARATION_LIMITS.schemaLevels &&
       JSON.stringify(simple.schema).length <= DECLARATION_LIMITS.schema / 5;
@@ -30,8 +33,15 @@ export function simplifySchema(root: RawSchema): SimpleSchema {
   }
 }
 
-/** Copies each `$ref`'s target into its place, at most `unroll` times along any one path. */
-function rewrite(root: RawSchema, unroll: number): { simple: SimpleSchema; levels: number } {
+/**
+ * Copies each `$ref`'s target into its place, at most `unroll` times along any one path. Schemas below
+ * `mostLevels` are left empty.
+ */
+export function inlineReferences(
+  root: RawSchema,
+  unroll: number,
+  mostLevels = Infinity,
+): { simple: SimpleSchema; levels: number } {
   const examples: Examples = {};
   let levels = 0;
   let copied = 0;
@@ -39,6 +49,7 @@ function rewrite(root: RawSchema, unroll: number): { simple: SimpleSchema; level
   function visit(raw: unknown, place: string, level: number, refs: string[]): Subschema {
     if (!isObject(raw)) return raw as Subschema;
     levels = Math.max(levels, level);
+    if (level > mostLevels) return {};
 
     const { $ref, ...own } = raw;
     if (typeof $ref === "string") {
@@ -48,7 +59,7 @@ function rewrite(root: RawSchema, unroll: number): { simple: SimpleSchema; level
         copied += 100 + JSON.stringify(target ?? {}).length;
         return visit({ ...target, ...own }, place, level, [...refs, $ref]);
       }
-      return { type: target?.type as JsonSchema["type"], description: "Nests in the same shape." };
+      return { type: target?.type as JsonSchema["type"], description: NESTS_AGAIN };
     }
 
     const node = inOurKeywords(own);
@@ -70,6 +81,9 @@ function inOurKeywords(node: RawSchema): RawSchema {
   if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
   if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
   if (PLAIN_FORMATS.includes(node.format as string)) delete node.pattern;
+
+  // Without the patterns beside it, this would refuse the properties that they allow.
+  if (node.patternProperties) delete node.additionalProperties;
 
   const keys = (node.propertyNames as JsonSchema | undefined)?.enum;
   if (keys && !node.properties) {

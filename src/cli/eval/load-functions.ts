@@ -8,6 +8,8 @@ import {
   type Registry,
   type RegistryConfig,
 } from "../../index.js";
+import { fromOpenApi } from "../../openapi/index.js";
+import { readTextFile } from "../read-text-file.js";
 import type { CaseFile } from "./case-file.js";
 
 type Source = Pick<CaseFile, "functions" | "results" | "persona">;
@@ -66,15 +68,25 @@ async function readEntry(
     if (Array.isArray(entry.functions)) return toConfig(entry);
     return [{ name: "", functions: [entry as unknown as AgentFunction] }];
   }
-  const module = await import(
-    pathToFileURL(resolve(folder, entry.replaceAll("\\", "/"))).href
-  ).catch((error) => {
+  const path = resolve(folder, entry.replaceAll("\\", "/"));
+  if (/\.(json|ya?ml)$/i.test(entry)) return toConfig(await readOpenApi(path));
+  const module = await import(pathToFileURL(path).href).catch((error) => {
     throw new Error(`Can't load the functions in ${entry}: ${toError(error).message}`);
   });
   const configs = Object.values(module).flat().flatMap(toConfig);
   if (configs.length === 0)
     throw new Error(`${entry} exports no function, group, registry or agentConfig.`);
   return configs;
+}
+
+/** The API is never called, so even a `GET` answers with a stand-in. */
+function readOpenApi(path: string): Promise<Registry> {
+  const fetch = async (): Promise<Response> => Response.json(STAND_IN);
+  return fromOpenApi(readTextFile(path), { baseUrl: "https://api.invalid", fetch }).catch(
+    (error) => {
+      throw new Error(`Can't load the functions in ${path}: ${toError(error).message}`);
+    },
+  );
 }
 
 /** An export as a registry's config. One that is none of ours gives nothing. */

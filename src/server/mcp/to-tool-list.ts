@@ -4,7 +4,7 @@ import { shorten } from "../../base/text.js";
 import { toError } from "../../base/to-error.js";
 import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
-import { simplifySchema } from "../../schema/simplify-schema.js";
+import { convertSchema } from "../../schema/convert-schema.js";
 import { sha256 } from "../base/hash.js";
 import type { Logger } from "../base/logger.js";
 import type { ServerTool, ToolList } from "../tools/server-tools.js";
@@ -95,7 +95,7 @@ function toTool(name: string, tool: z.infer<typeof listedTool>, server: McpServe
   return {
     name,
     description: tool.description || tool.title || name,
-    parameters: { type: "object", ...simplifySchema(inputSchema).schema },
+    parameters: convertSchema({ type: "object", ...inputSchema }, { isForgiving: true }),
     readOnly: trustReadOnlyHint && readOnlyHint,
     requiresApproval:
       typeof requiresApproval === "function"
