@@ -1,5 +1,13 @@
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
+import type { AgentFunction } from "../functions/agent-function.js";
+import type { SelfReviewing } from "../functions/run-call.js";
+import type { ActArguments, Scope } from "./act/action.js";
+import { ACT_ON_PAGE, POINT_AT, READ_PAGE } from "./declarations.js";
+import { reportLanding } from "./landing/landing.js";
+import type { PointArguments } from "./pointer/point-at.js";
+import type { ReadPageArguments } from "./read/read-page.js";
+import { watchPasswordFields } from "./read/secrets.js";
 
 export interface PageControlOptions {
   /** The part of the page that the agent may read and act on. */
@@ -8,10 +16,55 @@ export interface PageControlOptions {
   approval?: boolean;
 }
 
-/** Holds the functions that read and work the page. Returns a function that removes them. */
+/** Lets the agent read the page, act on it and point at things. Returns a function that ends that. */
 export function registerPageControl(
   client: AgentClient,
-  _options: PageControlOptions = {},
+  options: PageControlOptions = {},
 ): () => void {
-  return client.addRegistry(defineRegistry({ name: "" }));
+  // A selector that found nothing must not open the whole page.
+  if (options.root !== undefined && !options.root?.nodeType)
+    throw new TypeError("registerPageControl: root must be an element.");
+  const scope = (): Scope => ({
+    root: options.root ?? document.documentElement,
+    approval: options.approval !== false,
+  });
+  let stopPointing: (() => void) | undefined;
+
+  const readPage: AgentFunction<ReadPageArguments> = {
+    ...READ_PAGE,
+    handler: async (params) => (await import("./read/read-page.js")).readPage(params, scope().root),
+  };
+  const actOnPage: AgentFunction<ActArguments> & SelfReviewing<ActArguments> = {
+    ...ACT_ON_PAGE,
+    // This comes before the call is claimed, so the code is here by the time the handler starts.
+    review: async (params) => (await import("./act/act-on-page.js")).reviewActions(params, scope()),
+    async handler(params, onProgress, { signal }) {
+      stopPointing?.();
+      const onStop = (): void => void client.stop().catch(() => {});
+      // If the turn went on here while a slow server answers, the model might click again.
+      const onLeaving = (): void => client.expectFunctions(returnToThisPage());
+      const site = { ...scope(), signal, onProgress, onStop, onLeaving };
+      return (await import("./act/act-on-page.js")).actOnPage(params, site);
+    },
+  };
+  const pointAt: AgentFunction<PointArguments> = {
+    ...POINT_AT,
+    async handler(params) {
+      const code = await import("./pointer/point-at.js");
+      stopPointing = code.stopPointing;
+      return code.pointAt(params, scope().root);
+    },
+  };
+
+  const registry = defineRegistry({ name: "", functions: [readPage, actOnPage, pointAt] });
+  const removers = [client.addRegistry(registry), reportLanding(client), watchPasswordFields()];
+  return () => {
+    stopPointing?.();
+    for (const remove of removers) remove();
+  };
+}
+
+/** Resolves if Back restores this page. The client gives up on it by itself, as after a download. */
+function returnToThisPage(): Promise<unknown> {
+  return new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
 }

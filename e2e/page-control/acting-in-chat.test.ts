@@ -1,0 +1,124 @@
+import { call } from "pagehand/testing";
+import { expect, it } from "vitest";
+import { PHONE, setUpChats } from "../element/chat.js";
+
+const openChat = setUpChats();
+
+const CHAT = `<rtc-agent server-url="SERVER" page-control open></rtc-agent>`;
+const read = call("readPage", {});
+
+/** The ref that the model was last given for an element of this name. */
+function refIn({ messages }, name: string) {
+  const told = JSON.stringify(messages).replaceAll("\\", "");
+  return [...told.matchAll(new RegExp(`"${name}"(?: \\[\\w+\\])* \\[ref=(e\\d+)`, "g"))].at(-1)[1];
+}
+
+const clicks =
+  (...names) =>
+  (request) =>
+    call("actOnPage", {
+      actions: names.map((name) => ({ action: "click", ref: refIn(request, name) })),
+    });
+
+const COUNT_CLICKS = `document.addEventListener("click", ({ target }) => {
+  if (!target.matches("main > button, main > a")) return;
+  sessionStorage.clicks = (sessionStorage.clicks ?? "") + target.textContent + ";";
+  target.classList.toggle("clicked");
+});`;
+const clicked = (page) => page.evaluate(() => sessionStorage.clicks ?? "");
+
+it("one answer covers the turn across a page load, but not what is under confirm, nor the next turn", async () => {
+  const { page, say, sees, part, model, problems } = await openChat({
+    html: `<a href="/next">Orders</a><button>Late</button>${CHAT}`,
+    nextHtml: `<button>Filter</button><button data-agent="confirm">Delete order</button>${CHAT}`,
+    script: COUNT_CLICKS,
+    replies: [
+      read,
+      clicks("Orders", "Late"),
+      read,
+      clicks("Filter"),
+      clicks("Delete order"),
+      "Deleted.",
+      clicks("Filter"),
+    ],
+  });
+  await say("Delete my order");
+  await sees("Do these on the page?");
+  expect(await part("approval").textContent()).not.toMatch(/e\d|ref|actOnPage/);
+  await page.getByLabel("Don't ask again until this request is done").check();
+  await part("approve").click();
+
+  await sees("Click “Delete order”?");
+  expect(await clicked(page)).toBe("Orders;Filter;");
+  expect(await part("approval").getByRole("checkbox").count()).toBe(0);
+  await part("approve").click();
+  await sees("Deleted.");
+  const [{ status, result }] = model.requests[2].results;
+  expect(status).toBe("success");
+  expect(result).toMatch(
+    /1\. Done: click link "Orders".*\n.*load another page.*\nAction 2 was not done/,
+  );
+
+  await say("Filter again");
+  await sees("Click “Filter”?");
+  expect(await clicked(page)).toBe("Orders;Filter;Delete order;");
+  expect(problems).toEqual([]);
+});
+
+it("an answer for a whole script doesn't cover what is under confirm", async () => {
+  const script = (request) => {
+    const click = (name) =>
+      `await rtcAgent.actOnPage({ actions: [{ action: "click", ref: "${refIn(request, name)}" }] });`;
+    return call("script", { code: ["One", "Two", "Pay"].map(click).join("\n") });
+  };
+  const { page } = await openChat({
+    html: `<button>One</button><button>Two</button><button data-agent="confirm">Pay</button>`,
+    imports: `import { AgentClient } from "pagehand"; import { registerPageControl } from "pagehand/page";`,
+    script: `${COUNT_CLICKS}
+      const client = new AgentClient({ baseUrl: "SERVER", scripts: true });
+      registerPageControl(client);
+      const asked = [];
+      client.on("function:awaiting-approval", ({ invocationId }) => {
+        asked.push(client.getSnapshot().approvals[0].question);
+        if (asked.length === 1) client.approveFunction(invocationId, { forScript: true });
+        else client.rejectFunction(invocationId);
+      });
+      window.asked = client.sendMessage("Go").then(() => asked);`,
+    replies: [read, script, "Stopped."],
+  });
+  expect(await page.evaluate(() => window.asked)).toEqual(["Click “One”?", "Click “Pay”?"]);
+  expect(await clicked(page)).toBe("One;Two;");
+});
+
+it("on a phone the chat steps aside, Stop ends a batch, and pointAt shows the place", async () => {
+  const { page, say, sees, part, problems } = await openChat({
+    html: `<button id="first">First</button><button>Second</button>${CHAT}`,
+    // The page never settles by itself after the first click: its request is held below.
+    script: `${COUNT_CLICKS} first.addEventListener("click", () => fetch("/held").catch(() => {}));`,
+    context: PHONE,
+    replies: ({ userText, step, ...request }) => {
+      if (step === 0) return read;
+      if (step > 1) return "There.";
+      if (userText === "Click") return clicks("First", "Second")(request);
+      return call("pointAt", { ref: refIn(request, "Second"), note: "<b>Here</b>" });
+    },
+  });
+  await page.route("**/held", () => {});
+  await say("Click");
+  const held = page.waitForRequest("**/held");
+  await part("approve").tap();
+  await held;
+  const pointer = page.locator("pagehand-pointer");
+  await pointer.getByRole("button", { name: "Stop" }).tap({ force: true });
+  await sees("Stopped");
+  await pointer.waitFor({ state: "detached" });
+  expect(await clicked(page)).toBe("First;");
+
+  await say("Where?");
+  await pointer.getByText("<b>Here</b>").waitFor();
+  await part("launcher").waitFor();
+  await page.getByRole("button", { name: "Second" }).tap();
+  await pointer.waitFor({ state: "detached" });
+  expect(await clicked(page)).toBe("First;Second;");
+  expect(problems).toEqual([]);
+});

@@ -1,0 +1,177 @@
+import { toError } from "../../base/to-error.js";
+import { childController, pause, unlessAborted } from "../../base/waiting.js";
+import { noteDeparture } from "../landing/landing.js";
+import { lowerChat, stepAside } from "../pointer/chat-aside.js";
+import { Pointer } from "../pointer/pointer.js";
+import { describeLocation, takeSnapshot } from "../read/index.js";
+import { watchPageLoad } from "../watch-page-load.js";
+import type { ActArguments, Scope } from "./action.js";
+import type { Effect } from "./hands.js";
+import { listChanges } from "./list-changes.js";
+import { performStep } from "./perform-step.js";
+import { isSameStep, planStep, type Step } from "./plan-step.js";
+import { bringIntoView } from "./reach.js";
+import { reviewedSteps } from "./review-actions.js";
+import type { SideEffects } from "./side-effects.js";
+import { describeStep } from "./wording.js";
+
+export { reviewActions } from "./review-actions.js";
+
+/** How long an element is marked before it is touched, so that the eye can follow. */
+const SHOW_MS = 150;
+
+const VERDICTS: Record<Effect["kind"], string> = {
+  done: "Done",
+  none: "No effect seen",
+  needless: "Not needed, as it was so already",
+};
+
+const LOADING =
+  "The browser then began to load another page. If that wasn't a download, all refs are stale: read the page again.";
+
+export interface ActSite extends Scope {
+  signal: AbortSignal;
+  onProgress(percent: number): void;
+  /** The user has pressed Stop beside the element. */
+  onStop(): void;
+  /** An action has begun to load another page. */
+  onLeaving(): void;
+}
+
+interface CurrentStep {
+  name: string;
+  /** Set from its first event on. */
+  effects?: SideEffects;
+}
+
+/** There is one pointer and one focus, so the calls of a script or of two turns take turns. */
+let lastCall: Promise<unknown> = Promise.resolve();
+
+/** Does a call's actions in order. Resolves with the report, or rejects with it if one has failed. */
+export function actOnPage(params: ActArguments, site: ActSite): Promise<string> {
+  const steps = reviewedSteps(params);
+  const call = lastCall.then(() => new Batch(steps, site).run());
+  lastCall = call.catch(() => {});
+  return call;
+}
+
+class Batch {
+  readonly #steps: Step[];
+  readonly #site: ActSite;
+  readonly #running: ReturnType<typeof childController>;
+  /** A line for each step that has ended. */
+  readonly #lines: string[] = [];
+  #current: CurrentStep | undefined;
+  #hasBegun = false;
+
+  constructor(steps: Step[], site: ActSite) {
+    this.#steps = steps;
+    this.#site = site;
+    this.#running = childController(site.signal);
+  }
+
+  async run(): Promise<string> {
+    const { signal } = this.#running;
+    signal.throwIfAborted();
+    await lowerChat();
+    const place = describeLocation();
+    const before = takeSnapshot(this.#site.root);
+    const changes = (): string[] => {
+      const moved = describeLocation() === place ? [] : [`Now on: ${describeLocation()}`];
+      const listed = [...moved, ...listChanges(before, takeSnapshot(this.#site.root))];
+      return listed.length > 0 ? listed : ["Nothing that shows on the page has changed."];
+    };
+    const pointer = new Pointer(signal, {
+      button: "stop",
+      onPress: () => {
+        this.#running.abort(new Error("The user stopped it."));
+        this.#site.onStop();
+      },
+    });
+    const forgetDeparture = noteDeparture();
+    try {
+      const loading = watchPageLoad(signal).then(() => "loading" as const);
+      const ending = await unlessAborted(Promise.race([this.#doSteps(pointer), loading]), signal);
+      if (ending === "loading") return this.#reportLoad();
+      forgetDeparture();
+      return [...this.#lines, ...changes()].join("\n");
+    } catch (error) {
+      forgetDeparture();
+      this.#endStep("Failed", toError(error).message);
+      const report = [...this.#lines, ...this.#rest()];
+      if (this.#hasBegun) throw new Error([...report, ...changes()].join("\n"));
+      throw Object.assign(new Error(report.join("\n")), { name: "NotDoneError" });
+    } finally {
+      this.#running.abort();
+      this.#running.release();
+    }
+  }
+
+  async #doSteps(pointer: Pointer): Promise<"done" | "loading"> {
+    const { signal } = this.#running;
+    const { root, onProgress } = this.#site;
+    const reportProgress = (): void =>
+      onProgress(Math.round((100 * this.#lines.length) / this.#steps.length));
+    for (const shown of this.#steps) {
+      const { action, ref } = shown.action;
+      const current: CurrentStep = { name: ref ? `${action} [ref=${ref}]` : action };
+      this.#current = current;
+      const { element } = this.#replan(shown);
+      if (action !== "scroll") bringIntoView(element);
+      stepAside(element, signal);
+      pointer.show(element);
+      if (!document.hidden) await pause(SHOW_MS, signal);
+      signal.throwIfAborted();
+
+      const step = this.#replan(shown);
+      current.name = describeStep(step);
+      const effect = await performStep(step, {
+        root,
+        signal,
+        onBegin: (effects) => {
+          current.effects = effects;
+          this.#hasBegun = true;
+        },
+        onDialogClosed: reportProgress,
+      });
+      // Safari on iOS gives no sign of a load until the page is gone.
+      if (current.effects?.leadsAway && !("navigation" in window)) return "loading";
+      this.#endStep(VERDICTS[effect.kind], effect.remark);
+      if (this.#lines.length < this.#steps.length) reportProgress();
+    }
+    return "done";
+  }
+
+  /** The step as it is now. Throws if that isn't what was approved. */
+  #replan(shown: Step): Step {
+    const step = planStep(shown.action, this.#site);
+    const needsApproval = [step, ...this.#steps].some(({ asks }) => asks !== "never");
+    if (!needsApproval || isSameStep(shown, step)) return step;
+    throw new Error("Its element has changed since this call was approved, so it wasn't touched.");
+  }
+
+  #endStep(verdict: string, remark = ""): void {
+    if (!this.#current) return;
+    const { name, effects } = this.#current;
+    const number = this.#steps.length > 1 ? `${this.#lines.length + 1}. ` : "";
+    const sentences = [`${number}${verdict}: ${name}.`, remark, ...(effects?.notes ?? [])];
+    this.#lines.push(sentences.filter(Boolean).join(" "));
+    this.#current = undefined;
+  }
+
+  #rest(): string[] {
+    const [first, last] = [this.#lines.length + 1, this.#steps.length];
+    if (first > last) return [];
+    return [
+      first === last
+        ? `Action ${last} was not done.`
+        : `Actions ${first} to ${last} were not done.`,
+    ];
+  }
+
+  #reportLoad(): string {
+    this.#site.onLeaving();
+    if (this.#current?.effects) this.#endStep(VERDICTS.done);
+    return [...this.#lines, LOADING, ...this.#rest()].join("\n");
+  }
+}
