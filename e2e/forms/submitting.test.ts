@@ -306,3 +306,27 @@ test.each([
   expect(shown(model.requests[1])).toContain("undo(");
   expect(received.filter((line) => line.startsWith("POST"))).toEqual(["POST /add item=milk"]);
 });
+
+test("the model learns that the person submitted a form that has gone since", async () => {
+  const { page, run, send, model } = await open(
+    `<form toolname="rate" onsubmit="event.preventDefault(); event.respondWith('Rated'); this.remove()">
+      <input name="stars"><button>Rate</button></form>`,
+  );
+  await run("rate", { stars: "5" });
+  await page.getByRole("button").click();
+  await send();
+  await untilRequests(model, 1);
+  expect(model.requests[0].messages[0].context).toMatch(/user has since submitted it.*"Rated"/);
+});
+
+test("a page load that isn't a submit isn't reported as one", async () => {
+  const { model, send, received } = await open(
+    `<form toolname="go" action="/go"><input name="v" onchange="location = '/other'"></form>`,
+    { replies: inSteps(["go", { v: "2" }]), routes: { "/other": "Somewhere else" } },
+  );
+  await send();
+  await untilRequests(model, 2);
+  expect(model.requests[1].results[0].status).toBe("unknown");
+  expect(shown(model.requests[1])).toContain("Somewhere else");
+  expect(received).toEqual(["GET /other"]);
+});

@@ -46,6 +46,8 @@ export class FormCall {
   /** The keys of the values that are yet to be set. */
   #unset: string[] = [];
   #submission: Submission | undefined;
+  /** Whether anything has begun to submit the form. `form.submit()` does so with no `submit` event. */
+  #wasSetOff = false;
 
   constructor(form: HTMLFormElement, context: HandlerContext, hooks: CallHooks) {
     this.#form = form;
@@ -63,6 +65,10 @@ export class FormCall {
       watchSubmissions(this.#form, signal, (submission) => {
         this.#submission = submission;
       });
+      const onData = (): void => {
+        this.#wasSetOff = true;
+      };
+      member(this.#form, "addEventListener")("formdata", onData, { signal });
       // The call must return as the load begins, or its outcome would be lost with the page.
       const result = await Promise.race([
         watchPageLoad(signal).then(() => LEAVING),
@@ -133,6 +139,7 @@ export class FormCall {
       click = event;
     };
     button?.addEventListener("click", noteClick, { capture: true, signal: this.#running.signal });
+    this.#wasSetOff = true;
     if (button) button.click();
     else member(form, "requestSubmit")();
 
@@ -150,6 +157,10 @@ export class FormCall {
 
   #leave(): FormResult {
     this.#hooks.onLeaving();
+    if (!this.#submission && !this.#wasSetOff) {
+      const message = `Another page began to load while the form was being filled in, and you didn't submit it. See "landed-on" in the page's context.`;
+      throw Object.assign(new Error(message), { name: "InterruptedError" });
+    }
     const cause = this.#submission
       ? "The form was submitted, and that loads a page."
       : "The page's own script began to load a page, which is how some forms are submitted.";

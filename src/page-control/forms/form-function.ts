@@ -22,7 +22,7 @@ const NO_PAGE_YET =
 
 /** The function of one `toolname`. It outlives its form, which a page may replace with another. */
 export class FormFunction {
-  form: HTMLFormElement;
+  #form: HTMLFormElement;
   readonly #client: AgentClient;
   /** By call id: what the form acted on when a person was first asked about the call. */
   readonly #askedAbout = new Map<string, string>();
@@ -31,15 +31,25 @@ export class FormFunction {
   #nextPage: "awaited" | "overdue" | undefined;
 
   constructor(form: HTMLFormElement, client: AgentClient) {
-    this.form = form;
+    this.#form = form;
     this.#client = client;
+  }
+
+  set form(form: HTMLFormElement) {
+    if (form !== this.#form) this.end();
+    this.#form = form;
+  }
+
+  /** What has become of the form since the agent left it to the person, if it has. */
+  get handed(): Pick<HandedForm, "status" | "response"> | undefined {
+    return this.#handed;
   }
 
   define(declaration: FormDeclaration): AgentFunction {
     // With no question of its own, the chat asks in the user's language.
     const confirm = (_: unknown, { invocationId }: HandlerContext): string => {
       if (!this.#askedAbout.has(invocationId))
-        this.#askedAbout.set(invocationId, subjectOf(this.form));
+        this.#askedAbout.set(invocationId, subjectOf(this.#form));
       return "";
     };
     return {
@@ -51,7 +61,7 @@ export class FormFunction {
 
   /** For the page's context: what the form holds, and what has become of the agent's last call. */
   describe(): object | undefined {
-    const entries = fieldsOf(this.form)
+    const entries = fieldsOf(this.#form)
       .map((field) => [field.key, forModel(readField(field))])
       .filter(([, value]) => value !== undefined);
     const status = this.#nextPage ? NO_PAGE_YET : this.#handed?.status;
@@ -64,7 +74,7 @@ export class FormFunction {
   }
 
   #call(params: JsonObject, context: HandlerContext): Promise<unknown> {
-    const { form } = this;
+    const form = this.#form;
     const approved = this.#askedAbout.get(context.invocationId);
     this.#askedAbout.delete(context.invocationId);
     const hasChanged = approved ? approved !== subjectOf(form) : declareForm(form).requiresApproval;

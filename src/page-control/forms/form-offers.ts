@@ -3,7 +3,6 @@ import type { AgentClient } from "../../client/agent-client.js";
 import { defineRegistry } from "../../client/define-registry.js";
 import { type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
-import { totalSize } from "../../schema/check-totals.js";
 import { asOneReading } from "../read/per-reading.js";
 import { type DeclaredForm, declareForms } from "./declare-form.js";
 import { FormFunction } from "./form-function.js";
@@ -24,6 +23,8 @@ interface Offer {
 export class FormOffers {
   readonly #client: AgentClient;
   readonly #offers = new Map<string, Offer>();
+  /** The forms that were left to the person and have gone, often because they were submitted. */
+  readonly #gone = new Map<string, NonNullable<FormFunction["handed"]>>();
   readonly #warned = new Set<string>();
 
   constructor(client: AgentClient) {
@@ -38,6 +39,7 @@ export class FormOffers {
       offer.unregister?.();
       offer.fn.end();
       this.#offers.delete(name);
+      if (offer.fn.handed) this.#gone.set(name, offer.fn.handed);
     }
 
     const own = new Set(Array.from(this.#offers.values(), ({ registered }) => registered));
@@ -59,10 +61,14 @@ export class FormOffers {
   }
 
   describe(): object {
-    const offered = [...this.#offers.values()].filter(({ registered }) => registered);
-    return Object.fromEntries(
-      offered.map(({ fn, registered }) => [registered?.name, fn.describe()]),
+    const gone = Array.from(this.#gone, ([name, { status, response }]) => [
+      name,
+      { status, response },
+    ]);
+    const offered = [...this.#offers.values()].flatMap(({ fn, registered }) =>
+      registered ? [[registered.name, fn.describe()]] : [],
     );
+    return Object.fromEntries([...gone, ...offered]);
   }
 
   #register(offer: Offer, { declaration }: DeclaredForm, isFlat: boolean): void {
@@ -92,7 +98,9 @@ export class FormOffers {
 
 function addIfRoom(flat: FunctionDeclaration[], declaration: FunctionDeclaration): boolean {
   const { flatFunctions, flatTotal } = DECLARATION_LIMITS;
-  const fits = flat.length < flatFunctions && totalSize([...flat, declaration]) <= flatTotal;
+  // As JSON they are a little longer than the limit counts them.
+  const fits =
+    flat.length < flatFunctions && JSON.stringify([...flat, declaration]).length <= flatTotal;
   if (fits) flat.push(declaration);
   return fits;
 }

@@ -8,6 +8,9 @@ import { announce, type Submission, watchSubmissions } from "./submissions.js";
 const FORM_MARK = "data-tool-form-active";
 const BUTTON_MARK = "data-tool-submit-active";
 
+/** How long a script that takes the submit over may need to load a page for it. */
+const SCRIPT_MS = 5_000;
+
 /** With no specificity, so that any rule of the page's wins. */
 const STYLES = `
   :where([${FORM_MARK}]) { outline: 2px dashed #6d7cff; outline-offset: 6px }
@@ -27,23 +30,28 @@ export class HandedForm {
     show(form, signal);
     watchSubmissions(form, signal, (submission) => void this.#onSubmit(submission));
     const onReset = (): void => {
-      this.status = "You filled it in, and then it was reset without being submitted.";
-      this.end();
+      this.#settle("You filled it in, and then it was reset without being submitted.");
       announce("toolcancel", name);
     };
     member(form, "addEventListener")("reset", onReset, { signal });
   }
 
+  /** The form has left the page, or is being filled in anew. */
   end(): void {
+    this.#settle("You filled it in, and then it left the page without being submitted.");
+  }
+
+  #settle(status: string): void {
+    if (!this.#waiting.signal.aborted) this.status = status;
     this.#waiting.abort();
   }
 
   async #onSubmit(submission: Submission): Promise<void> {
-    this.status = "You filled it in, and the user has since submitted it.";
-    this.end();
-    noteDeparture();
+    this.#settle("You filled it in, and the user has since submitted it.");
+    const takeBackDeparture = noteDeparture();
     // The page's own listeners come after this one.
     await pause(0);
+    if (submission.event.defaultPrevented) setTimeout(takeBackDeparture, SCRIPT_MS);
     this.response = await submission.response?.catch((error) => ({
       error: toError(error).message,
     }));
