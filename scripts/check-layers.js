@@ -60,6 +60,15 @@ const LAYERS = {
   "server/turn": TURN,
   "server/files": [...TURN, "server/quotas"],
   "server/store": TURN,
+  // It must know Pagehand's own tools by name, to tell their calls from the app's.
+  "server/store/ledger": [
+    ...TURN,
+    "server/store",
+    "server/search",
+    "server/tools",
+    "server/context/cleared-results.ts",
+    "server/context/file-views.ts",
+  ],
   "server/quotas": TURN,
   "server/help": [...TURN, "server/search", "server/files/decode-text.ts"],
   "server/tools": [...TURN, "server/search", "server/help", "server/quotas/throttle.ts"],

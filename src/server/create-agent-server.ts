@@ -108,7 +108,9 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
   const staysUp = new AbortController();
   // A server that refuses every request must leave no file behind.
   const database = setupError ? ":memory:" : (options.database ?? "pagehand.db");
-  const store = openStore(database, logger, staysUp.signal);
+  const store = openStore(database, logger, staysUp.signal, {
+    hasConsole: options.console !== undefined,
+  });
   const retentionMs = retentionDays && Math.ceil(retentionDays * 86_400_000);
   const engine = new Engine({
     store,

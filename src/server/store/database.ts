@@ -1,8 +1,11 @@
 import type { Kysely, RawBuilder } from "kysely";
 import type { Tables } from "./tables.js";
 
+export type DatabaseKind = "sqlite" | "postgres";
+
 /** The little that differs between SQLite and PostgreSQL. The queries and migrations are shared. */
 export interface Database {
+  kind: DatabaseKind;
   db: Kysely<Tables>;
   /** The database's own clock, in ms since 1970. */
   now: RawBuilder<number>;

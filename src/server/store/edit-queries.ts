@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import type { Store } from "../turn/store.js";
 import type { Database } from "./database.js";
-import { firstTitle, NOT_REPLACED, toRow } from "./turn-row.js";
+import { firstTitle, NOT_REPLACED, toRow, userIdOf } from "./turn-row.js";
 
 export type EditQueries = Pick<
   Store,
   "replaceTurns" | "listTurnVersions" | "listRatedTurns" | "renameConversation"
 >;
 
-export function editQueries({ db, now }: Database): EditQueries {
+export function editQueries({ db, now }: Database, hasConsole: boolean): EditQueries {
   return {
     replaceTurns: (turn, dueInMs, replaced) =>
       db.transaction().execute(async (transaction) => {
@@ -21,7 +21,11 @@ export function editQueries({ db, now }: Database): EditQueries {
           .where("owner", "=", owner);
         // This also locks the conversation's row against a new turn, a retry and another edit.
         await conversation
-          .set({ updated_at: now, tenant: sql`coalesce(tenant, ${turn.tenant ?? null})` })
+          .set({
+            updated_at: now,
+            tenant: sql`coalesce(tenant, ${turn.tenant ?? null})`,
+            user_id: sql`coalesce(user_id, ${userIdOf(turn, hasConsole)})`,
+          })
           .execute();
         const current = await transaction
           .selectFrom("pagehand_turns")

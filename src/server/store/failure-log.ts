@@ -2,8 +2,9 @@ import { toError } from "../../base/to-error.js";
 import type { Logger } from "../base/logger.js";
 import type { Records } from "../turn/records.js";
 import type { Store } from "../turn/store.js";
+import type { LedgerQueries } from "./ledger/ledger.js";
 
-type Operation = keyof Store | keyof Records | "tryLargeWrite";
+type Operation = keyof Store | keyof Records | keyof LedgerQueries | "tryLargeWrite";
 
 /** Writes that need new space. A full disk may still take others, which rewrite a row or delete. */
 const GROWING_WRITES: Operation[] = ["insertTurn", "replaceTurns", "insertFile", "tryLargeWrite"];

@@ -20,7 +20,7 @@ export class NewerDatabaseError extends Error {
 
 /** Brings the schema up to date, all or nothing. Servers may do so at the same moment. */
 export async function migrate(
-  { db, hasSchema, exclusively }: Database,
+  { kind, db, hasSchema, exclusively }: Database,
   logger: Logger,
 ): Promise<void> {
   async function versionIn(connection: Kysely<Tables>): Promise<number> {
@@ -40,7 +40,7 @@ export async function migrate(
       const versions = { from: version, to: MIGRATIONS.length };
       logger.warn(versions, "upgrading the database; requests wait until that is done");
     }
-    for (const migration of MIGRATIONS.slice(version)) await migration(transaction);
+    for (const migration of MIGRATIONS.slice(version)) await migration(transaction, kind);
     await transaction.deleteFrom("pagehand_schema").execute();
     await transaction
       .insertInto("pagehand_schema")

@@ -9,16 +9,31 @@ import type { Database } from "./database.js";
 import { editQueries } from "./edit-queries.js";
 import { FailureLog } from "./failure-log.js";
 import { fileQueries } from "./file-queries.js";
+import { checkCursor } from "./ledger/find-conversations.js";
+import { keepUp } from "./ledger/keep-up.js";
+import { type Ledger, type LedgerQueries, ledgerQueries } from "./ledger/ledger.js";
 import { migrate } from "./migrations.js";
 import { ownerQueries, type WriteTrial } from "./owner-queries.js";
 import { recordQueries } from "./record-queries.js";
 import { turnQueries } from "./turn-queries.js";
 
-type Queries = Omit<Store, "records" | "onChange" | "checkHealth" | "close"> & Records & WriteTrial;
+type Queries = Omit<Store, "records" | "onChange" | "checkHealth" | "close"> &
+  Records &
+  WriteTrial &
+  LedgerQueries;
 
 const POSTGRES_URL = /^postgres(ql)?:\/\//;
 
-async function openDatabase(location: string, staysUp: AbortSignal): Promise<Database> {
+/** How much of the ledger's work a user's deletion waits for, and how much a pruning does. */
+const SLICES_PER_DELETION = 25;
+const SLICES_PER_PRUNING = 200;
+
+export interface StoreOptions {
+  /** Stores users' ids beside their conversations, and keeps the ledger up to date. */
+  hasConsole?: boolean;
+}
+
+export async function openDatabase(location: string, staysUp: AbortSignal): Promise<Database> {
   if (POSTGRES_URL.test(location))
     return (await import("./postgres.js")).openPostgres(location, staysUp);
   return (await import("./sqlite.js")).openSqlite(location);
@@ -37,14 +52,19 @@ export async function hasStore(location: string): Promise<boolean> {
  * again at the next use if that fails. Every failure becomes an `UnavailableError` whose `cause` is the real one.
  * `staysUp` aborts once it is known that the host may freeze this process between requests.
  */
-export function openStore(location: string, logger: Logger, staysUp: AbortSignal): Store {
+export function openStore(
+  location: string,
+  logger: Logger,
+  staysUp: AbortSignal,
+  { hasConsole = false }: StoreOptions = {},
+): Store & { ledger: Ledger } {
   if (/^(?!postgres(ql)?:)[a-z][a-z\d+]+:\/\//i.test(location)) {
     throw new TypeError("The database must be the path of a SQLite file or a postgres:// URL.");
   }
   let opening: Promise<{ database: Database; queries: Queries }> | undefined;
   let onChange = (_turnId: string): void => {};
   const failures = new FailureLog(logger);
-  let closed = false;
+  const closing = new AbortController();
 
   async function connect(): Promise<{ database: Database; queries: Queries }> {
     const database = await openDatabase(location, staysUp);
@@ -52,12 +72,13 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
       await migrate(database, logger);
       await database.prepare((turnId) => onChange(turnId));
       const queries = {
-        ...turnQueries(database),
+        ...turnQueries(database, hasConsole),
         ...ownerQueries(database),
-        ...editQueries(database),
+        ...editQueries(database, hasConsole),
         ...counterQueries(database),
         ...fileQueries(database),
         ...recordQueries(database),
+        ...ledgerQueries(database, logger),
       };
       return { database, queries };
     } catch (error) {
@@ -68,7 +89,7 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
 
   function guarded<Name extends keyof Queries>(name: Name): Queries[Name] {
     const method = async (...args: unknown[]): Promise<unknown> => {
-      if (closed) throw new UnavailableError("shutting_down");
+      if (closing.signal.aborted) throw new UnavailableError("shutting_down");
       opening ??= outsideRequests(connect).catch((error) => {
         opening = undefined;
         throw error;
@@ -78,12 +99,21 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
         failures.succeeded(name);
         return result;
       } catch (error) {
-        if (!closed) failures.failed(name, error);
+        if (!closing.signal.aborted) failures.failed(name, error);
         throw new UnavailableError("database_unavailable", error);
       }
     };
     return method as Queries[Name];
   }
+
+  /** The turns are gone even if the ledger then fails. Its next slice on any server takes them off. */
+  async function withLedgerUpdated(deletion: Promise<string[]>): Promise<string[]> {
+    const turnIds = await deletion;
+    await guarded("removeDeleted")(SLICES_PER_DELETION).catch(() => {});
+    return turnIds;
+  }
+
+  if (hasConsole) void keepUp(guarded("catchUp"), AbortSignal.any([closing.signal, staysUp]));
 
   return {
     getTurn: guarded("getTurn"),
@@ -103,8 +133,8 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
     listTurnVersions: guarded("listTurnVersions"),
     listRatedTurns: guarded("listRatedTurns"),
     renameConversation: guarded("renameConversation"),
-    deleteConversation: guarded("deleteConversation"),
-    deleteOwner: guarded("deleteOwner"),
+    deleteConversation: (id) => withLedgerUpdated(guarded("deleteConversation")(id)),
+    deleteOwner: (owner, tenant) => withLedgerUpdated(guarded("deleteOwner")(owner, tenant)),
     findCatalog: guarded("findCatalog"),
     readCatalog: guarded("readCatalog"),
     saveCatalog: guarded("saveCatalog"),
@@ -115,7 +145,13 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
     deleteUnboundFile: guarded("deleteUnboundFile"),
     count: guarded("count"),
     readCounters: guarded("readCounters"),
-    prune: guarded("prune"),
+    async prune(retentionMs) {
+      await guarded("prune")(retentionMs);
+      await guarded("removeDeleted")(Number.POSITIVE_INFINITY);
+      // On a serverless host, where `keepUp` has stopped, this is the ledger's background work.
+      if (hasConsole) await guarded("catchUp")(SLICES_PER_PRUNING);
+      else await guarded("dropDeletedChanges")();
+    },
     pullBackTimes: guarded("pullBackTimes"),
     ping: guarded("ping"),
     records: {
@@ -129,6 +165,16 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
       countRecordsOf: guarded("countRecordsOf"),
       readBudgets: guarded("readBudgets"),
     },
+    ledger: {
+      session: guarded("session"),
+      overview: guarded("overview"),
+      async conversations(filter) {
+        checkCursor(filter.cursor);
+        return guarded("conversations")(filter);
+      },
+      functions: guarded("functions"),
+      gaps: guarded("gaps"),
+    },
     async checkHealth() {
       // A small write usually does. But a full disk may still take one, and a server that is out of
       // the load balancer gets no messages whose success would show that the trouble is over.
@@ -139,7 +185,7 @@ export function openStore(location: string, logger: Logger, staysUp: AbortSignal
       onChange = listener;
     },
     async close() {
-      closed = true;
+      closing.abort();
       await (await opening?.catch(() => undefined))?.database.close();
     },
   };

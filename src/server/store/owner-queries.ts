@@ -15,7 +15,7 @@ import { NOT_REPLACED } from "./turn-row.js";
 const HOUR = 3_600_000;
 
 /** Deletions go in batches, so that none holds the database for long. */
-const BATCH = 500;
+const BATCH = 100;
 
 const TRIAL_BYTES = 64 * 1024;
 

@@ -61,6 +61,7 @@ export function openPostgres(connectionString: string, staysUp: AbortSignal): Da
   const hints = new PostgresHints(pool, config, staysUp);
 
   return {
+    kind: "postgres",
     db,
     now: sql<number>`(extract(epoch from statement_timestamp()) * 1000)::bigint`,
     hasSchema: sql`select to_regclass('pagehand_schema') as found`,

@@ -2,7 +2,7 @@ import { type Selectable, sql } from "kysely";
 import type { Access, ConversationRecord, FileRecord, Records } from "../turn/records.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
-import { NOT_REPLACED } from "./turn-row.js";
+import { NOT_REPLACED, toUser } from "./turn-row.js";
 
 const PAGE = 200;
 
@@ -98,7 +98,7 @@ function toConversation(row: Selectable<Tables["pagehand_conversations"]>): Conv
   return {
     id: row.id,
     title: JSON.parse(row.title),
-    user: { hash: row.owner },
+    user: toUser(row),
     tenant: row.tenant ?? undefined,
     createdAt: new Date(row.created_at).toISOString(),
     updatedAt: new Date(row.updated_at).toISOString(),

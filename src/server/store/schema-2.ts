@@ -1,5 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type Insertable, type Kysely, type RawBuilder, sql } from "kysely";
+import type { DatabaseKind } from "./database.js";
+import { createLedgerTables } from "./ledger/schema.js";
 import type { Tables } from "./tables.js";
 import { toRow } from "./turn-row.js";
 import { upgradeTurn } from "./upgrade-turn.js";
@@ -33,6 +35,7 @@ const NEW_TABLE = [
 const CONVERSATION_COLUMNS = [
   "alter table pagehand_conversations add column renamed integer not null default 0",
   "alter table pagehand_conversations add column tenant text",
+  "alter table pagehand_conversations add column user_id text",
   "create index pagehand_conversations_by_tenant on pagehand_conversations (tenant, updated_at) where tenant is not null",
 ];
 
@@ -71,7 +74,7 @@ function rowValue({ conversation_id, position }: Place): RawBuilder<unknown> {
 }
 
 /** Rewrites every turn in today's shape, with columns for its status, its usage and its times. */
-export async function toSchema2(db: Kysely<Tables>): Promise<void> {
+export async function toSchema2(db: Kysely<Tables>, kind: DatabaseKind): Promise<void> {
   for (const statement of NEW_TABLE) await sql.raw(statement).execute(db);
   for (const statement of CONVERSATION_COLUMNS) await sql.raw(statement).execute(db);
   await sql.raw(COUNTER_COLUMN).execute(db);
@@ -86,6 +89,7 @@ export async function toSchema2(db: Kysely<Tables>): Promise<void> {
   }
   await sql`drop table pagehand_turns_1`.execute(db);
   for (const statement of FILE_TABLES) await sql.raw(statement).execute(db);
+  await createLedgerTables(db, kind);
 }
 
 /** The last turn of the batch that follows `after`. A turn larger than a batch gets its own. */

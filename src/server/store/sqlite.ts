@@ -65,6 +65,7 @@ export function openSqlite(path: string): Database {
   let isOurs = false;
 
   return {
+    kind: "sqlite",
     db,
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     hasSchema: sql`select count(*) as found from sqlite_master where name = 'pagehand_schema'`,

@@ -14,6 +14,8 @@ export interface Tables {
     renamed: Generated<number>;
     /** From `forUser`. Once it is set, no other tenant can add a turn. */
     tenant: string | null;
+    /** Set by a server with a console, when a signed-in user writes in the conversation. */
+    user_id: string | null;
   };
   pagehand_turns: {
     id: string;

@@ -6,7 +6,7 @@ import { asReplaced, type UndoNote } from "../turn/undo-notes.js";
 import type { Database } from "./database.js";
 import { bindFiles } from "./file-queries.js";
 import { type Precompiled, precompile } from "./precompile.js";
-import { firstTitle, NOT_REPLACED, type TurnRow, toRow } from "./turn-row.js";
+import { firstTitle, NOT_REPLACED, type TurnRow, toRow, userIdOf } from "./turn-row.js";
 
 export type TurnQueries = Pick<
   Store,
@@ -23,7 +23,7 @@ export type TurnQueries = Pick<
 
 type Write = TurnRow & { dueInMs: number | null };
 type Update = Write & { before: number };
-type Owned = { id: string; owner: string; tenant: string | null };
+type Owned = { id: string; owner: string; tenant: string | null; userId: string | null };
 type Opened = Owned & { title: string };
 type Renewal = { turnId: string; lease: number; draft: string; dueInMs: number };
 
@@ -72,7 +72,10 @@ function changingColumns(
   };
 }
 
-export function turnQueries({ db, now, notify, withoutDiskWait }: Database): TurnQueries {
+export function turnQueries(
+  { db, now, notify, withoutDiskWait }: Database,
+  hasConsole: boolean,
+): TurnQueries {
   const allTurns = db.selectFrom("pagehand_turns");
   /** Those that make up their conversations. */
   const turns = allTurns.where("replaced_by", "=", NOT_REPLACED);
@@ -110,17 +113,21 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
       })
       .onConflict((conflict) => conflict.doNothing()),
   );
-  const openConversation = precompile(db, ({ id, owner, tenant, title }: Opened) =>
+  const openConversation = precompile(db, ({ id, owner, tenant, userId, title }: Opened) =>
     db
       .insertInto("pagehand_conversations")
-      .values({ id, owner, tenant, title, created_at: now, updated_at: now })
+      .values({ id, owner, tenant, user_id: userId, title, created_at: now, updated_at: now })
       .onConflict((conflict) => conflict.doNothing()),
   );
   // This also locks the conversation's row, so a new turn and a retry never both get through.
-  const touchConversation = precompile(db, ({ id, owner, tenant }: Owned) =>
+  const touchConversation = precompile(db, ({ id, owner, tenant, userId }: Owned) =>
     db
       .updateTable("pagehand_conversations")
-      .set({ updated_at: now, tenant: sql`coalesce(tenant, ${tenant})` })
+      .set({
+        updated_at: now,
+        tenant: sql`coalesce(tenant, ${tenant})`,
+        user_id: sql`coalesce(user_id, ${userId})`,
+      })
       .where("id", "=", id)
       .where("owner", "=", owner),
   );
@@ -164,9 +171,15 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
     insertTurn: (turn, dueInMs) =>
       db.transaction().execute(async (transaction) => {
         const { conversationId: id, owner, position, tenant = null } = turn;
-        const title = firstTitle(turn);
+        const opened = {
+          id,
+          owner,
+          tenant,
+          userId: userIdOf(turn, hasConsole),
+          title: firstTitle(turn),
+        };
         const enter = position === 0 ? openConversation : touchConversation;
-        if (!(await enter({ id, owner, tenant, title }, transaction)).numAffectedRows) return false;
+        if (!(await enter(opened, transaction)).numAffectedRows) return false;
         if (position > 0) {
           const [last] = (await lastTurn({ id }, transaction)).rows;
           // After an edit the last turn is another, and the new one's place and window are wrong.
@@ -190,8 +203,9 @@ export function turnQueries({ db, now, notify, withoutDiskWait }: Database): Tur
 
     async reopenTurn(turn, dueInMs) {
       const { conversationId, owner, tenant = null } = turn;
+      const userId = userIdOf(turn, hasConsole);
       const reopened = await db.transaction().execute(async (transaction) => {
-        await touchConversation({ id: conversationId, owner, tenant }, transaction);
+        await touchConversation({ id: conversationId, owner, tenant, userId }, transaction);
         const [last] = (await lastTurn({ id: conversationId }, transaction)).rows;
         if (last?.id !== turn.id) return false;
         const row = toUpdate(turn, dueInMs);

@@ -1,4 +1,5 @@
 import { shorten } from "../../base/text.js";
+import type { ConsoleUser } from "../../protocol/console.js";
 import { messageLabel, type Turn } from "../turn/turn.js";
 import { undoNotesOf } from "../turn/undo-notes.js";
 import type { Tables } from "./tables.js";
@@ -42,6 +43,16 @@ function countRatings(turn: Turn, rating: "up" | "down"): number {
 /** The title that a conversation gets from its first turn, as it is stored. */
 export function firstTitle(turn: Turn): string {
   return JSON.stringify(shorten(messageLabel(turn).replace(/\s+/g, " "), 80));
+}
+
+/** What a conversation's `user_id` becomes with this turn. Null leaves it as it is. */
+export function userIdOf({ user }: Turn, hasConsole: boolean): string | null {
+  return hasConsole && user ? JSON.stringify(user.id) : null;
+}
+
+export function toUser(conversation: { owner: string; user_id: string | null }): ConsoleUser {
+  const { owner, user_id } = conversation;
+  return { hash: owner, id: user_id === null ? undefined : JSON.parse(user_id) };
 }
 
 /** A provider's usage may be anything, and PostgreSQL would refuse the whole turn over a fraction. */

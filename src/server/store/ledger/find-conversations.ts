@@ -1,0 +1,127 @@
+import { sql } from "kysely";
+import type {
+  ConversationFilter,
+  ConversationPage,
+  ConversationSummary,
+} from "../../../protocol/console.js";
+import type { TurnStatus } from "../../../protocol/wire.js";
+import { refused } from "../../base/errors.js";
+import { NOT_REPLACED, toUser } from "../turn-row.js";
+import type { Connection } from "./connection.js";
+import { DAY_MS, periodsIn, rangeOf } from "./periods.js";
+import { type Match, PLACES_PER_MS, searchIndex } from "./search-index.js";
+import { markTerm, wordTerms } from "./terms.js";
+
+interface SummaryRow {
+  id: string;
+  title: string;
+  owner: string;
+  user_id: string | null;
+  tenant: string | null;
+  created_at: number;
+  updated_at: number;
+  status: TurnStatus;
+  turns: number;
+  failures: number;
+  up: number;
+  down: number;
+}
+
+/** A cursor is the place of the last conversation that was shown. */
+export function checkCursor(cursor: string | undefined): void {
+  if (cursor === undefined || /^\d{1,16}$/.test(cursor)) return;
+  throw refused("invalid_request", 'The cursor must be the "next" of the page before.');
+}
+
+/** Those with a message in the range, by their last message. `filter.user` is a hash. */
+export async function findConversations(
+  connection: Connection,
+  filter: ConversationFilter,
+): Promise<ConversationPage> {
+  const words = wordTerms(filter.q ?? "");
+  // Such as punctuation alone. To list everything would say that it had been found.
+  if (filter.q?.trim() && words.length === 0) return { conversations: [] };
+
+  const matches = await findMatches(connection, [...words, ...markTerms(filter)], filter);
+  const page = matches.slice(0, filter.limit);
+  const ids = page.map((match) => match.conversation_id);
+  const summaries = await summarize(connection, ids);
+  const conversations = ids
+    .flatMap((id) => summaries.get(id) ?? [])
+    // A tenant's term is only a short hash, which isn't what keeps tenants apart.
+    .filter(({ tenant }) => filter.tenant === undefined || tenant === filter.tenant);
+  const next = matches.length > page.length ? String(page.at(-1)?.place) : undefined;
+  return { conversations, next };
+}
+
+function markTerms(filter: ConversationFilter): string[] {
+  const marks = [
+    ["tenant", filter.tenant],
+    ["user", filter.user],
+    ["ending", filter.ending],
+    ["feedback", filter.feedback],
+    ["function", filter.function],
+    ["gap", filter.gapKey],
+  ] as const;
+  return marks.flatMap(([mark, value]) => (value === undefined ? [] : markTerm(mark, value)));
+}
+
+/** One more than a page, if there are that many. */
+async function findMatches(
+  connection: Connection,
+  allOf: string[],
+  filter: ConversationFilter,
+): Promise<Match[]> {
+  const range = rangeOf(filter);
+  const start = range.first * DAY_MS * PLACES_PER_MS;
+  const end = (range.last + 1) * DAY_MS * PLACES_PER_MS;
+  const below = Number(filter.cursor ?? Number.MAX_SAFE_INTEGER);
+  const limit = filter.limit + 1;
+
+  // First those that went on after the range. Mostly it ends today, and there are none.
+  const afterwards = { from: end, below, limit };
+  const [isAnyLater] = await searchIndex(connection, { ...afterwards, allOf: [], limit: 1 });
+  const anyOf = periodsIn(range).map((period) => markTerm("earlier", period));
+  const continued = isAnyLater
+    ? await searchIndex(connection, { ...afterwards, allOf, anyOf })
+    : [];
+  if (continued.length === limit) return continued;
+
+  const within = { from: start, below: Math.min(below, end), limit: limit - continued.length };
+  return [...continued, ...(await searchIndex(connection, { ...within, allOf }))];
+}
+
+async function summarize(
+  connection: Connection,
+  ids: string[],
+): Promise<Map<string, ConversationSummary>> {
+  const rows = await connection.run(sql<SummaryRow>`
+    select conversations.id, title, owner, user_id, conversations.tenant,
+      conversations.created_at, updated_at,
+      (select status from pagehand_turns
+        where conversation_id = conversations.id and replaced_by = ${NOT_REPLACED}
+        order by position desc limit 1) as status,
+      count(*) as turns, count(*) filter (where status = 'ERROR') as failures,
+      sum(thumbs_up) as up, sum(thumbs_down) as down
+    from pagehand_conversations as conversations
+    join pagehand_turns on conversation_id = conversations.id
+    where ${connection.isAmong("conversations.id", ids)}
+    group by conversations.id`);
+  return new Map(rows.map((row) => [row.id, toSummary(row)]));
+}
+
+function toSummary(row: SummaryRow): ConversationSummary {
+  const { id, status, turns, failures, up, down } = row;
+  return {
+    id,
+    title: JSON.parse(row.title),
+    user: toUser(row),
+    tenant: row.tenant ?? undefined,
+    createdAt: new Date(row.created_at).toISOString(),
+    updatedAt: new Date(row.updated_at).toISOString(),
+    turns,
+    status,
+    failures,
+    feedback: { up, down },
+  };
+}

@@ -1,0 +1,82 @@
+// The ledger is what the console's views read: tallies and a search index, derived from the turns.
+// `docs/architecture.md` gives the reasons for its design.
+import { sql } from "kysely";
+import type {
+  ConsoleSession,
+  ConversationFilter,
+  ConversationPage,
+  FunctionList,
+  GapList,
+  Overview,
+  Scope,
+} from "../../../protocol/console.js";
+import type { Logger } from "../../base/logger.js";
+import type { Database } from "../database.js";
+import { Connection } from "./connection.js";
+import { findConversations } from "./find-conversations.js";
+import { Indexer, type Progress } from "./indexer.js";
+import { listFunctions } from "./list-functions.js";
+import { listGaps } from "./list-gaps.js";
+import { ALL_TIME, dayName } from "./periods.js";
+import { readOverview } from "./read-overview.js";
+import { ALL_TENANTS, largestNames, scopeOf } from "./tallies.js";
+
+/** What a view does itself before it answers, which on a serverless host is all that is done. */
+const SLICES_PER_VIEW = 25;
+
+const MOST_TENANTS = 200;
+
+type Session = Pick<ConsoleSession, "firstDay" | "tenants" | "isCatchingUp" | "progress">;
+
+/** Each view first records the latest turns. With a `tenant`, it gives nothing of any other. */
+export interface Ledger {
+  session(tenant?: string): Promise<Session>;
+  overview(scope: Scope): Promise<Overview>;
+  /** `filter.user` is the user's hash. */
+  conversations(filter: ConversationFilter): Promise<ConversationPage>;
+  functions(scope: Scope): Promise<FunctionList>;
+  gaps(scope: Scope): Promise<GapList>;
+}
+
+export interface LedgerQueries extends Ledger {
+  /** These three are the `Indexer`'s. */
+  catchUp(slices: number): Promise<Progress>;
+  removeDeleted(slices: number): Promise<void>;
+  dropDeletedChanges(): Promise<void>;
+}
+
+export function ledgerQueries(database: Database, logger: Logger): LedgerQueries {
+  const connection = new Connection(database.db, database.kind);
+  const indexer = new Indexer(database, logger);
+
+  function view<Query, Result>(
+    read: (connection: Connection, query: Query) => Promise<Result>,
+  ): (query: Query) => Promise<Result> {
+    return async (query) => {
+      await indexer.catchUp(SLICES_PER_VIEW);
+      return read(connection, query);
+    };
+  }
+
+  return {
+    async session(tenant) {
+      const { isCatchingUp, progress } = await indexer.catchUp(SLICES_PER_VIEW);
+      const [first] = await connection.run(sql<{ period: number }>`
+        select period from pagehand_ledger_tallies
+        where scope = ${scopeOf(tenant)} and kind = 'figures' order by period limit 1`);
+      const known = { firstDay: first && dayName(first.period), isCatchingUp };
+      // The progress counts the turns of all tenants.
+      if (tenant !== undefined) return { ...known, tenants: [] };
+      const all = { scope: ALL_TENANTS, kind: "tenant" as const, periods: [ALL_TIME] };
+      const tenants = await largestNames(connection, all, MOST_TENANTS);
+      return { ...known, progress, tenants: tenants.sort() };
+    },
+    overview: view(readOverview),
+    conversations: view(findConversations),
+    functions: view(listFunctions),
+    gaps: view(listGaps),
+    catchUp: (slices) => indexer.catchUp(slices),
+    removeDeleted: (slices) => indexer.removeDeleted(slices),
+    dropDeletedChanges: () => indexer.dropDeletedChanges(),
+  };
+}

@@ -1,0 +1,85 @@
+// All that the ledger takes from one turn. It is a pure function of the turn.
+import { shorten } from "../../../base/text.js";
+import { hasEnded } from "../../../protocol/wire.js";
+import { messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
+import { tokensByModel } from "../../turn/usage.js";
+import { type Counts, count, countDuration } from "./counts.js";
+import { type FoundGap, findGaps } from "./find-gaps.js";
+import { countFunctions, NAME_CHARACTERS } from "./function-calls.js";
+import { dayOf } from "./periods.js";
+import type { RankedKind } from "./tallies.js";
+import { markTerm, wordTerms } from "./terms.js";
+
+/** What a turn adds to the tallies. It is stored, so that exactly this can be taken off again. */
+export interface Facts {
+  day: number;
+  owner: string;
+  tenant?: string;
+  /** For its day's figures. */
+  figures: Counts;
+  ranked: [kind: RankedKind, name: string, counts: Counts][];
+}
+
+export interface Reading {
+  facts: Facts;
+  terms: string[];
+  gaps: FoundGap[];
+}
+
+const ONCE: Counts = { total: 1 };
+
+/** An unfinished turn is counted and can be found by its message. The rest waits for its ending. */
+export function readTurn(turn: Turn): Reading {
+  const { owner, tenant, setup, page } = turn;
+  const facts: Facts = {
+    day: dayOf(turn.createdAt),
+    owner,
+    tenant,
+    figures: { turns: 1 },
+    ranked: [],
+  };
+  const sent = [messageText(turn), ...messageFiles(turn).map(({ name }) => name)];
+  if (!hasEnded(turn.status)) return { facts, terms: wordTerms(sent.join("\n")), gaps: [] };
+
+  const gaps = findGaps(turn);
+  const functions = countFunctions(turn.steps.flatMap(({ calls }) => calls));
+  const updated = turn.steps.map(({ update }) => update?.catalog);
+  for (const catalog of new Set([setup.page, setup.server, page.catalog, ...updated]))
+    if (catalog) facts.ranked.push(["catalog", catalog, ONCE]);
+  for (const [name, counts] of functions) facts.ranked.push(["function", name, counts]);
+  for (const { kind, key } of gaps) facts.ranked.push([kind, key, ONCE]);
+
+  const { ratedAnswers = [] } = turn;
+  const feedback = [turn, ...ratedAnswers].flatMap((answer) => answer.feedback ?? []);
+  for (const { rating } of feedback) count(facts.figures, rating);
+  countEnding(facts.figures, turn);
+
+  const texts = [
+    ...sent,
+    ...feedback.map(({ comment = "" }) => comment),
+    ...turn.steps.map(stepText),
+    ...ratedAnswers.map(({ text }) => text),
+  ];
+  const terms = [
+    ...wordTerms(texts.join("\n")),
+    markTerm("ending", turn.status),
+    ...feedback.map(({ rating }) => markTerm("feedback", rating)),
+    ...Array.from(functions.keys(), (name) => markTerm("function", name)),
+    ...gaps.map(({ key }) => markTerm("gap", key)),
+  ];
+  return { facts, terms, gaps };
+}
+
+function countEnding(figures: Counts, turn: Turn): void {
+  const { status, error, createdAt, firstTextAt, endedAt } = turn;
+  count(figures, status);
+  if (status === "ERROR" && error) count(figures, `error:${shorten(error.code, NAME_CHARACTERS)}`);
+  if (firstTextAt !== undefined) countDuration(figures, "text", firstTextAt - createdAt);
+  if (status === "DONE" && endedAt !== undefined)
+    countDuration(figures, "answer", endedAt - createdAt);
+  for (const { model, inputTokens, cachedInputTokens, outputTokens } of tokensByModel(turn)) {
+    count(figures, `input:${model}`, inputTokens);
+    count(figures, `cached:${model}`, cachedInputTokens);
+    count(figures, `output:${model}`, outputTokens);
+  }
+}

@@ -1,0 +1,118 @@
+// Finds conversations by their terms, the latest first, in a time that doesn't grow with the matches.
+//
+// Each conversation has a place: a unique number that grows with the time of its last message.
+// FTS5 keeps each term's rows in that order, and stops once it has a page. PostgreSQL's GIN gives
+// all matches in no order. So there a conversation also has terms for the stretches of time that it
+// lies in, and a search asks for a short stretch first and for longer ones while its page isn't full.
+import { type RawBuilder, sql } from "kysely";
+import type { Connection } from "./connection.js";
+import { markTerm } from "./terms.js";
+
+export const PLACES_PER_MS = 1_000;
+
+/** From 9 minutes to 25 days, each eight times the last. */
+const STRETCHES = [19, 22, 25, 28, 31].map((power) => 2 ** power * PLACES_PER_MS);
+const STRETCHES_PER_QUERY = 4;
+
+export interface IndexedConversation {
+  id: string;
+  place: number;
+  terms: string[];
+}
+
+export interface Match {
+  place: number;
+  conversation_id: string;
+}
+
+export interface Search {
+  allOf: string[];
+  anyOf?: string[];
+  /** The lowest place that counts, and the first that doesn't. */
+  from: number;
+  below: number;
+  limit: number;
+}
+
+function stretchTerm(length: number, index: number): string {
+  return markTerm("window", `${length} ${index}`);
+}
+
+export async function addToIndex(
+  connection: Connection,
+  conversations: IndexedConversation[],
+): Promise<void> {
+  if (connection.kind === "sqlite") {
+    // FTS5 starts a new segment whenever a row comes out of order.
+    const sorted = conversations.toSorted((a, b) => a.place - b.place);
+    const places = sorted.map(({ id, place }) => ({ place, conversation_id: id }));
+    const texts = sorted.map(({ place, terms }) => ({ rowid: place, terms: terms.join(" ") }));
+    await connection.insert("pagehand_ledger_search", places);
+    await connection.insert("pagehand_ledger_terms", texts);
+    return;
+  }
+  const rows = conversations.map(({ id, place, terms }) => {
+    const stretches = STRETCHES.map((length) => stretchTerm(length, Math.floor(place / length)));
+    return { place, id, terms: [...terms, ...stretches].join(" ") };
+  });
+  await connection.run(sql`
+    insert into pagehand_ledger_search (place, conversation_id, terms)
+    select place, id, string_to_array(terms, ' ') from ${connection.table(rows)}`);
+}
+
+export function searchIndex(connection: Connection, search: Search): Promise<Match[]> {
+  if (search.allOf.length === 0 && !search.anyOf) {
+    return connection.run(sql<Match>`
+      select place, conversation_id from pagehand_ledger_search
+      where ${isBetween(sql`place`, search)} order by place desc limit ${search.limit}`);
+  }
+  if (connection.kind === "sqlite") return searchFts(connection, search);
+  return search.anyOf ? searchGin(connection, search) : searchGinByStretches(connection, search);
+}
+
+/** FTS5 narrows its search only by bounds that are integers, and the driver binds numbers as reals. */
+function isBetween(place: RawBuilder<unknown>, { from, below }: Search): RawBuilder<boolean> {
+  return sql`${place} >= cast(${from} as bigint) and ${place} < cast(${below} as bigint)`;
+}
+
+function searchFts(connection: Connection, search: Search): Promise<Match[]> {
+  const { allOf, anyOf, limit } = search;
+  const query = [...allOf, ...(anyOf ? [`(${anyOf.join(" OR ")})`] : [])].join(" AND ");
+  return connection.run(sql<Match>`
+    select place, conversation_id from (
+      select rowid from pagehand_ledger_terms
+      where pagehand_ledger_terms match ${query} and ${isBetween(sql`rowid`, search)}
+      order by rowid desc limit ${limit}
+    ) as found cross join pagehand_ledger_search on place = found.rowid
+    order by place desc`);
+}
+
+/** `place + 0` keeps the planner from walking the primary key, which for a rare word is all of it. */
+function searchGin(connection: Connection, search: Search): Promise<Match[]> {
+  const { allOf, anyOf, limit } = search;
+  const hasAll = allOf.length > 0 ? sql`terms @> ${allOf}::text[]` : sql`true`;
+  return connection.run(sql<Match>`
+    select place, conversation_id from pagehand_ledger_search
+    where ${hasAll} and terms && ${anyOf}::text[] and ${isBetween(sql`place + 0`, search)}
+    order by place + 0 desc limit ${limit}`);
+}
+
+async function searchGinByStretches(connection: Connection, search: Search): Promise<Match[]> {
+  const [latest] = await searchIndex(connection, { ...search, allOf: [], limit: 1 });
+  if (!latest) return [];
+  const matches: Match[] = [];
+  let below = latest.place + 1;
+  for (const length of STRETCHES) {
+    const last = Math.floor((below - 1) / length);
+    const most = length === STRETCHES.at(-1) ? Number.POSITIVE_INFINITY : STRETCHES_PER_QUERY;
+    const first = Math.max(last - most + 1, Math.floor(search.from / length));
+    const anyOf = Array.from({ length: last - first + 1 }, (_, n) =>
+      stretchTerm(length, first + n),
+    );
+    const limit = search.limit - matches.length;
+    matches.push(...(await searchGin(connection, { ...search, anyOf, below, limit })));
+    below = first * length;
+    if (matches.length === search.limit || below <= search.from) break;
+  }
+  return matches;
+}
