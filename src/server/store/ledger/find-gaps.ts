@@ -2,7 +2,7 @@ import { isObject } from "../../../base/json.js";
 import { shorten } from "../../../base/text.js";
 import type { GapKind } from "../../../protocol/console.js";
 import { sha256 } from "../../base/hash.js";
-import { searchTerms } from "../../search/search-terms.js";
+import { readWords, termOf } from "../../search/search-terms.js";
 import { READ_DOCS, SCRIPT, SEARCH_DOCS } from "../../tools/built-in-tools.js";
 import { type Call, messageLabel, type Turn } from "../../turn/turn.js";
 import { type FunctionCall, functionCallsOf, isUnknownFunction } from "./function-calls.js";
@@ -41,8 +41,9 @@ export function findGaps(turn: Turn): FoundGap[] {
   for (const { name } of made.filter(isUnknownFunction))
     add("unknown-function", name.toLowerCase().replace(/[._-]/g, ""), name);
 
-  // A turn that was stopped or failed may have been about to make its call.
-  if (turn.status === "DONE") {
+  // A turn that was stopped or failed may have been about to make its call, and an answer that
+  // cites a help page has found what it searched for.
+  if (turn.status === "DONE" && !turn.steps.some(({ sources }) => sources?.length)) {
     for (const query of fruitlessSearches(calls)) add("fruitless-search", gistOf(query), query);
   }
 
@@ -88,6 +89,6 @@ function fruitlessSearches(calls: Call[]): string[] {
 
 /** The same for texts that differ only in numbers, small words, endings and the order of words. */
 function gistOf(text: string): string {
-  const words = searchTerms(text, EXAMPLE_CHARACTERS).filter((word) => !/^\d+$/.test(word));
-  return [...new Set(words)].sort().join(" ") || text.toLowerCase();
+  const words = readWords(text, EXAMPLE_CHARACTERS).words.filter((word) => !/^\d+$/.test(word));
+  return [...new Set(words.map(termOf))].sort().join(" ") || text.toLowerCase();
 }

@@ -1,6 +1,7 @@
 // Brings the ledger's tables in line with some turns. Each function here runs in one transaction,
 // under the ledger's lock. It takes off what a turn added before, so doing it twice changes nothing.
 import { sql } from "kysely";
+import { toError } from "../../../base/to-error.js";
 import type { Logger } from "../../base/logger.js";
 import type { Connection } from "./connection.js";
 import { recountUser } from "./count-users.js";
@@ -48,8 +49,10 @@ export async function recordTurns(
   const rows = stored.flatMap((row) => {
     try {
       return { ...row, reading: readTurn(JSON.parse(row.body)) };
-    } catch {
-      logger.warn({ turnId: row.id }, "a stored turn is damaged, and the console leaves it out");
+    } catch (error) {
+      // Only its name, since the message may quote the turn.
+      const fields = { turnId: row.id, error: toError(error).name };
+      logger.warn(fields, "a stored turn can't be read, and the console leaves it out");
       return [];
     }
   });
