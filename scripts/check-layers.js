@@ -66,6 +66,7 @@ const LAYERS = {
     "server/store",
     "server/search",
     "server/tools",
+    "server/help/addresses.ts",
     "server/context/cleared-results.ts",
     "server/context/file-views.ts",
   ],

@@ -2,15 +2,13 @@ import { isObject } from "../../../base/json.js";
 import { shorten } from "../../../base/text.js";
 import type { GapKind } from "../../../protocol/console.js";
 import { sha256 } from "../../base/hash.js";
+import { HELP_PATH } from "../../help/addresses.js";
 import { readWords, termOf } from "../../search/search-terms.js";
 import { READ_DOCS, SCRIPT, SEARCH_DOCS } from "../../tools/built-in-tools.js";
 import { type Call, messageLabel, type Turn } from "../../turn/turn.js";
 import { type FunctionCall, functionCallsOf, isUnknownFunction } from "./function-calls.js";
 
 const PAGE_CONTROL = ["readPage", "actOnPage", "pointAt"];
-
-/** The docs that describe functions and workflows. Any other page is help that may answer a question. */
-const ABOUT_FUNCTIONS = /^\/?(functions\/|scenarios\/|AGENT\.md|NAMES\.md)/;
 
 const LABEL_CHARACTERS = 120;
 const EXAMPLE_CHARACTERS = 200;
@@ -73,7 +71,7 @@ function argumentOf(call: Call, name: string): string | undefined {
 
 function readsHelp(call: Call): boolean {
   if (call.name !== READ_DOCS.name || call.outcome?.status !== "success") return false;
-  return !ABOUT_FUNCTIONS.test(argumentOf(call, "path") ?? "");
+  return argumentOf(call, "path")?.startsWith(HELP_PATH) ?? false;
 }
 
 /** The queries after which the model neither called a function nor read a help page. */

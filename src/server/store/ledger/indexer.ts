@@ -7,7 +7,7 @@ import { recordTurns, removeDeletedTurns, type SliceSize } from "./record-turns.
 import { startNotingChanges } from "./schema.js";
 
 /** SQLite's driver holds the event loop for as long as a slice takes. */
-const SLICE: SliceSize = { turns: 40, bytes: 256 * 1024 };
+const SLICE: SliceSize = { turns: 20, bytes: 256 * 1024 };
 
 /** Listing a turn or taking it off the tallies costs only a fraction of recording it. */
 const LISTED_PER_TURN = 20;

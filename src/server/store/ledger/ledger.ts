@@ -21,8 +21,12 @@ import { ALL_TIME, dayName } from "./periods.js";
 import { readOverview } from "./read-overview.js";
 import { ALL_TENANTS, largestNames, scopeOf } from "./tallies.js";
 
-/** What a view does itself before it answers, which on a serverless host is all that is done. */
-const SLICES_PER_VIEW = 25;
+/** How much a request records before it answers. On a serverless host, requests do most of the work. */
+const SLICES_PER_REQUEST = 50;
+
+/** With a backlog that is far longer, a view couldn't be whole anyway, and does only the latest. */
+const LONG_BACKLOG = 1_000;
+const FIRST_SLICES = 5;
 
 const MOST_TENANTS = 200;
 
@@ -53,14 +57,16 @@ export function ledgerQueries(database: Database, logger: Logger): LedgerQueries
     read: (connection: Connection, query: Query) => Promise<Result>,
   ): (query: Query) => Promise<Result> {
     return async (query) => {
-      await indexer.catchUp(SLICES_PER_VIEW);
+      const { isCatchingUp, progress } = await indexer.catchUp(FIRST_SLICES);
+      const isFarBehind = progress && progress.total - progress.done > LONG_BACKLOG;
+      if (isCatchingUp && !isFarBehind) await indexer.catchUp(SLICES_PER_REQUEST);
       return read(connection, query);
     };
   }
 
   return {
     async session(tenant) {
-      const { isCatchingUp, progress } = await indexer.catchUp(SLICES_PER_VIEW);
+      const { isCatchingUp, progress } = await indexer.catchUp(SLICES_PER_REQUEST);
       const [first] = await connection.run(sql<{ period: number }>`
         select period from pagehand_ledger_tallies
         where scope = ${scopeOf(tenant)} and kind = 'figures' order by period limit 1`);
