@@ -22,6 +22,7 @@ const LOADED_AFTER = {
   "client/parts/scripts": "client/parts/asking",
   "page-control/forms/register-forms": "client/agent-client",
   "page-control/register-page-control": "client/agent-client",
+  "openapi/add-open-api": "client/parts/runtime",
   "element/page/interaction": "element/define",
   "element/files/file-parts": "element/define",
   "element/conversation/conversation-parts": "element/define",

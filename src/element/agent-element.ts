@@ -46,6 +46,7 @@ export class AgentElement extends LitElement {
     noAttachments: { type: Boolean, attribute: "no-attachments" },
     forms: { type: Boolean },
     pageControl: { type: Boolean, attribute: "page-control" },
+    openapi: {},
     suggestions: { noAccessor: true },
     strings: { attribute: false },
     ownLanguage: { attribute: "lang" },
@@ -60,6 +61,7 @@ export class AgentElement extends LitElement {
   declare noAttachments: boolean | undefined;
   declare forms: boolean | undefined;
   declare pageControl: boolean | undefined;
+  declare openapi: string | undefined;
   declare strings: Partial<Strings> | undefined;
 
   readonly #handover = new Handover(new Chat(this));

@@ -7,6 +7,8 @@ export interface SourceOptions {
   forms?: boolean;
   /** The agent can read the page, act on it and point at things. */
   pageControl?: boolean;
+  /** The address of an OpenAPI document, each of whose operations is a function. */
+  openapi?: string;
 }
 
 type Name = keyof SourceOptions;
@@ -19,6 +21,7 @@ const SOURCES: Record<Name, () => Promise<Register>> = {
     const { registerPageControl } = await import("../page-control/register-page-control.js");
     return (client) => registerPageControl(client);
   },
+  openapi: async () => (await import("../openapi/add-open-api.js")).addOpenApi,
 };
 
 /** Keeps on a client the functions of the sources that are turned on, and fetches only their code. */

@@ -49,7 +49,7 @@ export const AgentChat = defineComponent(
     onMounted(async () => {
       const element = chat.value as AgentElement;
       watchEffect(() => {
-        const { open, lang, forms, pageControl, ...properties } = props;
+        const { open, lang, forms, pageControl, openapi, ...properties } = props;
         // Not left to the element, whose code may come only after a turn has resumed.
         sources.update(client, props);
         Object.assign(element, { client, ...properties });
@@ -93,6 +93,7 @@ export const AgentChat = defineComponent(
       noAttachments: Boolean,
       forms: Boolean,
       pageControl: Boolean,
+      openapi: null,
       open: { type: Boolean, default: undefined },
       welcome: null,
       suggestions: null,
