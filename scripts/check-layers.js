@@ -88,8 +88,9 @@ const LAYERS = {
     "server/context/plan-files.ts",
   ],
   "server/console": [...SHARED, "server", "client/snapshot.ts"],
-  // It gives the owner a turn's messages as the client has them.
-  "server/turn-end.ts": [
+  // These give the owner a turn's messages as the client has them.
+  "server/turn-end.ts": [...SHARED, "server", "client/snapshot.ts"],
+  "server/turn-messages.ts": [
     ...SHARED,
     "server",
     "client/snapshot.ts",

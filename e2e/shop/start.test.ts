@@ -39,6 +39,9 @@ test("it starts from a .env saved on Windows, says what the model lacks, and sto
   expect(home.headers.get("content-security-policy")).not.toMatch(/'unsafe-/);
   expect((await fetch(`${url}/agent/healthz`)).status).toBe(200);
   expect((await fetch(`${url}/..%2Fstart.js`)).status).toBe(404);
+  const [consoleUrl] = /http\S+\/console/.exec(output());
+  expect((await fetch(`${consoleUrl}/api/session`)).status).toBe(200);
+  expect((await fetch(`${url}/agent/console/api/session`)).status).toBe(403);
   expect(existsSync(join(cwd, "chats.db"))).toBe(true);
 
   child.kill("SIGINT");

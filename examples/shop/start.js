@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
@@ -10,6 +11,14 @@ const DEFAULT_PORT = 4300;
 function loadEnvironment() {
   const text = existsSync(".env") ? new TextDecoder().decode(readFileSync(".env")) : "";
   for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ||= value;
+}
+
+/** The shop has no sign-in, so its console opens only at an address with a secret that is new each time. */
+const consolePath = `/agent/${randomBytes(24).toString("base64url")}/console`;
+
+function isAtConsolePath(request) {
+  const given = Buffer.from(new URL(request.url).pathname.slice(0, consolePath.length));
+  return given.length === consolePath.length && timingSafeEqual(given, Buffer.from(consolePath));
 }
 
 function readPort() {
@@ -37,9 +46,10 @@ function explain(error) {
 
 try {
   loadEnvironment();
-  const shop = await serveShop({ port: readPort() });
+  const shop = await serveShop({ port: readPort(), console: { authorize: isAtConsolePath } });
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   console.log(`The shop is open at ${shop.url}`);
+  console.log(`Its console is at ${shop.url}${consolePath}`);
   openBrowser(shop.url);
   shop.agent.prepareModel().catch((error) => console.error(error.message));
 

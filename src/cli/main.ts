@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { Command } from "commander";
 import { parse } from "dotenv";
 import { toError } from "../base/to-error.js";
+import { consoleFlags } from "./console-flags.js";
 import { evalFlags } from "./eval/eval-flags.js";
 import { readTextFile } from "./read-text-file.js";
 import { serveFlags } from "./serve-flags.js";
@@ -36,6 +37,12 @@ const evalCommand = program
   .argument("<file>", "the cases, in YAML or JSON")
   .action(async (file, flags) => (await import("./eval/evaluate.js")).evaluate(file, flags));
 for (const option of evalFlags()) evalCommand.addOption(option);
+
+const consoleCommand = program
+  .command("console")
+  .description("open the owner's console for a database, on this machine")
+  .action(async (flags) => (await import("./open-console.js")).openConsole(flags));
+for (const option of consoleFlags()) consoleCommand.addOption(option);
 
 try {
   loadEnvironment();

@@ -1,6 +1,7 @@
 import type { Option } from "commander";
 import type { AgentServerOptions } from "../server/index.js";
 import { type AgentFlags, agentFlags, agentOptions, overlay } from "./agent-flags.js";
+import { passwordCheck } from "./console-password.js";
 import { flag, list, wholeNumber, yesOrNo } from "./flags.js";
 
 export interface ServeFlags extends AgentFlags {
@@ -19,6 +20,7 @@ export interface ServeFlags extends AgentFlags {
   allowAnonymous?: boolean;
   ignorePersona?: boolean;
   showReasoning?: boolean;
+  consolePassword?: string;
   turnsPerMinute?: number;
   tokensPerDay?: number;
 }
@@ -53,6 +55,7 @@ export function serveFlags(): Option[] {
     onOff("--allow-anonymous", "admit visitors without a token, beside signed-in users"),
     onOff("--ignore-persona", "leave the page's persona out of the prompt"),
     onOff("--show-reasoning", "show users the model's reasoning"),
+    flag("--console-password <password>", "serve the console at /console, behind this password"),
     flag(
       "--turns-per-minute <count>",
       "for each user; 0 turns every rate limit off (default: 30)",
@@ -83,6 +86,10 @@ export async function serverOptions(flags: ServeFlags): Promise<AgentServerOptio
     allowAnonymous,
     ignorePersona,
     showReasoning: flags.showReasoning,
+    console:
+      flags.consolePassword === undefined
+        ? undefined
+        : { ...base.console, authorize: passwordCheck(flags.consolePassword) },
     allowedOrigins: flags.allowOrigin,
     trustedProxies: flags.trustProxy,
     jwt: Object.keys(jwt).length > 0 ? jwt : undefined,

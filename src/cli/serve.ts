@@ -1,16 +1,18 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { pino } from "pino";
 import { toError } from "../base/to-error.js";
 import { pause } from "../base/waiting.js";
+import { CONSOLE_PREFIX } from "../protocol/console.js";
 import { AgentError } from "../protocol/errors.js";
 import type { Logger } from "../server/base/logger.js";
 import { withoutRepeats } from "../server/base/without-repeats.js";
 import { matchesPattern } from "../server/http/origin-pattern.js";
 import { isLoopback } from "../server/http/origins.js";
 import { createAgentServer } from "../server/index.js";
+import { askForPassword } from "./console-password.js";
+import { listen } from "./listen.js";
 import { type ServeFlags, serverOptions } from "./serve-flags.js";
 
 function hostnameOf(origin: string): string {
@@ -63,23 +65,16 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const server = createServer(
     // The keep-alive outlasts a proxy's usual 60 s, so that it is the proxy that closes first.
     { headersTimeout: 10_000, connectionsCheckingInterval: 1_000, keepAliveTimeout: 75_000 },
-    getRequestListener(
-      (request, connection) => guardHost?.(request) ?? agent.fetch(request, connection),
-    ),
+    getRequestListener(async (request, connection) => {
+      const response = guardHost?.(request) ?? (await agent.fetch(request, connection));
+      return flags.consolePassword ? askForPassword(request, response) : response;
+    }),
   );
-  await once(server.listen(flags.port, flags.host), "listening").catch((error) => {
-    const hint =
-      error.code === "EADDRINUSE"
-        ? "the port is in use. Choose another with --port."
-        : error.message;
-    throw new Error(`Can't listen on ${flags.host}:${flags.port}: ${hint}`);
-  });
+  const origin = await listen(server, flags.port, flags.host);
 
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-  const host = flags.host.includes(":") ? `[${flags.host}]` : flags.host;
-  console.error(
-    `Pagehand is listening on http://${host}:${(server.address() as AddressInfo).port}`,
-  );
+  console.error(`Pagehand is listening on ${origin}`);
+  if (options.console) console.error(`The console is at ${origin}${CONSOLE_PREFIX}`);
   agent.prepareModel().catch((error) => console.error(toError(error).message));
 
   await stopping;

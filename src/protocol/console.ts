@@ -198,8 +198,8 @@ export interface CallDetails {
   calledAt?: string;
   /** How long it took. Missing if that wasn't recorded. */
   durationMs?: number;
-  /** Set if a person was asked. `edited` is approved with other arguments. */
-  approval?: "waiting" | "approved" | "edited" | "declined";
+  /** Set if a person was asked. `edited` is approved with other arguments, and `unanswered` means that the turn ended first. */
+  approval?: "waiting" | "approved" | "edited" | "declined" | "unanswered";
   /** What they were asked, where that was stored. */
   approvalQuestion?: string;
   /** What the model was told in place of the result. */
@@ -234,6 +234,8 @@ export interface TranscriptTurn<Message> {
     entries: ContextSeen[];
     /** The functions that the message's words matched, as they were offered. */
     matches: string[];
+    /** The passages of help pages that they matched. */
+    passages: { title: string; path: string; passage: string }[];
     /** What stood for the turns that no longer fitted. */
     summary?: string;
     /** How the page changed while calls ran. `afterCall` is the id of the step's last call. */
@@ -269,7 +271,7 @@ export interface SavedCase {
   notes: string[];
 }
 
-/** `GET api/users/:hash`, and what `DELETE` of the same has deleted. */
+/** `GET api/users/:user`, by their id or hash, and what `DELETE` of the same has deleted. */
 export interface UserSummary {
   user: ConsoleUser;
   conversations: number;

@@ -4,6 +4,9 @@ import { resolveLimits } from "./base/limits.js";
 import type { Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
 import { withoutRepeats } from "./base/without-repeats.js";
+import { createConsole } from "./console/create-console.js";
+import { exportUser } from "./console/export-user.js";
+import { consolePathOf } from "./console/paths.js";
 import { Engine } from "./engine/engine.js";
 import { type FeedbackEntry, listFeedback } from "./engine/list-feedback.js";
 import {
@@ -50,6 +53,8 @@ export interface AgentServer {
   sweep(): Promise<void>;
   /** What all users have said about answers, the latest message first. */
   listFeedback(): AsyncIterable<FeedbackEntry>;
+  /** All that is stored of a signed-in user, with their files, as the bytes of a ZIP. */
+  exportUser(id: string): Promise<ReadableStream<Uint8Array>>;
   /** Deletes all that is stored of a signed-in user, and ends their running turns. */
   deleteUser(id: string): Promise<void>;
   /** Lets running steps finish for `limits.shutdownMs`, and leaves the rest to the next server. */
@@ -137,26 +142,39 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
 
   const { error: logError } = withoutRepeats(logger);
   let closing: Promise<void> | undefined;
-  const app = createApp(services, {
-    allowedOrigins,
-    checkHealth: store.checkHealth,
-    checkOpen() {
-      if (closing) throw new UnavailableError("shutting_down");
-      if (!setupError) return;
-      logError({}, setupError.message);
-      throw setupError;
-    },
-  });
+  function checkOpen(): void {
+    if (closing) throw new UnavailableError("shutting_down");
+    if (!setupError) return;
+    logError({}, setupError.message);
+    throw setupError;
+  }
+  const app = createApp(services, { allowedOrigins, checkHealth: store.checkHealth, checkOpen });
+  const consoleApp =
+    options.console &&
+    createConsole({
+      options: options.console,
+      store,
+      limits,
+      hasFixedLimits: forUser === undefined,
+      showReasoning,
+      logger,
+      deleteOwner: (owner, tenant) => engine.deleteOwner(owner, tenant),
+      checkOpen,
+    });
+  const appFor = (request: Request) => (consoleApp && consolePathOf(request) ? consoleApp : app);
 
   // So that a server that is slow to start is there for the first message.
   for (const source of mcpServers.values()) void outsideRequests(() => source.list(undefined));
   // A failure is logged, and `ready` and each turn try again.
   openHelp?.().catch(() => {});
 
-  const fetch = withWaitUntil(async (request, connection) => app.fetch(request, connection), {
-    engine,
-    staysUp,
-  });
+  const fetch = withWaitUntil(
+    async (request, connection) => appFor(request).fetch(request, connection),
+    {
+      engine,
+      staysUp,
+    },
+  );
   return {
     fetch,
     listener: nodeListener(fetch),
@@ -175,6 +193,12 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       await engine.sweep();
     },
     listFeedback: () => listFeedback(store),
+    async exportUser(id) {
+      if (setupError) throw setupError;
+      // So that a database that is away fails the call, and not the download.
+      await store.ping();
+      return exportUser({ hash: ownerOfUser(id), id }, {}, { store, showReasoning, ...limits });
+    },
     async deleteUser(id) {
       if (setupError) throw setupError;
       await engine.deleteOwner(ownerOfUser(id));

@@ -1,4 +1,15 @@
 export { CancelledError } from "../functions/cancelled-error.js";
+export type {
+  Budget,
+  ConsoleSession,
+  ConversationPage,
+  FunctionList,
+  GapList,
+  Overview,
+  SavedCase,
+  Transcript,
+  UserSummary,
+} from "../protocol/console.js";
 export { AgentError } from "../protocol/errors.js";
 export type { Limits, UserLimits } from "./base/limits.js";
 export type { Logger } from "./base/logger.js";

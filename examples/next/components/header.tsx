@@ -20,6 +20,7 @@ export function Header({ user }: { user: User }) {
       <nav>
         {link("/contacts", "Contacts")}
         {user.role === "admin" && link("/pipeline", "Pipeline")}
+        {user.role === "admin" && <a href="/agent/console">Console</a>}
       </nav>
       <span className="muted user">{user.name}</span>
       {/* The next person at this browser must not see the conversation. */}

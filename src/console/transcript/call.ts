@@ -19,6 +19,7 @@ export interface CallProps {
 }
 
 const APPROVALS: Record<NonNullable<CallDetails["approval"]>, [Tone, string]> = {
+  unanswered: ["warning", "Asked, and not answered"],
   waiting: ["warning", "Waits for approval"],
   approved: ["good", "Approved"],
   edited: ["good", "Approved with changes"],

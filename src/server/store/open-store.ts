@@ -157,6 +157,7 @@ export function openStore(
     records: {
       findConversation: guarded("findConversation"),
       listConversationsOf: guarded("listConversationsOf"),
+      findUserId: guarded("findUserId"),
       outlineTurns: guarded("outlineTurns"),
       readTurn: guarded("readTurn"),
       findFileOf: guarded("findFileOf"),

@@ -35,6 +35,12 @@ export function recordQueries({ db }: Database): Records {
       return (await query.orderBy("id").limit(PAGE).execute()).map(toConversation);
     },
 
+    async findUserId(owner, access) {
+      const query = conversationsOf(owner, access).selectAll().where("user_id", "is not", null);
+      const row = await query.limit(1).executeTakeFirst();
+      return row && toUser(row).id;
+    },
+
     async outlineTurns(conversationId) {
       const rows = await db
         .selectFrom("pagehand_turns")

@@ -32,6 +32,8 @@ export interface Records {
     access: Access,
     afterId: string,
   ): Promise<ConversationRecord[]>;
+  /** The id that is stored beside any of the owner's conversations. */
+  findUserId(owner: string, access: Access): Promise<string | undefined>;
   /** All of a conversation's turns in the order in which they were sent, the replaced ones too. */
   outlineTurns(conversationId: string): Promise<TurnOutline[]>;
   readTurn(id: string): Promise<Turn | undefined>;

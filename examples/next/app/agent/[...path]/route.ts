@@ -37,6 +37,7 @@ export const { GET, POST, DELETE } = createRouteHandlers(
   {
     authenticate: currentUser,
     forUser: (user) => (user?.role === "admin" ? ADMIN : VIEWER),
+    console: { authorize: async () => (await currentUser())?.role === "admin" },
   },
   { waitUntil: after },
 );
