@@ -110,6 +110,13 @@ describe.each(["start", "dev"])("the example under next %s", (command) => {
     expect(inContext).toEqual(stages);
   });
 
+  test("the admin's header leads to the console", async () => {
+    const { page } = await signIn("admin");
+    await page.getByRole("link", { name: "Console" }).click();
+    await page.getByRole("heading", { name: "Overview" }).waitFor();
+    expect((await page.request.get(`${app.url}/agent/console/api/session`)).status()).toBe(200);
+  });
+
   test.runIf(command === "dev")("an edit to the server's options takes effect", async () => {
     const { say } = await signIn("viewer");
     const file = join(example, "app/agent/[...path]/route.ts");
@@ -162,6 +169,13 @@ describe("the guide's app, built with webpack to stand alone", () => {
     const { results, tools } = await viewer.say([["readNote"]]);
     expect(results).toMatchObject([{ result: "Hi" }]);
     for (const name of ["createNote", "countNotes"]) expect(tools).not.toContain(name);
+  });
+
+  test("the console's page is in the build, and only an admin opens it", async () => {
+    const admin = await openApp(browser, app, "/agent/console/", { role: "admin" });
+    await admin.page.getByRole("heading", { name: "Overview" }).waitFor();
+    const viewer = await open("viewer");
+    expect((await viewer.page.request.get(`${app.url}/agent/console`)).status()).toBe(403);
   });
 
   test("a page that is slow to render has its new data after each of 14 actions", async () => {

@@ -1,13 +1,11 @@
-import { readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { extname } from "node:path";
 import type { Context } from "hono";
 import { notFound } from "../base/errors.js";
 
 const TYPES: Record<string, string> = {
-  js: "text/javascript; charset=utf-8",
-  css: "text/css; charset=utf-8",
-  svg: "image/svg+xml",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".svg": "image/svg+xml",
 };
 
 /**
@@ -34,10 +32,8 @@ export function servePage(c: Context): Response {
 
 export async function serveAsset(c: Context): Promise<Response> {
   const name = c.req.param("name") ?? "";
-  const [, extension] = /^[\w-]+\.(js|css|svg)$/.exec(name) ?? [];
-  if (!extension) throw notFound("route");
-  // Not `new URL(…, import.meta.url)`, which a bundler would take for an asset to bundle.
-  const path = join(dirname(fileURLToPath(import.meta.url)), "../../../dist/console-page", name);
-  const bytes = await readFile(path).catch(() => Promise.reject(notFound("route")));
-  return c.body(bytes, 200, { "content-type": TYPES[extension] as string });
+  const { PAGE_FILES } = await import("./page-files.js");
+  const [text, type] = [PAGE_FILES.get(name), TYPES[extname(name)]];
+  if (text === undefined || !type) throw notFound("route");
+  return c.body(text, 200, { "content-type": type });
 }
