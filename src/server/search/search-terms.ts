@@ -6,6 +6,7 @@ import { pairs, UNSPACED, unspacedWords } from "./unspaced.js";
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const MAX_WORD_LENGTH = 40;
+const PLAIN_WORD = new RegExp(`^[a-z]{1,${MAX_WORD_LENGTH}}$`);
 const MAX_SEGMENTED_CHARACTERS = 2_000;
 
 export interface Reading {
@@ -22,6 +23,12 @@ export function readWords(text: string, characters: number, kind?: "query"): Rea
   const words: string[] = [];
   const stopKeys: string[] = [];
   for (const word of normal.match(WORD) ?? []) {
+    // Most words need none of the work below.
+    if (PLAIN_WORD.test(word)) {
+      words.push(word);
+      stopKeys.push(word);
+      continue;
+    }
     for (const [index, run] of word.split(UNSPACED).entries()) {
       const isUnspaced = index % 2 === 1;
       if (isUnspaced && isStopWord(run, [])) continue;
@@ -40,8 +47,7 @@ export function readWords(text: string, characters: number, kind?: "query"): Rea
 
 /** What a word is indexed and looked up by: it has no accents or ending. */
 export function termOf(word: string): string {
-  // MiniSearch scans a tree node's children one by one, which is slow with thousands of letters.
-  return encodeURIComponent(UNSPACED.test(word) ? word : stemOf(word) || word);
+  return UNSPACED.test(word) ? word : stemOf(word) || word;
 }
 
 /** The terms for a search that must find each word as it was typed: none is left out or cut in two. */

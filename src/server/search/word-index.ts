@@ -1,4 +1,5 @@
-import MiniSearch from "minisearch";
+import SearchableMap from "minisearch/SearchableMap";
+import { FieldIndex } from "./field-index.js";
 import { Inflections, STEMMED_LANGUAGES } from "./inflections.js";
 import { type Reading, readWords, termOf } from "./search-terms.js";
 import { isSmallTalk } from "./small-talk.js";
@@ -8,12 +9,16 @@ const MAX_QUERY_CHARACTERS = 32_000;
 const MAX_QUERY_TERMS = 128;
 const MAX_GUESSED_TERMS = 8;
 const MAX_INFLECTED_WORDS = 16;
-/** Another form of a query's word counts for this much of the word itself. */
+const MAX_RESULTS = 500;
+
+/** What these count for, where a query's own word counts for 1. */
 const OTHER_FORM_WEIGHT = 0.7;
+const GUESS_WEIGHT = 0.35;
+
 /** An index is taken for English while it has this many English texts for each one that isn't. */
 const ENGLISH_MAJORITY = 20;
-/** A search's time goes with how many places its terms stand in. */
-const MAX_PLACES = 20_000;
+
+const GUESSABLE = /^[a-z]{4,}$/;
 
 export interface Fields {
   name: string;
@@ -27,125 +32,124 @@ export interface IndexRoom {
   shares: number;
   /** A longer field loses its end. */
   termsPerField: number;
-  /** Different terms, each of which costs MiniSearch several maps. */
+  /** Different terms. */
   vocabulary: number;
-}
-
-interface Ranked {
-  id: number;
-  score: number;
-  /** It has a word of the query itself, and not only a guess at one. */
-  isExact: boolean;
 }
 
 /** Ranks documents by BM25. They are numbered from 0, in the order in which they are added. */
 export class WordIndex {
   readonly #room: IndexRoom;
-  readonly #index: MiniSearch;
-  /** For each term, the number of fields that have it. */
-  readonly #places = new Map<string, number>();
+  readonly #fields = new Map<keyof Fields, FieldIndex>([
+    ["name", new FieldIndex()],
+    ["description", new FieldIndex()],
+    ["details", new FieldIndex()],
+  ]);
+  readonly #terms = new Set<string>();
   readonly #termsByWord = new Map<string, string>();
+  readonly #spellings = new SearchableMap<true>();
   readonly #inflections = new Inflections();
   /** Of the fields whose language shows. */
   readonly #texts = { english: 0, other: 0 };
+  #size = 0;
 
   constructor(room: IndexRoom) {
     this.#room = room;
-    this.#index = new MiniSearch({
-      fields: ["name", "description", "details"],
-      tokenize: (text) => this.#learnTerms(text),
-      processTerm: (term) => (this.#places.has(term) ? term : null),
-      searchOptions: { tokenize: (term) => [term], processTerm: (term) => term },
-    });
   }
 
-  add(fields: Fields): void {
-    this.#index.add({ id: this.#index.documentCount, ...fields });
+  add(document: Fields): void {
+    this.#size++;
+    for (const [name, field] of this.#fields) field.add(this.#learnText(document[name]));
   }
 
-  /** The best first. Each has a word of the query, or one that is spelt nearly so. */
+  /** The best first. Each has a word of the query in some form, or one that is spelt nearly so. */
   search(query: string): number[] {
-    return this.#rank(query).map(({ id }) => id);
+    const { own, guessed } = this.#score(query);
+    return rank(own.map((score, id) => score + (guessed[id] as number)), 0);
   }
 
-  /** Only those with one of the message's own words, and at least this share of the best score. */
+  /** Only those that have more than a guess, and at least this share of the best score. */
   suggest(message: string, leastShareOfBest: number): number[] {
     if (isSmallTalk(message)) return [];
-    const exact = this.#rank(message).filter(({ isExact }) => isExact);
-    const least = (exact[0]?.score ?? 0) * leastShareOfBest;
-    return exact.filter(({ score }) => score >= least).map(({ id }) => id);
+    const { own, guessed } = this.#score(message);
+    return rank(own.map((score, id) => (score > 0 ? score + (guessed[id] as number) : 0)), leastShareOfBest);
   }
 
-  #learnTerms(text: string): string[] {
-    const { shares, termsPerField, vocabulary } = this.#room;
-    // Half of the room is handed out in shares, so the last document still gets its name in.
-    const room = (vocabulary / 2) * (1 + this.#index.documentCount / shares);
+  /** For each document, its score by the query's own words, and by guesses at them. */
+  #score(query: string): { own: Float64Array; guessed: Float64Array } {
+    const reading = readWords(query, MAX_QUERY_CHARACTERS, "query");
+    const own = new Float64Array(this.#size);
+    const guessed = new Float64Array(this.#size);
+    const weights = this.#weightedTerms(reading);
+    const guesses = new Set(this.#guesses(reading).filter((term) => !weights.has(term)));
+    for (const field of this.#fields.values()) {
+      for (const [term, weight] of weights) field.score(term, weight, own);
+      for (const term of guesses) field.score(term, GUESS_WEIGHT, guessed);
+    }
+    return { own, guessed };
+  }
+
+  #learnText(text: string): string[] {
+    const { termsPerField } = this.#room;
     const { words, languages } = readWords(text, termsPerField * CHARACTERS_PER_TERM);
     if (languages.length > 0) this.#texts[languages.includes("en") ? "english" : "other"]++;
-    const terms = words.slice(0, termsPerField).map((word) => this.#learnWord(word));
-    for (const term of new Set(terms)) {
-      const places = this.#places.get(term) ?? 0;
-      if (places > 0 || this.#places.size < room) this.#places.set(term, places + 1);
-    }
-    return terms;
+    return words
+      .slice(0, termsPerField)
+      .map((word) => this.#termsByWord.get(word) ?? this.#learnWord(word))
+      .filter((term) => term !== undefined);
   }
 
-  #learnWord(word: string): string {
-    const known = this.#termsByWord.get(word);
-    if (known !== undefined) return known;
+  /** Undefined if there is no room for its term. */
+  #learnWord(word: string): string | undefined {
+    const { shares, vocabulary } = this.#room;
     const term = termOf(word);
-    if (this.#termsByWord.size < this.#room.vocabulary) {
+    if (!this.#terms.has(term)) {
+      // Half of the room is handed out in shares, so the last document still gets its name in.
+      if (this.#terms.size >= (vocabulary / 2) * (1 + this.#size / shares)) return undefined;
+      this.#terms.add(term);
+      if (GUESSABLE.test(term)) this.#spellings.set(term, true);
+    }
+    if (this.#termsByWord.size < vocabulary) {
       this.#termsByWord.set(word, term);
       this.#inflections.add(word);
     }
     return term;
   }
 
-  #rank(query: string): Ranked[] {
-    const reading = readWords(query, MAX_QUERY_CHARACTERS, "query");
-    const terms = [...new Set(reading.words.map(termOf))];
-    const isIndexed = (term: string): boolean => this.#places.has(term);
-    const own = new Set(bothEnds(terms.filter(isIndexed), MAX_QUERY_TERMS));
-    const otherForms = this.#otherForms(reading).filter(isIndexed);
-    const known = new Set(this.#rarest([...new Set([...own, ...otherForms])]));
-    const boostTerm = (term: string): number =>
-      known.has(term) && !own.has(term) ? OTHER_FORM_WEIGHT : 1;
-    // A word that no document has may be misspelt, or the start of one.
-    const guessed = terms
-      .filter((term) => !isIndexed(term) && /^[a-z]{4,}$/.test(term))
-      .slice(0, MAX_GUESSED_TERMS)
-      .map((term) => ({ queries: [term], prefix: true, fuzzy: term.length > 4 ? 1 : false }));
-    return this.#index
-      .search({ queries: [...known, ...guessed] }, { boostTerm })
-      .map(({ id, score, queryTerms }) => ({
-        id: Number(id),
-        // MiniSearch multiplies by the number of terms matched, which favours wordy documents.
-        score: score / queryTerms.length,
-        isExact: queryTerms.some((term) => known.has(term)),
-      }))
-      .sort((a, b) => b.score - a.score || a.id - b.id);
-  }
-
-  /** A query of bare keywords doesn't show its language, so it may be in any that the index is in. */
-  #otherForms({ words, languages }: Reading): string[] {
+  #weightedTerms({ words, languages }: Reading): Map<string, number> {
+    const distinct = [...new Set(words)];
+    // A query of bare keywords doesn't show its language, so it may be in any that the index is in.
     const isEnglish = this.#texts.english > this.#texts.other * ENGLISH_MAJORITY;
     const possible = languages.length > 0 || isEnglish ? languages : STEMMED_LANGUAGES;
-    return bothEnds([...new Set(words)], MAX_INFLECTED_WORDS)
-      .flatMap((word) => this.#inflections.formsOf(word, possible))
-      .map(termOf);
+    const otherForms = bothEnds(distinct, MAX_INFLECTED_WORDS).flatMap((word) =>
+      this.#inflections.formsOf(word, possible),
+    );
+    const own = distinct.map(termOf).filter((term) => this.#terms.has(term));
+    return new Map([
+      ...otherForms.map((word) => [termOf(word), OTHER_FORM_WEIGHT] as const),
+      ...bothEnds(own, MAX_QUERY_TERMS).map((term) => [term, 1] as const),
+    ]);
   }
 
-  /** In a large index the commonest terms take most of the time, and add least to a score. */
-  #rarest(terms: string[]): string[] {
-    const placesOf = (term: string): number => this.#places.get(term) ?? 0;
-    let places = 0;
-    return terms
-      .toSorted((a, b) => placesOf(a) - placesOf(b))
-      .filter((term, index) => {
-        places += placesOf(term);
-        return index === 0 || places <= MAX_PLACES;
-      });
+  /** A word that no document has may be misspelt, or the start of one. */
+  #guesses({ words }: Reading): string[] {
+    return [...new Set(words.map(termOf))]
+      .filter((term) => !this.#terms.has(term) && GUESSABLE.test(term))
+      .slice(0, MAX_GUESSED_TERMS)
+      .flatMap((term) => [
+        ...this.#spellings.atPrefix(term).keys(),
+        ...this.#spellings.fuzzyGet(term, term.length > 4 ? 1 : 0).keys(),
+      ]);
   }
+}
+
+function rank(scores: Float64Array, leastShareOfBest: number): number[] {
+  const sorted = scores.toSorted();
+  const best = sorted.at(-1) ?? 0;
+  const least = Math.max(Number.MIN_VALUE, best * leastShareOfBest, sorted.at(-MAX_RESULTS) ?? 0);
+  const scoreOf = (id: number): number => scores[id] as number;
+  return [...scores.keys()]
+    .filter((id) => scoreOf(id) >= least)
+    .sort((a, b) => scoreOf(b) - scoreOf(a));
 }
 
 /** In a long message the request is before or after what was pasted. */
