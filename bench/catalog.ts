@@ -1,5 +1,5 @@
 // Search recall, prompt size and registration time with large catalogs.
-// Usage: npx tsx bench/catalog.ts <data folder>
+// Usage: npx tsx bench/catalog.ts <data folder> [embedding model, such as local]
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { AgentClient, defineRegistry, type FunctionDeclaration } from "../src/index.js";
 import { createTestAgent, type ScriptedRequest, scriptedModel } from "../src/testing/index.js";
@@ -11,8 +11,12 @@ interface Question {
   answer: string | undefined;
 }
 
-const dataFolder = process.argv[2];
-if (!dataFolder) throw new Error("Usage: npx tsx bench/catalog.ts <data folder>");
+const [dataFolder, embeddings] = process.argv.slice(2);
+if (!dataFolder) throw new Error("Usage: npx tsx bench/catalog.ts <data folder> [embeddings]");
+
+const LEAST_RECALL = embeddings
+  ? { live_multiple: 97.5, live_simple: 95 }
+  : { live_multiple: 93, live_simple: 0 };
 
 function report(label: string, figure: string, target?: { text: string; met: boolean }): void {
   const verdict = target ? `  (${target.text}: ${target.met ? "met" : "MISSED"})` : "";
@@ -37,7 +41,9 @@ async function ask(
   questions: Question[],
 ): Promise<ScriptedRequest[]> {
   const model = scriptedModel(() => "Done.");
-  const { client, close } = createTestAgent({ model });
+  // The first question waits until the whole catalog is embedded.
+  const limits = { embeddingMs: 600_000 };
+  const { client, close } = createTestAgent({ model, embeddings, limits });
   register(client, functions);
   for (const { message } of questions) {
     client.newConversation();
@@ -147,10 +153,10 @@ for (const set of ["live_multiple", "live_simple"] as const) {
   const functions = distinctFunctions(cases);
   const questions = cases.map(({ message, answers }) => ({ message, answer: answers[0]?.name }));
   const sent = await ask(functions, questions);
-  const hasTargets = set === "live_multiple";
-  reportRecall(`BFCL ${set} (${functions.length} functions)`, questions, sent, hasTargets ? 93 : 0);
-  if (!hasTargets) continue;
+  reportRecall(`BFCL ${set} (${functions.length} functions)`, questions, sent, LEAST_RECALL[set]);
+  if (set !== "live_multiple") continue;
   reportTokens(functions, sent, 5000);
+  if (embeddings) continue;
   const many = repeatTo(functions, 2000);
   reportTokens(many, await ask(many, questions), 6000);
   reportRegistration(functions);

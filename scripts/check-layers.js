@@ -20,14 +20,8 @@ const VIEW = [
 const SERVER = [...SHARED, "catalog", "server/base"];
 const MODEL = [...SERVER, "server/models/model.ts", "server/models/user-text.ts"];
 const TURN = [...MODEL, "server/turn", "server/files/file-store.ts"];
-const STEP = [
-  ...TURN,
-  "server/search",
-  "server/help",
-  "server/quotas",
-  "server/tools",
-  "server/files",
-];
+const DOCS = ["server/search", "server/help", "server/meaning"];
+const STEP = [...TURN, ...DOCS, "server/quotas", "server/tools", "server/files"];
 const LOOP = [...STEP, "server/context", "server/loop"];
 
 /** By folder or file, what it may import besides itself. The longest name that matches counts. */
@@ -57,6 +51,7 @@ const LAYERS = {
   "server/models": SERVER,
   "server/models/local": [...SERVER, "server/search", "server/models"],
   "server/models/resolve-model.ts": [...SERVER, "server/models", "server/models/local"],
+  "server/models/resolve-embedder.ts": [...SERVER, "server/models", "server/models/local"],
   "server/turn": TURN,
   "server/files": [...TURN, "server/quotas"],
   "server/store": TURN,
@@ -72,7 +67,8 @@ const LAYERS = {
   ],
   "server/quotas": TURN,
   "server/help": [...TURN, "server/search", "server/files/decode-text.ts"],
-  "server/tools": [...TURN, "server/search", "server/help", "server/quotas/throttle.ts"],
+  "server/tools": [...TURN, ...DOCS, "server/quotas/throttle.ts"],
+  "server/meaning": [...TURN, "server/search", "server/models/embedder.ts"],
   "server/mcp": [...TURN, "server/tools"],
   "server/settings": [...TURN, "server/models", "server/tools", "server/mcp", "server/help"],
   "server/context": STEP,

@@ -85,9 +85,10 @@ test("a file gives the same however it was saved", async () => {
     "b.MD": windows,
     "c.md": Buffer.from(windows, "utf16le"),
     "d.md": `\n${REFUNDS.replaceAll("\n", " \n")}`,
+    "e.md": REFUNDS.replaceAll("# ", "#\u00a0"),
   });
   const { title, text } = await read("/help/a.md");
-  for (const name of ["b.MD", "c.md", "d.md"])
+  for (const name of ["b.MD", "c.md", "d.md", "e.md"])
     expect(await read(`/help/${name}`)).toMatchObject({ title, text });
 });
 

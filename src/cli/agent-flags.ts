@@ -14,6 +14,9 @@ export interface AgentFlags extends ModelChoice {
   instructions?: string;
   knowledge?: string;
   knowledgeUrl?: string;
+  embeddings?: string;
+  embeddingsUrl?: string;
+  embeddingsKey?: string;
   config?: string;
 }
 
@@ -39,6 +42,12 @@ export function agentFlags(): Option[] {
     flag("--instructions <file>", "the agent's standing instructions"),
     flag("--knowledge <dir>", "a folder of help pages in Markdown or HTML"),
     flag("--knowledge-url <url>", "where those pages are published, so that answers link to them"),
+    flag("--embeddings <name>", "also search by meaning: local, local:HUB-NAME or openai:NAME"),
+    flag(
+      "--embeddings-url <url>",
+      "an OpenAI-compatible server; --embeddings is then its model's plain name",
+    ),
+    flag("--embeddings-key <key>", "the API key for the embeddings"),
     flag("--config <module>", "a module that exports the options of createAgentServer"),
   ];
 }
@@ -47,6 +56,9 @@ export function agentFlags(): Option[] {
 export async function agentOptions(flags: AgentFlags): Promise<AgentServerOptions> {
   const { contextWindow, instructions, knowledge, knowledgeUrl, config } = flags;
   if (knowledgeUrl && !knowledge) throw new Error("--knowledge-url needs --knowledge.");
+  const { embeddings: name, embeddingsUrl: url, embeddingsKey: key } = flags;
+  if (!name && (url || key))
+    throw new Error("--embeddings-url and --embeddings-key need --embeddings.");
   const model = chooseModel(flags, {
     model: "--model",
     modelUrl: "--model-url",
@@ -58,6 +70,7 @@ export async function agentOptions(flags: AgentFlags): Promise<AgentServerOption
     contextWindow,
     instructions: instructions && readTextFile(instructions),
     knowledge: knowledge && { folder: knowledge, baseUrl: knowledgeUrl },
+    embeddings: name && { name, url, key },
   });
 }
 

@@ -27,6 +27,8 @@ import { type NodeListener, nodeListener } from "./http/node-listener.js";
 import { normalizeOrigin } from "./http/origin-pattern.js";
 import { checkingUser } from "./http/storable-user.js";
 import { mcpSource } from "./mcp/mcp-source.js";
+import { Meaning } from "./meaning/meaning.js";
+import { resolveEmbedder } from "./models/resolve-embedder.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
 import { ModelPool } from "./settings/model-pool.js";
 import { settingsFinder } from "./settings/settings-finder.js";
@@ -44,7 +46,7 @@ export interface AgentServer {
   listener: NodeListener;
   /** Resolves once the database is migrated and the help pages are indexed. Rejects with the reason if either fails or a setting is missing. */
   ready(): Promise<void>;
-  /** Loads the model ahead of the first message. Rejects, saying what to set, if there is none. */
+  /** Loads the model, and embeds the help pages, ahead of the first message. Rejects, saying what to set, if there is none. */
   prepareModel(): Promise<void>;
   /**
    * Does now what a server that stays up does by timers: finishes the steps of servers that died,
@@ -91,6 +93,8 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       mcpSource(name, mcp, logger),
     ]),
   );
+  const embedder =
+    options.embeddings === undefined ? undefined : resolveEmbedder(options.embeddings);
   const helpLibrary = new HelpLibrary(logger);
   const openHelp = options.knowledge ? helpLibrary.resolve(options.knowledge) : undefined;
   const server = { ...own, tools, mcpServers, helpLibrary, openHelp, limits };
@@ -117,7 +121,9 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
     hasConsole: options.console !== undefined,
   });
   const retentionMs = retentionDays && Math.ceil(retentionDays * 86_400_000);
+  const meaning = embedder && new Meaning({ embedder, store, limits, logger });
   const engine = new Engine({
+    meaning,
     store,
     limits,
     logger,
@@ -185,8 +191,9 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
     },
     async prepareModel() {
       // `forUser` may give every user a model, and the default one is 6 GB to download.
-      if (forUser && options.model === undefined) return;
-      await Promise.all(ownModels.map((model) => model.prepare?.()));
+      const needed = forUser && options.model === undefined ? [] : ownModels;
+      const embedHelp = async (): Promise<void> => meaning?.prepare((await openHelp?.())?.corpus);
+      await Promise.all([...needed.map((model) => model.prepare?.()), embedHelp()]);
     },
     async sweep() {
       if (setupError) throw setupError;
@@ -207,6 +214,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       closing ??= engine.close().then(async () => {
         helpLibrary.close();
         await Promise.all([
+          meaning?.close(),
           store.close(),
           ...Array.from(new Set([...ownModels, ...models.localModels]), (model) => model.close?.()),
           ...Array.from(mcpServers.values(), (source) => source.close?.()),

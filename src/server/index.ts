@@ -32,6 +32,7 @@ export {
   type ModelReply,
   type ModelRequest,
 } from "./models/model.js";
+export type { EmbeddingsOption } from "./models/resolve-embedder.js";
 export type { ModelOption } from "./models/resolve-model.js";
 export type { AgentServerOptions } from "./options.js";
 export type { ForUser, UserOptions } from "./settings/user-options.js";

@@ -1,3 +1,4 @@
+import { isObject } from "../base/json.js";
 import {
   amount,
   callback,
@@ -16,6 +17,7 @@ import { KNOWLEDGE_RULE, type KnowledgeOption } from "./help/options.js";
 import type { Authenticate, SignedIn, UserFrom } from "./http/identity.js";
 import type { JwtOptions } from "./http/jwt.js";
 import type { McpServerOptions } from "./mcp/options.js";
+import type { EmbeddingsOption } from "./models/resolve-embedder.js";
 import type { ModelOption } from "./models/resolve-model.js";
 import { type ForUser, MODEL_RULE, TOOLS_RULE } from "./settings/user-options.js";
 import type { ToolsOption } from "./tools/configured-tools.js";
@@ -45,6 +47,8 @@ export interface AgentServerOptions<Found extends SignedIn = SignedIn> {
   mcpServers?: Record<string, McpServerOptions>;
   /** A folder of help pages in Markdown or HTML, or `{ folder, baseUrl }` so that answers can link to them. */
   knowledge?: KnowledgeOption;
+  /** `"local"`, `{ name, url, key }` or an AI SDK embedding model. Functions and help pages are then also found by meaning. */
+  embeddings?: EmbeddingsOption;
   /** Gives a user their own instructions, model, tools, help pages, limits and tenant. */
   forUser?: ForUser<NoInfer<UserFrom<Found>>>;
   /** Called once for each ending of a turn, whatever ended it. */
@@ -75,6 +79,7 @@ const RULES: Record<keyof AgentServerOptions, Rule> = {
   tools: TOOLS_RULE,
   mcpServers: object,
   knowledge: KNOWLEDGE_RULE,
+  embeddings: ["a name or an object", (value) => text[1](value) || isObject(value)],
   forUser: callback,
   onTurnEnd: callback,
   console: object,

@@ -47,6 +47,11 @@ export interface Limits {
   storedBytesPerDay: number;
   storedBytesPerDayAllTenants: number;
   storedBytesPerDayPerUser: number;
+  /** New texts from pages' catalogs that go to the embedding model in a UTC day: for all, and for each user. */
+  embeddedTextsPerDay: number;
+  embeddedTextsPerDayPerUser: number;
+  /** How long a search waits for the embedding model. */
+  embeddingMs: number;
   /** How much of the server's daily budgets all visitors may spend. 100 where nobody can sign in. */
   visitorPercent: number;
   /** A user's share of one server's event loop: parsing, checking, indexing, and 1 ms a request. */
@@ -144,6 +149,9 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     storedBytesPerDay: rated * 2 * 2 ** 30,
     storedBytesPerDayAllTenants: rated * 20 * 2 ** 30,
     storedBytesPerDayPerUser: rated * 128 * 2 ** 20,
+    embeddedTextsPerDay: rated * 50_000,
+    embeddedTextsPerDayPerUser: rated * 5_000,
+    embeddingMs: 1_500,
     visitorPercent: hasSignIn ? 50 : 100,
     busyMsPerMinute: rated * 6_000,
     streamsPerUser: rated * 200,

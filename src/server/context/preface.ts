@@ -3,31 +3,38 @@
 import { isDeepStrictEqual } from "node:util";
 import { wellFormed } from "../../base/text.js";
 import type { Locale } from "../../protocol/wire.js";
-import type { HelpPages } from "../help/help-pages.js";
-import type { JoinedCatalog } from "../tools/joined-catalog.js";
+import { isSmallTalk } from "../search/small-talk.js";
+import type { Docs } from "../tools/docs.js";
 import type { Page, PageUpdate, Preface, Turn } from "../turn/turn.js";
 import { describeContext } from "./page-context.js";
-import { searchMatches } from "./prompt.js";
+import { needsMatches, searchMatches } from "./prompt.js";
 import type { Toolset } from "./toolset.js";
 
 const MOST_PASSAGES = 3;
 
-export function createPreface(
+export async function createPreface(
   text: string,
   page: Page,
   locale: Locale | undefined,
-  { joined, help }: { joined: JoinedCatalog; help: HelpPages | undefined },
+  { joined, help, meaning, account, meter }: Docs,
   toolset: Toolset,
-): Preface {
+): Promise<Preface> {
+  const corpora =
+    meaning && !isSmallTalk(text)
+      ? [needsMatches(joined, toolset) ? joined.corpus : undefined, help?.corpus]
+      : [];
+  const [toFunctions, toPassages] = (await meaning?.compare(text, corpora, account)) ?? [];
+  // Requests that were let in together mustn't each build an index once the share is spent.
+  meter.admit(0);
   const now = locale
     ? `${locale.time} (${locale.timeZone}). Browser language: ${locale.language}`
     : new Date().toUTCString();
-  return {
+  return meter.measure(() => ({
     now: wellFormed(now),
     context: describeContext(page.context),
-    matches: searchMatches(text, joined, toolset),
-    passages: help?.suggest(text, MOST_PASSAGES),
-  };
+    matches: searchMatches(text, joined, toolset, toFunctions),
+    passages: help?.suggest(text, MOST_PASSAGES, toPassages),
+  }));
 }
 
 /**

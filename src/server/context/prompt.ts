@@ -5,6 +5,7 @@ import { APPROVAL_MARK, READ_ONLY_MARK } from "../../catalog/marks.js";
 import { signature } from "../../catalog/signature.js";
 import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
 import { workflowLine } from "../search/describe-hit.js";
+import type { Similarities } from "../search/fuse.js";
 import type { SearchHit } from "../search/search-index.js";
 import { SCRIPT_USAGE } from "../tools/built-in-tools.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
@@ -76,17 +77,26 @@ function paragraphs(...texts: (string | false | undefined)[]): string {
   return texts.filter(Boolean).join("\n\n");
 }
 
+/** Whether the model may be shown something of the catalog that it doesn't have already. */
+export function needsMatches(
+  { catalog }: JoinedCatalog,
+  toolset: { isSearched: boolean },
+): boolean {
+  return toolset.isSearched || catalog.scenarios.length > 0;
+}
+
 /** The lines that offer a message's best search matches to the model, if there are any. */
 export function searchMatches(
   text: string,
   joined: JoinedCatalog,
   toolset: { isSearched: boolean; direct: ReadonlyMap<string, string> },
+  similarities?: Similarities,
 ): string[] {
-  if (!toolset.isSearched && joined.catalog.scenarios.length === 0) return [];
+  if (!needsMatches(joined, toolset)) return [];
   const isAlreadyATool = (hit: SearchHit): boolean =>
     "function" in hit && (!toolset.isSearched || groupOf(hit.function.name) === undefined);
   const matches = joined
-    .suggest(text, MOST_MATCHES + toolset.direct.size)
+    .suggest(text, MOST_MATCHES + toolset.direct.size, similarities)
     .filter((hit) => !isAlreadyATool(hit))
     .slice(0, MOST_MATCHES)
     .map((hit) => ("function" in hit ? signature(hit.function) : workflowLine(hit.scenario)));

@@ -3,6 +3,7 @@ import type { Logger } from "../base/logger.js";
 import type { Catalogs } from "../context/catalogs.js";
 import type { PromptOptions } from "../context/prompt.js";
 import { Files } from "../files/files.js";
+import type { Meaning } from "../meaning/meaning.js";
 import type { Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
 import type { FindSettings, Settings } from "../settings/settings.js";
@@ -16,6 +17,7 @@ export interface SharedDependencies extends PromptOptions {
   store: Store;
   writer: TurnWriter;
   catalogs: Catalogs;
+  meaning?: Meaning;
   throttle: Throttle;
   quotas: Quotas;
   files: Files;

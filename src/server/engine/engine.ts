@@ -14,6 +14,7 @@ import { Files } from "../files/files.js";
 import { runAgentLoop } from "../loop/agent-loop.js";
 import type { DependenciesForTurn } from "../loop/dependencies.js";
 import type { LeasedTurn } from "../loop/leased-turn.js";
+import type { Meaning } from "../meaning/meaning.js";
 import { accountOf, Quotas } from "../quotas/quotas.js";
 import { type Meter, Throttle } from "../quotas/throttle.js";
 import { Runner } from "../runner/runner.js";
@@ -39,6 +40,7 @@ export interface EngineOptions extends PromptOptions {
   limits: Limits;
   logger: Logger;
   findSettings: FindSettings;
+  meaning?: Meaning;
   /** Whether `findSettings` can give one user other limits than the next. */
   variesByUser: boolean;
   endListener?: EndListener;

@@ -3,6 +3,7 @@ import type { Catalogs } from "../context/catalogs.js";
 import { createPreface } from "../context/preface.js";
 import type { PromptOptions } from "../context/prompt.js";
 import type { OpenHelp } from "../help/help-library.js";
+import type { Meaning } from "../meaning/meaning.js";
 import { accountOf } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
 import type { Settings } from "../settings/settings.js";
@@ -25,6 +26,7 @@ export interface OpeningDependencies extends PromptOptions {
   throttle: Throttle;
   toolSources: ToolSource[];
   openHelp?: OpenHelp;
+  meaning?: Meaning;
 }
 
 /** What a turn keeps of whoever starts it, or takes it up again. */
@@ -39,18 +41,20 @@ export async function openTurn(
   { caller, text, page, locale }: OpeningInput,
   dependencies: OpeningDependencies,
 ): Promise<Opening> {
-  const { catalogs, throttle, toolSources } = dependencies;
+  const { catalogs, throttle, toolSources, meaning } = dependencies;
   const lists = await listTools(toolSources, caller.user);
   const server = await catalogs.saveServerTools(caller.owner, lists);
-  const meter = throttle.meter(accountOf(caller));
+  const account = accountOf(caller);
+  const meter = throttle.meter(account);
   const joined = await catalogs.joined(page.catalog, server);
   const help = await dependencies.openHelp?.();
-  // Requests that were let in together mustn't each build an index once the share is spent.
+  // Requests that were let in together mustn't each build a toolset once the share is spent.
   meter.admit(0);
   const setup = { page: page.catalog, server, ...(help && { hasHelp: true }) };
   const toolset = await catalogs.toolset(setup, dependencies, meter);
+  const docs = { joined, help, meaning, account, meter };
   return {
-    preface: meter.measure(() => createPreface(text, page, locale, { joined, help }, toolset)),
+    preface: await createPreface(text, page, locale, docs, toolset),
     setup,
     warnings: joined.warnings,
   };

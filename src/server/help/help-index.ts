@@ -1,5 +1,6 @@
 import type { Pace } from "../base/pacer.js";
-import { WordIndex } from "../search/word-index.js";
+import type { Corpus } from "../search/fuse.js";
+import { type Fields, WordIndex } from "../search/word-index.js";
 import type { FileProblem, Listing } from "./list-files.js";
 import { type Passage, passagesOf } from "./passages.js";
 import { type HelpPage, readPage } from "./read-page.js";
@@ -12,8 +13,9 @@ const MOST_VOCABULARY = 400_000;
 export interface HelpIndex {
   pages: HelpPage[];
   passages: Passage[];
-  /** Its documents are the passages. */
+  /** The documents of these two are the passages. */
   words: WordIndex;
+  corpus: Corpus;
   characters: number;
   problems: FileProblem[];
 }
@@ -44,11 +46,23 @@ export async function buildHelpIndex(listing: Listing, pace: Pace): Promise<Help
     termsPerField: MOST_TERMS_PER_PASSAGE,
     vocabulary: MOST_VOCABULARY,
   });
-  for (const { page, trail, text } of passages) {
-    // Where a link leads says little about the passage that has it.
-    const details = text.replace(/\]\(\S+\)/g, "]");
-    words.add({ name: trail.join(" "), description: page.about, details });
+  for (const passage of passages) {
+    words.add(fieldsOf(passage));
     await pace();
   }
-  return { pages, passages, words, characters, problems };
+  return { pages, passages, words, corpus: corpusOf(passages), characters, problems };
+}
+
+function fieldsOf({ page, trail, text }: Passage): Fields {
+  // Where a link leads says little about the passage that has it.
+  const details = text.replace(/\]\(\S+\)/g, "]");
+  return { name: trail.join(" "), description: page.about, details };
+}
+
+function corpusOf(passages: Passage[]): Corpus {
+  function textOf(id: number): string {
+    const { name, details } = fieldsOf(passages[id] as Passage);
+    return `${name}\n${details}`;
+  }
+  return { size: passages.length, textOf, isFromPage: false };
 }

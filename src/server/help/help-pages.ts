@@ -2,6 +2,7 @@ import { plainText } from "../../catalog/markdown.js";
 import { type Block, paginate } from "../../catalog/paginate.js";
 import type { Source } from "../../protocol/wire.js";
 import type { Pace } from "../base/pacer.js";
+import { type Corpus, fuse, type Similarities } from "../search/fuse.js";
 import type { HelpMatch } from "../turn/turn.js";
 import { HELP_PATH, pathOf, readAddress, urlOf } from "./addresses.js";
 import type { HelpIndex } from "./help-index.js";
@@ -43,13 +44,18 @@ export class HelpPages {
     this.#baseUrl = baseUrl;
   }
 
-  search(query: string, limit: number): HelpMatch[] {
-    return this.#toMatches(this.#index.words.search(query), limit);
+  get corpus(): Corpus {
+    return this.#index.corpus;
+  }
+
+  search(query: string, limit: number, similarities?: Similarities): HelpMatch[] {
+    return this.#toMatches(fuse(this.#index.words.search(query), similarities), limit);
   }
 
   /** The same for a user's message, without the long shots. */
-  suggest(message: string, limit: number): HelpMatch[] {
-    return this.#toMatches(this.#index.words.suggest(message, LEAST_SHARE_OF_BEST), limit);
+  suggest(message: string, limit: number, similarities?: Similarities): HelpMatch[] {
+    const byWords = this.#index.words.suggest(message, LEAST_SHARE_OF_BEST);
+    return this.#toMatches(fuse(byWords, similarities, LEAST_SHARE_OF_BEST), limit);
   }
 
   /** A page by its path or URL, or one section with those under it. A long one comes in parts (`?page=2`). */

@@ -12,7 +12,8 @@ const MDX_CODE = /^(import\s.*["'];?|import \{|export (const|default|function)\b
 /** A page's HTML, in pieces that each end with a whole block where they can. */
 export function* markdownToHtml(source: string, isMdx: boolean): Generator<string> {
   const references = {};
-  let rest = source;
+  // On a Mac, the key that gives "#" often makes the space after it a no-break one.
+  let rest = source.replace(/^(#{1,6})\u00a0/gm, "$1 ");
   while (rest !== "") {
     const isLast = rest.length <= PIECE_CHARACTERS;
     const end = isLast ? rest.length : rest.lastIndexOf("\n", PIECE_CHARACTERS) + 1;

@@ -11,9 +11,10 @@ import type { LoopDependencies } from "./dependencies.js";
 export async function answerLookUps(
   calls: Call[],
   { turn, joined, help }: { turn: Turn; joined: JoinedCatalog; help: HelpPages | undefined },
-  { throttle, limits }: LoopDependencies,
+  { meaning, throttle, limits }: LoopDependencies,
 ): Promise<Call[]> {
-  const docs = { joined, help, meter: throttle.meter(turn.account) };
+  const { account } = turn;
+  const docs = { joined, help, meaning, account, meter: throttle.meter(account) };
   const answered: Call[] = [];
   for (const call of calls) {
     if (call.outcome || ![SEARCH_DOCS.name, READ_DOCS.name].includes(call.name)) {

@@ -4,6 +4,7 @@ import type { Catalogs } from "../context/catalogs.js";
 import type { PromptOptions } from "../context/prompt.js";
 import type { Files } from "../files/files.js";
 import type { OpenHelp } from "../help/help-library.js";
+import type { Meaning } from "../meaning/meaning.js";
 import type { Model } from "../models/model.js";
 import type { Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
@@ -37,6 +38,7 @@ export interface LoopDependencies extends ModelDependencies, ToolDependencies, P
   fallbacks: Model[];
   catalogs: Catalogs;
   openHelp?: OpenHelp;
+  meaning?: Meaning;
   throttle: Throttle;
   showReasoning?: boolean;
   limits: Limits;

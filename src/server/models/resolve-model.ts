@@ -104,7 +104,7 @@ function fromSettings(settings: ModelSettings, serversWindow: number | undefined
 }
 
 /** The messages don't repeat the URL, which may hold a secret. */
-function parseServerUrl(text: string): URL {
+export function parseServerUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
     throw new TypeError("The model's URL must start with http:// or https://.");

@@ -4,19 +4,20 @@ import {
   groupOf,
   type Scenario,
 } from "../../protocol/catalog.js";
+import { type Corpus, fuse, type Similarities } from "./fuse.js";
 import { schemaWords } from "./schema-words.js";
 import { type Fields, WordIndex } from "./word-index.js";
 
 export type SearchHit = { function: FunctionDeclaration } | { scenario: Scenario };
 
 export interface SearchIndex {
-  /** The best matches, best first. Each has a word of the query, or one that is spelt nearly so. */
-  search(query: string, limit: number): SearchHit[];
+  /** The best matches, best first. Each has a word of the query, one that is spelt nearly so, or its meaning. */
+  search(query: string, limit: number, similarities?: Similarities): SearchHit[];
   /**
    * The same for a user's message, without the long shots. Nobody asked for these matches and they
-   * stay in the history, so each must have one of the message's own words and rank near the best.
+   * stay in the history, so each must rank near the best, by the message's own words or its meaning.
    */
-  suggest(message: string, limit: number): SearchHit[];
+  suggest(message: string, limit: number, similarities?: Similarities): SearchHit[];
 }
 
 /** Shared equally among the documents. A text past its share loses its end. */
@@ -26,14 +27,11 @@ const MAX_VOCABULARY = 80_000;
 
 /** A suggestion scores at least this share of the best one's score. */
 const LEAST_SHARE_OF_BEST = 0.2;
+const LEAST_SHARE_OF_NEAREST = 0.5;
 
 /** Ranks a catalog's functions and scenarios by BM25. Building it is the costly part: keep it. */
 export function createSearchIndex(catalog: Catalog): SearchIndex {
-  const hits: SearchHit[] = [
-    ...catalog.functions.map((fn) => ({ function: fn })),
-    ...catalog.scenarios.map((scenario) => ({ scenario })),
-  ];
-  const groups = new Map(catalog.groups.map((group) => [group.name, group.description]));
+  const { hits, groups } = documentsOf(catalog);
   const idsByName = new Map(catalog.functions.map((fn, id) => [fn.name, id]));
   const shares = Math.max(hits.length, MIN_SHARES);
   const termsPerField = Math.ceil(MAX_TERMS_PER_FIELD / shares);
@@ -48,9 +46,33 @@ export function createSearchIndex(catalog: Catalog): SearchIndex {
   }
 
   return {
-    search: (query, limit) => toHits(query, words.search(query), limit),
-    suggest: (message, limit) =>
-      toHits(message, words.suggest(message, LEAST_SHARE_OF_BEST), limit),
+    search: (query, limit, similarities) =>
+      toHits(query, fuse(words.search(query), similarities), limit),
+    suggest(message, limit, similarities) {
+      const byWords = words.suggest(message, LEAST_SHARE_OF_BEST);
+      return toHits(message, fuse(byWords, similarities, LEAST_SHARE_OF_NEAREST), limit);
+    },
+  };
+}
+
+/** The same documents in the same order, for an embedding model. */
+export function createCorpus(catalog: Catalog): Corpus {
+  const { hits, groups } = documentsOf(catalog);
+  function textOf(id: number): string {
+    const { name, description, details } = fieldsOf(hits[id] as SearchHit, groups);
+    const nameInWords = name.replace(/[._-]+|(?<=[a-z])(?=[A-Z])/g, " ");
+    return `${nameInWords}: ${description}\n${details}`.trim();
+  }
+  return { size: hits.length, textOf, isFromPage: true };
+}
+
+function documentsOf(catalog: Catalog): { hits: SearchHit[]; groups: Map<string, string> } {
+  return {
+    hits: [
+      ...catalog.functions.map((fn) => ({ function: fn })),
+      ...catalog.scenarios.map((scenario) => ({ scenario })),
+    ],
+    groups: new Map(catalog.groups.map((group) => [group.name, group.description])),
   };
 }
 

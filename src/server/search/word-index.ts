@@ -64,14 +64,20 @@ export class WordIndex {
   /** The best first. Each has a word of the query in some form, or one that is spelt nearly so. */
   search(query: string): number[] {
     const { own, guessed } = this.#score(query);
-    return rank(own.map((score, id) => score + (guessed[id] as number)), 0);
+    return rank(
+      own.map((score, id) => score + (guessed[id] as number)),
+      0,
+    );
   }
 
   /** Only those that have more than a guess, and at least this share of the best score. */
   suggest(message: string, leastShareOfBest: number): number[] {
     if (isSmallTalk(message)) return [];
     const { own, guessed } = this.#score(message);
-    return rank(own.map((score, id) => (score > 0 ? score + (guessed[id] as number) : 0)), leastShareOfBest);
+    return rank(
+      own.map((score, id) => (score > 0 ? score + (guessed[id] as number) : 0)),
+      leastShareOfBest,
+    );
   }
 
   /** For each document, its score by the query's own words, and by guesses at them. */

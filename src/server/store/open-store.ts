@@ -16,6 +16,7 @@ import { migrate } from "./migrations.js";
 import { ownerQueries, type WriteTrial } from "./owner-queries.js";
 import { recordQueries } from "./record-queries.js";
 import { turnQueries } from "./turn-queries.js";
+import { vectorQueries } from "./vector-queries.js";
 
 type Queries = Omit<Store, "records" | "onChange" | "checkHealth" | "close"> &
   Records &
@@ -77,6 +78,7 @@ export function openStore(
         ...editQueries(database, hasConsole),
         ...counterQueries(database),
         ...fileQueries(database),
+        ...vectorQueries(database),
         ...recordQueries(database),
         ...ledgerQueries(database, logger),
       };
@@ -143,6 +145,8 @@ export function openStore(
     readFileChunk: guarded("readFileChunk"),
     bindFiles: guarded("bindFiles"),
     deleteUnboundFile: guarded("deleteUnboundFile"),
+    readVectors: guarded("readVectors"),
+    saveVectors: guarded("saveVectors"),
     count: guarded("count"),
     readCounters: guarded("readCounters"),
     async prune(retentionMs) {

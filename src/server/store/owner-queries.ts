@@ -11,6 +11,7 @@ import { pruneFiles } from "./file-queries.js";
 import type { Tables } from "./tables.js";
 import type { TurnQueries } from "./turn-queries.js";
 import { NOT_REPLACED } from "./turn-row.js";
+import { pruneVectors, type VectorQueries } from "./vector-queries.js";
 
 const HOUR = 3_600_000;
 
@@ -29,6 +30,7 @@ type OwnerQueries = Omit<
   | keyof TurnQueries
   | keyof EditQueries
   | keyof CounterQueries
+  | keyof VectorQueries
   | keyof FileStore
   | "records"
   | "onChange"
@@ -127,6 +129,7 @@ export function ownerQueries(database: Database): OwnerQueries {
         .where("expires_at", "<", sql<number>`${now} - ${HOUR}`)
         .execute();
       await pruneCatalogs(database);
+      await pruneVectors(database);
       await pruneFiles(database, retentionMs);
       if (retentionMs === undefined) return;
 

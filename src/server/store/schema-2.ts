@@ -5,6 +5,7 @@ import { createLedgerTables } from "./ledger/schema.js";
 import type { Tables } from "./tables.js";
 import { toRow } from "./turn-row.js";
 import { upgradeTurn } from "./upgrade-turn.js";
+import { VECTOR_TABLES } from "./vector-queries.js";
 
 /** The turns are copied in batches of at most this much, so memory doesn't grow with the database. */
 const BATCH_TURNS = 200;
@@ -88,6 +89,7 @@ export async function toSchema2(db: Kysely<Tables>, kind: DatabaseKind): Promise
     await setImmediate();
   }
   await sql`drop table pagehand_turns_1`.execute(db);
+  for (const statement of VECTOR_TABLES) await sql.raw(statement).execute(db);
   for (const statement of FILE_TABLES) await sql.raw(statement).execute(db);
   await createLedgerTables(db, kind);
 }

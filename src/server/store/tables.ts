@@ -53,6 +53,8 @@ export interface Tables {
   /** One row for each distinct catalog, however many users have sent it. */
   pagehand_catalogs: { hash: string; document: string };
   pagehand_catalog_keys: { owner: string; key: string; hash: string; used_at: number };
+  /** `hash` is of the embedding model and the text. `bytes` has a signed one for each dimension. */
+  pagehand_vectors: { hash: string; read_at: number; bytes: Uint8Array };
   pagehand_files: {
     owner: string;
     id: string;

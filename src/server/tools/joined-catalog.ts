@@ -1,6 +1,12 @@
 import type { Catalog, FunctionDeclaration } from "../../protocol/catalog.js";
 import type { Warning } from "../../protocol/wire.js";
-import { createSearchIndex, type SearchHit, type SearchIndex } from "../search/search-index.js";
+import type { Corpus, Similarities } from "../search/fuse.js";
+import {
+  createCorpus,
+  createSearchIndex,
+  type SearchHit,
+  type SearchIndex,
+} from "../search/search-index.js";
 import { BUILT_IN_NAMES } from "./built-in-tools.js";
 
 /** A page's catalog joined with the server's tools: all that the model can reach at one moment. */
@@ -10,6 +16,7 @@ export class JoinedCatalog {
   /** One for each of the page's functions that was left out because a server tool has its name. */
   readonly warnings: Warning[];
   #index: SearchIndex | undefined;
+  #corpus: Corpus | undefined;
 
   constructor(page: Catalog, server: Catalog) {
     const taken = new Set([...BUILT_IN_NAMES, ...server.functions.map(({ name }) => name)]);
@@ -28,12 +35,17 @@ export class JoinedCatalog {
       }));
   }
 
-  search(query: string, limit: number): SearchHit[] {
-    return this.#searchIndex().search(query, limit);
+  get corpus(): Corpus {
+    this.#corpus ??= createCorpus(this.catalog);
+    return this.#corpus;
   }
 
-  suggest(message: string, limit: number): SearchHit[] {
-    return this.#searchIndex().suggest(message, limit);
+  search(query: string, limit: number, similarities?: Similarities): SearchHit[] {
+    return this.#searchIndex().search(query, limit, similarities);
+  }
+
+  suggest(message: string, limit: number, similarities?: Similarities): SearchHit[] {
+    return this.#searchIndex().suggest(message, limit, similarities);
   }
 
   #searchIndex(): SearchIndex {

@@ -95,6 +95,10 @@ export interface Store extends FileStore {
     keep: number,
   ): Promise<boolean>;
 
+  /** Those that are stored, by the hash of their model and text. */
+  readVectors(hashes: string[]): Promise<Map<string, Int8Array>>;
+  saveVectors(vectors: Map<string, Int8Array>): Promise<void>;
+
   /** Adds to each counter, and returns the totals by key. */
   count(counters: Counter[]): Promise<Map<string, number>>;
   /** The totals of those of the counters that haven't expired by `now`. */

@@ -1,10 +1,9 @@
-import { exec } from "node:child_process";
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { cacheFolder } from "./cache-folder.js";
+import { installPackages } from "./install-packages.js";
 import type { LlamaModule } from "./llama.js";
 import { makeOnce } from "./make-once.js";
 import { announce } from "./progress.js";
@@ -53,12 +52,6 @@ function isInstalled(): boolean {
 
 async function install(folder: string, binary: string, signal: AbortSignal): Promise<void> {
   const dependencies = { [PACKAGE]: VERSION, [`@${PACKAGE}/${binary}`]: VERSION };
-  await mkdir(folder);
-  await writeFile(join(folder, "package.json"), JSON.stringify({ type: "module", dependencies }));
+  await installPackages(folder, dependencies, signal);
   await writeFile(join(folder, "index.js"), `export * from "${PACKAGE}";\n`);
-  // Through a shell, because npm is a batch file on Windows. The command is a constant.
-  const command = "npm install --prefix . --omit=optional --ignore-scripts --no-audit --no-fund";
-  await promisify(exec)(command, { cwd: folder, signal }).catch((cause: unknown) => {
-    throw new SetupError(`npm could not install ${PACKAGE}, which runs it.`, { cause });
-  });
 }
