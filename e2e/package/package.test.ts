@@ -238,9 +238,9 @@ describe.each([
 
   test("its browser entries can be imported on a server", async () => {
     const script =
-      'for (const entry of ["", "/element", "/devtools", "/webmcp", "/page"]) console.log(Object.keys(await import("pagehand" + entry)).length > 0)';
+      'for (const entry of ["", "/element", "/devtools", "/webmcp", "/page", "/openapi"]) console.log(Object.keys(await import("pagehand" + entry)).length > 0)';
     expect((await run(folder, process.execPath, "--input-type=module", "-e", script)).stdout).toBe(
-      "true\n".repeat(5),
+      "true\n".repeat(6),
     );
   });
 
