@@ -86,7 +86,11 @@ describe("parameters", () => {
         },
       },
       {
-        components: { parameters: { Id: { name: "id", in: "path", schema: { type: "integer" } } } },
+        components: {
+          parameters: {
+            Id: { name: "id", in: "path", schema: { type: "integer", readOnly: true } },
+          },
+        },
       },
     );
     const { run, requests } = await startApi(document);

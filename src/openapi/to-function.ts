@@ -44,7 +44,10 @@ export function toFunction(operation: Operation, api: Api, room: Room): AgentFun
 
   const inputs = readInputs(operation, document, isWithheld);
   const use = { leaveOut: "readOnly", hasUploads: inputs.body?.hasUploads } as const;
-  const reader = new SchemaReader(document, { adapt: (raw) => adaptSchema(raw, document, use) });
+  const reader = new SchemaReader(document, {
+    // The root is ours. Its properties are arguments, which stay even if their schemas are `readOnly`.
+    adapt: (raw) => (raw === inputs.schema ? raw : adaptSchema(raw, document, use)),
+  });
   const schema = reader.read(inputs.schema, place);
   const success = successOf(operation, api);
   const server = findServer(operation, api, options);
