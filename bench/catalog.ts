@@ -1,9 +1,9 @@
 // Search recall, prompt size and registration time with large catalogs.
 // Usage: npx tsx bench/catalog.ts <data folder> [embedding model, such as local]
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { AgentClient, defineRegistry, type FunctionDeclaration } from "../src/index.js";
 import { createTestAgent, type ScriptedRequest, scriptedModel } from "../src/testing/index.js";
 import { distinctFunctions, loadBfcl } from "./bfcl.js";
+import { countRequestTokens, countToolTokens } from "./count-request-tokens.js";
 import { loadGithubTools } from "./github-tools.js";
 
 interface Question {
@@ -73,37 +73,19 @@ function reportRecall(
   );
 }
 
-function toolTokens(tools: readonly FunctionDeclaration[]): number {
-  const wire = tools.map(({ name, description, parameters }) => ({
-    type: "function",
-    function: { name, description, parameters },
-  }));
-  return countTokens(JSON.stringify(wire));
-}
-
-/** Counts the system prompt, the tools as JSON, and the user's message with all that is beside it. */
 function reportTokens(
   functions: FunctionDeclaration[],
   sent: ScriptedRequest[],
   most: number,
 ): void {
-  const sizes = sent.map(({ system, tools, messages }) => {
-    const texts = messages.map((one) =>
-      one.role === "user"
-        ? [one.context, one.matches, ...one.parts.map(({ text }) => text)]
-            .filter(Boolean)
-            .join("\n\n")
-        : "",
-    );
-    return countTokens([system, ...texts].join("\n\n")) + toolTokens(tools);
-  });
+  const sizes = sent.map(countRequestTokens);
   const largest = Math.max(...sizes);
   report(
     `Tokens in the first request, ${functions.length} functions`,
     `median ${median(sizes)}, largest ${largest}`,
     { text: `each at most ${most}`, met: largest <= most },
   );
-  report("  the same functions as plain tools", `${toolTokens(functions)}`);
+  report("  the same functions as plain tools", `${countToolTokens(functions)}`);
 }
 
 /** `count` functions: those given, and then copies of them in groups of their own. */

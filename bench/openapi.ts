@@ -99,7 +99,7 @@ async function firstRequestTokens(registry: Registry): Promise<number[]> {
   return model.requests.map(countRequestTokens);
 }
 
-async function reportDocument(file: string, label: string): Promise<void> {
+async function reportDocument(file: string, label: string, mostTokens = Infinity): Promise<void> {
   const { registry, operations } = await measure(file);
   const count = registry.listFunctions().length;
   report(`${label}: registered`, `${count} of ${operations}`, count === operations);
@@ -108,7 +108,7 @@ async function reportDocument(file: string, label: string): Promise<void> {
   report(
     `${label}: tokens in the first request`,
     `${Math.min(...tokens)} to ${largest}`,
-    largest < 5_000,
+    largest < mostTokens,
   );
 }
 
@@ -129,7 +129,7 @@ const examples = join(dataFolder, "openapi/readme-examples");
 for (const file of readdirSync(examples, { recursive: true }).map(String).sort()) {
   if (file.endsWith(".json")) await measure(join(examples, file));
 }
-await reportDocument(join(dataFolder, "openapi/discord/openapi.json"), "Discord");
+await reportDocument(join(dataFolder, "openapi/discord/openapi.json"), "Discord", 5_000);
 reportTotals();
 
 for (const file of moreFiles) await reportDocument(file, basename(file));
