@@ -71,12 +71,14 @@ it("an answer for a whole script doesn't cover what is under confirm", async () 
       `await rtcAgent.actOnPage({ actions: [{ action: "click", ref: "${refIn(request, name)}" }] });`;
     return call("script", { code: ["One", "Two", "Pay"].map(click).join("\n") });
   };
-  const { page } = await openChat({
+  const { page, model } = await openChat({
     html: `<button>One</button><button>Two</button><button data-agent="confirm">Pay</button>`,
-    imports: `import { AgentClient } from "pagehand"; import { registerPageControl } from "pagehand/page";`,
+    imports: `import { AgentClient, defineRegistry } from "pagehand"; import { registerPageControl } from "pagehand/page";`,
     script: `${COUNT_CLICKS}
       const client = new AgentClient({ baseUrl: "SERVER", scripts: true });
       registerPageControl(client);
+      const functions = Array.from({ length: 300 }, (_, n) => ({ name: "f" + n, description: "Does " + n, handler() {} }));
+      client.addRegistry(defineRegistry({ name: "Large", groups: [{ name: "api", functions }] }));
       const asked = [];
       client.on("function:awaiting-approval", ({ invocationId }) => {
         asked.push(client.getSnapshot().approvals[0].question);
@@ -88,6 +90,31 @@ it("an answer for a whole script doesn't cover what is under confirm", async () 
   });
   expect(await page.evaluate(() => window.asked)).toEqual(["Click “One”?", "Click “Pay”?"]);
   expect(await clicked(page)).toBe("One;Two;");
+  const tools = model.requests[0].tools.map(({ name }) => name);
+  expect(tools).toEqual(
+    expect.arrayContaining(["readPage", "actOnPage", "pointAt", "search_docs"]),
+  );
+});
+
+it("approving closes no menu that the agent has opened, and works above the page's modal dialog", async () => {
+  const { page, say, sees, part, problems } = await openChat({
+    html: `<button id="more">More</button><button id="item" hidden>Remove</button>
+      <dialog id="sure"><button id="yes">Yes</button></dialog>${CHAT}`,
+    script: `more.onclick = (event) => { event.stopPropagation(); item.hidden = false; item.focus(); };
+      document.onclick = item.onblur = () => { item.hidden = true; };
+      item.onclick = () => sure.showModal();
+      yes.onclick = () => sure.close("yes");`,
+    replies: [read, clicks("More"), clicks("Remove"), clicks("Yes"), "Removed."],
+  });
+  await say("Remove it");
+  for (const name of ["More", "Remove", "Yes"]) {
+    await sees(`Click “${name}”?`);
+    if (name === "Yes") await page.locator("rtc-agent dialog:modal").waitFor();
+    await part("approve").click();
+  }
+  await sees("Removed.");
+  expect(await page.locator("#sure").evaluate((dialog) => dialog.returnValue)).toBe("yes");
+  expect(problems).toEqual([]);
 });
 
 it("on a phone the chat steps aside, Stop ends a batch, and pointAt shows the place", async () => {

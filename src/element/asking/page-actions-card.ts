@@ -36,7 +36,9 @@ export function pageActionsCard(
     onAnswer({ approved, forTurn });
   };
 
-  return html`<div part="approval" role="group" aria-label=${t("approval")}>
+  return html`<div part="approval" role="group" aria-label=${t("approval")}
+    @pointerdown=${keepFromPage} @mousedown=${keepFromPage} @pointerup=${keepFromPage}
+    @mouseup=${keepFromPage} @touchstart=${keepFromPage} @click=${keepFromPage}>
     <p class="eyebrow">
       ${icon("shield")}<b>${t("approval")}</b>
       ${count > 1 ? html`<span>${t("approvalCount", { count })}</span>` : nothing}
@@ -54,27 +56,44 @@ export function pageActionsCard(
   </div>`;
 }
 
+/** A menu that the agent has opened would close at a press outside it, or on losing the focus. */
+function keepFromPage(event: Event): void {
+  event.stopPropagation();
+  if (event.type === "mousedown") event.preventDefault();
+}
+
 function question(actions: PageActionView[], t: Translate): TemplateResult {
   const [only] = actions;
   if (only && actions.length === 1) {
-    return html`<p class="question">${t("pageQuestion", { action: phrase(only, t) })}</p>
-      ${remarks(only, t)}`;
+    const asked = t("pageQuestion", { action: wordingOf(only, t) });
+    return html`<p class="question">${fillIn(asked, namesIn(only, t))}</p>${remarks(only, t)}`;
   }
+  const item = (action: PageActionView): TemplateResult =>
+    html`<li>${fillIn(wordingOf(action, t), namesIn(action, t))}${remarks(action, t)}</li>`;
   return html`<p class="question">${t("pageQuestionMany")}</p>
-    <ol class="page-actions">
-      ${actions.map((action) => html`<li>${phrase(action, t)}${remarks(action, t)}</li>`)}
-    </ol>`;
+    <ol class="page-actions">${actions.map(item)}</ol>`;
 }
 
-function phrase({ action, name, value = "", to = "" }: PageActionView, t: Translate): string {
-  const key = action === "fill" && value === "" ? "pageClear" : WORDING[action];
-  const named = (text: string): string => revealHidden(text) || t("pageUnnamed");
-  return t(key, { name: named(name), value: revealHidden(value), to: named(to) });
+/** Its words in braces are still to be filled in. */
+function wordingOf({ action, value }: PageActionView, t: Translate): string {
+  return t(action === "fill" && value === "" ? "pageClear" : WORDING[action]);
+}
+
+function namesIn({ name, value = "", to }: PageActionView, t: Translate): Record<string, string> {
+  return { name: name || t("pageUnnamed"), value, to: to || t("pageUnnamed") };
+}
+
+/** Each value keeps its own direction. In an Arabic sentence, "5 Mill Lane" would be reordered. */
+function fillIn(wording: string, values: Record<string, string>): unknown[] {
+  return wording.split(/{(\w+)}/).map((piece, index) => {
+    const isPlaceholder = index % 2 === 1;
+    return isPlaceholder ? html`<bdi>${revealHidden(values[piece] ?? "")}</bdi>` : piece;
+  });
 }
 
 function remarks({ row, triggers, leadsTo }: PageActionView, t: Translate): unknown[] {
   const remark = (style: string, key: keyof Strings, name: string | undefined): unknown =>
-    name ? html`<p class=${style}>${t(key, { name: revealHidden(name) })}</p>` : nothing;
+    name ? html`<p class=${style}>${fillIn(t(key), { name })}</p>` : nothing;
   return [
     remark("note", "pageRow", row),
     remark("changed", "pageTriggers", triggers),

@@ -43,17 +43,22 @@ export class WaitingCard extends ChatPart {
 
   #approval(approval: Approval): unknown {
     const key = approvalKey(approval);
-    const onAnswer = ({ approved, ...options }: ApprovalAnswer): void =>
-      this.#answer(key, (client) => {
-        // The screen can be a frame behind the client, which may be asking something else by now.
-        if (!client.getSnapshot().approvals.some((other) => approvalKey(other) === key)) return;
-        if (approved) client.approveFunction(approval.invocationId, options);
-        else client.rejectFunction(approval.invocationId, undefined, options);
-      });
+    const give = (client: AgentClient, { approved, ...options }: ApprovalAnswer): void => {
+      // The screen can be a frame behind the client, which may be asking something else by now.
+      if (!client.getSnapshot().approvals.some((other) => approvalKey(other) === key)) return;
+      if (approved) client.approveFunction(approval.invocationId, options);
+      else client.rejectFunction(approval.invocationId, undefined, options);
+    };
     const state = this.#state(key);
+    // Page actions leave the focus where it is, since a menu that loses it may close.
     const card = approval.onPage
-      ? pageActionsCard(approval, approval.onPage, state, onAnswer)
-      : approvalCard(approval, state, onAnswer);
+      ? pageActionsCard(approval, approval.onPage, state, (answer) => {
+          const client = this.view.chat.binding.current;
+          if (client) give(client, answer);
+        })
+      : approvalCard(approval, state, (answer) =>
+          this.#answer(key, (client) => give(client, answer)),
+        );
     return keyed(key, card);
   }
 

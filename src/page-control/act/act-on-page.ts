@@ -171,6 +171,7 @@ class Batch {
 
   #reportLoad(): string {
     this.#site.onLeaving();
+    if (!this.#hasBegun) throw new Error("The browser was already loading another page.");
     if (this.#current?.effects) this.#endStep(VERDICTS.done);
     return [...this.#lines, LOADING, ...this.#rest()].join("\n");
   }

@@ -31,6 +31,7 @@ export interface Step {
   to?: Element;
   /** All that it would work, the element included. */
   affected: Element[];
+  /** Where a link or a form leads, if that isn't this very page. */
   destination?: URL;
   /** `once`: an answer for the whole turn may cover it. */
   asks: "never" | "once" | "always";
@@ -71,7 +72,17 @@ export function planStep(action: Action, scope: Scope, previous?: Step): Step {
     leadsTo,
   };
   const asks = isConfirmed || leadsTo ? "always" : usually;
-  return { action, element, to, affected, destination, asks, view };
+  // This page's own address may change while a call runs, as when a filter writes itself into it.
+  const isHere = destination?.href.split("#")[0] === location.href.split("#")[0];
+  return {
+    action,
+    element,
+    to,
+    affected,
+    destination: isHere ? undefined : destination,
+    asks,
+    view,
+  };
 }
 
 /** Whether a step is still what a person was shown. A row that has become another voids its refs. */
