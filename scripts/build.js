@@ -51,6 +51,8 @@ const { metafile } = await build({
     loadedAfter({
       "client/parts/runtime": "element/define",
       "openapi/from-open-api": "client/parts/runtime",
+      "page-control/forms/register-forms": "element/define",
+      "page-control/register-page-control": "element/define",
     }),
     markdownStandIns,
   ],
@@ -59,6 +61,7 @@ const { metafile } = await build({
     pagehand: "src/element/standalone.ts",
     "pagehand-zod": "src/element/zod.ts",
     "pagehand-openapi": "src/openapi/index.ts",
+    "pagehand-page": "src/page-control/index.ts",
   },
   outdir: "dist/browser",
   chunkNames: "pagehand-[name]-[hash]",

@@ -6,8 +6,8 @@ import { posix, relative, sep } from "node:path";
 
 /** For each module in `src/` that is loaded on use: the module that it needs, or that is there by then. */
 const LOADED_AFTER = {
-  // The package exports `effectOf` and the runtime uses it, so it would get a file to itself.
-  "client/agent-client": "protocol/effect",
+  // The client doesn't use these, but several others do, so each would get a file to itself.
+  "client/agent-client": ["protocol/effect", "client/page/stored"],
   "client/parts/runtime": "client/agent-client",
   "client/parts/other-tabs": "client/parts/runtime",
   "client/parts/navigation": "client/parts/runtime",
@@ -22,6 +22,9 @@ const LOADED_AFTER = {
   "client/parts/scripts": "client/parts/asking",
   "page-control/forms/register-forms": "client/agent-client",
   "page-control/register-page-control": "client/agent-client",
+  "page-control/read/read-page": "page-control/register-page-control",
+  "page-control/act/act-on-page": "page-control/register-page-control",
+  "page-control/pointer/point-at": "page-control/register-page-control",
   "openapi/add-open-api": "client/parts/runtime",
   "element/page/interaction": "element/define",
   "element/files/file-parts": "element/define",
@@ -44,9 +47,13 @@ export function loadedAfter(more = {}) {
       build.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
         const name = relative("src", path).replaceAll(sep, "/").replace(/\.ts$/, "");
         if (!Object.hasOwn(order, name)) return undefined;
-        const earlier = posix.relative(posix.dirname(name), order[name]);
+        const imports = [order[name]]
+          .flat()
+          .map(
+            (earlier) => `export {} from "./${posix.relative(posix.dirname(name), earlier)}.js";`,
+          );
         const source = await readFile(path, "utf8");
-        return { contents: `${source}\nexport {} from "./${earlier}.js";\n`, loader: "ts" };
+        return { contents: [source, ...imports].join("\n"), loader: "ts" };
       });
     },
   };
