@@ -51,6 +51,7 @@ const { metafile } = await build({
     loadedAfter({
       "client/parts/runtime": "element/define",
       "openapi/from-open-api": "client/parts/runtime",
+      "openapi/upgrade-swagger": "element/define",
       "page-control/forms/register-forms": "element/define",
       "page-control/register-page-control": "element/define",
     }),

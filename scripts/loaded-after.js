@@ -26,6 +26,8 @@ const LOADED_AFTER = {
   "page-control/act/act-on-page": "page-control/register-page-control",
   "page-control/pointer/point-at": "page-control/register-page-control",
   "openapi/add-open-api": "client/parts/runtime",
+  "openapi/upgrade-swagger": "client/agent-client",
+  "element/update-sources": "element/define",
   "element/page/interaction": "element/define",
   "element/files/file-parts": "element/define",
   "element/conversation/conversation-parts": "element/define",
