@@ -1,4 +1,4 @@
-import type { SourceOptions } from "../element/function-sources.js";
+import type { SourceOptions } from "../element/source-options.js";
 import type { Strings } from "../element/strings.js";
 
 /** The properties of `<rtc-agent>` that `AgentChat` takes as props. */

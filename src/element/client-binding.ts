@@ -7,7 +7,8 @@ import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
 import { pageLoaded } from "../client/tab/readiness.js";
 import type { Registry } from "../functions/registry.js";
 import type { AgentError } from "../protocol/errors.js";
-import { FunctionSources, type SourceOptions } from "./function-sources.js";
+import { FunctionSources } from "./function-sources.js";
+import type { SourceOptions } from "./source-options.js";
 
 /** How long to wait for an app that brought its own client last time. */
 const PATIENCE_MS = 10_000;

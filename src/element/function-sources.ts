@@ -1,15 +1,6 @@
 import type { AgentClient } from "../client/agent-client.js";
 import { fetchCode } from "./fetch-code.js";
-
-/** What a page already has that can be made into functions. Each is an attribute of the element. */
-export interface SourceOptions {
-  /** Each `<form toolname>` is a function. */
-  forms?: boolean;
-  /** The agent can read the page, act on it and point at things. */
-  pageControl?: boolean;
-  /** The address of an OpenAPI document, each of whose operations is a function. */
-  openapi?: string;
-}
+import type { SourceOptions } from "./source-options.js";
 
 /** Keeps on a client the functions of the sources that are turned on. With none, it fetches nothing. */
 export class FunctionSources {

@@ -1,7 +1,11 @@
 import { defer } from "../base/waiting.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { fetchCode } from "./fetch-code.js";
-import type { FunctionSources, SourceOptions } from "./function-sources.js";
+import type { SourceOptions } from "./source-options.js";
+
+interface Sources {
+  readonly wanted: SourceOptions & { client?: AgentClient };
+}
 
 type Name = keyof SourceOptions;
 type Remove = () => void;
@@ -24,10 +28,10 @@ interface Added {
   remove: Remove;
 }
 
-const addedBy = new WeakMap<FunctionSources, Map<Name, Added>>();
+const addedBy = new WeakMap<Sources, Map<Name, Added>>();
 
 /** Adds and removes sources until they are as wanted, and fetches the code of only those. */
-export function updateSources(sources: FunctionSources): Promise<unknown> {
+export function updateSources(sources: Sources): Promise<unknown> {
   const { client, ...options } = sources.wanted;
   const added = addedBy.get(sources) ?? new Map<Name, Added>();
   addedBy.set(sources, added);

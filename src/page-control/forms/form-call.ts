@@ -21,6 +21,9 @@ const ENABLING_MS = 1_000;
 /** `form.submit()` in a `change` listener begins to load its page only a moment later. */
 const LATE_LOAD_MS = 25;
 
+/** For a form whose data has been read, as `form.submit()` does. A script may only have looked at it. */
+const LIKELY_LOAD_MS = 1_000;
+
 const THIS_TAB = ["_self", "_top", "_parent"];
 
 export interface CallHooks {
@@ -95,7 +98,7 @@ export class FormCall {
       await fillField(form, key, value);
       if (this.#isLoadingPage()) return LEAVING;
     }
-    await pause(LATE_LOAD_MS);
+    await pause(this.#wasSetOff && !this.#submission ? LIKELY_LOAD_MS : LATE_LOAD_MS, signal);
     signal.throwIfAborted();
 
     // A form that submits itself at every change has done so with all the values by now.
