@@ -7,12 +7,14 @@ import { block } from "./call.js";
 type Context = TranscriptTurn<Message>["context"];
 
 /** What the model was given beside the user's message. */
-export function startingContext({ now, entries, matches, summary }: Context): TemplateResult {
+export function startingContext(context: Context): TemplateResult {
+  const { now, entries, matches, passages, summary } = context;
   return html`<details class="context">
     <summary>Context that the model had</summary>
     ${text("The user's clock and language", now)}
     ${entries.map(entry)}
     ${text("Functions that matched the message", matches.join("\n"))}
+    ${passages.map(({ title, path, passage }) => text(`Help page: ${title} (${path})`, passage))}
     ${text("Summary of earlier turns", summary)}
     ${entries.length === 0 ? html`<p class="note">The page gave no context with this message.</p>` : nothing}
   </details>`;
