@@ -9,7 +9,7 @@ export const appStyles: CSSResult = css`
   }
   @media (prefers-color-scheme: dark) {
     .app {
-      --_series-main: #7d74f2; --_series-soft: #48438f; --_series-other: #2dd4bf;
+      --_series-main: #7d74f2; --_series-soft: #5650a6; --_series-other: #2dd4bf;
       --_series-neutral: #686875; --_series-bad: #f4776c;
     }
   }

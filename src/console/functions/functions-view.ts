@@ -30,7 +30,7 @@ const functionStyles = css`
     .data, .data :is(thead, tbody) { display: block; }
     .data tr { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 8px; padding: 12px 18px; border-top: 1px solid var(--_border); }
     table.data tr > :is(th, td):nth-child(n) { padding: 0; border: 0; text-align: start; white-space: normal; }
-    .data thead tr { display: flex; flex-wrap: wrap; gap: 2px 4px; padding-block: 8px; background: var(--_surface); }
+    .data thead tr { display: flex; flex-wrap: wrap; gap: 2px 8px; padding-block: 8px; background: var(--_surface); }
     .data thead button { flex-direction: row; }
     .data th[scope="row"] { grid-column: 1 / -1; width: auto; min-width: 0; max-width: none; }
     .data td::before { content: attr(data-label); display: block; color: var(--_muted); font-size: 11.5px; white-space: nowrap; }

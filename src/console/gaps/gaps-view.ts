@@ -16,7 +16,9 @@ const FIRST_GAPS = 5;
 
 const gapStyles = css`
   .card-head { flex-wrap: nowrap; justify-content: start; gap: 12px; }
-  .gaps { list-style: none; }
+  .card { display: flex; flex-direction: column; }
+  .card-foot { padding: 6px 10px; }
+  .gaps { flex: 1; list-style: none; }
   .gaps > li { display: grid; grid-template-columns: 20px minmax(0, 1fr) auto; align-items: baseline; gap: 4px 12px; padding: 11px 18px; border-top: 1px solid var(--_border); }
   .gaps > li > :is(.meter, .examples) { grid-column: 2 / -1; }
   .gaps .meter { height: 4px; }
@@ -94,7 +96,7 @@ export class GapsView extends ConsoleView<GapList> {
       <a class="clip label ${kind === "unknown-function" ? "mono" : ""}" href=${link} title=${label}><bdi>${label}</bdi></a>
       <span class="muted">${counted(count, "turn")}</span>
       ${meter(count / largest)}
-      <ul class="examples">${examples.map((example) => this.#example(example))}</ul>
+      <ul class="examples">${withoutRepeats(examples).map((example) => this.#example(example))}</ul>
     </li>`;
   }
 
@@ -104,4 +106,12 @@ export class GapsView extends ConsoleView<GapList> {
       “<bdi>${text}</bdi>”${comment ? html` <em><bdi>${comment}</bdi></em>` : nothing}
     </a></li>`;
   }
+}
+
+/** Users often ask in the very same words. The latest of those stands for them. */
+function withoutRepeats(examples: Gap["examples"]): Gap["examples"] {
+  return examples.filter(
+    (one) =>
+      one === examples.find(({ text, comment }) => text === one.text && comment === one.comment),
+  );
 }

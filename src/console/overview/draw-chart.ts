@@ -23,6 +23,10 @@ Chart.register(
   Tooltip,
 );
 
+/** With more, the gaps between bars would be thinner than a pixel, and only pale the chart. */
+const MOST_SPACED_BARS = 100;
+const TOUCHING_BARS = { barPercentage: 1, categoryPercentage: 1 };
+
 export interface Series {
   label: string;
   /** Names a `--_series-` colour. */
@@ -57,7 +61,7 @@ export function drawChart(canvas: HTMLCanvasElement, data: ChartData): Chart {
   return new Chart(canvas, {
     type,
     data: {
-      labels: days.map(formatShortDay),
+      labels: days.map(days.length > 365 ? formatDay : formatShortDay),
       datasets: series.map((one) => toDataset(one, type, color(`series-${one.color}`))),
     },
     options: {
@@ -111,7 +115,11 @@ export function drawChart(canvas: HTMLCanvasElement, data: ChartData): Chart {
 function toDataset(series: Series, type: ChartData["type"], color: string): ChartDataset {
   const { label, values, isDashed } = series;
   const shared = { label, data: values.map((value) => value ?? null), backgroundColor: color };
-  if (type === "bar") return { ...shared, type, borderRadius: 3, maxBarThickness: 28 };
+  if (type === "bar") {
+    const shape =
+      values.length > MOST_SPACED_BARS ? TOUCHING_BARS : { borderRadius: 3, maxBarThickness: 28 };
+    return { ...shared, ...shape, type };
+  }
   // A day between two without a figure has no line, so it gets a dot.
   const isAlone = (index: number): boolean =>
     values[index - 1] === undefined && values[index + 1] === undefined;

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Figures } from "../../protocol/console.js";
 import {
+  counted,
   formatChange,
   formatCompact,
   formatCost,
@@ -67,7 +68,7 @@ function tilesOf(totals: Figures, currency: string | undefined): Tile[] {
       label: "Users",
       figure: (figures) => figures.users,
       format: formatCount,
-      note: `${formatCompact(turns / Math.max(users, 1))} turns per user`,
+      note: `${counted(Math.round((10 * turns) / Math.max(users, 1)) / 10, "turn")} per user`,
     },
     {
       label: "Answered",

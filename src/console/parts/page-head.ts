@@ -1,7 +1,8 @@
 import { type CSSResult, css, html, nothing, type TemplateResult } from "lit";
 import type { ConsoleSession } from "../../protocol/console.js";
 import { type Address, go } from "../address.js";
-import { PRESETS, presetOf, scopeOf } from "../scope.js";
+import { PRESETS, presetOf } from "../scope.js";
+import { dateFields } from "./date-fields.js";
 import { csvLink } from "./labels.js";
 import { typed } from "./typed.js";
 
@@ -24,7 +25,7 @@ export function pageHead(
       <p class="muted">${head.about}</p>
     </div>
     <div class="row">
-      ${presets(address)} ${dates(address, session)} ${tenants(address, session)} ${csvLink(head.csv)}
+      ${presets(address)} ${dateFields(address, session)} ${tenants(address, session)} ${csvLink(head.csv)}
     </div>
   </div>`;
 }
@@ -36,23 +37,6 @@ function presets(address: Address): TemplateResult {
       html`<a href=${address.with({ range, from: "", to: "" })} aria-current=${range === chosen}>${label}</a>`,
   );
   return html`<div class="presets" role="group" aria-label="Range of days">${links}</div>`;
-}
-
-function dates(address: Address, session: ConsoleSession): TemplateResult {
-  const { from, to } = scopeOf(address, session);
-  // While a date is being typed it passes through others, such as the year 202. They are invalid.
-  const onChange = ({ currentTarget }: Event): void => {
-    const form = currentTarget as HTMLFormElement;
-    const [first, last] = Array.from(form.querySelectorAll("input"), ({ value }) => value);
-    if (form.checkValidity()) go(address.with({ range: "", from: first, to: last }));
-  };
-  const field = (label: string, day: string): TemplateResult =>
-    html`<input type="date" aria-label=${label} required min="2000-01-01" max=${session.today}
-      .value=${typed(day)}>`;
-  return html`<form class="dates" @change=${onChange} @submit=${(event: Event) => event.preventDefault()}>
-    ${field("First day", from)}<span aria-hidden="true">–</span>${field("Last day", to)}
-    <abbr title="Days and times are in Coordinated Universal Time">UTC</abbr>
-  </form>`;
 }
 
 /** A field with suggestions, since the server names only so many tenants. */

@@ -20,7 +20,7 @@ const caseStyles = css`
   dialog { width: min(100vw - 28px, 720px); }
   .title { display: flex; align-items: center; justify-content: space-between; }
   ul { padding-left: 20px; font-size: 13px; }
-  pre { max-height: 44vh; padding: 12px 14px; overflow: auto; border-radius: var(--_radius); background: var(--_surface); }
+  pre { max-height: 44vh; padding: 12px 14px; overflow: auto; white-space: pre-wrap; border-radius: var(--_radius); background: var(--_surface); }
 `;
 
 /** Shows a turn as a case for `pagehand eval`, to copy or download. */
