@@ -31,6 +31,7 @@ function* rangeOf(element: Element): Generator<string> {
 
 function* inputStates(input: HTMLInputElement | HTMLTextAreaElement): Generator<string> {
   if (TELLING_TYPES.test(input.type)) yield `type=${input.type}`;
+  if (input.type === "textarea") yield "multiline";
   if (input.readOnly) yield "readonly";
 }
 

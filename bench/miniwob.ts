@@ -1,0 +1,77 @@
+// Scripted solvers do MiniWoB++ tasks through `readPage` and `actOnPage` alone. This measures the
+// two functions, and not a model: each solver was written for its kind of task.
+// Usage: npx tsx bench/miniwob.ts FOLDER [--seeds 10] [--first-seed 1] [--tabs 6] [--log] [KIND...]
+// FOLDER is MiniWoB++'s `html` folder, with `core`, `common` and `miniwob` in it.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import express from "express";
+import { launchBrowser } from "../e2e/support/browser.js";
+import { listen } from "../e2e/support/listen.js";
+import { type Episode, runEpisode } from "./miniwob/episode.js";
+import { NOT_TRIED } from "./miniwob/not-tried.js";
+import { SOLVERS } from "./miniwob/solvers/index.js";
+
+const TARGET = 0.95;
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seeds: { type: "string", default: "10" },
+    "first-seed": { type: "string", default: "1" },
+    tabs: { type: "string", default: "6" },
+    log: { type: "boolean", default: false },
+  },
+});
+const [folder, ...chosen] = positionals;
+if (!folder) throw new Error("Usage: npx tsx bench/miniwob.ts FOLDER [KIND...]");
+const kinds = chosen.length > 0 ? chosen : Object.keys(SOLVERS);
+const unsolved = kinds.filter((kind) => !(kind in SOLVERS));
+if (unsolved.length > 0) throw new Error(`There is no solver for ${unsolved.join(", ")}.`);
+
+const seeds = Array.from(
+  { length: Number(options.seeds) },
+  (_, index) => index + Number(options["first-seed"]),
+);
+const waiting = seeds.flatMap((seed) => kinds.map((kind) => ({ kind, seed })));
+const episodes: Episode[] = [];
+
+const site = await listen(express().use(express.static(folder)));
+const browser = await launchBrowser();
+async function work() {
+  const page = await browser.newPage({ viewport: { width: 600, height: 500 } });
+  for (let next = waiting.shift(); next; next = waiting.shift()) {
+    const episode = await runEpisode(page, site.url, next.kind, next.seed);
+    episodes.push(episode);
+    if (episode.isSolved) continue;
+    console.log(`FAILED ${next.kind}, seed ${next.seed}: ${episode.ending}`);
+    if (options.log) console.log(episode.log.join("\n"));
+  }
+}
+await Promise.all(Array.from({ length: Number(options.tabs) }, work));
+await Promise.all([browser.close(), site.close()]);
+
+const solved = episodes.filter(({ isSolved }) => isSolved);
+for (const kind of kinds) {
+  const count = solved.filter((episode) => episode.kind === kind).length;
+  if (count < seeds.length) console.log(`${kind}: ${count} of ${seeds.length}`);
+}
+const uses: Record<string, number> = {};
+for (const action of solved.flatMap(({ actions }) => actions))
+  uses[action] = (uses[action] ?? 0) + 1;
+console.log("Actions in the solved episodes:", uses);
+
+if (chosen.length === 0) {
+  for (const [reason, names] of Object.entries(NOT_TRIED))
+    console.log(`${reason}: ${names.join(", ")}`);
+  const known = [...kinds, ...Object.values(NOT_TRIED).flat()];
+  const files = readdirSync(join(folder, "miniwob")).map((file) => file.replace(/\.html$/, ""));
+  const others = files.filter((kind) => !known.includes(kind));
+  if (others.length > 0) console.log(`Not known to this benchmark: ${others.join(", ")}`);
+}
+
+const share = solved.length / episodes.length;
+console.log(
+  `${solved.length} of ${episodes.length} episodes of ${kinds.length} kinds: ${(share * 100).toFixed(1)}%`,
+);
+process.exitCode = share >= TARGET ? 0 : 1;
