@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import express from "express";
 import { launchBrowser } from "../e2e/support/browser.js";
 import { listen } from "../e2e/support/listen.js";
-import { type Episode, runEpisode } from "./miniwob/episode.js";
+import { type Episode, loadTask, runEpisode } from "./miniwob/episode.js";
 import { NOT_TRIED } from "./miniwob/not-tried.js";
 import { SOLVERS } from "./miniwob/solvers/index.js";
 
@@ -33,29 +33,37 @@ const seeds = Array.from(
   { length: Number(options.seeds) },
   (_, index) => index + Number(options["first-seed"]),
 );
-const waiting = seeds.flatMap((seed) => kinds.map((kind) => ({ kind, seed })));
+const waiting = kinds.toReversed();
 const episodes: Episode[] = [];
 
 const site = await listen(express().use(express.static(folder)));
 const browser = await launchBrowser();
 async function work() {
-  const page = await browser.newPage({ viewport: { width: 600, height: 500 } });
-  for (let next = waiting.shift(); next; next = waiting.shift()) {
-    const episode = await runEpisode(page, site.url, next.kind, next.seed);
-    episodes.push(episode);
-    if (episode.isSolved) continue;
-    console.log(`FAILED ${next.kind}, seed ${next.seed}: ${episode.ending}`);
-    if (options.log) console.log(episode.log.join("\n"));
+  const page = await browser.newPage({
+    viewport: { width: 500, height: 400 },
+    reducedMotion: "reduce",
+  });
+  for (let kind = waiting.shift(); kind; kind = waiting.shift()) {
+    await loadTask(page, site.url, kind);
+    let solved = 0;
+    for (const seed of seeds) {
+      const episode = await runEpisode(page, kind, seed);
+      episodes.push(episode);
+      if (episode.isSolved) {
+        solved++;
+        continue;
+      }
+      console.log(`FAILED ${kind}, seed ${seed}: ${episode.ending}`);
+      if (options.log) console.log(episode.log.join("\n"));
+      await loadTask(page, site.url, kind);
+    }
+    console.log(`${kind}: ${solved} of ${seeds.length}`);
   }
 }
 await Promise.all(Array.from({ length: Number(options.tabs) }, work));
 await Promise.all([browser.close(), site.close()]);
 
 const solved = episodes.filter(({ isSolved }) => isSolved);
-for (const kind of kinds) {
-  const count = solved.filter((episode) => episode.kind === kind).length;
-  if (count < seeds.length) console.log(`${kind}: ${count} of ${seeds.length}`);
-}
 const uses: Record<string, number> = {};
 for (const action of solved.flatMap(({ actions }) => actions))
   uses[action] = (uses[action] ?? 0) + 1;

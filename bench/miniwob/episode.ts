@@ -31,15 +31,13 @@ const { outputFiles } = await build({
   write: false,
 });
 
-/** Loads a task afresh, and has its solver do it. Only this function sees the page itself. */
-export async function runEpisode(
-  page: Page,
-  url: string,
-  kind: string,
-  seed: number,
-): Promise<Episode> {
+export async function loadTask(page: Page, url: string, kind: string): Promise<void> {
   await page.goto(`${url}/miniwob/${kind}.html`);
   await page.addScriptTag({ content: outputFiles[0].text });
+}
+
+/** Starts an episode of the loaded task, and has its solver do it. The solver never sees `page`. */
+export async function runEpisode(page: Page, kind: string, seed: number): Promise<Episode> {
   await page.evaluate(`
     Math.seedrandom("${seed}");
     core.EPISODE_MAX_TIME = ${EPISODE_MS};

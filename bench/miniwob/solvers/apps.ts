@@ -14,7 +14,7 @@ const handleEmail: Solver = async (agent, task) => {
   }
   await agent.click(lines[lines.findIndex(isSender) - 1]);
   const isReply = task.includes("reply");
-  await agent.click(isReply ? /"Reply"|reply"/ : /"Forward"|forward"/);
+  await agent.click(isReply ? "Reply" : "Forward");
   if (isReply) await agent.fill(hinted("reply-text"), quoted(task)[0]);
   else await agent.fill(/- textbox/, groups(task, /email to (\S+)\.$/)[0]);
   await agent.click(/hint="send-/);

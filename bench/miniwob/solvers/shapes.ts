@@ -49,14 +49,6 @@ function fits(shape: Line, description: string): boolean {
   });
 }
 
-async function enterColour(agent: Agent, channels: number[]) {
-  await agent.fill(
-    /- textbox/,
-    channels.map((value) => value.toString(16).padStart(2, "0")).join(""),
-  );
-  await agent.submit();
-}
-
 export const SHAPES: Record<string, Solver> = {
   async "click-shape"(agent, task) {
     const [description] = groups(task, /Click on an? (.*)/);
@@ -75,7 +67,12 @@ export const SHAPES: Record<string, Solver> = {
   },
 
   async "ascending-numbers"(agent) {
-    for (const number of "12345") await agent.click(pick(await readShapes(agent), number));
+    // The numbers turn into blank squares at the first click.
+    const numbers = (await readShapes(agent)).sort((a, b) => Number(a.name) - Number(b.name));
+    for (const { x, y } of numbers.map(boxOf)) {
+      const distance = (shape: Line) => Math.hypot(boxOf(shape).x - x, boxOf(shape).y - y);
+      await agent.click((await readShapes(agent)).sort((a, b) => distance(a) - distance(b))[0]);
+    }
   },
 
   async "grid-coordinate"(agent, task) {
@@ -105,7 +102,14 @@ export const SHAPES: Record<string, Solver> = {
   },
 
   async "use-colorwheel-2"(agent) {
-    await enterColour(agent, channelsOf((await readSwatches(agent))[0]));
+    const channels = channelsOf((await readSwatches(agent))[0]);
+    await agent.fill(
+      /- textbox/,
+      channels.map((value) => value.toString(16).padStart(2, "0")).join(""),
+    );
+    // The picker covers the button until something else is clicked.
+    await agent.click(pick(await agent.read({ query: "following color" }), /following color/));
+    await agent.submit();
   },
 
   async "visual-addition"(agent) {

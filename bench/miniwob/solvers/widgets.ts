@@ -7,8 +7,9 @@ const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 export async function pickDate(agent: Agent, task: string) {
   const [month, day] = groups(task, /(\d+)\/(\d+)\/\d+/).map(Number);
   await agent.click(/- textbox.*readonly/);
-  const title = await agent.find(/: [A-Z][a-z]+ \d{4}$/);
-  const ahead = month - 1 - MONTHS.indexOf(title.value.slice(0, 3));
+  const heading = /([A-Z][a-z]{2})[a-z]* \d{4}$/;
+  const [shown] = groups((await agent.find(heading)).value, heading);
+  const ahead = month - 1 - MONTHS.indexOf(shown);
   for (let step = 0; step < Math.abs(ahead); step++) await agent.click(ahead > 0 ? "Next" : "Prev");
   await agent.click(String(day));
 }
@@ -112,7 +113,7 @@ export const WIDGETS: Record<string, Solver> = {
   },
 
   async "form-sequence-3"(agent, task) {
-    await agent.click("▾");
+    await agent.click(/selectric label/);
     await agent.click(groups(task, /Choose (.*) from/)[0]);
     await agent.click(quoted(task)[0]);
   },

@@ -72,6 +72,12 @@ export const OUTLINES: Record<string, [string, string]> = {
   - generic [hint="trash"] [ref]
 - generic "Long" [scroll=down] [ref]`,
   ],
+  "wrappers and icons that add nothing": [
+    `<div onclick="void 0"><button>Go</button></div>
+     <div style="cursor:pointer"><i style="border:5px solid"></i> Reply</div>`,
+    `- button "Go" [ref]
+- generic "Reply" [clickable] [ref]`,
+  ],
   "a table": [
     `<table><caption>Orders</caption><tr><th></th><th>Name</th><th>Total</th></tr>
      <tr><td><input type="checkbox" aria-label="Pick"></td><td>Ada</td><td>1|2</td></tr></table>`,

@@ -7,7 +7,10 @@ import {
   isHidden,
   isOffLimits,
   isOurs,
+  isTag,
   isWithin,
+  nameOf,
+  roleOf,
   selfAndAncestors,
 } from "../read/index.js";
 import { closest, controlOf, describe, isControl } from "./elements.js";
@@ -123,11 +126,19 @@ function look(element: Element, options: ReachOptions): { spot?: Spot; obstacle?
   return { obstacle };
 }
 
+/** Tabs and menu items often hold their whole caption in a link, which a click on them is meant for. */
+function isCaptionLink(part: Element, element: Element): boolean {
+  if (!isTag(part, "a") || (part.href !== "" && part.origin !== location.origin)) return false;
+  return (
+    /^(?:tab|menuitem|option|treeitem)$/.test(roleOf(element)) && nameOf(part) === nameOf(element)
+  );
+}
+
 /** Whether a click on this part of an element would do something else than was asked and approved. */
 function isInTheWay(part: Element, element: Element, { mayHitControls }: ReachOptions): boolean {
   const isGuarded = agentRuleOf(part) === "confirm" && agentRuleOf(element) !== "confirm";
   if (isGuarded || isOffLimits(part)) return true;
-  if (mayHitControls || part === controlOf(element)) return false;
+  if (mayHitControls || part === controlOf(element) || isCaptionLink(part, element)) return false;
   // A component's own button or input, in its shadow root or under its role, is the component.
   const isOwnPart = part.getRootNode() !== element.getRootNode() || part.matches("input");
   return isControl(part) && !(isOwnPart && isControl(element) && !part.matches("a"));

@@ -1,7 +1,7 @@
 // Makes a node as short as it can be without losing what it says.
 import type { PageNode } from "./page-node.js";
 import { joinCells } from "./page-text.js";
-import { CELL_ROLES, NAMED_BY_CONTENT } from "./roles.js";
+import { CELL_ROLES, CONTROL_ROLES, NAMED_BY_CONTENT } from "./roles.js";
 
 /** Without a name or a state, these only wrap their children. */
 const WRAPPERS = new Set(
@@ -59,9 +59,28 @@ function foldText(node: PageNode): PageNode {
   return node;
 }
 
+/** An icon before a clickable text only decorates it. One after it may be an action of its own. */
+function dropLeadingIcon(node: PageNode): void {
+  const [icon, text, ...rest] = node.children;
+  if (!icon || !text || rest.length > 0 || !isText(text) || isText(icon)) return;
+  const isPlain = icon.states.every((state) => state.startsWith("hint="));
+  if (isPlain && !CONTROL_ROLES.has(icon.role) && icon.children.length === 0 && !icon.name)
+    node.children = [text];
+}
+
+/** A click on a lone control reaches what is around it too, which so needs no ref of its own. */
+function onlyWrapsControl({ name, states, children: [child, ...rest] }: PageNode): boolean {
+  const isOnlyClickable = !name && states.join() === "clickable";
+  return (
+    isOnlyClickable && rest.length === 0 && child !== undefined && CONTROL_ROLES.has(child.role)
+  );
+}
+
 /** What takes a node's place: itself, its children, or nothing. */
 export function condense(node: PageNode): PageNode[] {
   const { role } = node;
+  if (onlyWrapsControl(node)) Object.assign(node, { isControl: false, states: [] });
+  else if (node.isControl) dropLeadingIcon(node);
   // A cell is left for its row.
   if (CELL_ROLES.has(role)) return [node];
   if (role === "row") condenseRow(node);

@@ -10,6 +10,10 @@ export function isIconSized(element: Element): boolean {
   return width <= ICON_SIZE && height <= ICON_SIZE;
 }
 
+export function isDrawing(element: Element): boolean {
+  return (element.localName === "svg" || element.localName === "canvas") && !isIconSized(element);
+}
+
 /** Whether an element without text shows a picture, a glyph, a colour or an outline. */
 export function isPainted(element: Element, style: CSSStyleDeclaration): boolean {
   const { width, height } = element.getBoundingClientRect();

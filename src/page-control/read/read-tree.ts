@@ -1,6 +1,6 @@
 import { affordanceOf, hintOf, scrollDirectionsOf } from "./affordances.js";
 import { condense, controlsIn, joinTexts } from "./condense.js";
-import { isIconSized, isPainted, looksOf, SHAPE_TAGS, shapeNode } from "./drawings.js";
+import { isDrawing, isIconSized, isPainted, looksOf, SHAPE_TAGS, shapeNode } from "./drawings.js";
 import { readNativeField } from "./fields.js";
 import { childrenOf, isElement, isTag, isText, parentOf } from "./flat-tree.js";
 import { isHidden, startsHidden } from "./hidden.js";
@@ -168,7 +168,7 @@ function nodeOf(
   if (role === "generic" && !isControl && !element.hasAttribute("aria-label")) return undefined;
 
   if (hasControlRole && role !== "listbox" && role !== "treeitem") around.inside = "control";
-  else if (affordance === "clickable") around.inside ??= "clickable";
+  else if (affordance === "clickable" && !isDrawing(element)) around.inside ??= "clickable";
   // An icon's strokes are of no interest, even in detail.
   if (around.isDetailed && element.localName === "svg" && isIconSized(element))
     around.isDetailed = false;
@@ -214,8 +214,7 @@ function finish(node: PageNode, style: CSSStyleDeclaration, around: Surroundings
     if (!node.states.includes("modal")) node.states.push("modal");
     around.modals.push(node);
   }
-  const isDrawing = role === "img" && element.matches("svg, canvas") && !around.inside;
-  if (isDrawing && !node.name && !isIconSized(element)) node.states.push("drawing");
+  if (!node.name && !around.inside && isDrawing(element)) node.states.push("drawing");
 
   const nodes = condense(node);
   const isWordless = node.isControl && !node.name && node.children.length === 0;
