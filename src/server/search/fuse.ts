@@ -15,8 +15,6 @@ export type Similarities = Float32Array;
 const DEPTH = 50;
 /** The constant of reciprocal rank fusion. A small one lets either ranking's best come through. */
 const FUSION_K = 10;
-/** Some document is always the nearest. Below this, a model finds it unrelated. */
-const LEAST_SIMILARITY = 0.2;
 
 /**
  * Ranks by the sum of reciprocal ranks. Models differ in how alike they find unrelated texts, so a
@@ -40,7 +38,7 @@ function byMeaning(similarities: Similarities, leastShareOfBest: number): number
   const sorted = similarities.toSorted();
   const median = sorted[(sorted.length - 1) >> 1] ?? 0;
   const standsOut = median + leastShareOfBest * ((sorted.at(-1) ?? 0) - median);
-  const least = Math.max(LEAST_SIMILARITY, standsOut, sorted.at(-DEPTH) ?? 0);
+  const least = Math.max(Number.MIN_VALUE, standsOut, sorted.at(-DEPTH) ?? 0);
   const of = (id: number): number => similarities[id] ?? 0;
   return [...similarities.keys()].filter((id) => of(id) >= least).sort((a, b) => of(b) - of(a));
 }
