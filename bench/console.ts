@@ -106,7 +106,7 @@ async function serve(database: string, turns: number): Promise<AgentServer> {
 async function compareViews(agents: AgentServer[]): Promise<void> {
   const transcripts = await Promise.all(
     agents.map(async (agent) => {
-      const { conversations } = await view(agent, "conversations?function=order.refund");
+      const { conversations } = await view(agent, "conversations?function=order.refund&limit=200");
       return `conversations/${conversations.find(({ turns }) => turns === 3).id}`;
     }),
   );

@@ -102,12 +102,11 @@ async function expectGaps(view, scope, turns) {
 
 async function expectConversations(view, filter, turns) {
   const found = [];
-  let cursor;
+  let page = { next: undefined, conversations: [] };
   do {
-    const page = await view("conversations", { ...filter, cursor, limit: 9 });
+    page = await view("conversations", { ...filter, cursor: page.next, limit: 9 });
     found.push(...page.conversations.map(({ id }) => id));
-    cursor = page.next;
-  } while (cursor);
+  } while (page.next);
   expect(found).toEqual(findNaively(turns, filter));
 }
 

@@ -14,7 +14,7 @@ import { startConsole } from "./views.js";
 const declared = (...names) =>
   pageWith(
     names.map((name) => ({ ...PING, name })),
-    names.join(),
+    names.join("-"),
   );
 const byName = ({ functions }) => Object.fromEntries(functions.map((fn) => [fn.name, fn]));
 const rate = (user, { turnId }, feedback) =>
@@ -122,7 +122,7 @@ describeStores((create) => {
   });
 
   test("gaps group alike turns, and lead to their conversations", async () => {
-    const { agent, view, titles } = start(await create());
+    const { agent, view, titles } = start({ database: (await create()).database });
     const ann = connect(agent, signedInAs("ann"));
     for (const text of [
       "call export_all",
@@ -155,7 +155,7 @@ describeStores((create) => {
   });
 
   test("a search finds words in any script, and is never read as syntax", async () => {
-    const { agent, titles } = start(await create());
+    const { agent, titles } = start({ database: (await create()).database });
     const texts = ["Crème brûlée NOT ordered", "注文の配送状況", "Где мой заказ", "how to"];
     for (const text of texts) await connect(agent, signedInAs("ann")).turn(opening(text));
     for (const [q, index] of [
@@ -171,7 +171,7 @@ describeStores((create) => {
 
   test("a tenant's staff find nothing of another tenant in any view", async () => {
     const forUser = ({ id }) => ({ tenant: id });
-    const { agent, view, titles } = start({ ...(await create()), forUser });
+    const { agent, view, titles } = start({ database: (await create()).database, forUser });
     for (const name of ["north", "south"])
       await connect(agent, signedInAs(name)).turn(
         opening(`call ${name}Wish`, declared(`${name}Only`)),
@@ -262,7 +262,7 @@ describeStores((create) => {
     const created = await create();
     const { agent } = await openRecording(created);
     await agent.ready();
-    const { view, titles } = start(created);
+    const { view, titles } = start({ database: created.database });
     const stored = await created.query("select id from pagehand_turns");
     expect((await view("overview")).totals.turns).toBe(stored.length);
     expect(await titles()).toHaveLength(

@@ -87,10 +87,11 @@ export class Indexer {
     }
   }
 
+  /** `order by` keeps PostgreSQL on the index, also when its statistics expect many deletions. */
   async #readState(): Promise<State | undefined> {
     const [state] = await this.#connection.run(sql<State>`
       select listed_up_to, total, done,
-        (select id from pagehand_ledger_entries where turn_id is null limit 1) as has_deletions,
+        (select id from pagehand_ledger_entries where turn_id is null order by turn_id limit 1) as has_deletions,
         (select max(id) from pagehand_ledger_changes) as has_changes,
         (select max(created_at) from pagehand_ledger_backlog) is not null as has_backlog
       from pagehand_ledger`);

@@ -69,7 +69,7 @@ export async function recordTurns(
 /** Takes up to `limit` deleted turns off the tallies. Foreign keys have removed the rest of them. */
 export async function removeDeletedTurns(connection: Connection, limit: number): Promise<void> {
   const entries = await connection.run(sql<{ id: number; facts: string }>`
-    select id, facts from pagehand_ledger_entries where turn_id is null limit ${limit}`);
+    select id, facts from pagehand_ledger_entries where turn_id is null order by turn_id limit ${limit}`);
   const ids = entries.map(({ id }) => id);
   const removed = entries.map(({ facts }): Facts => JSON.parse(facts));
   await changeTallies(connection, [], removed);
