@@ -18,8 +18,8 @@ async function readTable(agent: Agent): Promise<Record<string, string>> {
 }
 
 const copyText: Solver = async (agent, task) => {
-  const fields = await agent.all(/- textbox/);
-  await agent.answer(fields[fields.length > 2 ? ordinal(task) : 0].value);
+  const fields = await agent.all(/- textbox.*multiline/);
+  await agent.answer(fields[fields.length > 1 ? ordinal(task) : 0].value);
 };
 
 const logIn: Solver = async (agent, task) => {

@@ -115,6 +115,20 @@ export const OUTLINES: Record<string, [string, string]> = {
   ],
 };
 
+/** Each has one control, `#it`, whose name has a rule of its own. */
+export const NAMED = [
+  `<b id="a">Delete</b><b id="b" hidden>order <i>7</i></b><button id="it" aria-labelledby="a b none">x</button>`,
+  `<b id="a">file</b><button id="it" aria-label="Drop" aria-labelledby="it a"></button>`,
+  `<label for="it">First</label><label>second <input id="it" title="No"></label>`,
+  `<button id="it" aria-label=" ">Sa<b>ve</b><div>all</div><i aria-hidden="true">x</i></button>`,
+  `<a id="it" href="/"><svg><title>Home</title></svg></a>`,
+  `<a id="it" href="/"><span aria-label="Five stars">*****</span></a>`,
+  `<input id="it" type="image" alt="Find" src="data:,">`,
+  `<input id="it" type="reset">`,
+  `<input id="it" type="button" value="Next">`,
+  `<div id="it" role="checkbox" title="Agree"></div>`,
+];
+
 /** Each has a secret with "4242" in it, which no reading may have. */
 export const SECRETS: Record<string, string> = {
   "a password": `<input type="password" value="pw4242">`,

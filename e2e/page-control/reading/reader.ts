@@ -3,10 +3,12 @@ import { describeEngines } from "../../support/engines/describe-engines.js";
 import { serveSite } from "../../support/site.js";
 
 const SCRIPT = `
+  import { computeAccessibleName } from "dom-accessibility-api";
   import { AgentClient } from "pagehand";
   import { registerPageControl } from "pagehand/page";
   const client = new AgentClient({ baseUrl: location.origin, autoResume: false });
   let stop = registerPageControl(client);
+  window.referenceName = () => computeAccessibleName(document.querySelector("#it"));
   window.limitTo = (root) => {
     stop();
     stop = registerPageControl(client, { root });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OUTLINES, SECRETS } from "./cases.js";
+import { NAMED, OUTLINES, SECRETS } from "./cases.js";
 import { describeReading, outline, refIn } from "./reader.js";
 
 const rowsOf = (count: number) =>
@@ -12,6 +12,19 @@ describeReading((open) => {
     for (const [title, [html, expected]] of Object.entries(OUTLINES)) {
       expect.soft(outline(await show(html)), title).toBe(expected);
     }
+  });
+
+  test("names are those of dom-accessibility-api, except where that would read a secret", async () => {
+    const { tab, show } = await open();
+    const referenceName = () => tab.run(() => window.referenceName());
+    for (const html of NAMED) {
+      expect.soft(await show(html), html).toContain(` "${await referenceName()}" [ref=`);
+    }
+    const reading = await show(
+      `<input id="p" name="pin" value="pw4242"><a id="it" href="/" aria-labelledby="p"></a>`,
+    );
+    expect(await referenceName()).toBe("pw4242");
+    expect(reading).not.toContain("pw4242");
   });
 
   test("no secret is read, whole, by a ref or by a query", async () => {

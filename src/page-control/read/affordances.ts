@@ -8,9 +8,9 @@ const CLICK_ATTRIBUTE =
 
 const DRAG_CURSOR = /^(?:grab|grabbing|move|all-scroll|(?:col|row)-resize)$/;
 
-/** The class that jQuery UI gives, and the attribute of kits that are built on ARIA. */
+/** The classes that jQuery UI gives, and the attributes of kits that are built on ARIA. */
 const DRAG_MARKS =
-  '[draggable="true"], .ui-draggable-handle, .ui-sortable-handle, [aria-roledescription="sortable"], [aria-roledescription="draggable"]';
+  '[draggable="true"], .ui-draggable-handle, .ui-sortable-handle, .ui-sortable > li, [aria-roledescription="sortable"], [aria-roledescription="draggable"]';
 
 type JQueryEvents = Record<string, (unknown[] & { delegateCount: number }) | undefined>;
 
@@ -52,12 +52,11 @@ export function affordanceOf(
   cursor: string | undefined,
 ): "draggable" | "clickable" | "focusable" | undefined {
   if (element.localName === "body" || element.localName === "html") return undefined;
-  const isMarked = element.hasAttributes();
-  if ((cursor && DRAG_CURSOR.test(cursor)) || (isMarked && element.matches(DRAG_MARKS))) {
+  if ((cursor && DRAG_CURSOR.test(cursor)) || element.matches(DRAG_MARKS)) {
     return "draggable";
   }
   if (cursor === "pointer" || hasClickHandler(element)) return "clickable";
-  const tabIndex = isMarked && element.getAttribute("tabindex");
+  const tabIndex = element.getAttribute("tabindex");
   return tabIndex && Number(tabIndex) >= 0 ? "focusable" : undefined;
 }
 

@@ -63,7 +63,7 @@ function foldText(node: PageNode): PageNode {
 function dropLeadingIcon(node: PageNode): void {
   const [icon, text, ...rest] = node.children;
   if (!icon || !text || rest.length > 0 || !isText(text) || isText(icon)) return;
-  const isPlain = icon.states.every((state) => state.startsWith("hint="));
+  const isPlain = icon.states.every((state) => /^(?:hint|color|box)=/.test(state));
   if (isPlain && !CONTROL_ROLES.has(icon.role) && icon.children.length === 0 && !icon.name)
     node.children = [text];
 }
