@@ -98,3 +98,13 @@ test("a turn goes on if the download fails", async () => {
   await page.getByText("Finished.").first().waitFor();
   expect(toolNames(model.requests[0])).not.toContain("note");
 });
+
+test("a page with no build step gets registerForms from the server", async () => {
+  const { page, functions } = await open(FORM, { use: [] });
+  await page.evaluate(`(async (server) => {
+    const { AgentClient } = await import(server + "/pagehand.js");
+    const { registerForms } = await import(server + "/pagehand-page.js");
+    registerForms((window.client = new AgentClient({ baseUrl: server })));
+  })(document.body.dataset.server)`);
+  expect(await functions()).toMatchObject([{ name: "note" }]);
+});
