@@ -57,8 +57,6 @@ export class Chat {
   #shown: Snapshot | undefined;
   /** The last page's draft, held back until the server shows that the user is the same. */
   #withheld: Kept | undefined;
-  /** The ids of the refused messages that have been put back in the composer. */
-  #returned = new Set<string>();
   #saved = "";
   #frame: number | undefined;
 
@@ -112,14 +110,6 @@ export class Chat {
     this.act((client) => client.attach(files));
   }
 
-  /** Continues the failed turn. If that sends its message again, the composer's copy goes. */
-  retry(): void {
-    const message = this.#shown?.messages.at(-2);
-    if (message?.unsent && this.#draft.startsWith(message.content))
-      this.#draft = this.#draft.slice(message.content.length).trimStart();
-    this.act((client) => client.retry());
-  }
-
   /** Takes up what the tab's last page left. */
   restore(): void {
     this.#withheld = readStored<Kept>("sessionStorage", this.#storageKey);
@@ -153,7 +143,6 @@ export class Chat {
       if (!this.host.inline) this.host.open = true;
     }
     this.#releaseDraft(snapshot);
-    this.#returnRefusedMessages(snapshot);
     // The welcome mustn't flash by ahead of a stored conversation.
     const expectsConversation = isWaking && this.#withheld?.conversationId !== undefined;
     return expectsConversation ? { ...snapshot, status: "loading" } : snapshot;
@@ -182,25 +171,6 @@ export class Chat {
     if (isUserKnown || this.#draft) this.#withheld = undefined;
     const isSameConversation = !kept.conversationId || kept.conversationId === conversationId;
     if (isUserKnown && isSameConversation) this.#draft ||= kept.draft ?? "";
-  }
-
-  /**
-   * Only a message that the server never took comes back. Any other may have had effects.
-   * An edit stays out, since from the composer it would be added and replace nothing.
-   */
-  #returnRefusedMessages({ messages }: Snapshot): void {
-    const refused = messages.filter(
-      (message, index) =>
-        message.unsent && !message.replaces && messages[index + 1]?.status === "ERROR",
-    );
-    const newlyRefused = refused.filter(({ id }) => !this.#returned.has(id));
-    const files = newlyRefused.flatMap(({ parts }) => parts.filter((part) => part.type === "file"));
-    if (files.length > 0) this.binding.current?.attach(files);
-    const texts = newlyRefused
-      .filter(({ content }) => !this.#draft.startsWith(content))
-      .map(({ content }) => content);
-    if (texts.length > 0) this.#draft = [...texts, this.#draft].join("\n\n").trim();
-    this.#returned = new Set(refused.map(({ id }) => id));
   }
 
   /** A stream changes the snapshot far more often than the screen can show. */

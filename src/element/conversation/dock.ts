@@ -6,7 +6,7 @@ import {
   type TemplateResult,
 } from "lit";
 import { type ChatHost, waitingKeys } from "../chat.js";
-import { ChatPart } from "../chat-part.js";
+import { ChatPart, type View } from "../chat-part.js";
 import { FILE_ERRORS } from "../files/file-errors.js";
 import { OverDialogs } from "../page/over-dialogs.js";
 import type { Frame } from "../placeholder.js";
@@ -83,8 +83,16 @@ export class Dock extends ChatPart {
       heading: t(messages.at(-2)?.unsent ? "notSent" : "unfinished"),
       error,
       remark: didSomething ? t("stepsStand") : undefined,
-      onRetry: canRetry ? () => chat.retry() : undefined,
+      onRetry: canRetry ? () => retry(this.view) : undefined,
     };
     return errorBanner(banner, t);
   }
+}
+
+/** Continues the failed turn. If that sends its message again, the composer's copy goes. */
+function retry({ chat, snapshot }: View): void {
+  const message = snapshot.messages.at(-2);
+  if (message?.unsent && chat.draft.startsWith(message.content))
+    chat.draft = chat.draft.slice(message.content.length).trimStart();
+  chat.act((client) => client.retry());
 }
