@@ -3,7 +3,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { seededRandom } from "../e2e/chaos/seeded-random.js";
 import { call, createTestAgent, scriptedModel, type TestAgent } from "../src/testing/index.js";
 
@@ -59,16 +58,40 @@ function startAgent(folder?: string): TestAgent {
   });
 }
 
-async function timeTurn(
-  { client }: TestAgent,
-  message: string,
-  hasPages: boolean,
-): Promise<number> {
+/** In ms. On a busy machine, the clock also counts the time that other programs take. */
+interface Times {
+  clock: number;
+  cpu: number;
+}
+
+function now(): Times {
+  const { user, system } = process.cpuUsage();
+  return { clock: performance.now(), cpu: (user + system) / 1000 };
+}
+
+function minus(a: Times, b: Times): Times {
+  return { clock: a.clock - b.clock, cpu: a.cpu - b.cpu };
+}
+
+async function timeTurn({ client }: TestAgent, message: string, hasPages: boolean): Promise<Times> {
   client.newConversation();
-  const start = performance.now();
+  const start = now();
   const { sources } = await client.sendMessage(message);
   if (hasPages && !sources) throw new Error("The answer has no source.");
-  return performance.now() - start;
+  return minus(now(), start);
+}
+
+/** The time between each two ticks of a timer that should tick every millisecond. */
+async function stallsDuring(work: Promise<void>): Promise<Times[]> {
+  const stalls: Times[] = [];
+  let last = now();
+  const timer = setInterval(() => {
+    stalls.push(minus(now(), last));
+    last = now();
+  }, 1);
+  await work;
+  clearInterval(timer);
+  return stalls;
 }
 
 function heapMegabytes(): number {
@@ -76,10 +99,13 @@ function heapMegabytes(): number {
   return process.memoryUsage().heapUsed / 1e6;
 }
 
-function report(label: string, ms: number): void {
-  const verdict = `at most ${MOST_MS}: ${ms <= MOST_MS ? "met" : "MISSED"}`;
-  console.log(`${label.padEnd(50)}${ms.toFixed(1)} ms  (${verdict})`);
-  if (ms > MOST_MS) process.exitCode = 1;
+function report(label: string, samples: Times[], quantile: number): void {
+  const [clock = 0, cpu = 0] = (["clock", "cpu"] as const).map(
+    (kind) => samples.map((times) => times[kind]).sort((a, b) => a - b)[Math.floor((samples.length - 1) * quantile)],
+  );
+  const verdict = `at most ${MOST_MS}: ${clock <= MOST_MS ? "met" : "MISSED"}`;
+  console.log(`${label.padEnd(36)}${clock.toFixed(1)} ms (${verdict}), ${cpu.toFixed(1)} ms of CPU`);
+  if (clock > MOST_MS) process.exitCode = 1;
 }
 
 const folder = mkdtempSync(join(tmpdir(), "pagehand-help-"));
@@ -89,27 +115,21 @@ await timeTurn(without, "Hello", false);
 
 const heapBefore = heapMegabytes();
 const withPages = startAgent(folder);
-const delay = monitorEventLoopDelay({ resolution: 1 });
-const start = performance.now();
-delay.enable();
-await withPages.server.ready();
-delay.disable();
-const seconds = ((performance.now() - start) / 1000).toFixed(1);
+const start = now();
+const stalls = await stallsDuring(withPages.server.ready());
+const { clock, cpu } = minus(now(), start);
 const megabytes = Math.round(heapMegabytes() - heapBefore);
-console.log(`Indexed ${PAGES} pages in ${seconds} s, into ${megabytes} MB`);
-report("Longest stall while indexing", delay.max / 1e6);
+console.log(`Indexed ${PAGES} pages in ${Math.round(clock)} ms (${Math.round(cpu)} of CPU), into ${megabytes} MB`);
+report("Longest stall while indexing", stalls, 1);
 
 // The two take turns, so that load affects them alike.
-const added: number[] = [];
+const added: Times[] = [];
 for (let turn = 0; turn < TURNS; turn++) {
   const message = words(turn % 10 === 0 ? 200 : 8);
-  added.push(
-    (await timeTurn(withPages, message, true)) - (await timeTurn(without, message, false)),
-  );
+  added.push(minus(await timeTurn(withPages, message, true), await timeTurn(without, message, false)));
 }
-added.sort((a, b) => a - b);
-report("Added to a turn, median", added[TURNS / 2] as number);
-report("Added to a turn, 95th percentile", added[TURNS * 0.95] as number);
+report("Added to a turn, median", added, 0.5);
+report("Added to a turn, 95th percentile", added, 0.95);
 
 await Promise.all([without.close(), withPages.close()]);
 rmSync(folder, { recursive: true });

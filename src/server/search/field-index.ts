@@ -33,7 +33,8 @@ export class FieldIndex {
     const ids = this.#documents.get(term);
     if (!ids) return;
     const all = this.#lengths.length;
-    const having = ids.reduce((count, id, index) => (id === ids[index + 1] ? count : count + 1), 0);
+    let having = 1;
+    for (let index = 1; index < ids.length; index++) if (ids[index] !== ids[index - 1]) having++;
     const rarity = Math.log(1 + (all - having + 0.5) / (having + 0.5));
     const averageLength = this.#totalLength / all;
 
@@ -41,7 +42,7 @@ export class FieldIndex {
     for (let index = 0; index < ids.length; index++) {
       const id = ids[index] as number;
       repeats++;
-      if (id === ids[index + 1]) continue;
+      if (index + 1 < ids.length && id === ids[index + 1]) continue;
       const length = (this.#lengths[id] as number) / averageLength;
       const damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length);
       const match = LEAST_MATCH + (repeats * (SATURATION + 1)) / (repeats + damping);

@@ -46,12 +46,10 @@ export class Inflections {
       : [stemOf];
     if (stemmers.length === 0) return [];
     const plain = plainForm(word);
-    const candidates = (this.#byStart.get(plain.slice(0, START_LETTERS)) ?? [])
-      .map((other) => ({ ...other, distance: endingsLength(plain, other.plain) }))
-      .filter(({ distance }) => distance <= LONGEST_ENDING)
-      .sort((a, b) => a.distance - b.distance)
-      .slice(0, MAX_CANDIDATES)
-      .map((other) => other.word);
+    const byDistance = Array.from({ length: LONGEST_ENDING + 1 }, (): string[] => []);
+    for (const other of this.#byStart.get(plain.slice(0, START_LETTERS)) ?? [])
+      byDistance[endingsLength(plain, other.plain)]?.push(other.word);
+    const candidates = byDistance.flat().slice(0, MAX_CANDIDATES);
     return stemmers.flatMap((stem) => {
       const own = stemsOf(word, stem);
       const isForm = (other: string): boolean =>

@@ -149,13 +149,13 @@ export class WordIndex {
 }
 
 function rank(scores: Float64Array, leastShareOfBest: number): number[] {
-  const sorted = scores.toSorted();
-  const best = sorted.at(-1) ?? 0;
-  const least = Math.max(Number.MIN_VALUE, best * leastShareOfBest, sorted.at(-MAX_RESULTS) ?? 0);
-  const scoreOf = (id: number): number => scores[id] as number;
-  return [...scores.keys()]
-    .filter((id) => scoreOf(id) >= least)
-    .sort((a, b) => scoreOf(b) - scoreOf(a));
+  const matched = scores.filter((score) => score > 0).sort();
+  const best = matched.at(-1);
+  if (best === undefined) return [];
+  const least = Math.max(best * leastShareOfBest, matched.at(-MAX_RESULTS) ?? Number.MIN_VALUE);
+  const ids: number[] = [];
+  for (let id = 0; id < scores.length; id++) if ((scores[id] as number) >= least) ids.push(id);
+  return ids.sort((a, b) => (scores[b] as number) - (scores[a] as number));
 }
 
 /** In a long message the request is before or after what was pasted. */
