@@ -101,10 +101,15 @@ function heapMegabytes(): number {
 
 function report(label: string, samples: Times[], quantile: number): void {
   const [clock = 0, cpu = 0] = (["clock", "cpu"] as const).map(
-    (kind) => samples.map((times) => times[kind]).sort((a, b) => a - b)[Math.floor((samples.length - 1) * quantile)],
+    (kind) =>
+      samples.map((times) => times[kind]).sort((a, b) => a - b)[
+        Math.floor((samples.length - 1) * quantile)
+      ],
   );
   const verdict = `at most ${MOST_MS}: ${clock <= MOST_MS ? "met" : "MISSED"}`;
-  console.log(`${label.padEnd(36)}${clock.toFixed(1)} ms (${verdict}), ${cpu.toFixed(1)} ms of CPU`);
+  console.log(
+    `${label.padEnd(36)}${clock.toFixed(1)} ms (${verdict}), ${cpu.toFixed(1)} ms of CPU`,
+  );
   if (clock > MOST_MS) process.exitCode = 1;
 }
 
@@ -119,14 +124,18 @@ const start = now();
 const stalls = await stallsDuring(withPages.server.ready());
 const { clock, cpu } = minus(now(), start);
 const megabytes = Math.round(heapMegabytes() - heapBefore);
-console.log(`Indexed ${PAGES} pages in ${Math.round(clock)} ms (${Math.round(cpu)} of CPU), into ${megabytes} MB`);
+console.log(
+  `Indexed ${PAGES} pages in ${Math.round(clock)} ms (${Math.round(cpu)} of CPU), into ${megabytes} MB`,
+);
 report("Longest stall while indexing", stalls, 1);
 
 // The two take turns, so that load affects them alike.
 const added: Times[] = [];
 for (let turn = 0; turn < TURNS; turn++) {
   const message = words(turn % 10 === 0 ? 200 : 8);
-  added.push(minus(await timeTurn(withPages, message, true), await timeTurn(without, message, false)));
+  added.push(
+    minus(await timeTurn(withPages, message, true), await timeTurn(without, message, false)),
+  );
 }
 report("Added to a turn, median", added, 0.5);
 report("Added to a turn, 95th percentile", added, 0.95);
