@@ -99,6 +99,8 @@ export interface Budget {
   counts: "tokens" | "storedBytes";
   /** Whose use it counts. */
   of: "server" | "tenant" | "all-tenants" | "visitors" | "user";
+  /** Names the tenant, where the budgets of several are listed. */
+  tenant?: string;
   limit: number;
   used: number;
   left: number;
@@ -113,19 +115,25 @@ export const GAP_KINDS = [
 ] as const;
 export type GapKind = (typeof GAP_KINDS)[number];
 
-/** The query of `GET api/conversations`. A conversation is listed if it matches every filter. */
-export interface ConversationFilter extends Scope {
+/** The filters that a conversation meets through one of its turns. */
+export interface TurnFilter {
   /** Words, all of which it must have. */
   q?: string;
-  /** A user's id or hash. */
-  user?: string;
   ending?: Ending;
   feedback?: Feedback["rating"];
   /** The name of a function that it called. */
   function?: string;
+  /** The code with which a turn or a call failed. With `function`, a call of that function. */
+  failure?: string;
   /** These two name a `Gap`, and go together. */
   gapKind?: GapKind;
   gapKey?: string;
+}
+
+/** The query of `GET api/conversations`. A conversation is listed if it matches every filter. */
+export interface ConversationFilter extends Scope, TurnFilter {
+  /** A user's id or hash. */
+  user?: string;
   /** The `next` of the page before. */
   cursor?: string;
   /** From 1 to 200, by default 50. */
@@ -152,6 +160,19 @@ export interface ConversationPage {
   conversations: ConversationSummary[];
   /** Set if there may be more. */
   next?: string;
+}
+
+/** The turn of a conversation that fits the filters best. */
+export interface TurnMatch {
+  conversationId: string;
+  turnId: string;
+  /** The passage that has the words of `q`, or else the start of the user's message. */
+  text: string;
+}
+
+/** `GET api/matches?conversations=ID,ID`, with a `TurnFilter`. Only a conversation's latest turns are read, so it may have none. */
+export interface MatchList {
+  matches: TurnMatch[];
 }
 
 export interface FunctionFigures {

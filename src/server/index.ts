@@ -5,6 +5,7 @@ export type {
   ConversationPage,
   FunctionList,
   GapList,
+  MatchList,
   Overview,
   SavedCase,
   Transcript,

@@ -71,7 +71,7 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
       journal: turn.journal.id,
       catalog: keyReliedOn ? undefined : catalog,
       catalogChange: upload?.change,
-      locale: turn.record.unsent ? locale : undefined,
+      locale: turn.record.unsent || turn.record.retry !== undefined ? locale : undefined,
       reviewsCalls: options.approvalPolicy ? true : undefined,
     },
   };

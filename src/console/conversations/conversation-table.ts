@@ -1,5 +1,5 @@
 import { type CSSResult, css, html, nothing, type TemplateResult } from "lit";
-import type { ConversationSummary } from "../../protocol/console.js";
+import type { ConversationSummary, TurnMatch } from "../../protocol/console.js";
 import type { Address } from "../address.js";
 import { counted, formatCount } from "../format.js";
 import { icon } from "../parts/icons.js";
@@ -8,7 +8,9 @@ import { moment, pill, statusPill, userLink } from "../parts/labels.js";
 export function conversationTable(
   conversations: ConversationSummary[],
   address: Address,
+  matches: TurnMatch[] = [],
 ): TemplateResult {
+  const matchOf = new Map(matches.map((match) => [match.conversationId, match]));
   return html`<table class="data conversations">
     <thead>
       <tr>
@@ -16,15 +18,22 @@ export function conversationTable(
         <th class="number">Turns</th><th class="number">Last active (UTC)</th>
       </tr>
     </thead>
-    <tbody>${conversations.map((conversation) => row(conversation, address))}</tbody>
+    <tbody>${conversations.map((conversation) => row(conversation, matchOf.get(conversation.id), address))}</tbody>
   </table>`;
 }
 
-function row(conversation: ConversationSummary, address: Address): TemplateResult {
+function row(
+  conversation: ConversationSummary,
+  match: TurnMatch | undefined,
+  address: Address,
+): TemplateResult {
   const { id, title, user, tenant, turns, updatedAt } = conversation;
+  const link = address.to(["conversations", id], { turn: turns > 1 ? match?.turnId : undefined });
+  const excerpt = match?.text === title ? undefined : match?.text;
   return html`<tr>
     <th scope="row">
-      <a class="clip title" dir="auto" href=${address.to(["conversations", id])}>${title.trim() || "Untitled"}</a>
+      <a class="clip title" dir="auto" href=${link}>${title.trim() || "Untitled"}</a>
+      ${excerpt ? html`<p class="excerpt muted" dir="auto">${excerpt}</p>` : nothing}
     </th>
     <td><div class="who">${userLink(user, address)}${tenant ? html`<bdi class="clip muted">${tenant}</bdi>` : nothing}</div></td>
     <td><div class="pills">${outcome(conversation)}</div></td>
@@ -55,6 +64,7 @@ export const conversationTableStyles: CSSResult = css`
   .conversations thead th:nth-child(5) { width: 190px; }
   .conversations tbody tr:hover { background: color-mix(in srgb, var(--_surface) 50%, transparent); }
   .conversations .title { color: var(--_text); font-size: 14px; font-weight: 500; line-height: 24px; text-align: left; }
+  .excerpt { font-weight: 400; text-align: left; overflow-wrap: anywhere; }
   .who { display: flex; align-items: baseline; gap: 8px; line-height: 24px; }
   .who bdi { flex-shrink: 2; }
   @media (max-width: 860px) {

@@ -1,6 +1,6 @@
-import { Task } from "@lit/task";
+import { Task, TaskStatus } from "@lit/task";
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
-import type { ConversationPage, FunctionList } from "../../protocol/console.js";
+import type { ConversationPage, FunctionList, MatchList } from "../../protocol/console.js";
 import type { Query } from "../address.js";
 import { apiUrl, fetchJson } from "../api.js";
 import { ConsoleView } from "../console-view.js";
@@ -9,7 +9,14 @@ import { pageHead, pageHeadStyles } from "../parts/page-head.js";
 import { nothingYet, notice } from "../parts/states.js";
 import { sharedStyles } from "../shared-styles.js";
 import { conversationTable, conversationTableStyles } from "./conversation-table.js";
-import { FILTERS, filterStyles, filters, hasFilters, withoutFilters } from "./filters.js";
+import {
+  FILTERS,
+  filterStyles,
+  filters,
+  hasFilters,
+  TURN_FILTERS,
+  withoutFilters,
+} from "./filters.js";
 
 export class ConversationsView extends ConsoleView<ConversationPage> {
   static override styles: CSSResultGroup = [
@@ -24,6 +31,20 @@ export class ConversationsView extends ConsoleView<ConversationPage> {
     args: () => [apiUrl(["functions"], this.scope)],
     task: ([url], { signal }) => fetchJson<FunctionList>(url, { signal }),
   });
+
+  /** Why each conversation is listed. The list doesn't wait for this either, or fail with it. */
+  readonly #matches = new Task(this, {
+    args: () => [this.#matchesUrl],
+    task: async ([url], { signal }): Promise<MatchList> =>
+      url ? fetchJson(url, { signal }) : { matches: [] },
+  });
+
+  get #matchesUrl(): string | undefined {
+    const filter = this.address.pick(TURN_FILTERS);
+    const conversations = this.data?.conversations.map(({ id }) => id).join(",");
+    if (!conversations || !Object.values(filter).some(Boolean)) return undefined;
+    return apiUrl(["matches"], { ...filter, conversations });
+  }
 
   get #filter(): Query {
     return { ...this.scope, ...this.address.pick(FILTERS) };
@@ -60,8 +81,11 @@ export class ConversationsView extends ConsoleView<ConversationPage> {
     if (conversations.length === 0 && !next && !cursor) return this.#empty();
     const pageLink = (label: string, to: string | undefined): TemplateResult =>
       html`<a class="button" href=${address.with({ cursor: to })} @click=${this.focusHeading}>${label}</a>`;
+    // Until its answer is there, the task's value is that for the filters before.
+    const { status, value } = this.#matches;
+    const matches = status === TaskStatus.COMPLETE ? value?.matches : undefined;
     return html`<section class="card list">
-      ${conversationTable(conversations, address)}
+      ${conversationTable(conversations, address, matches)}
       <div class="card-foot">
         <p class="muted">${counted(conversations.length, "conversation")}${next || cursor ? " on this page" : ""}</p>
         <div class="row">${cursor ? pageLink("Newest", undefined) : nothing}${next ? pageLink("Older", next) : nothing}</div>

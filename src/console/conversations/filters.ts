@@ -5,8 +5,11 @@ import { icon } from "../parts/icons.js";
 import { STATUSES } from "../parts/labels.js";
 import { typed } from "../parts/typed.js";
 
-/** The address and the server use the same names. The tenant is part of every view's scope. */
-export const FILTERS = ["q", "user", "ending", "feedback", "function", "gapKind", "gapKey"];
+/** The address and the server use the same names. */
+export const TURN_FILTERS = ["q", "ending", "feedback", "function", "failure", "gapKind", "gapKey"];
+
+/** The tenant is part of every view's scope. */
+export const FILTERS = [...TURN_FILTERS, "user"];
 
 const ENDINGS = (["DONE", "CANCELED", "ERROR"] as const).map((ending) => [
   ending,
@@ -52,7 +55,7 @@ export function filters(address: Address, functionNames: string[]): TemplateResu
       ["down", "Thumbs down"],
     ])}
     <button class="button primary">Search</button>
-    ${gapFilter(address)}
+    ${failureFilter(address)} ${gapFilter(address)}
   </form>`;
 }
 
@@ -60,10 +63,21 @@ function gapFilter(address: Address): unknown {
   const { gapKind, gapKey, gapLabel = gapKey } = address.query;
   const texts = Object.entries(GAP_TEXTS).find(([kind]) => kind === gapKind)?.[1];
   if (!texts) return nothing;
-  return html`<p class="gap">
+  const without = address.with({ gapKind: "", gapKey: "", gapLabel: "" });
+  return linkedFilter(texts.title, gapLabel, without);
+}
+
+function failureFilter(address: Address): unknown {
+  const { failure } = address.query;
+  return failure ? linkedFilter("Failed with", failure, address.with({ failure: "" })) : nothing;
+}
+
+/** A filter that has no field, since a link in another view sets it. */
+function linkedFilter(title: string, value: unknown, without: string): TemplateResult {
+  return html`<p class="linked">
     <span class="pill" data-tone="active">
-      <span>${texts.title}: <bdi>${gapLabel}</bdi></span>
-      <a href=${address.with({ gapKind: "", gapKey: "", gapLabel: "" })} aria-label="Remove this filter">${icon("close")}</a>
+      <span>${title}: <bdi>${value}</bdi></span>
+      <a href=${without} aria-label="Remove this filter">${icon("close")}</a>
     </span>
   </p>`;
 }
@@ -76,8 +90,8 @@ export const filterStyles: CSSResult = css`
   .words { position: relative; flex: 5 1 280px; }
   .words svg { position: absolute; top: 50%; left: 11px; translate: 0 -50%; color: var(--_muted); }
   .words input { width: 100%; padding-left: 34px; }
-  .gap { flex-basis: 100%; }
-  .gap .pill { padding: 2px 4px 2px 12px; border-radius: 14px; font-size: 13px; }
-  .gap a { display: grid; flex: none; place-items: center; width: 24px; height: 24px; }
+  .linked { flex-basis: 100%; }
+  .linked .pill { padding: 2px 4px 2px 12px; border-radius: 14px; font-size: 13px; }
+  .linked a { display: grid; flex: none; place-items: center; width: 24px; height: 24px; }
   @media (max-width: 520px) { .filters .button { width: 100%; } }
 `;

@@ -11,6 +11,8 @@ import { nothingYet } from "../parts/states.js";
 import { sharedStyles } from "../shared-styles.js";
 import { COLUMNS, type Column, type Order, sortRows } from "./columns.js";
 
+const ABOUT_SCRIPTS = "The model's scripts. Their calls count in the other rows.";
+
 const functionStyles = css`
   .data tbody :is(th, td) { vertical-align: baseline; }
   .data th[scope="row"] { width: 44%; min-width: 230px; max-width: 0; }
@@ -22,6 +24,8 @@ const functionStyles = css`
   thead th:not([aria-sort]) svg { visibility: hidden; }
   .zero { color: var(--_muted); }
   .causes { align-items: center; margin-top: 5px; color: var(--_muted); font-size: 12px; }
+  .causes a { display: flex; align-items: center; min-height: 24px; }
+  .causes a:hover code { text-decoration: underline; }
   .causes code { font-size: 11.5px; }
   .unused { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 260px), 1fr)); gap: 12px 24px; padding: 0 18px 18px; list-style: none; }
 
@@ -99,21 +103,17 @@ export class FunctionsView extends ConsoleView<FunctionList> {
   #row(row: FunctionFigures): TemplateResult {
     const { name, runsOn, failuresByCode, invalidFields } = row;
     const link = this.address.to(["conversations"], { function: name });
+    const failures = failuresByCode.map(({ code, count }) => {
+      const to = this.address.to(["conversations"], { function: name, failure: code });
+      return html`<a href=${to}>${cause("bad", code, count)}</a>`;
+    });
+    const fields = invalidFields.map(({ field, count }) => cause("warning", field, count));
     return html`<tr>
       <th scope="row">
         <a class="mono name" href=${link}><bdi>${name}</bdi></a>
         ${runsOn === "server" ? pill("neutral", "Server") : nothing}
         ${description(row)}
-        ${causes(
-          "Failed with",
-          "bad",
-          failuresByCode.map(({ code, count }) => [code, count]),
-        )}
-        ${causes(
-          "Invalid fields",
-          "warning",
-          invalidFields.map(({ field, count }) => [field, count]),
-        )}
+        ${causes("Failed with", failures)} ${causes("Invalid fields", fields)}
       </th>
       ${COLUMNS.map((column) => cell(column, row))}
     </tr>`;
@@ -125,16 +125,17 @@ function cell({ label, figure, format }: Column, row: FunctionFigures): Template
   return html`<td class=${value ? "number" : "number zero"} data-label=${label}>${value === undefined ? NONE : format(value)}</td>`;
 }
 
-function description({ description: text }: FunctionFigures): unknown {
+function description({ name, description: given }: FunctionFigures): unknown {
+  const text = given ?? (name === "script" ? ABOUT_SCRIPTS : undefined);
   return text ? html`<p class="muted clip" title=${text}><bdi>${text}</bdi></p>` : nothing;
 }
 
-function causes(label: string, tone: Tone, counts: [name: string, count: number][]): unknown {
-  if (counts.length === 0) return nothing;
-  const pills = counts.map(([name, count]) =>
-    pill(tone, html`<code dir="auto">${name}</code> <b>${formatCount(count)}</b>`),
-  );
-  return html`<p class="pills causes">${label} ${pills}</p>`;
+function cause(tone: Tone, name: string, count: number): TemplateResult {
+  return pill(tone, html`<code dir="auto">${name}</code> <b>${formatCount(count)}</b>`);
+}
+
+function causes(label: string, pills: TemplateResult[]): unknown {
+  return pills.length > 0 ? html`<p class="pills causes">${label} ${pills}</p>` : nothing;
 }
 
 function neverCalled(functions: FunctionFigures[]): unknown {

@@ -90,7 +90,8 @@ export class OverviewView extends ConsoleView<Data> {
     if (errors.length === 0) return nothing;
     const rows = errors.map(
       ({ code, count }) => html`<li>
-        <code>${code}</code><b>${formatCount(count)}</b>${meter(count / totals.endings.ERROR, "bad")}
+        <a href=${this.address.to(["conversations"], { ending: "ERROR", failure: code })}><code>${code}</code></a>
+        <b>${formatCount(count)}</b>${meter(count / totals.endings.ERROR, "bad")}
       </li>`,
     );
     return html`<section class="card">

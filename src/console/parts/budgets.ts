@@ -27,12 +27,12 @@ export function budgetsCard(budgets: Budget[]): unknown {
   </section>`;
 }
 
-function budgetRow({ setting, counts, of, limit, left }: Budget): TemplateResult {
+function budgetRow({ setting, counts, of, tenant, limit, left }: Budget): TemplateResult {
   const format = (amount: number): string =>
     counts === "tokens" ? formatCompact(amount) : formatSize(amount, navigator.language);
   const share = limit > 0 ? left / limit : 0;
   return html`<li>
-    <span title=${setting}>${counts === "tokens" ? "Tokens" : "Storage"} for ${OWNERS[of]}</span>
+    <span title=${setting}>${counts === "tokens" ? "Tokens" : "Storage"} for <bdi>${tenant ?? OWNERS[of]}</bdi></span>
     <span class="muted"><b>${left > 0 ? format(left) : "None"}</b> of ${format(limit)} left</span>
     ${meter(share, share < NEARLY_SPENT ? "bad" : undefined)}
   </li>`;

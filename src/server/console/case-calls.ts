@@ -17,6 +17,12 @@ interface MadeCall {
   arguments: Json;
 }
 
+/** A call that the model or its script made. */
+export interface TriedCall extends MadeCall, Pick<Outcome, "code"> {
+  isEdited: boolean;
+  isInScript: boolean;
+}
+
 /** These never reached a function. */
 const MISTAKES = ["unknown_function", "invalid_arguments"];
 
@@ -50,7 +56,14 @@ export function expectedCalls(
   turn: Turn,
   functions: FunctionDeclaration[] | undefined,
 ): MadeCall[] {
-  const made = callsOnFirstPage(turn).flatMap(reachedFunctions);
+  const tried = triedCalls(turn);
+  const made = [
+    ...tried
+      .filter(reachedItsFunction)
+      .map(({ name, arguments: args }) => ({ name, arguments: args })),
+    // Without these, a model that does nothing would pass the case.
+    ...neverValid(tried).map((name) => ({ name, arguments: {} })),
+  ];
   if (!functions) return made;
   const byName = new Map(functions.map((fn) => [fn.name, fn]));
   const known = made.flatMap(({ name, arguments: args }) => {
@@ -59,6 +72,22 @@ export function expectedCalls(
   });
   const changes = known.filter(({ name }) => !byName.get(name)?.readOnly);
   return changes.length > 0 ? changes : known;
+}
+
+/** Without those of built-in tools, and with a script's calls in its place. */
+export function triedCalls(turn: Turn): TriedCall[] {
+  return callsOnFirstPage(turn).flatMap(toTriedCalls);
+}
+
+/** The functions that were called, but never with arguments that they take. */
+export function neverValid(tried: TriedCall[]): string[] {
+  const reached = new Set(tried.filter(reachedItsFunction).map(({ name }) => name));
+  const invalid = tried.filter(({ code }) => code === "invalid_arguments").map(({ name }) => name);
+  return [...new Set(invalid)].filter((name) => !reached.has(name));
+}
+
+export function reachedItsFunction({ code = "" }: TriedCall): boolean {
+  return !MISTAKES.includes(code);
 }
 
 /** What each function first answered, so that the model finds the same ids again. */
@@ -80,21 +109,21 @@ function callsOnFirstPage({ steps, setup }: Turn): Call[] {
   return (change < 0 ? steps : steps.slice(0, change + 1)).flatMap(({ calls }) => calls);
 }
 
-function reachedFunctions({
-  name,
-  arguments: args,
-  runsOn,
-  isServerTool,
-  outcome,
-}: Call): MadeCall[] {
-  const isMistake = ({ code }: Pick<Outcome, "code"> = {}) => MISTAKES.includes(code ?? "");
+function toTriedCalls({ name, arguments: args, runsOn, isServerTool, outcome }: Call): TriedCall[] {
   if (name === SCRIPT.name) {
-    const calls = outcome?.script?.calls.filter((call) => !isMistake(call)) ?? [];
-    return calls.map((call) => ({ name: call.functionName, arguments: call.arguments }));
+    return (outcome?.script?.calls ?? []).map((call) => ({
+      name: call.functionName,
+      arguments: call.arguments,
+      code: call.code,
+      isEdited: call.proposed !== undefined,
+      isInScript: true,
+    }));
   }
-  const isBuiltIn = runsOn === "server" && !isServerTool;
+  if (runsOn === "server" && !isServerTool && outcome?.code !== "unknown_function") return [];
   // A person's edit says what the arguments should have been.
-  return isBuiltIn || isMistake(outcome) ? [] : [{ name, arguments: outcome?.arguments ?? args }];
+  const isEdited = outcome?.arguments !== undefined;
+  const { code } = outcome ?? {};
+  return [{ name, arguments: outcome?.arguments ?? args, code, isEdited, isInScript: false }];
 }
 
 /** Without those that `eval` would refuse to expect, or would read as one of its `$` matchers. */

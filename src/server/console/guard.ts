@@ -84,7 +84,11 @@ export function requireAccess(options: ConsoleOptions, logger: Logger): Middlewa
 
   return async (c, next) => {
     const access = await ask(c.req.raw);
-    if (!access) throw forbidden("console_forbidden", "You may not open this console.");
+    if (!access)
+      throw forbidden(
+        "console_forbidden",
+        "You may not open this console. If you should, sign in to the app first.",
+      );
     c.set("access", access);
     await next();
   };

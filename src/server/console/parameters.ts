@@ -2,7 +2,12 @@
 import type { Context } from "hono";
 import { z } from "zod";
 import { shorten } from "../../base/text.js";
-import { type ConversationFilter, GAP_KINDS, type Scope } from "../../protocol/console.js";
+import {
+  type ConversationFilter,
+  GAP_KINDS,
+  type Scope,
+  type TurnFilter,
+} from "../../protocol/console.js";
 import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import { forbidden } from "../http/origins.js";
 import type { Guarded } from "./guard.js";
@@ -29,15 +34,30 @@ const pageSize = "must be a whole number from 1 to 200";
 
 const SCOPE = { from: day, to: day, tenant: text };
 
-const FILTER = {
-  ...SCOPE,
+const TURN_FILTER = {
   q: text,
-  user: text,
   ending: oneOf(["DONE", "CANCELED", "ERROR"]),
   feedback: oneOf(["up", "down"]),
   function: text,
+  failure: text,
   gapKind: oneOf(GAP_KINDS),
   gapKey: text,
+};
+
+const idList = "must be 1 to 50 ids with commas between them";
+
+const MATCHES = {
+  ...TURN_FILTER,
+  conversations: z
+    .string(idList)
+    .regex(/^[\w-]{1,80}(,[\w-]{1,80}){0,49}$/, idList)
+    .transform((ids) => [...new Set(ids.split(","))]),
+};
+
+const FILTER = {
+  ...SCOPE,
+  ...TURN_FILTER,
+  user: text,
   cursor: text,
   limit: z.coerce.number(pageSize).int(pageSize).min(1, pageSize).max(200, pageSize).default(50),
 };
@@ -52,9 +72,19 @@ export function readScope(c: Context<Guarded>): Scope {
 
 export function readFilter(c: Context<Guarded>): ConversationFilter {
   const query = readQuery(c, FILTER);
-  if ((query.gapKind === undefined) !== (query.gapKey === undefined))
-    throw badParameter("gapKind and gapKey must be given together.");
+  checkGap(query);
   return { ...query, ...toScope(c, query) };
+}
+
+export function readMatchQuery(c: Context): TurnFilter & { conversations: string[] } {
+  const query = readQuery(c, MATCHES);
+  checkGap(query);
+  return query;
+}
+
+function checkGap({ gapKind, gapKey }: TurnFilter): void {
+  if ((gapKind === undefined) !== (gapKey === undefined))
+    throw badParameter("gapKind and gapKey must be given together.");
 }
 
 /** For the routes whose only parameters are these texts. `tenant` is held to what the reader may see. */

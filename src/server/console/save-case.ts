@@ -1,7 +1,6 @@
 // A stored turn as a file for `pagehand eval`.
 import { Document, visit } from "yaml";
 import type { Json, JsonObject } from "../../base/json.js";
-import { shorten } from "../../base/text.js";
 import type { Catalog } from "../../protocol/catalog.js";
 import type { SavedCase } from "../../protocol/console.js";
 import { notFound } from "../base/errors.js";
@@ -11,11 +10,9 @@ import { isShown } from "../context/history.js";
 import { asTold } from "../context/result-text.js";
 import type { TurnOutline } from "../turn/records.js";
 import type { Store } from "../turn/store.js";
-import { type Call, messageFiles, messageLabel, stepText, type Turn } from "../turn/turn.js";
+import { type Call, messageLabel, stepText, type Turn } from "../turn/turn.js";
 import { declarationsOf, expectedCalls, lookUpResults } from "./case-calls.js";
-
-/** Stands in for functions that are no longer stored. */
-const MODULE_TO_FILL_IN = "./functions.js";
+import { MODULE_TO_FILL_IN, notesOn } from "./case-notes.js";
 
 export async function saveCase(
   store: Store,
@@ -113,38 +110,6 @@ function toPastCall({ name, arguments: args, outcome }: Call, clearedAs?: string
     : told;
   const ending = status === "success" ? { result } : { error: error ?? status };
   return { name, arguments: outcome.arguments ?? args, ...ending };
-}
-
-function notesOn(turn: Turn, earlier: Turn[], catalogs: Catalog[] | undefined): string[] {
-  const calls = turn.steps.flatMap((step) => step.calls);
-  const unknown = calls.filter(({ outcome }) => outcome?.code === "unknown_function");
-  const quote = (text: string): string => JSON.stringify(shorten(text, 300));
-  const { feedback, error } = turn;
-  return [
-    "Check calls: it lists what the model did in this turn. Where that was wrong, write what it should have done.",
-    error && `The turn failed with ${quote(error.code)}, so calls may lack some.`,
-    feedback?.rating === "down" &&
-      `The user gave it a thumb down${feedback.comment ? `: ${quote(feedback.comment)}` : "."}`,
-    ...Array.from(
-      new Set(unknown.map(({ name }) => name)),
-      (name) =>
-        `The model tried ${quote(name)}, which didn't exist. To expect it, add it to functions and to calls.`,
-    ),
-    catalogs
-      ? "functions is a copy of what the app offered then. Put the path of your module in its place to test today's."
-      : `Fill in functions: what the app offered then is no longer stored. Put the path of your module in place of ${MODULE_TO_FILL_IN}.`,
-    turn.steps.some(({ update }) => update && update.catalog !== turn.setup.page) &&
-      "The page's functions changed during the turn. The calls after that are left out.",
-    calls.some(({ outcome }) => outcome?.script?.omitted) &&
-      "A script made more calls than are stored. Add the rest to calls.",
-    catalogs?.some(({ scenarios }) => scenarios.length > 0) && "The page's scenarios are left out.",
-    turn.setup.hasHelp && "The help pages that the model had are left out.",
-    [...earlier, turn].some((each) => messageFiles(each).length > 0) &&
-      "Attached files are left out. If their content matters, put it in the request.",
-    turn.window.first > 0 &&
-      `The first ${turn.window.first} turns no longer fitted the model's context. They and their summary are left out.`,
-    "This file holds a user's words and data. Read it before you share it.",
-  ].filter((note) => typeof note === "string");
 }
 
 function toYaml(file: object, notes: string[]): string {

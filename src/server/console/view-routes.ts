@@ -3,14 +3,17 @@ import type {
   ConsoleSession,
   ConversationFilter,
   ConversationSummary,
+  MatchList,
   Overview,
 } from "../../protocol/console.js";
+import { pacer } from "../base/pacer.js";
 import { readBudgets } from "./budgets.js";
 import { withCost } from "./cost.js";
 import type { ConsoleDependencies } from "./dependencies.js";
+import { findMatch } from "./find-match.js";
 import { findOwner } from "./find-owner.js";
 import type { Guarded } from "./guard.js";
-import { dayOf, readFilter, readScope, readTexts } from "./parameters.js";
+import { dayOf, readFilter, readMatchQuery, readScope, readTexts } from "./parameters.js";
 import { attachmentHeaders, sendDownload } from "./send-download.js";
 import {
   CONVERSATION_COLUMNS,
@@ -39,6 +42,18 @@ export function viewRoutes(dependencies: ConsoleDependencies): Hono<Guarded> {
     return { ...filter, user: filter.user && (await findOwner(records, filter.user, filter)) };
   }
 
+  async function matches(c: Context<Guarded>): Promise<MatchList> {
+    const { conversations, ...filter } = readMatchQuery(c);
+    const pace = pacer();
+    const list: MatchList = { matches: [] };
+    for (const id of conversations) {
+      const mayRead = await records.findConversation(id, c.var.access);
+      const match = mayRead && (await findMatch(records, id, filter, pace));
+      if (match) list.matches.push(match);
+    }
+    return list;
+  }
+
   function sendCsv(c: Context, name: string, csv: AsyncIterable<string>): Response {
     const headers = attachmentHeaders(`pagehand-${name}.csv`, "text/csv; charset=utf-8");
     return sendDownload(c, csv, headers, limits);
@@ -58,12 +73,15 @@ export function viewRoutes(dependencies: ConsoleDependencies): Hono<Guarded> {
     .get("/budgets", async (c) => {
       const { tenant, user } = readTexts(c, "tenant", "user");
       const owner = user && (await findOwner(records, user, { tenant }));
-      const query = { tenant, owner, isTenantStaff: c.var.access.tenant !== undefined };
+      const isAboutAll = tenant === undefined && user === undefined;
+      const tenants = isAboutAll ? (await ledger.session(undefined)).tenants : [];
+      const query = { tenant, tenants, owner, isTenantStaff: c.var.access.tenant !== undefined };
       const fixedLimits = dependencies.hasFixedLimits ? limits : undefined;
       return c.json({ budgets: await readBudgets(query, { store, logger, fixedLimits }) });
     })
     .get("/overview", async (c) => c.json(await overview(c)))
     .get("/conversations", async (c) => c.json(await ledger.conversations(await filterOf(c))))
+    .get("/matches", async (c) => c.json(await matches(c)))
     .get("/functions", async (c) => c.json(await ledger.functions(readScope(c))))
     .get("/gaps", async (c) => c.json(await ledger.gaps(readScope(c))))
     .get("/overview.csv", async (c) => {

@@ -10,7 +10,7 @@ import { NOT_REPLACED, toUser } from "../turn-row.js";
 import type { Connection } from "./connection.js";
 import { DAY_MS, periodsIn, rangeOf } from "./periods.js";
 import { type Match, PLACES_PER_MS, searchIndex } from "./search-index.js";
-import { markTerm, wordTerms } from "./terms.js";
+import { markTerm, markTermsOf, wordTerms } from "./terms.js";
 
 interface SummaryRow {
   id: string;
@@ -42,7 +42,7 @@ export async function findConversations(
   // Such as punctuation alone. To list everything would say that it had been found.
   if (filter.q?.trim() && words.length === 0) return { conversations: [] };
 
-  const matches = await findMatches(connection, [...words, ...markTerms(filter)], filter);
+  const matches = await findMatches(connection, [...words, ...markTermsOf(filter)], filter);
   const page = matches.slice(0, filter.limit);
   const ids = page.map((match) => match.conversation_id);
   const summaries = await summarize(connection, ids);
@@ -52,18 +52,6 @@ export async function findConversations(
     .filter(({ tenant }) => filter.tenant === undefined || tenant === filter.tenant);
   const next = matches.length > page.length ? String(page.at(-1)?.place) : undefined;
   return { conversations, next };
-}
-
-function markTerms(filter: ConversationFilter): string[] {
-  const marks = [
-    ["tenant", filter.tenant],
-    ["user", filter.user],
-    ["ending", filter.ending],
-    ["feedback", filter.feedback],
-    ["function", filter.function],
-    ["gap", filter.gapKey],
-  ] as const;
-  return marks.flatMap(([mark, value]) => (value === undefined ? [] : markTerm(mark, value)));
 }
 
 /** One more than a page, if there are that many. */

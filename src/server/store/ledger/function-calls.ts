@@ -70,6 +70,11 @@ export function countFunctions(calls: Call[]): Map<string, Counts> {
   return byName;
 }
 
+/** The codes among one function's counts. */
+export function failureCodes(counts: Counts): string[] {
+  return Object.keys(counts).flatMap((key) => /^code:(.*)$/s.exec(key)?.[1] ?? []);
+}
+
 function countCall(counts: Counts, call: FunctionCall): void {
   const { times, status, code, error = "", durationMs } = call;
   count(counts, "total", times);

@@ -1,14 +1,15 @@
 // All that the ledger takes from one turn. It is a pure function of the turn.
 import { shorten } from "../../../base/text.js";
+import type { Feedback } from "../../../protocol/message-actions.js";
 import { hasEnded } from "../../../protocol/wire.js";
 import { messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
 import { tokensByModel } from "../../turn/usage.js";
 import { type Counts, count, countDuration } from "./counts.js";
 import { type FoundGap, findGaps } from "./find-gaps.js";
-import { countFunctions, NAME_CHARACTERS } from "./function-calls.js";
+import { countFunctions, failureCodes, NAME_CHARACTERS } from "./function-calls.js";
 import { dayOf } from "./periods.js";
 import type { RankedKind } from "./tallies.js";
-import { markTerm, wordTerms } from "./terms.js";
+import { failureTerm, markTerm, wordTerms } from "./terms.js";
 
 /** What a turn adds to the tallies. It is stored, so that exactly this can be taken off again. */
 export interface Facts {
@@ -38,8 +39,8 @@ export function readTurn(turn: Turn): Reading {
     figures: { turns: 1 },
     ranked: [],
   };
-  const sent = [messageText(turn), ...messageFiles(turn).map(({ name }) => name)];
-  if (!hasEnded(turn.status)) return { facts, terms: wordTerms(sent.join("\n")), gaps: [] };
+  const words = wordTerms(searchedTexts(turn).join("\n"));
+  if (!hasEnded(turn.status)) return { facts, terms: words, gaps: [] };
 
   const gaps = findGaps(turn);
   const functions = countFunctions(turn.steps.flatMap(({ calls }) => calls));
@@ -49,25 +50,45 @@ export function readTurn(turn: Turn): Reading {
   for (const [name, counts] of functions) facts.ranked.push(["function", name, counts]);
   for (const { kind, key } of gaps) facts.ranked.push([kind, key, ONCE]);
 
-  const { ratedAnswers = [] } = turn;
-  const feedback = [turn, ...ratedAnswers].flatMap((answer) => answer.feedback ?? []);
+  const feedback = feedbackOf(turn);
   for (const { rating } of feedback) count(facts.figures, rating);
   countEnding(facts.figures, turn);
 
-  const texts = [
-    ...sent,
-    ...feedback.map(({ comment = "" }) => comment),
-    ...turn.steps.map(stepText),
-    ...ratedAnswers.map(({ text }) => text),
-  ];
   const terms = [
-    ...wordTerms(texts.join("\n")),
+    ...words,
     markTerm("ending", turn.status),
     ...feedback.map(({ rating }) => markTerm("feedback", rating)),
     ...Array.from(functions.keys(), (name) => markTerm("function", name)),
+    ...failureTerms(turn, functions),
     ...gaps.map(({ key }) => markTerm("gap", key)),
   ];
   return { facts, terms, gaps };
+}
+
+/** What a search by words looks through, the user's own words first. */
+export function searchedTexts(turn: Turn): string[] {
+  const sent = [messageText(turn), ...messageFiles(turn).map(({ name }) => name)];
+  if (!hasEnded(turn.status)) return sent;
+  return [
+    ...sent,
+    ...feedbackOf(turn).map(({ comment = "" }) => comment),
+    ...turn.steps.map(stepText),
+    ...(turn.ratedAnswers ?? []).map(({ text }) => text),
+  ];
+}
+
+function feedbackOf(turn: Turn): Feedback[] {
+  return [turn, ...(turn.ratedAnswers ?? [])].flatMap((answer) => answer.feedback ?? []);
+}
+
+function failureTerms({ status, error }: Turn, functions: Map<string, Counts>): string[] {
+  const terms = new Set<string>();
+  if (status === "ERROR" && error) terms.add(failureTerm(shorten(error.code, NAME_CHARACTERS)));
+  for (const [name, counts] of functions) {
+    for (const code of failureCodes(counts))
+      terms.add(failureTerm(code)).add(failureTerm(code, name));
+  }
+  return [...terms];
 }
 
 function countEnding(figures: Counts, turn: Turn): void {
