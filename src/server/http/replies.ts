@@ -9,6 +9,7 @@ import { type Holder, ResponseMemory } from "../quotas/response-memory.js";
 import type { WatchEvent, WatchOptions } from "../runner/watch-turn.js";
 import type { Store, TurnSize } from "../turn/store.js";
 import type { Caller, Turn } from "../turn/turn.js";
+import { turnLength } from "../turn/turn-json.js";
 import type { Connection } from "./client-address.js";
 import { downloadHeaders } from "./download.js";
 import { CHUNK_BYTES, PacedBody, type Pieces } from "./paced-body.js";
@@ -53,8 +54,6 @@ export function dataFrame(data: unknown): string {
 export class Replies {
   readonly #options: RepliesOptions;
   readonly #memory: ResponseMemory;
-  /** The watchers of a turn on one server are given the same objects, which are measured once. */
-  readonly #turnSizes = new WeakMap<Turn, number>();
 
   constructor(options: RepliesOptions) {
     this.#options = options;
@@ -135,11 +134,7 @@ export class Replies {
   ): AsyncGenerator<WatchEvent, void> {
     const { signal } = body;
     const holder = streamHolder(body);
-    const hold = (turn: Turn): void => {
-      const size = this.#turnSizes.get(turn) ?? JSON.stringify(turn).length;
-      this.#turnSizes.set(turn, size);
-      this.#memory.hold(watched.account, holder, size);
-    };
+    const hold = (turn: Turn): void => this.#memory.hold(watched.account, holder, turnLength(turn));
     hold(watched);
     for await (const event of this.#options.engine.watch(watched, { ...options, signal })) {
       if (event.type === "turn") hold(event.turn);

@@ -36,7 +36,7 @@ const isNeeded = sql<boolean>`exists (
     and turns.body like '%' || pagehand_catalog_keys.hash || '%')`;
 
 /** A catalog is stored once under its hash, and kept for as long as some owner's key names it. */
-export function catalogQueries({ db, now }: Database): CatalogQueries {
+export function catalogQueries({ db, now, writeAll }: Database): CatalogQueries {
   const byKey = precompile(db, ({ owner, key }: CatalogKey) =>
     db
       .selectFrom("pagehand_catalog_keys as keys")
@@ -98,8 +98,9 @@ export function catalogQueries({ db, now }: Database): CatalogQueries {
       return (await query.executeTakeFirst())?.document;
     },
 
+    // The synced write of the turn that names it follows. A page whose key is unknown uploads again.
     saveCatalog: (catalog, keep) =>
-      db.transaction().execute(async (transaction) => {
+      writeAll(async (transaction) => {
         const dropped = (await dropKeys({ ...catalog, others: keep - 1 }, transaction)).rows;
         // What a turn still needs goes back in as newly used, under another key if its own is taken.
         for (const { key, hash } of dropped.filter(({ needed }) => needed)) {
@@ -110,7 +111,7 @@ export function catalogQueries({ db, now }: Database): CatalogQueries {
         await insertKey(catalog, transaction);
         await deleteUnnamed(transaction, dropped);
         return Boolean(inserted.numAffectedRows);
-      }),
+      }, "unsynced"),
   };
 }
 

@@ -5,7 +5,7 @@ import { precompileList } from "./precompile.js";
 
 export type CounterQueries = Pick<Store, "count" | "readCounters">;
 
-export function counterQueries({ db, withoutDiskWait }: Database): CounterQueries {
+export function counterQueries({ db, write }: Database): CounterQueries {
   const add = precompileList(db, (counters: Counter[]) =>
     db
       .insertInto("pagehand_counters")
@@ -41,7 +41,7 @@ export function counterQueries({ db, withoutDiskWait }: Database): CounterQuerie
     count(counters) {
       // In one order on every server, so that two statements can't deadlock.
       const ordered = counters.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-      return withoutDiskWait((held) => add(ordered, held)).then(toTotals);
+      return write((on) => add(ordered, on), "unsynced").then(toTotals);
     },
 
     readCounters: (keys, time) => read(keys.map((key) => ({ key, time }))).then(toTotals),

@@ -74,6 +74,8 @@ export function openPostgres(connectionString: string, staysUp: AbortSignal): Da
         while (!(await lock.execute(transaction)).rows[0]?.won) await pause(100);
         await work(transaction);
       }),
+    write: (work) => work(db),
+    writeAll: (work) => db.transaction().execute(work),
     withoutDiskWait: (work) => work(db),
     prepare: async (onChange) => hints.listen(onChange),
     notify: (turnIds) => hints.notify(turnIds),

@@ -12,7 +12,8 @@ import {
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
 import { pause } from "../../base/waiting.js";
-import type { Database } from "./database.js";
+import type { Database, Work } from "./database.js";
+import { GroupCommit } from "./group-commit.js";
 import type { Tables } from "./tables.js";
 
 const BUSY_MS = 5_000;
@@ -64,17 +65,27 @@ export function openSqlite(path: string): Database {
   const db = new Kysely<Tables>({ dialect });
   let isOurs = false;
 
+  function withoutDiskWait<Result>(work: Work<Result>): Promise<Result> {
+    return db.connection().execute((held) => {
+      connection.exec("pragma synchronous = normal");
+      return work(held).finally(() => connection.exec("pragma synchronous = full"));
+    });
+  }
+
+  const group = new GroupCommit((work, durability) => {
+    const commit: Work<void> = (on) => on.transaction().execute(work);
+    return durability === "synced" ? commit(db) : withoutDiskWait(commit);
+  });
+
   return {
     kind: "sqlite",
     db,
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     hasSchema: sql`select count(*) as found from sqlite_master where name = 'pagehand_schema'`,
     exclusively: (work) => db.transaction().execute(work),
-    withoutDiskWait: (work) =>
-      db.connection().execute((held) => {
-        connection.exec("pragma synchronous = normal");
-        return work(held).finally(() => connection.exec("pragma synchronous = full"));
-      }),
+    write: (work, durability) => group.add(work, durability),
+    writeAll: (work, durability) => group.add(work, durability),
+    withoutDiskWait,
     async prepare() {
       await sql`pragma journal_mode = wal`.execute(db);
       // With less than `full`, a power cut could undo the mark that a tool has started.
@@ -83,6 +94,7 @@ export function openSqlite(path: string): Database {
     },
     notify() {},
     async close() {
+      await group.flush();
       // libsql really closes only when its statements are collected, and would leave the log unmerged.
       if (isOurs) await sql`pragma wal_checkpoint(truncate)`.execute(db).catch(() => {});
       await db.destroy();

@@ -2,6 +2,7 @@ import { type QueryResult, type RawBuilder, sql } from "kysely";
 import { hasEnded } from "../../protocol/wire.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import { messageFiles, type Turn } from "../turn/turn.js";
+import { parseTurn } from "../turn/turn-json.js";
 import { asReplaced, type UndoNote } from "../turn/undo-notes.js";
 import type { Database } from "./database.js";
 import { bindFiles } from "./file-queries.js";
@@ -36,7 +37,7 @@ interface StoredRow {
 
 function toStoredTurn({ rows: [row] }: QueryResult<StoredRow>): StoredTurn | undefined {
   if (!row) return undefined;
-  const turn: Turn = JSON.parse(row.body);
+  const turn = parseTurn(row.body);
   const [attempt, text] = JSON.parse(row.draft ?? "[]");
   return {
     turn,
@@ -73,7 +74,7 @@ function changingColumns(
 }
 
 export function turnQueries(
-  { db, now, notify, withoutDiskWait }: Database,
+  { db, now, notify, write, writeAll }: Database,
   hasConsole: boolean,
 ): TurnQueries {
   const allTurns = db.selectFrom("pagehand_turns");
@@ -165,11 +166,11 @@ export function turnQueries(
         .where("position", "<", to)
         .orderBy("position")
         .execute();
-      return rows.map(({ body }) => JSON.parse(body));
+      return rows.map(({ body }) => parseTurn(body));
     },
 
     insertTurn: (turn, dueInMs) =>
-      db.transaction().execute(async (transaction) => {
+      writeAll(async (transaction) => {
         const { conversationId: id, owner, position, tenant = null } = turn;
         const opened = {
           id,
@@ -196,7 +197,8 @@ export function turnQueries(
 
     async updateTurn(turn, dueInMs) {
       const row = toUpdate(turn, dueInMs ?? null);
-      const { numAffectedRows } = await (dueInMs === undefined ? update : updateWithDeadline)(row);
+      const query = dueInMs === undefined ? update : updateWithDeadline;
+      const { numAffectedRows } = await write((on) => query(row, on));
       if (numAffectedRows) notify([turn.id]);
       return Boolean(numAffectedRows);
     },
@@ -204,7 +206,7 @@ export function turnQueries(
     async reopenTurn(turn, dueInMs) {
       const { conversationId, owner, tenant = null } = turn;
       const userId = userIdOf(turn, hasConsole);
-      const reopened = await db.transaction().execute(async (transaction) => {
+      const reopened = await writeAll(async (transaction) => {
         await touchConversation({ id: conversationId, owner, tenant, userId }, transaction);
         const [last] = (await lastTurn({ id: conversationId }, transaction)).rows;
         if (last?.id !== turn.id) return false;
@@ -216,18 +218,16 @@ export function turnQueries(
     },
 
     async checkpoint(checkpoints, dueInMs) {
-      const lost: string[] = [];
-      await withoutDiskWait((held) =>
-        held.transaction().execute(async (transaction) => {
-          // In one order on every server, so that two batches can't deadlock.
-          for (const { turnId, lease, attempt, draft } of checkpoints.toSorted((a, b) =>
-            a.turnId < b.turnId ? -1 : 1,
-          )) {
-            const renewal = { turnId, lease, draft: JSON.stringify([attempt, draft]), dueInMs };
-            if (!(await renew(renewal, transaction)).numAffectedRows) lost.push(turnId);
-          }
-        }),
-      );
+      // In one order on every server, so that two batches can't deadlock.
+      const ordered = checkpoints.toSorted((a, b) => (a.turnId < b.turnId ? -1 : 1));
+      const lost = await writeAll(async (transaction) => {
+        const unchanged: string[] = [];
+        for (const { turnId, lease, attempt, draft } of ordered) {
+          const renewal = { turnId, lease, draft: JSON.stringify([attempt, draft]), dueInMs };
+          if (!(await renew(renewal, transaction)).numAffectedRows) unchanged.push(turnId);
+        }
+        return unchanged;
+      }, "unsynced");
       notify(checkpoints.filter(({ draft }) => draft).map(({ turnId }) => turnId));
       return lost;
     },

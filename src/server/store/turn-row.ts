@@ -1,6 +1,7 @@
 import { shorten } from "../../base/text.js";
 import type { ConsoleUser } from "../../protocol/console.js";
 import { messageLabel, type Turn } from "../turn/turn.js";
+import { stringifyTurn } from "../turn/turn-json.js";
 import { undoNotesOf } from "../turn/undo-notes.js";
 import type { Tables } from "./tables.js";
 
@@ -31,7 +32,7 @@ export function toRow(turn: Turn): TurnRow {
     thumbs_down: countRatings(turn, "down"),
     lease: turn.status === "RUNNING" ? turn.lease : null,
     undo_notes: undoNotes.length > 0 ? JSON.stringify(undoNotes) : null,
-    body: JSON.stringify(turn),
+    body: stringifyTurn(turn),
   };
 }
 
