@@ -5,8 +5,14 @@ const PATIENCE_MS = 1000;
  * response that is read to its end leaves its connection for the next request, so it gets a moment
  * to end before it is cancelled.
  */
-export function discardRest(stream: ReadableStream<unknown>): void {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
-  // The reply is complete, so a failure from here on doesn't matter.
-  stream.pipeTo(new WritableStream(), { signal }).catch(() => {});
+export async function discardRest(stream: ReadableStream<unknown>): Promise<void> {
+  const reader = stream.getReader();
+  const timer = setTimeout(() => reader.cancel().catch(() => {}), PATIENCE_MS).unref();
+  try {
+    while (!(await reader.read()).done);
+  } catch {
+    // The reply is complete, so a failure from here on doesn't matter.
+  } finally {
+    clearTimeout(timer);
+  }
 }

@@ -12,7 +12,7 @@ export interface Failure {
   retryAfterMs: number | undefined;
 }
 
-/** Reads an error of the `openai` client, an AI SDK model or `fetch`, or one sent in mid-stream. */
+/** Reads an error of a compatible server, an AI SDK model or `fetch`, or one sent in mid-stream. */
 export function readFailure(error: Record<string, unknown>): Failure {
   const body = error.error ?? error.data ?? (error instanceof Error ? undefined : error);
   // An error in mid-stream has no HTTP status, but its body may name one.

@@ -64,7 +64,7 @@ const STATED_WINDOWS = [
 const NOT_SENT = /^AI_(InvalidArgument|InvalidPrompt|UnsupportedFunctionality|LoadSetting)Error$/;
 
 /**
- * Classifies what the `openai` client, an AI SDK model or `fetch` threw. The result has no `cause`,
+ * Classifies what one of our adapters, an AI SDK model or `fetch` threw. The result has no `cause`,
  * because those errors carry the request and the response, which must stay out of logs.
  */
 export function toModelError(modelId: string, thrown: unknown): ModelError {

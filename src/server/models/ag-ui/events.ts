@@ -128,7 +128,7 @@ export async function* readEvents(
       }
     }
   } finally {
-    discardRest(body);
+    void discardRest(body);
   }
 }
 

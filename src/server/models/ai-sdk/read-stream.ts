@@ -122,7 +122,7 @@ export async function readStream(
         throw event.error;
     }
   }
-  discardRest(stream);
+  void discardRest(stream);
 
   if (thinkTags) {
     const lastText = parts.findLast((part) => part.type === "text");

@@ -1,4 +1,3 @@
-import type { APIError } from "openai";
 import type { JsonObject } from "../../../base/json.js";
 import { cacheTools } from "../cache-tools.js";
 import type { Send } from "../remote-model.js";
@@ -16,35 +15,11 @@ export interface CompatibleServer {
 /** Speaks Chat Completions, which nearly every model server offers. */
 export async function connectCompatible(server: CompatibleServer): Promise<Send> {
   const { name, url, key, extraBody } = server;
-  const { OpenAI } = await import("openai");
-
-  class Client extends OpenAI {
-    /** The client keeps only a body's `error` field, which vLLM, Mistral and Gemini may not have. */
-    protected override makeStatusError(
-      status: number,
-      body: object | undefined,
-      text: string | undefined,
-      headers: Headers,
-    ): APIError {
-      return super.makeStatusError(status, { error: body ?? text }, text, headers);
-    }
-  }
-
-  // The client adds headers from OPENAI_* variables, and no option turns all of them off. None of
-  // its headers is sent, so nothing that is meant for OpenAI reaches another server.
+  const endpoint = `${url.origin}${url.pathname.replace(/\/$/, "")}/chat/completions${url.search}`;
   const headers = {
     "content-type": "application/json",
     ...(key && { authorization: `Bearer ${key}` }),
   };
-  const client = new Client({
-    baseURL: url.origin + url.pathname,
-    defaultQuery: Object.fromEntries(url.searchParams),
-    apiKey: "unused",
-    fetch: (input, init) => fetch(input, { ...init, headers }),
-    maxRetries: 0,
-    logLevel: "off",
-  });
-
   const limitField = chooseLimitField(server);
   const toTools = cacheTools((tool) => ({
     type: "function",
@@ -61,9 +36,31 @@ export async function connectCompatible(server: CompatibleServer): Promise<Send>
       ...extraBody,
       stream: true,
     };
-    const options = { body, signal: request.signal, stream: true };
-    return readChunks(await client.post("/chat/completions", options).asResponse(), request, name);
+    const response = await fetch(endpoint, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(body),
+      signal: request.signal,
+    });
+    if (!response.ok) throw await readRefusal(response);
+    return readChunks(response, request, name);
   };
+}
+
+/** An error with the fields that `readFailure` reads. The status tells enough if the body breaks off. */
+async function readRefusal(response: Response): Promise<Error> {
+  const { status, headers } = response;
+  const text = await response.text().catch(() => "");
+  return Object.assign(new Error(`Status ${status}`), { status, headers, error: parseBody(text) });
+}
+
+/** A proxy in front of the server may answer with plain text or HTML. */
+function parseBody(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 /** OpenAI's reasoning models refuse `max_tokens`. Many other servers know nothing else. */

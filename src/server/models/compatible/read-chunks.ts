@@ -49,7 +49,7 @@ interface Draft {
   usage?: Chunk["usage"];
 }
 
-/** Parses the events itself: the client's iterator costs several promises for each token. */
+/** Handles events in the parser's callback, since a stream of them costs several promises for each token. */
 export async function readChunks(
   response: Response,
   request: ModelRequest,
@@ -73,7 +73,7 @@ export async function readChunks(
     parser.feed(decoder.decode(bytes, { stream: true }));
     if (isDone) break;
   }
-  discardRest(body);
+  void discardRest(body);
 
   if (!draft.finish && /html|\/json/.test(response.headers.get("content-type") ?? "")) {
     throw new ModelError(
