@@ -1,6 +1,5 @@
 // Words stored turns as the model's messages. Pure: the same turns and window give the same request.
 
-import { estimateTokens } from "../../base/estimate-tokens.js";
 import { wellFormed } from "../../base/text.js";
 import { cancelled } from "../../protocol/outcome.js";
 import type {
@@ -31,6 +30,7 @@ import { AT_MESSAGE } from "./file-views.js";
 import { ShownPassages } from "./help-text.js";
 import { ShownContext, withoutLongValues } from "./page-context.js";
 import { asTold, resultText } from "./result-text.js";
+import { tokensIn } from "./tokens-in.js";
 
 /** What vendors add around each message or part. */
 const FRAMING_TOKENS = 5;
@@ -226,7 +226,7 @@ function updateText(view: View, { update, undos }: Step, stepIndex: number): str
 
 export function countTokens(messages: ModelMessage[]): number {
   const sizes = [
-    ...messages.flatMap(textsOf).map((text) => estimateTokens(text)),
+    ...messages.flatMap(textsOf).map(tokensIn),
     ...messages.flatMap(filesOf).map(({ tokens }) => tokens),
   ];
   return sizes.reduce((sum, tokens) => sum + tokens + FRAMING_TOKENS, 0);

@@ -33,6 +33,7 @@ export function planWindow(
 ): HistoryWindow {
   const isHeavy = storedSize(earlier) > MOST_STORED_CHARACTERS;
   if (size <= budget.usual && !isHeavy) return turn.window;
+  if (size <= budget.most && earlier.length === 0) return turn.window;
 
   const sizeWith = (window: HistoryWindow): number =>
     countTokens(toMessages(earlier, { ...turn, window }, ""));
