@@ -4,8 +4,7 @@ import { resolveLimits } from "./base/limits.js";
 import type { Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
 import { withoutRepeats } from "./base/without-repeats.js";
-import { createConsole } from "./console/create-console.js";
-import { exportUser } from "./console/export-user.js";
+import { consoleOnUse } from "./console/console-on-use.js";
 import { consolePathOf } from "./console/paths.js";
 import { Engine } from "./engine/engine.js";
 import { type FeedbackEntry, listFeedback } from "./engine/list-feedback.js";
@@ -157,7 +156,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
   const app = createApp(services, { allowedOrigins, checkHealth: store.checkHealth, checkOpen });
   const consoleApp =
     options.console &&
-    createConsole({
+    consoleOnUse({
       options: options.console,
       store,
       limits,
@@ -204,6 +203,7 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       if (setupError) throw setupError;
       // So that a database that is away fails the call, and not the download.
       await store.ping();
+      const { exportUser } = await import("./console/export-user.js");
       return exportUser({ hash: ownerOfUser(id), id }, {}, { store, showReasoning, ...limits });
     },
     async deleteUser(id) {

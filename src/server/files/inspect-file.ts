@@ -1,6 +1,5 @@
 // Finds out what a file is from its bytes. Its name and its stated type are only the sender's word.
 import { extname } from "node:path";
-import { fileTypeFromBuffer } from "file-type";
 import { imageDimensionsFromData } from "image-dimensions";
 import { shorten, wellFormed } from "../../base/text.js";
 import { type FilePurpose, IMAGE_TYPES, PDF_TYPE } from "../../protocol/files.js";
@@ -57,6 +56,7 @@ const WHAT_FITS =
 /** Throws for a file that a message can't take. A result takes any. */
 export async function inspectFile(given: Upload, meter: Meter): Promise<Inspected> {
   const upload = { ...given, name: cleanName(given.name), statedType: cleanType(given.statedType) };
+  const { fileTypeFromBuffer } = await import("file-type");
   const signature = await fileTypeFromBuffer(upload.bytes.subarray(0, SIGNATURE_BYTES));
   // An animated PNG is a PNG to everything that shows one.
   const signedType = signature?.mime.replace("image/apng", "image/png");

@@ -1,6 +1,7 @@
 // A page has two addresses: a path for `read_docs`, and a URL for people, if it is published.
 import { posix } from "node:path";
-import { type HelpPage, isHtml } from "./read-page.js";
+import { isHtml } from "./is-html.js";
+import type { HelpPage } from "./read-page.js";
 
 export const HELP_PATH = "/help/";
 

@@ -1,7 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { sourcesOf } from "../../protocol/sources.js";
 import type { Source } from "../../protocol/wire.js";
-import type { HelpPages } from "./help-pages.js";
 
 const MOST_SOURCES = 10;
 
@@ -9,12 +8,14 @@ const MOST_SOURCES = 10;
 const markdown = new MarkdownIt({ linkify: true });
 
 /** The help pages that a reply links to, in order. Their titles are the pages' own, and not the model's. */
-export function findSources(reply: string, help: HelpPages | undefined): Source[] | undefined {
-  if (!help) return undefined;
+export function findSources(
+  reply: string,
+  sourceAt: (address: string) => Source | undefined,
+): Source[] | undefined {
   const sources = markdown
     .parse(reply, {})
     .flatMap(({ children }) => children ?? [])
     .filter(({ type }) => type === "link_open")
-    .flatMap((link) => help.sourceAt(String(link.attrGet("href"))) ?? []);
+    .flatMap((link) => sourceAt(String(link.attrGet("href"))) ?? []);
   return sourcesOf([{ sources }]).sources?.slice(0, MOST_SOURCES);
 }

@@ -2,8 +2,7 @@ import { LRUCache } from "lru-cache";
 import { AgentError } from "../../protocol/errors.js";
 import type { Logger } from "../base/logger.js";
 import { withoutRepeats } from "../base/without-repeats.js";
-import { HelpFolder } from "./help-folder.js";
-import { MOST_CHARACTERS } from "./help-index.js";
+import type { HelpFolder } from "./help-folder.js";
 import type { HelpPages } from "./help-pages.js";
 import { type KnowledgeOption, readKnowledgeOption } from "./options.js";
 
@@ -41,6 +40,9 @@ export class HelpLibrary {
   }
 
   async #open(path: string, baseUrl: string | undefined): Promise<HelpPages> {
+    // A server without help pages never loads their parsers.
+    const { HelpFolder } = await import("./help-folder.js");
+    const { MOST_CHARACTERS } = await import("./help-index.js");
     const folder =
       this.#folders.get(path) ?? new HelpFolder(path, this.#logger, this.#closed.signal);
     this.#folders.set(path, folder);

@@ -5,6 +5,7 @@ import type { Pace } from "../base/pacer.js";
 import { type Corpus, fuse, type Similarities } from "../search/fuse.js";
 import type { HelpMatch } from "../turn/turn.js";
 import { HELP_PATH, pathOf, readAddress, urlOf } from "./addresses.js";
+import { findSources } from "./find-sources.js";
 import type { HelpIndex } from "./help-index.js";
 import type { HelpPage, Section } from "./read-page.js";
 
@@ -75,6 +76,10 @@ export class HelpPages {
   sourceAt(address: string): Source | undefined {
     const found = this.#find(address);
     return found && this.#toSource(found.page, found.section);
+  }
+
+  sourcesIn(reply: string): Source[] | undefined {
+    return findSources(reply, (address) => this.sourceAt(address));
   }
 
   #find(address: string): { page: HelpPage; section: Section | undefined } | undefined {

@@ -6,6 +6,7 @@ import type { Pace } from "../base/pacer.js";
 import { decodeText } from "../files/decode-text.js";
 import { type PageFacts, splitFrontMatter } from "./front-matter.js";
 import { type HtmlContent, HtmlReader, type TextBlock } from "./html-reader.js";
+import { isHtml } from "./is-html.js";
 import type { PageFile } from "./list-files.js";
 import { markdownToHtml } from "./markdown-to-html.js";
 
@@ -31,10 +32,6 @@ export interface HelpPage extends Pick<PageFacts, "url" | "slug"> {
   title: string;
   about: string;
   sections: Section[];
-}
-
-export function isHtml(name: string): boolean {
-  return /\.x?html?$/i.test(name);
 }
 
 /** Undefined for a draft. Rejects, saying why, if the file has nothing that can be read. */

@@ -6,7 +6,6 @@ import { findPageUpdate } from "../context/preface.js";
 import { functionChanges } from "../context/prompt.js";
 import { readFile } from "../context/read-file.js";
 import type { Toolset } from "../context/toolset.js";
-import { findSources } from "../help/find-sources.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { recordAnswer } from "../turn/run-transitions.js";
 import { notePageUpdate } from "../turn/transitions.js";
@@ -59,7 +58,7 @@ export async function runModelStep(
   const answered = await answerResultReads(lookedUp, leased.turn, toolset, dependencies);
   const calls = await holdServerCalls(answered, leased, dependencies);
   const { interrupts, leftToUs } = reply;
-  const sources = findSources(stepText(resolved), help);
+  const sources = help?.sourcesIn(stepText(resolved));
   const step = { parts: resolved.parts, calls, sources, prefix, interrupts, at: Date.now() };
   const warnings = [...joined.warnings, ...fileWarnings(leased.turn)].filter(
     ({ message }) => !leased.turn.warnings.some((known) => known.message === message),

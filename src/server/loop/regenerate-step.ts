@@ -6,7 +6,6 @@
 
 import { failed } from "../../protocol/outcome.js";
 import { resultText } from "../context/result-text.js";
-import { findSources } from "../help/find-sources.js";
 import type { ModelMessage } from "../models/model.js";
 import { discardStep, recordStep } from "../turn/transitions.js";
 import { type Step, stepText } from "../turn/turn.js";
@@ -54,7 +53,7 @@ export async function runRegenerateStep(
 
     if (step.calls.length === 0) {
       const warnings = reply.finish === "length" ? [ANSWER_CUT] : [];
-      const written = { ...step, sources: findSources(stepText(step), help) };
+      const written = { ...step, sources: help?.sourcesIn(stepText(step)) };
       return leased.write((latest) => recordStep(latest, steps.length, written, usage, warnings));
     }
     refusedSteps.push(step);

@@ -1,0 +1,3 @@
+export function isHtml(name: string): boolean {
+  return /\.x?html?$/i.test(name);
+}
