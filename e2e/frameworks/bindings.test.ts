@@ -62,6 +62,20 @@ describe.each(Object.entries(frameworks))("%s", (_name, { render, script }) => {
     page.evaluate((message) => void client.sendMessage(message), plan(...steps));
   const appends = (name) => ["a", "b", "c"].map((item) => [name, { item }]);
 
+  test("the chat's openapi prop offers a document's operations while it is set", async () => {
+    const { page, play, names } = await open("/chat");
+    const paths = { "/orders": { get: { operationId: "list" } } };
+    await page.route("**/api.json", (route) =>
+      route.fulfill({ json: { openapi: "3.1.0", paths } }),
+    );
+    await page.route("**/orders", (route) => route.fulfill({ json: [7] }));
+    await set(page, { openapi: "/api.json" });
+    await expect.poll(names).toContain("orders.list");
+    expect((await play([["orders.list", {}]])).results[0].result).toEqual([7]);
+    await set(page, { openapi: undefined });
+    await expect.poll(names).not.toContain("orders.list");
+  });
+
   test("three calls in a step each build on the last, and the next step sees the result", async () => {
     const { page, play } = await open("/");
     const { results } = await play(appends("append"));

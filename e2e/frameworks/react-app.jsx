@@ -179,6 +179,7 @@ function Shell({ state, set }) {
           inline={!state.floats}
           welcome={state.description}
           open={state.open}
+          openapi={state.openapi}
           onOpenChange={(open) => set({ open })}
         >
           <p slot="footer">{`Open: ${state.open}`}</p>

@@ -207,6 +207,7 @@ export function app(baseUrl, { client: given, ...first }) {
                 inline: !state.floats,
                 welcome: state.description,
                 open: state.open,
+                openapi: state.openapi,
                 "onUpdate:open": (open) => Object.assign(state, { open }),
               },
               () => h("p", { slot: "footer" }, `Open: ${state.open}`),

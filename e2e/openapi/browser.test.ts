@@ -68,6 +68,31 @@ test("a turn that a page load interrupts waits for the next page's document", as
   await sees("Found: Order seven");
 });
 
+test("a download that fails is tried again, and turns go on meanwhile", async () => {
+  const { page, say, sees } = await openChat({
+    imports: "",
+    html: tag,
+    files: { "/openapi.yaml": DOCUMENT, "/orders/7": "Order seven" },
+    replies: [
+      "Hello there",
+      call("orders.find", { id: "7" }),
+      ({ results }) => `Found: ${results[0].result ?? results[0].error}`,
+    ],
+  });
+  let tries = 0;
+  await page.route("**/openapi.yaml", (route) =>
+    tries++ % 2 === 0 ? route.abort() : route.fulfill({ status: 502 }),
+  );
+  await page.reload();
+  await say("Hello");
+  await sees("Hello there");
+  await page.unroute("**/openapi.yaml");
+  const count = `document.querySelector("rtc-agent").client.getRegisteredFunctions().length`;
+  await expect.poll(() => page.evaluate(count)).toBe(2);
+  await say("Find order 7");
+  await sees("Found: Order seven");
+});
+
 test("/pagehand-openapi.js needs no bundler, and follows no redirect to another origin", async () => {
   const other = await serveApi();
   const { page, site, server, requests } = await openChat({ imports: "", html: script });

@@ -174,6 +174,13 @@ describe("operations", () => {
     ]);
   });
 
+  test("whose tags give no name are described by all of those", async () => {
+    const tagged = { "/v1/a": { get: { tags: ["顧客"] }, put: { tags: ["請求"] }, post: {} } };
+    const { client, model } = await startApi(documentOf(tagged));
+    await client.sendMessage("Hello");
+    expect(model.requests[0].system).toContain("顧客; 請求");
+  });
+
   test("are chosen by include, and keep their names", async () => {
     const seen = [];
     const include = (operation) => seen.push(operation) && operation.path === "/orders/{id}";

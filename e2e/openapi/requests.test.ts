@@ -1,3 +1,4 @@
+import { STATUS_CODES } from "node:http";
 import { effectOf } from "pagehand";
 import { describe, expect, test } from "vitest";
 import { answerWith, bodyOf, documentOf, object, ref, serveApi, startApi } from "./start-api.js";
@@ -281,11 +282,15 @@ test("a 64-bit id keeps its digits from a response to the next request", async (
 describe("a response", () => {
   const answering = (answer, method = "get", options) =>
     startApi(one(method, "/report"), { answer, ...options });
+  const encoded = (hex, type) => answerWith(200, Buffer.from(hex, "hex"), { "content-type": type });
 
   test.each([
     ["with no content", answerWith(204), { status: 204 }],
     ["of text", answerWith(200, "12", { "content-type": "text/plain" }), "12"],
     ["of JSON after a byte order mark", answerWith(200, "\uFEFF[1]"), [1]],
+    ["in Latin-1", encoded("4dfc", "text/csv; charset=windows-1252"), "Mü"],
+    ["in Shift JIS", encoded("2289f096f122", 'application/json;charset="Shift_JIS"'), "解約"],
+    ["in an encoding with no such name", encoded("c3bc", "text/plain; charset=utf8mb4"), "ü"],
     ["of broken JSON", answerWith(201, "{"), "{"],
   ])("%s is a result", async (_, answer, result) => {
     const { run } = await answering(answer);
@@ -312,11 +317,34 @@ describe("a response", () => {
     ]);
   });
 
-  test("that isn't 2xx is an error with its reason", async () => {
-    const { run } = await answering(answerWith(422, { detail: "Out of stock" }));
-    const { status, error } = await run("api.run");
-    expect(status).toBe("error");
-    expect(error).toMatch(/422.*Out of stock/);
+  const page = "<html><title>Bad gateway</title><style>p {}</style>";
+
+  test.each([
+    [403, { detail: "Only for admins" }, "Only for admins", "not-done"],
+    [422, { email: "is taken" }, '{"email":"is taken"}', "not-done"],
+    [409, { message: "Sold", left: 0 }, '{"message":"Sold","left":0}', "not-done"],
+    [408, { error: "Too slow" }, "Too slow", "possibly-done"],
+    [502, page, "Bad gateway", "possibly-done"],
+  ])("of %i to a write is an error with its reason", async (status, body, reason, effect) => {
+    const headers = body === page ? { "content-type": "text/html" } : undefined;
+    const { run } = await answering(answerWith(status, body, headers), "post");
+    const call = await run("api.run");
+    expect([call.status, effectOf(call)]).toEqual(["error", effect]);
+    expect(call.error).toBe(
+      `The request failed with status ${status} ${STATUS_CODES[status]}: ${reason}`,
+    );
+  });
+
+  test("of 404 after a redirect doesn't say that the write was refused", async () => {
+    const { run } = await answering(redirectTo("/b", 303, answerWith(404)), "post");
+    expect(effectOf(await run("api.run"))).toBe("possibly-done");
+  });
+
+  test("that streams events for ever isn't waited for", async () => {
+    const { run } = await answering((_, response) =>
+      response.writeHead(200, { "content-type": "text/event-stream" }).write("data: 1\n\n"),
+    );
+    expect((await run("api.run")).error).toContain("live stream");
   });
 
   test.each([

@@ -8,7 +8,7 @@ import { DECLARATION_LIMITS } from "../protocol/limits.js";
 import { SchemaReader } from "../schema/schema-reader.js";
 import { adaptSchema } from "./adapt-schema.js";
 import { withheldParameters } from "./credentials.js";
-import { textOf } from "./document.js";
+import { type ApiDocument, textOf } from "./document.js";
 import { listOperations, type Operation } from "./list-operations.js";
 import { loadDocument } from "./load-document.js";
 import type { OpenApiOptions } from "./options.js";
@@ -56,11 +56,9 @@ export async function fromOpenApi(
     description: shorten(textOf(summary) || textOf(description), DECLARATION_LIMITS.description),
   });
   const operations = listOperations(document, onWarning).filter((one) => include(summaryOf(one)));
+  const descriptions = describeGroups(operations, document);
   for (const [operation, fn] of convertAll(operations, api, onWarning)) {
-    const tag = document.tags?.find(({ name }) => name === operation.tags[0]);
-    // A tag in another alphabet gives no legal name, but it still says what the group is about.
-    const about = textOf(tag?.description) || operation.tags[0]?.replace(/^[\x20-\x7e]*$/, "");
-    const description = shorten(about ?? "", DECLARATION_LIMITS.description) || undefined;
+    const description = descriptions.get(operation.group);
     try {
       registry.createGroup({ name: operation.group, description }).register(fn);
     } catch (error) {
@@ -68,6 +66,19 @@ export async function fromOpenApi(
     }
   }
   return registry;
+}
+
+/** By the group's name. Tags in another alphabet give no legal name, so several may share a group. */
+function describeGroups(operations: Operation[], document: ApiDocument): Map<string, string> {
+  const topics = new Map<string, Set<string>>();
+  for (const { group, tags } of operations) {
+    const tag = document.tags?.find(({ name }) => name === tags[0]);
+    const about = textOf(tag?.description) || tags[0]?.replace(/^[\x20-\x7e]*$/, "");
+    if (about) topics.set(group, (topics.get(group) ?? new Set<string>()).add(about));
+  }
+  const join = (all: Set<string>): string =>
+    shorten([...all].join("; "), DECLARATION_LIMITS.description);
+  return new Map(Array.from(topics, ([group, all]) => [group, join(all)]));
 }
 
 /** Converts as many operations as a catalog can hold, and says less of each if that lets more in. */

@@ -9,6 +9,9 @@ export interface LoadedDocument {
   url?: URL;
 }
 
+/** The cause of a failed download that may work when it is tried again. */
+export class PassingFailure extends Error {}
+
 /** Gives an OpenAPI 3 document, from an object, its JSON or YAML text, or its address. */
 export async function loadDocument(
   source: string | URL | object,
@@ -42,10 +45,20 @@ async function download(
   const response = await send(url.href, {
     credentials,
     ...(hasHeaders && { headers: await headersOf(options), redirect: "error" }),
-  });
-  if (!response.ok) throw new Error(`the server answered with status ${response.status}.`);
-  const given = new TextDecoder("utf-8", { fatal: true }).decode(await response.arrayBuffer());
+  }).catch(lost);
+  if (!response.ok) {
+    const { status } = response;
+    const problem = `the server answered with status ${status}.`;
+    const mayPass = status >= 500 || status === 408 || status === 429;
+    throw mayPass ? new PassingFailure(problem) : new Error(problem);
+  }
+  const bytes = await response.arrayBuffer().catch(lost);
+  const given = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   return { given, url: response.url ? new URL(response.url) : url };
+}
+
+function lost(cause: unknown): never {
+  throw new PassingFailure(toError(cause).message, { cause });
 }
 
 async function parse(source: string): Promise<unknown> {

@@ -1,11 +1,12 @@
 import { toError } from "../base/to-error.js";
-import { readResponse } from "../functions/read-response.js";
-import { isJsonType, isTextType } from "./document.js";
-import { parseExactly } from "./large-integers.js";
+import { isJsonType } from "./document.js";
 import { type OpenApiOptions, pageUrl, toUrl } from "./options.js";
+import { describeFailure, isText, readText } from "./response-text.js";
 
 const MOST_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
+/** Proxies send these when they give up on a request that may still be running. */
+const GIVEN_UP = [408, 499];
 
 export interface ApiRequest {
   url: URL;
@@ -35,24 +36,38 @@ export async function sendRequest(request: ApiRequest, options: OpenApiOptions):
     await response.body?.cancel();
     throw unanswered("The API redirected the request, and it isn't followed to another origin.");
   }
-  if (!response.ok) return readResponse(response);
+  const wasRedirected = response.redirected || url !== request.url;
+  if (!response.ok) {
+    const { status } = response;
+    const problem = await describeFailure(response);
+    // After a redirect, the status may be that of the page which follows a write that was done.
+    const wasRefused = status >= 400 && status < 500 && !GIVEN_UP.includes(status);
+    throw wasRefused && !wasRedirected ? notDone(problem) : new Error(problem);
+  }
 
   const mediaType = response.headers.get("content-type") ?? "";
-  const content = await response.blob().catch(lost);
-  const wasRedirected = response.redirected || url !== request.url;
+  if (request.readOnly && mediaType.startsWith("text/event-stream")) {
+    await response.body?.cancel();
+    throw new Error("The API answered with a live stream of events, which a call can't follow.");
+  }
+  const content = await response.arrayBuffer().catch(lost);
   const wantsPage = request.headers.get("accept")?.includes("text/html");
   if (wasRedirected && mediaType.startsWith("text/html") && !wantsPage) {
     const { pathname } = new URL(response.url || url);
     throw unanswered(`The API redirected to the page ${pathname}. The user may have to sign in.`);
   }
-  if (content.size === 0) return { status: response.status };
+  if (content.byteLength === 0) return { status: response.status };
 
   const disposition = response.headers.get("content-disposition") ?? "";
-  const isText = mediaType === "" || isJsonType(mediaType) || isTextType(mediaType);
   const isDownload = /^attachment/i.test(disposition) && !isJsonType(mediaType);
-  if (isText && !isDownload) return parseText(await content.text(), mediaType);
+  if (isText(mediaType) && !isDownload) return readText(content, mediaType);
   const name = fileNameIn(disposition) ?? url.pathname.split("/").findLast(Boolean) ?? "file";
   return new File([content], name, { type: mediaType });
+}
+
+/** After any other error, a write counts as possibly done. */
+export function notDone(problem: string): Error {
+  return Object.assign(new Error(problem), { name: "NotDoneError" });
 }
 
 /** Follows redirects only within the API's origin, since `fetch` would take the headers along to another. */
@@ -88,15 +103,6 @@ async function fetchWithinOrigin(
       body = undefined;
       headers.delete("content-type");
     }
-  }
-}
-
-function parseText(text: string, mediaType: string): unknown {
-  try {
-    return isJsonType(mediaType) ? parseExactly(text) : text;
-  } catch {
-    // The call has succeeded all the same.
-    return text;
   }
 }
 

@@ -2,7 +2,6 @@ import { isObject, type JsonObject } from "../base/json.js";
 import { shorten } from "../base/text.js";
 import { toError } from "../base/to-error.js";
 import type { AgentFunction, HandlerContext, ReturnDef } from "../functions/agent-function.js";
-import { CancelledError } from "../functions/cancelled-error.js";
 import { DECLARATION_LIMITS } from "../protocol/limits.js";
 import { withWholeCheck } from "../schema/convert-schema.js";
 import { copyForModel } from "../schema/copy-for-model.js";
@@ -17,7 +16,7 @@ import type { Operation } from "./list-operations.js";
 import type { LoadedDocument } from "./load-document.js";
 import { readInputs } from "./operation-inputs.js";
 import { headersOf, type OpenApiOperation, type OpenApiOptions, pageUrl } from "./options.js";
-import { type ApiRequest, sendRequest } from "./send-request.js";
+import { type ApiRequest, notDone, sendRequest } from "./send-request.js";
 import { writeParameters } from "./write-request.js";
 
 /** What the operations of one document share. */
@@ -94,8 +93,7 @@ export function toFunction(operation: Operation, api: Api, room: Room): AgentFun
     requiresApproval: asksForApproval(operation, options) ?? !readOnly,
     async handler(args, _onProgress, context) {
       const request = await prepare(args, context).catch((error) => {
-        // After any other error, a write would count as possibly done.
-        throw readOnly ? error : new CancelledError(`Nothing was sent. ${toError(error).message}`);
+        throw readOnly ? error : notDone(`Nothing was sent. ${toError(error).message}`);
       });
       return sendRequest(request, options);
     },
