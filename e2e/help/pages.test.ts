@@ -78,6 +78,29 @@ test.each([
   expect((await read(matches[0].path)).url).toBe(BASE + address);
 });
 
+test.each([
+  ["a.mdx", "One {/* secret */} two", "One two"],
+  ["a.md", "One\n{/*\n\n## Secret\n\nNot yet\n\n*/}\n\nTwo", "One\nTwo"],
+  ["a.mdx", "<Tabs>\n  One {/* secret */}\n\n    {/* secret */}\n</Tabs>", "One"],
+  ["a.mdx", "```\n{/* shown */}\n```\n`{/* too */}`", "```\n{/* shown */}\n```\n`{/* too */}`"],
+  ["a.md", "import Tabs from '@theme/Tabs';\n\nOne", "One"],
+  [
+    "a.md",
+    '!!! note "Late"\n    One\n\n    <!-- secret -->\n\n    === "Web"\n\n        - Two\n\nThree',
+    'note "Late"\nOne\n"Web"\n- Two\nThree',
+  ],
+])("%s with %j reads as its site shows it", async (name, content, text) => {
+  const { read } = startWithPages({ [name]: content });
+  expect((await read(`/help/${name}`)).text).toBe(text);
+});
+
+test("a site's drafts and its page for wrong addresses aren't help", async () => {
+  const names = ["_drafts/a.md", "404.html", "_docs/a.md", "errors/404.html"];
+  const { search } = startWithPages(Object.fromEntries(names.map((name) => [name, "Zebra"])));
+  const paths = (await search("zebra")).map(({ path }) => path);
+  expect(paths.sort()).toEqual(["/help/_docs/a.md", "/help/errors/404.html"]);
+});
+
 test("a file gives the same however it was saved", async () => {
   const windows = `\uFEFF${REFUNDS.replaceAll("\n", "\r\n")}`;
   const { read } = startWithPages({

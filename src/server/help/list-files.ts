@@ -4,6 +4,8 @@ import { join, sep } from "node:path";
 const PAGE = /\.(md|markdown|mdx|html?|xhtml)$/i;
 /** Someone who puts one of these in the folder expects it to be read. Images and styles pass in silence. */
 const OTHER_DOCUMENT = /\.(pdf|docx?|odt|rtf|txt|rst|adoc)$/i;
+/** Hidden files, and what else a site has that isn't for its readers. */
+const NOT_HELP = /^(\..*|node_modules|_drafts)$/;
 
 const MOST_PAGES = 20_000;
 const MOST_FILE_BYTES = 5_000_000;
@@ -36,8 +38,10 @@ export async function listFiles(folder: string): Promise<Listing> {
   /** `above` holds the real paths of the folders on the way here, since a link may lead back to one. */
   async function visitFolder(path: string, prefix: string, above: string[]): Promise<void> {
     for (const entry of (await readdir(path)).sort()) {
-      if (entry.startsWith(".") || entry === "node_modules") continue;
       const name = prefix + entry;
+      // Deeper down, a page of this name may explain the error.
+      const isNotFoundPage = name === "404.html";
+      if (NOT_HELP.test(entry) || isNotFoundPage) continue;
       await visit(join(path, entry), name, [...above, path]).catch((error) => {
         problems.push({ file: name, reason: error.message });
       });

@@ -1,6 +1,7 @@
 import MarkdownIt from "markdown-it";
+import { siteSyntax, withoutComments } from "./site-syntax.js";
 
-const markdown = new MarkdownIt({ html: true });
+const markdown = new MarkdownIt({ html: true }).use(siteSyntax);
 
 /** A page is parsed this much at a time, so that a long one doesn't hold up the server. */
 const PIECE_CHARACTERS = 16_000;
@@ -8,9 +9,12 @@ const LONGEST_FENCE = 20;
 
 /** The lines of MDX that are code. */
 const MDX_CODE = /^(import\s.*["'];?|import \{|export (const|default|function)\b.*)$/m;
+/** Docusaurus takes imports in any page. */
+const DOCUSAURUS_CODE = /^import .* from ["']@(theme|site)\//;
 
 /** A page's HTML, in pieces that each end with a whole block where they can. */
 export function* markdownToHtml(source: string, isMdx: boolean): Generator<string> {
+  const code = isMdx ? MDX_CODE : DOCUSAURUS_CODE;
   const references = {};
   // On a Mac, the key that gives "#" often makes the space after it a no-break one.
   let rest = source.replace(/^(#{1,6})\u00a0/gm, "$1 ");
@@ -32,8 +36,13 @@ export function* markdownToHtml(source: string, isMdx: boolean): Generator<strin
     }
 
     const shown = tokens.filter(
-      ({ type, content }) => !(isMdx && type === "inline" && content.search(MDX_CODE) === 0),
+      ({ type, content }) => !(type === "inline" && content.search(code) === 0),
     );
+    for (const token of shown) {
+      // In MDX, indenting a line doesn't make it code.
+      const isMarkup = token.type === "html_block" || (isMdx && token.type === "code_block");
+      if (isMarkup) token.content = withoutComments(token.content);
+    }
     yield markdown.renderer.render(shown, markdown.options, references);
   }
 }
