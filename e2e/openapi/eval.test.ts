@@ -23,6 +23,7 @@ cases:
   - request: Cancel my last order
     calls: [{ name: orders.cancel, arguments: { id: "7" } }]
 `,
+    "bare.yaml": "functions: ./api.yaml\ncases: [{ request: Cancel, calls: cancel }]",
     "config.mjs": `import { call, scriptedModel } from ${JSON.stringify(testing)};
       export default { model: scriptedModel([call("orders.list"), call("orders.cancel", { id: "7" }), "Done."]) };`,
   };
@@ -33,4 +34,8 @@ cases:
   expect(await command.exited).toBe(0);
   expect(JSON.parse(command.printed.stdout).rightArguments.share).toBe(1);
   expect(api.requests).toEqual([]);
+
+  const mistaken = runCommand(["eval", "bare.yaml", ...flags], { cwd: folder });
+  expect(await mistaken.exited).not.toBe(0);
+  expect(mistaken.printed.stderr).toContain('Write "orders.cancel"');
 });

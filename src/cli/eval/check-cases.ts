@@ -12,11 +12,24 @@ export function checkCases(cases: Case[], functions: FunctionDeclaration[]): voi
       const schema = schemas.get(name);
       const [problem] = schema
         ? Object.entries(args).flatMap(([key, value]) => argumentProblems(key, value, schema))
-        : ['there is no such function. For no call, write "calls: []"'];
+        : [noSuchFunction(name, [...schemas.keys()])];
       if (problem)
         throw new Error(`The case "${request}" can't expect this call of "${name}": ${problem}.`);
     }
   }
+}
+
+/** People leave a function's group out, or write an OpenAPI id as it was before it was made legal. */
+function noSuchFunction(name: string, known: string[]): string {
+  const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
+  const meant = known.filter((path) =>
+    [path, path.slice(path.indexOf(".") + 1)].map(lettersOf).includes(lettersOf(name)),
+  );
+  const advice =
+    meant.length > 0
+      ? `Write ${meant.map((path) => `"${path}"`).join(" or ")}`
+      : 'For no call, write "calls: []"';
+  return `there is no such function. ${advice}`;
 }
 
 function argumentProblems(key: string, value: Json, { properties = {} }: JsonSchema): string[] {
