@@ -25,7 +25,7 @@ export async function buildSandbox() {
   write("dist/browser/pagehand-worker.js", source);
 }
 
-async function bundle(entry, options) {
+export async function bundle(entry, options) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [entry],
@@ -40,12 +40,12 @@ async function bundle(entry, options) {
   return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
 
-function notices(inputs) {
+export function notices(inputs) {
   return `/*! Pagehand's script worker (MIT). It bundles:\n\n${licenceNotices(root, inputs)}\n*/`;
 }
 
 /** Through a rename, so that a test or a dev server never reads half a file. */
-function write(file, text) {
+export function write(file, text) {
   const path = join(root, file);
   const draft = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true });

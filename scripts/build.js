@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "nod
 import { build } from "esbuild";
 import { buildConsole } from "./build-console.js";
 import { buildSandbox } from "./build-sandbox.js";
+import { buildScriptThread } from "./build-script-thread.js";
 import { compactStyles } from "./compact-styles.js";
 import { licenceNotices } from "./licence-notices.js";
 import { loadedAfter } from "./loaded-after.js";
@@ -13,15 +14,17 @@ const quick = process.argv.includes("--quick");
 if (!quick) rmSync("dist", { recursive: true, force: true });
 
 await buildSandbox();
+await buildScriptThread();
 
 // One module per source file, so that an app's bundler keeps only what the app uses.
-// What runs inside the worker is already in its source, and the console has a bundle of its own.
+// What runs inside a worker is already in its source, and the console has a bundle of its own.
 await build({
   entryPoints: readdirSync("src", { recursive: true })
     .filter(
       (file) =>
         file.endsWith(".ts") &&
-        !/\.(test|d)\.ts$|^(console|sandbox.(guest|worker))[\\/]/.test(file),
+        !/\.(test|d)\.ts$|^(console|sandbox.(guest|worker))[\\/]/.test(file) &&
+        !/^server.tools.(script-thread|prepare-script)\.ts$/.test(file),
     )
     .map((file) => `src/${file}`),
   plugins: [compactStyles, loadedAfter()],
@@ -31,6 +34,10 @@ await build({
   target: "es2022",
 });
 copyFileSync("src/sandbox/worker-source.js", "dist/sandbox/worker-source.js");
+copyFileSync(
+  "src/server/tools/script-thread-source.js",
+  "dist/server/tools/script-thread-source.js",
+);
 chmodSync("dist/cli/main.js", 0o755);
 
 // The Markdown parser is bundled here, so that an app's bundler gets it with its stand-ins.

@@ -89,7 +89,9 @@ const question = { id: "m", role: "user", content: "Hello" };
 const DOUBLING_SCHEMA = {
   $ref: "#/$defs/k0",
   $defs: objectOf(30, (level) =>
-    schemaOf(objectOf(level < 29 ? 2 : 0, () => ({ $ref: `#/$defs/k${(level + 1).toString(36)}` }))),
+    schemaOf(
+      objectOf(level < 29 ? 2 : 0, () => ({ $ref: `#/$defs/k${(level + 1).toString(36)}` })),
+    ),
   ),
 };
 
@@ -113,7 +115,7 @@ const BODIES: Record<string, Case> = {
   "Context of 250,000 entries, refused": (user) => {
     const page = { journal: "j", catalogKey: "k", context: objectOf(VALUES / 2, () => ({})) };
     const start = { conversationId: user.conversationId, turnId: randomUUID() };
-    return user.post("/chat/v1/turn", { ...start, message: { text: "a", opens: true }, page }, 400);
+    return user.post("/chat/v1/turn", { ...start, message: { text: "a", opens: true }, page }, 413);
   },
   "AG-UI thread of 120,000 messages": (user) => {
     const earlier = times(VALUES / 4, (id) => ({ id: `${id}`, role: "assistant", content: "a" }));
@@ -121,10 +123,10 @@ const BODIES: Record<string, Case> = {
   },
   "AG-UI message of 160,000 parts, refused": (user) => {
     const content = times(VALUES / 3, () => ({ type: "text", text: "a" }));
-    return agUi(user, { messages: [{ ...question, content }] }, 400);
+    return agUi(user, { messages: [{ ...question, content }] }, 413);
   },
   "AG-UI tools whose references multiply, refused": (user) =>
-    agUi(user, { messages: [question], tools: times(30, (n) => flat(n, DOUBLING_SCHEMA)) }, 400),
+    agUi(user, { messages: [question], tools: times(30, (n) => flat(n, DOUBLING_SCHEMA)) }, 413),
   "AG-UI file of 6 MB": (user) => {
     const data = Buffer.from(words(0.74 * BODY_BYTES)).toString("base64");
     const content = [{ type: "binary", mimeType: "text/plain", data }];
@@ -132,14 +134,15 @@ const BODIES: Record<string, Case> = {
   },
   "AGO context of 250,000 entries, refused": (user) => {
     const client_context = { entries: objectOf(VALUES / 2, () => ({})) };
-    return user.post("/api/sdk/v1/messages", { content: "Hello", client_context }, 400);
+    return user.post("/api/sdk/v1/messages", { content: "Hello", client_context }, 413);
   },
   "AGO form with ten files of 10 MB": (user) => {
     const body = new FormData();
     body.set("content", "Hello");
     for (let n = 0; n < LIMITS.filesPerMessage; n++)
       body.append("files", new File(["a".repeat(LIMITS.fileBytes)], "a.txt"));
-    return user.request("/api/sdk/v1/messages", { method: "POST", body });
+    const headers = { "x-user-anon-id": randomUUID() };
+    return user.request("/api/sdk/v1/messages", { method: "POST", headers, body });
   },
 };
 
@@ -161,7 +164,10 @@ const FILES: Record<string, Case> = {
     attach(user, "a.pdf", `%PDF-1.4\n${filling("a")}`),
 };
 
-const streaming = (reply: Reply): Case => (user) => user.say({ replies: [reply] });
+const streaming =
+  (reply: Reply): Case =>
+  (user) =>
+    user.say({ replies: [reply] });
 
 const callPiece = (text: string, name?: string): object => ({
   tool_calls: [{ index: 0, function: { name, arguments: text } }],

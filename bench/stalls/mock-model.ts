@@ -33,6 +33,8 @@ export async function startMockModel(): Promise<MockModel> {
 /** An answer that makes these calls. */
 export function calling(...calls: [name: string, args: object][]): Reply {
   return calls.map(([name, args], index) => ({
-    tool_calls: [{ index, id: `call${index}`, function: { name, arguments: JSON.stringify(args) } }],
+    tool_calls: [
+      { index, id: `call${index}`, function: { name, arguments: JSON.stringify(args) } },
+    ],
   }));
 }

@@ -42,7 +42,7 @@ export class User {
   /** Gives the file's id. */
   async upload(name: string, content: string | Buffer): Promise<string> {
     const id = randomUUID();
-    const headers = { [FILE_HEADER]: `name=${name}` };
+    const headers = { "content-type": "application/octet-stream", [FILE_HEADER]: `name=${name}` };
     const body = new Uint8Array(Buffer.from(content));
     await this.request(`/chat/v1/files/${id}`, { method: "POST", headers, body });
     return id;

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { buildSandbox } from "../../scripts/build-sandbox.js";
+import { buildScriptThread } from "../../scripts/build-script-thread.js";
 import { runChaos } from "./run-chaos.js";
 
 const { values } = parseArgs({
@@ -19,6 +20,8 @@ if (![turns, lanes].every((value) => Number.isInteger(value) && value > 0))
 // All else is bundled from the source.
 if (!existsSync(new URL("../../src/sandbox/worker-source.js", import.meta.url)))
   await buildSandbox();
+if (!existsSync(new URL("../../src/server/tools/script-thread-source.js", import.meta.url)))
+  await buildScriptThread();
 
 let played = 0;
 const result = await runChaos({

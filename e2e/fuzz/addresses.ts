@@ -45,7 +45,12 @@ export const ADDRESSES: Properties = {
       const opening = openRoute(route, { id, q }, { navigate() {} });
       if (["", ".", ".."].includes(id)) return assert.rejects(opening, /needs a valid id/);
       const url = new URL((await opening).navigatedTo, "http://localhost");
-      assert.deepEqual(url.pathname.split("/").map(decodeURIComponent), ["", "orders", id, "items"]);
+      assert.deepEqual(url.pathname.split("/").map(decodeURIComponent), [
+        "",
+        "orders",
+        id,
+        "items",
+      ]);
       assert.deepEqual([...url.searchParams], q ? [["q", q]] : []);
     },
   ),
@@ -87,7 +92,10 @@ export const ADDRESSES: Properties = {
 
   "the console's query is a filter within its bounds, or a 400": fc.property(
     fc.array(
-      fc.tuple(fc.constantFrom(...QUERY_NAMES), fc.oneof(fc.constantFrom(...QUERY_VALUES), anyText)),
+      fc.tuple(
+        fc.constantFrom(...QUERY_NAMES),
+        fc.oneof(fc.constantFrom(...QUERY_VALUES), anyText),
+      ),
       { maxLength: 3 },
     ),
     (pairs) => {

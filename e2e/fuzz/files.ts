@@ -8,11 +8,9 @@ import { type CaseFile, readCaseFile } from "../../src/cli/eval/case-file.js";
 import { AgentError } from "../../src/protocol/errors.js";
 import { inspectFile } from "../../src/server/files/inspect-file.js";
 import { encodeWeights, Q8_WEIGHTS } from "../../src/server/models/local/gguf.js";
-import { Throttle } from "../../src/server/quotas/throttle.js";
-import { resolveLimits } from "../../src/server/base/limits.js";
-import { anyJson, anyText, type Properties, textOf, unlessRefused } from "./inputs.js";
+import { anyJson, anyText, meter, type Properties, textOf, unlessRefused } from "./inputs.js";
 
-function readCases(text: string): CaseFile {
+export function readCases(text: string): CaseFile {
   const folder = mkdtempSync(join(tmpdir(), "pagehand-fuzz-"));
   try {
     writeFileSync(join(folder, "cases.yaml"), text);
@@ -68,7 +66,6 @@ export const FILES: Properties = {
     fc.constantFrom("message", "result"),
     async (start, rest, purpose) => {
       const bytes = Buffer.concat([Buffer.from(start, "latin1"), rest]);
-      const meter = new Throttle(resolveLimits()).meter("a");
       try {
         const file = await inspectFile({ name: "a.bin", statedType: "", purpose, bytes }, meter);
         if (!file.facts.text) assert.deepEqual(file.bytes, bytes);
@@ -80,7 +77,13 @@ export const FILES: Properties = {
   ),
 
   "GGUF's 8-bit weights read back to within their rounding": fc.property(
-    fc.float32Array({ minLength: Q8_WEIGHTS, maxLength: Q8_WEIGHTS, min: -64, max: 64, noNaN: true }),
+    fc.float32Array({
+      minLength: Q8_WEIGHTS,
+      maxLength: Q8_WEIGHTS,
+      min: -64,
+      max: 64,
+      noNaN: true,
+    }),
     (weights) => {
       const block = Buffer.from(encodeWeights(weights, "Q8_0"));
       const scale = fromHalf(block.readUInt16LE(0));

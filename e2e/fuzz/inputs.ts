@@ -1,11 +1,28 @@
 import fc from "fast-check";
 import type { Json } from "../../src/base/json.js";
+import { resolveLimits } from "../../src/server/base/limits.js";
+import { Throttle } from "../../src/server/quotas/throttle.js";
 
 /** Properties by what they claim. */
 export type Properties = Record<string, fc.IProperty<never> | fc.IAsyncProperty<never>>;
 
+export const meter = new Throttle(resolveLimits({ busyMsPerMinute: 0 })).meter("anyone");
+
 /** What text handling tends to get wrong. */
-export const AWKWARD = [" ", "\n", "\r", "\t", "\\", '"', "%", "é", "e\u0301", "😀", "字", "\u2028"];
+export const AWKWARD = [
+  " ",
+  "\n",
+  "\r",
+  "\t",
+  "\\",
+  '"',
+  "%",
+  "é",
+  "e\u0301",
+  "😀",
+  "字",
+  "\u2028",
+];
 
 /** Random characters hardly ever spell a parser's syntax, so its texts are made of pieces of that. */
 export function textOf(pieces: string[], maxLength = 25): fc.Arbitrary<string> {
@@ -59,14 +76,45 @@ export function unlessRefused<Result>(message: RegExp, work: () => Result): Resu
 
 export const MARKDOWN = [
   ...["\n", "\n\n", " ", "    ", "a", "b c", "- ", "1. ", "> ", "# ", "---", "=", "```", "`", "\\"],
-  ...["*", "**", "_", "~~", "|", "-|-", "[", "]", "(", ")", "![", "]: ", "<", ">", "&", "://", "😀"],
+  ...[
+    "*",
+    "**",
+    "_",
+    "~~",
+    "|",
+    "-|-",
+    "[",
+    "]",
+    "(",
+    ")",
+    "![",
+    "]: ",
+    "<",
+    ">",
+    "&",
+    "://",
+    "😀",
+  ],
 ];
 
 export const HTML = [
   ..."p h1 h2 ul ol li pre code table tr td main nav title script"
     .split(" ")
     .flatMap((tag) => [`<${tag}>`, `</${tag}>`]),
-  ...['<a href="/x" id="y">', "</a>", "<br>", "<!--", "-->", "&amp;", "&", "<", " ", "\n", "a", "#"],
+  ...[
+    '<a href="/x" id="y">',
+    "</a>",
+    "<br>",
+    "<!--",
+    "-->",
+    "&amp;",
+    "&",
+    "<",
+    " ",
+    "\n",
+    "a",
+    "#",
+  ],
 ];
 
 export const FRONT_MATTER = [
@@ -75,8 +123,34 @@ export const FRONT_MATTER = [
 ];
 
 export const WORDS = [
-  ...["the", "Invoice", "getHTTPUrl", "Rechnungen", "счета", "الفواتير", "请求", "を", "책을", "ภาษา"],
-  ...["ß", "İ", "ﬁ", "ｶﾞ", "\u0301", "\u0640", "ال", "12", "²", "_", " ", "\ud83d", "constructor", "y"],
+  ...[
+    "the",
+    "Invoice",
+    "getHTTPUrl",
+    "Rechnungen",
+    "счета",
+    "الفواتير",
+    "请求",
+    "を",
+    "책을",
+    "ภาษา",
+  ],
+  ...[
+    "ß",
+    "İ",
+    "ﬁ",
+    "ｶﾞ",
+    "\u0301",
+    "\u0640",
+    "ال",
+    "12",
+    "²",
+    "_",
+    " ",
+    "\ud83d",
+    "constructor",
+    "y",
+  ],
 ];
 
 export const NUMBER_TEXT = [..."0019.,- e+'٣٫１", "000", "\u00a0"];

@@ -10,7 +10,7 @@ import { findProblems } from "../../src/schema/find-problems.js";
 import { WHOLE_CHECK } from "../../src/schema/whole-check.js";
 import { toPage } from "../../src/server/http/ag-ui/run-input.js";
 import { PORTABLE_SCHEMA, simplifyTool } from "../../src/server/models/simplify-tool.js";
-import { anyJson, type Properties, unlessRefused } from "./inputs.js";
+import { anyJson, meter, type Properties, unlessRefused } from "./inputs.js";
 
 const plain = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
@@ -84,14 +84,14 @@ export const SCHEMAS: Properties = {
       if (copy) useAsDeclaration(copy);
     }),
 
-  "an AG-UI client's schema is refused by its tool's name, or can be used": fc.property(
+  "an AG-UI client's schema is refused by its tool's name, or can be used": fc.asyncProperty(
     schemas(anyJson),
-    (schema) => {
+    async (schema) => {
       const tools = [{ name: "f", description: "F", parameters: asParameters(schema) }];
-      unlessRefused(/^Function "f": /, () => {
-        const { catalog } = toPage({ threadId: "t", runId: "r", messages: [], context: [], tools });
-        useAsDeclaration(catalog?.functions[0]?.parameters);
-      });
+      const input = { threadId: "t", runId: "r", messages: [], context: [], tools };
+      await toPage(input, meter)
+        .then(({ catalog }) => useAsDeclaration(catalog?.functions[0]?.parameters))
+        .catch((error) => assert.match(error.message, /^Function "f": /));
     },
   ),
 };

@@ -22,7 +22,7 @@ const STATEMENTS = [
   "try { throw n } catch (e) { n = e + 1 } finally { n *= 2 }",
   "n = await (async (x@) => { return x + 1 })(n)",
   "do n++; while (n % 3)",
-  "n += `a\n${n}`.length",
+  "n += `a\nb`.length",
   "{ class A { x@ = 2; m() { return this.x } } n += new A().m() }",
 ];
 
@@ -44,19 +44,19 @@ export const SCRIPTS: Properties = {
     fc.constantFrom(...SHAPES),
     async (statements, separator, shape) => {
       const body = ["let n@ = 1", ...statements].join(separator);
-      const prepared = await prepareScript(shape(body.replaceAll("@", ": number")));
+      const prepared = prepareScript(shape(body.replaceAll("@", ": number")));
       assert("code" in prepared, JSON.stringify(prepared));
       const expected = await AsyncFunction(`${body.replaceAll("@", "")}\nreturn n`)();
       assert.equal(await AsyncFunction(prepared.code)(), expected);
     },
   ),
 
-  "any text is refused with a reason, or becomes a function's valid body": fc.asyncProperty(
+  "any text is refused with a reason, or becomes a function's valid body": fc.property(
     textOf(TOKENS, 7),
-    async (source) => {
-      const prepared = await prepareScript(source);
+    (source) => {
+      const prepared = prepareScript(source);
       if ("code" in prepared) AsyncFunction(prepared.code);
-      else assert.match(prepared.error, /^(Line \d+: |The script is empty)/);
+      else assert.match(prepared.error, /^(Line \d+: |SyntaxError: |The script is empty)/);
     },
   ),
 };

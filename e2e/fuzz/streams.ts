@@ -13,6 +13,7 @@ import {
   anyJson,
   anyText,
   cut,
+  meter,
   type Properties,
   pieceSizes,
   streamOf,
@@ -139,7 +140,7 @@ export const STREAMS: Properties = {
       const body = streamOf(cut(new Uint8Array(await sent.arrayBuffer()), sizes));
       const init = { method: "POST", headers: sent.headers, body, duplex: "half" };
       const request = new Request("http://localhost/", init);
-      const { fields, attachments } = await readForm(request, resolveLimits(), { admit() {} });
+      const { fields, attachments } = await readForm(request, resolveLimits(), meter);
       assert.deepEqual([fields.get("content"), String(attachments[0]?.bytes)], [text, text]);
     },
   ),

@@ -75,7 +75,12 @@ export const TEXTS: Properties = {
   ),
 
   "a file gives the same text in every encoding and with any line ends": fc.property(
-    fc.array(textOf(AWKWARD.filter((piece) => !/[\r\n]/.test(piece)), 5)),
+    fc.array(
+      textOf(
+        AWKWARD.filter((piece) => !/[\r\n]/.test(piece)),
+        5,
+      ),
+    ),
     fc.constantFrom("\n", "\r\n", "\r"),
     fc.constantFrom(...ENCODINGS),
     (lines, lineEnd, encode) =>

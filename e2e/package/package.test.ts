@@ -220,7 +220,8 @@ describe.each([
       readFileSync(join(installed, "package.json"), "utf8"),
     );
     const modules = readdirSync(join(installed, "dist"), { recursive: true }).filter(
-      (file) => /\.(js|d\.ts)$/.test(file) && !/^browser|worker-source|page-files/.test(file),
+      (file) =>
+        /\.(js|d\.ts)$/.test(file) && !/^browser|(worker|thread)-source|page-files/.test(file),
     );
     const imported = modules.flatMap((file) =>
       Array.from(

@@ -57,14 +57,25 @@ function hasType(value: Json, type: SchemaType): boolean {
   return type === "integer" ? Number.isInteger(value) : type === typeOf(value);
 }
 
+/** So that a long list of values costs no more for each item of a long array. */
+const enums = new WeakMap<readonly Json[], { texts: Set<string>; rule: string }>();
+
+function readEnum(values: readonly Json[]): { texts: Set<string>; rule: string } {
+  const known = enums.get(values) ?? {
+    texts: new Set(values.map(canonical)),
+    rule: `must be one of ${JSON.stringify(values)}`,
+  };
+  enums.set(values, known);
+  return known;
+}
+
 // Each function that is named for rules yields those that the value breaks.
 
 function* listedValueRules(value: Json, schema: JsonSchema): Generator<string> {
   if (!schema.enum && schema.const === undefined) return;
   const text = canonical(value);
-  if (schema.enum && !schema.enum.some((allowed) => canonical(allowed) === text)) {
-    yield `must be one of ${JSON.stringify(schema.enum)}`;
-  }
+  const listed = schema.enum && readEnum(schema.enum);
+  if (listed && !listed.texts.has(text)) yield listed.rule;
   if (schema.const !== undefined && canonical(schema.const) !== text) {
     yield `must be ${JSON.stringify(schema.const)}`;
   }

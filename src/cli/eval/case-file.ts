@@ -1,4 +1,4 @@
-import { isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { isAlias, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
 import type { Json, JsonObject } from "../../base/json.js";
 import { readTextFile } from "../read-text-file.js";
@@ -116,6 +116,12 @@ export function readCaseFile(path: string): CaseFile {
     refuse(slip ? source.search(slip[0]) : error.pos[0], slip?.[1] ?? error.message);
   }
   visit(document, (_key, node) => {
+    if (isAlias(node) && !node.resolve(document)) {
+      refuse(
+        node.range?.[0] ?? 0,
+        `"*${node.source}" would be read as a reference to an anchor. Put the text in quotes.`,
+      );
+    }
     if (!isScalar(node) || node.type !== "PLAIN") return;
     // In `request: Refund order #12`, YAML takes the number for a comment.
     if (/^\S/.test(node.comment ?? "")) {

@@ -1,6 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 
-const SLICE_MS = 8;
+/** How long work may hold the event loop before it lets others run. */
+export const SLICE_MS = 8;
+
+/** Resolves once the event loop has served its timers and sockets. */
+export async function letOthersRun(): Promise<void> {
+  // Work that a socket started would reach a single immediate before either is looked at again.
+  await setImmediate();
+  await setImmediate();
+}
 
 /** Long work awaits this between its pieces, so that requests are served meanwhile. */
 export type Pace = () => Promise<void>;
@@ -11,7 +19,7 @@ export function pacer(signal?: AbortSignal): Pace {
   return async () => {
     signal?.throwIfAborted();
     if (performance.now() - since < SLICE_MS) return;
-    await setImmediate();
+    await letOthersRun();
     since = performance.now();
   };
 }

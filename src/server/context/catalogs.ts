@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Catalog } from "../../protocol/catalog.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
+import { pacer } from "../base/pacer.js";
 import type { Meter } from "../quotas/throttle.js";
 import { JoinedCatalog } from "../tools/joined-catalog.js";
 import type { ToolList } from "../tools/server-tools.js";
@@ -99,7 +100,7 @@ export class Catalogs {
 
     const { joined, isWhole } = await this.#entry(page, server);
     const create = (): Toolset => this.#toolsets.get(key) ?? createToolset(joined, options);
-    const toolset = meter ? meter.measure(create) : create();
+    const toolset = meter ? await meter.run(create) : create();
     if (isWhole) this.#toolsets.set(key, toolset);
     return toolset;
   }
@@ -109,13 +110,16 @@ export class Catalogs {
     const cached = this.#cache.get(key);
     if (cached) return cached;
 
+    const pace = pacer();
     const texts = await Promise.all(
       [page, server].map((hash) =>
         hash === NO_CATALOG ? JSON.stringify(EMPTY) : this.#options.store.readCatalog(hash),
       ),
     );
+    await pace();
     // An unfinished turn keeps its catalogs, so one is missing only for a turn that has ended.
     const [pageCatalog, serverCatalog] = texts.map((text) => (text ? JSON.parse(text) : EMPTY));
+    await pace();
     const entry = this.#cache.get(key) ?? {
       joined: new JoinedCatalog(pageCatalog, serverCatalog),
       size: texts.reduce((sum, text = "") => sum + text.length, 1),

@@ -26,10 +26,11 @@ export async function createPreface(
   const [toFunctions, toPassages] = (await meaning?.compare(text, corpora, account)) ?? [];
   // Requests that were let in together mustn't each build an index once the share is spent.
   meter.admit(0);
+  if (needsMatches(joined, toolset)) await joined.prepareSearch(meter);
   const now = locale
     ? `${locale.time} (${locale.timeZone}). Browser language: ${locale.language}`
     : new Date().toUTCString();
-  return meter.measure(() => ({
+  return meter.run(() => ({
     now: wellFormed(now),
     context: describeContext(page.context),
     matches: searchMatches(text, joined, toolset, toFunctions),

@@ -4,6 +4,7 @@ import { SCENARIO_INDEX_PATH } from "../../catalog/doc-path.js";
 import { APPROVAL_MARK, READ_ONLY_MARK } from "../../catalog/marks.js";
 import { signature } from "../../catalog/signature.js";
 import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
+import type { Meter } from "../quotas/throttle.js";
 import { workflowLine } from "../search/describe-hit.js";
 import type { Similarities } from "../search/fuse.js";
 import type { SearchHit } from "../search/search-index.js";
@@ -109,26 +110,30 @@ export interface ChangeOptions extends PromptOptions {
 }
 
 /** The lines that tell the model how the page's role, workflows and functions changed in mid-turn. */
-export function functionChanges(
+export async function functionChanges(
   before: JoinedCatalog,
   after: JoinedCatalog,
   options: ChangeOptions,
-): string[] {
+  meter: Meter,
+): Promise<string[]> {
   if (before === after) return [];
   const lines = [
     ...roleChange(before.catalog, after.catalog, options),
-    ...workflowChanges(before.catalog, after.catalog),
+    ...(await meter.run(() => workflowChanges(before.catalog, after.catalog))),
   ];
   const removed = [...before.functions.keys()].filter((name) => !after.functions.has(name));
   if (removed.length > 0) lines.push(`No longer available: ${shorten(removed.join(", "), 2_000)}`);
 
-  const added = after.catalog.functions.filter(
-    (fn) => JSON.stringify(fn) !== JSON.stringify(before.functions.get(fn.name)),
-  );
-  const shown = added.length <= ANNOUNCED ? added : mostUseful(added, after, options.text);
-  if (added.length > 0) {
-    lines.push("New or changed functions, to call with call_function:", ...shown.map(signature));
+  const added: FunctionDeclaration[] = [];
+  for (const fn of after.catalog.functions) {
+    const earlier = before.functions.get(fn.name);
+    if (await meter.run(() => JSON.stringify(fn) !== JSON.stringify(earlier))) added.push(fn);
   }
+  const isFew = added.length <= ANNOUNCED;
+  if (!isFew) await after.prepareSearch(meter);
+  const shown = isFew ? added : await meter.run(() => mostUseful(added, after, options.text));
+  if (added.length > 0) lines.push("New or changed functions, to call with call_function:");
+  for (const fn of shown) lines.push(await meter.run(() => signature(fn)));
   if (shown.length < added.length) {
     const count = added.length - shown.length;
     lines.push(`${count} more aren't shown: search_docs finds them, and /AGENT.md has the groups.`);

@@ -1,15 +1,16 @@
 import { countCharacters, shorten } from "../../base/text.js";
-import { type Catalog, groupOf } from "../../protocol/catalog.js";
+import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import { checkDeclaration, checkName } from "../../schema/check-declaration.js";
 import { checkFlatTotals } from "../../schema/check-totals.js";
 import { conflict, refused } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
+import { pacer } from "../base/pacer.js";
 import { NO_CATALOG } from "../context/catalogs.js";
 import type { Quotas } from "../quotas/quotas.js";
 import { accountOf } from "../quotas/quotas.js";
-import type { Throttle } from "../quotas/throttle.js";
+import type { Meter, Throttle } from "../quotas/throttle.js";
 import type { Store } from "../turn/store.js";
 import type { Caller, Page } from "../turn/turn.js";
 import { applyCatalogChange, type CatalogDraft, type ChangeDraft } from "./apply-catalog-change.js";
@@ -79,20 +80,24 @@ async function saveCatalog(
   { store, quotas, throttle, limits }: PageDependencies,
 ): Promise<string> {
   const account = accountOf(caller);
-  const json = throttle.meter(account).measure(() => JSON.stringify(checkCatalog(draft(), limits)));
-  const hash = sha256(json);
+  const meter = throttle.meter(account);
+  const catalog = await checkCatalog(await meter.run(draft), limits, meter);
+  const json = await meter.run(() => JSON.stringify(catalog));
+  const hash = await meter.run(() => sha256(json));
   const key = catalogKey ?? hash;
   if ((await store.findCatalog(caller.owner, key)) !== hash) {
     await quotas.admitCatalog(caller);
+    const pace = pacer();
     if (await store.saveCatalog({ owner: caller.owner, key, hash, json }, limits.catalogsPerOwner))
       await quotas.chargeStored(account, json);
+    await pace();
   }
   return hash;
 }
 
-function checkCatalog(draft: CatalogDraft, limits: Limits): Catalog {
+async function checkCatalog(draft: CatalogDraft, limits: Limits, meter: Meter): Promise<Catalog> {
   const { apps = [], groups = [], scenarios = [], scripts = false } = draft;
-  const bytes = Buffer.byteLength(JSON.stringify(draft));
+  const bytes = await meter.run(() => Buffer.byteLength(JSON.stringify(draft)));
   const count = Math.max(draft.functions.length, groups.length, scenarios.length);
   if (count > limits.catalogFunctions || bytes > limits.catalogBytes) {
     const message = `The page offers ${count} functions in ${bytes} bytes, and the limits are ${limits.catalogFunctions} and ${limits.catalogBytes}. Register fewer, or raise limits.catalogFunctions and limits.catalogBytes.`;
@@ -104,10 +109,11 @@ function checkCatalog(draft: CatalogDraft, limits: Limits): Catalog {
     throw refused("persona_too_long", message);
   }
 
-  const functions = [
-    ...new Map(draft.functions.map((fn) => [fn.name, checkDeclaration(fn)])).values(),
-  ];
-  checkFlatTotals(functions);
+  const byName = new Map<string, FunctionDeclaration>();
+  for (const fn of draft.functions)
+    byName.set(fn.name, await meter.run(() => checkDeclaration(fn)));
+  const functions = [...byName.values()];
+  await meter.run(() => checkFlatTotals(functions));
   const descriptions = new Map(groups.map(({ name, description }) => [name, description]));
   for (const name of descriptions.keys()) checkName("group", name);
   const used = new Set(functions.flatMap(({ name }) => groupOf(name) ?? []));

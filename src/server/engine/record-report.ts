@@ -37,9 +37,9 @@ export async function recordReport(
   dependencies: SharedDependencies,
 ): Promise<Change> {
   const { writer, quotas, throttle, limits, files } = dependencies;
-  const { results, progress } = throttle
+  const { results, progress } = await throttle
     .meter(accountOf(caller))
-    .measure(() => fitReport(report, known, limits.resultBytes));
+    .run(() => fitReport(report, known, limits.resultBytes));
   for (const [id, outcome] of results) results.set(id, await files.bindResult(known, outcome));
   const { answers, refusal: badAnswer } = checkAnswers(known, report.answers);
 

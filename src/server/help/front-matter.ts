@@ -30,7 +30,8 @@ export function splitFrontMatter(text: string): { facts: PageFacts; body: string
     about: [fields.description, fields.keywords, fields.tags].flat().map(textOf).join(" "),
     url: textOf(fields.url ?? fields.permalink),
     slug: textOf(fields.slug),
-    isDraft: /^(true|yes)$/i.test(`${fields.draft}`) || /^(false|no)$/i.test(`${fields.published}`),
+    isDraft:
+      /^(true|yes)$/i.test(flagOf(fields.draft)) || /^(false|no)$/i.test(flagOf(fields.published)),
   };
   return { facts, body: text.slice(whole.length) };
 }
@@ -43,6 +44,10 @@ function parseFields(source: string, isToml: boolean): Record<string, unknown> {
     const [reason = ""] = toError(error).message.split("\n");
     throw new Error(`Its front matter is malformed: ${reason.replace(/:$/, "")}`);
   }
+}
+
+function flagOf(value: unknown): string {
+  return typeof value === "boolean" || typeof value === "string" ? String(value) : "";
 }
 
 function textOf(value: unknown): string | undefined {

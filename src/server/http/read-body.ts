@@ -27,8 +27,9 @@ export async function readBody<Body>(
   meter?: Meter,
 ): Promise<Body> {
   const bytes = await readBytes(request, bodyLimit(limits.bodyBytes), limits, meter);
-  const parse = (): Body => checkShape(parseJson(bytes, limits), shape);
-  return meter ? meter.measure(parse) : parse();
+  if (!meter) return checkShape(parseJson(bytes, limits), shape);
+  const value = await meter.run(() => parseJson(bytes, limits));
+  return meter.run(() => checkShape(value, shape));
 }
 
 export function parseJson(bytes: Uint8Array, limits: Limits): unknown {

@@ -25,7 +25,7 @@ export async function answerLookUps(
     const outcome =
       call.name === SEARCH_DOCS.name
         ? await searchDocs(docs, query as string)
-        : readDocs(docs, path as string);
+        : await readDocs(docs, path as string);
     answered.push({ ...call, state: "finished", outcome: fitOutcome(outcome, limits.resultBytes) });
   }
   return answered;

@@ -47,9 +47,8 @@ export async function runModelStep(
   const { reply, usage, prefix } = await askWithHistory(leased, toolset, joined, dependencies);
   if (reply.finish === "filtered")
     throw turnFailure("model_filtered", "The model's provider withheld the answer.");
-  const resolved = dependencies.throttle
-    .meter(leased.turn.account)
-    .measure(() => resolveCalls(reply, { turn: leased.turn, toolset, joined, limits }));
+  const meter = dependencies.throttle.meter(leased.turn.account);
+  const resolved = await resolveCalls(reply, { turn: leased.turn, toolset, joined, limits }, meter);
   const lookedUp = await answerLookUps(
     resolved.calls,
     { turn: leased.turn, joined, help },
@@ -77,7 +76,7 @@ async function storePageUpdate(
   const update = await findPageUpdate(turn, async (catalog) => {
     const before = await catalogs.joined(catalog, turn.setup.server);
     const options = { instructions, ignorePersona, text: messageText(turn) };
-    return throttle.meter(turn.account).measure(() => functionChanges(before, joined, options));
+    return functionChanges(before, joined, options, throttle.meter(turn.account));
   });
   await leased.write((latest) => notePageUpdate(latest, update));
 }

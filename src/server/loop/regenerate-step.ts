@@ -45,9 +45,8 @@ export async function runRegenerateStep(
       throw turnFailure("model_filtered", "The model's provider withheld the answer.");
     // Call ids count on from the steps before, and a vendor refuses one that comes twice.
     const turn = { ...leased.turn, steps: [...steps, ...refusedSteps] };
-    const resolved = throttle
-      .meter(account)
-      .measure(() => resolveCalls(reply, { turn, toolset, joined, limits }));
+    const meter = throttle.meter(account);
+    const resolved = await resolveCalls(reply, { turn, toolset, joined, limits }, meter);
     // Later requests lack the refusals, so reasoning that was signed after them isn't valid there.
     const step = { ...resolved, prefix: refusals.length > 0 ? "" : answer.prefix, at: Date.now() };
 

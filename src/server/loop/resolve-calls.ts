@@ -6,11 +6,12 @@ import { failed, type Outcome } from "../../protocol/outcome.js";
 import type { Limits } from "../base/limits.js";
 import { legalName, type Toolset } from "../context/toolset.js";
 import type { ModelReply } from "../models/model.js";
+import type { Meter } from "../quotas/throttle.js";
 import { ASK_USER, readQuestion } from "../tools/ask-user.js";
 import { CALL_FUNCTION, READ_DOCS, SCRIPT, SEARCH_DOCS } from "../tools/built-in-tools.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";
 import { parseArguments } from "../tools/parse-arguments.js";
-import { type ParseClock, prepareScript } from "../tools/prepare-script.js";
+import { prepareInThread } from "../tools/prepare-in-thread.js";
 import { type Call, callId, countCalls, type Step, stepsTaken, type Turn } from "../turn/turn.js";
 
 export interface ResolveContext {
@@ -31,14 +32,41 @@ export const NAME_CHARACTERS = 120;
  * A call that needs nobody to run it, such as a mistake, already has its result. A look-up in the
  * docs gets its own from `answerLookUps`.
  */
-export function resolveCalls(
+export async function resolveCalls(
   reply: ModelReply,
   context: ResolveContext,
-): Pick<Step, "parts" | "calls"> {
+  meter: Meter,
+): Promise<Pick<Step, "parts" | "calls">> {
+  const { parts, calls } = await meter.run(() => routeCalls(reply, context));
+  return { parts, calls: await prepareScripts(calls, meter) };
+}
+
+/** Replaces each script's `code`, which is still as the model wrote it, with what a page can run. */
+async function prepareScripts(calls: Call[], meter: Meter): Promise<Call[]> {
+  const prepared: Call[] = [];
+  let clock = { spentMs: 0 };
+  for (const call of calls) {
+    if (call.code === undefined) {
+      prepared.push(call);
+      continue;
+    }
+    const { script, clock: after } = await prepareInThread({ source: call.code, clock });
+    meter.charge(after.spentMs - clock.spentMs);
+    clock = after;
+    if ("code" in script) {
+      prepared.push({ ...call, code: script.code });
+    } else {
+      const refusal = failed("invalid_script", script.error);
+      prepared.push({ id: call.id, ...answered(call.name, call.arguments, refusal) });
+    }
+  }
+  return prepared;
+}
+
+function routeCalls(reply: ModelReply, context: ResolveContext): Pick<Step, "parts" | "calls"> {
   const { turn, limits } = context;
   const earlier = countCalls(turn);
   const calls: Call[] = [];
-  const clock = { spentMs: 0 };
   const parts = reply.parts.map((part, index) => {
     if (part.type !== "call") return { ...part, text: wellFormed(part.text) };
     const number = earlier + calls.length;
@@ -50,7 +78,7 @@ export function resolveCalls(
     const refusal =
       overLimit(calls.length, context) ??
       ("error" in parsed ? failed("invalid_arguments", parsed.error) : undefined);
-    const target = refusal ? answered(name, args, refusal) : route(name, args, context, clock);
+    const target = refusal ? answered(name, args, refusal) : route(name, args, context);
     if (target.outcome) target.outcome = fitOutcome(target.outcome, limits.resultBytes);
     calls.push({ id: callId(turn.id, number), ...target });
     return {
@@ -115,7 +143,7 @@ function answered(name: string, args: Json, outcome: Outcome): Target {
 }
 
 /** Answers a built-in tool's call here, and sends any other to the page or to a server tool. */
-function route(name: string, args: JsonObject, context: ResolveContext, clock: ParseClock): Target {
+function route(name: string, args: JsonObject, context: ResolveContext): Target {
   const { joined, toolset } = context;
   const answer = (outcome: Outcome): Target => answered(name, args, outcome);
   const missing = (field: string): Target =>
@@ -130,7 +158,7 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
     const exact = [args.name, path].find((candidate) => joined.functions.has(candidate));
     const target = exact ?? toolset.direct.get(path) ?? path;
     return "args" in inner
-      ? route(target, inner.args, context, clock)
+      ? route(target, inner.args, context)
       : answered(target, given, failed("invalid_arguments", inner.error));
   }
   if (name === SEARCH_DOCS.name || name === READ_DOCS.name) {
@@ -140,9 +168,7 @@ function route(name: string, args: JsonObject, context: ResolveContext, clock: P
   }
   if (name === SCRIPT.name && joined.catalog.scripts) {
     if (typeof args.code !== "string") return missing("code");
-    const script = prepareScript(args.code, clock);
-    if ("error" in script) return answer(failed("invalid_script", script.error));
-    return { name, arguments: args, runsOn: "page", state: "pending", code: script.code };
+    return { name, arguments: args, runsOn: "page", state: "pending", code: args.code };
   }
 
   const fn = joined.functions.get(name);

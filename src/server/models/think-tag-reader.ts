@@ -10,6 +10,8 @@ export class ThinkTagReader {
   #state: "start" | "thinking" | "after-thinking" | "answer" = "start";
   /** What may be the start of a tag, until the next piece shows whether it is. */
   #held = "";
+  /** The space before the text's first character. Kept apart, so that it isn't read with each piece. */
+  #leadingSpace = "";
   readonly #onReasoning: ((delta: string) => void) | undefined;
 
   constructor(onReasoning?: (delta: string) => void) {
@@ -37,7 +39,7 @@ export class ThinkTagReader {
 
   /** Returns the rest of the answer, once the text has ended. */
   end(): string {
-    if (this.#state !== "thinking") return this.#held;
+    if (this.#state === "start") return this.#leadingSpace + this.#held;
     this.#addReasoning(this.#held);
     return "";
   }
@@ -54,11 +56,12 @@ export class ThinkTagReader {
       return this.read(start.slice(OPEN.length));
     }
     if (OPEN.startsWith(start)) {
-      this.#held = text;
+      this.#leadingSpace += text.slice(0, text.length - start.length);
+      this.#held = start;
       return "";
     }
     this.#state = "answer";
-    return text;
+    return this.#leadingSpace + text;
   }
 
   #readThoughts(text: string): string {

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { tooMany } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
+import { letOthersRun, SLICE_MS } from "../base/pacer.js";
 
 const MINUTE = 60_000;
 
@@ -10,6 +11,10 @@ export interface Meter {
   admit(ms: number): void;
   /** Runs synchronous work, and adds the time that it took. */
   measure<Result>(work: () => Result): Result;
+  /** The same for one piece of a long job. Once the pieces fill a slice, others get to run. */
+  run<Result>(work: () => Result): Promise<Result>;
+  /** Adds time that another thread spent. */
+  charge(ms: number): void;
 }
 
 /**
@@ -33,19 +38,35 @@ export class Throttle {
       used.ms += ms;
       return used.ms;
     };
+    let sliceMs = 0;
+    const charge = (ms: number): void => {
+      if (limit) add(ms);
+    };
+    function measure<Result>(work: () => Result): Result {
+      const start = performance.now();
+      try {
+        return work();
+      } finally {
+        const ms = performance.now() - start;
+        sliceMs += ms;
+        charge(ms);
+      }
+    }
     return {
+      charge,
+      measure,
       admit: (ms) => {
         if (!limit || add(ms) <= limit) return;
         const message = "You're asking too much of the assistant at once. Please wait a moment.";
         throw tooMany("rate_limited", message, this.#busy.getRemainingTTL(account));
       },
-      measure(work) {
-        const start = performance.now();
-        try {
-          return work();
-        } finally {
-          if (limit) add(performance.now() - start);
+      async run(work) {
+        const result = measure(work);
+        if (sliceMs >= SLICE_MS) {
+          sliceMs = 0;
+          await letOthersRun();
         }
+        return result;
       },
     };
   }

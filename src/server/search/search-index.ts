@@ -11,6 +11,8 @@ import { type Fields, WordIndex } from "./word-index.js";
 export type SearchHit = { function: FunctionDeclaration } | { scenario: Scenario };
 
 export interface SearchIndex {
+  /** Indexes one more document, or returns false if none is left. A search first does all the rest. */
+  indexNext(): boolean;
   /** The best matches, best first. Each has a word of the query, one that is spelt nearly so, or its meaning. */
   search(query: string, limit: number, similarities?: Similarities): SearchHit[];
   /**
@@ -36,7 +38,20 @@ export function createSearchIndex(catalog: Catalog): SearchIndex {
   const shares = Math.max(hits.length, MIN_SHARES);
   const termsPerField = Math.ceil(MAX_TERMS_PER_FIELD / shares);
   const words = new WordIndex({ shares, termsPerField, vocabulary: MAX_VOCABULARY });
-  for (const hit of hits) words.add(fieldsOf(hit, groups));
+  let indexed = 0;
+
+  function indexNext(): boolean {
+    const hit = hits[indexed];
+    if (!hit) return false;
+    words.add(fieldsOf(hit, groups));
+    indexed++;
+    return true;
+  }
+
+  function allWords(): WordIndex {
+    while (indexed < hits.length) indexNext();
+    return words;
+  }
 
   /** A query that is a function's very name puts that function first. */
   function toHits(query: string, ids: number[], limit: number): SearchHit[] {
@@ -46,10 +61,11 @@ export function createSearchIndex(catalog: Catalog): SearchIndex {
   }
 
   return {
+    indexNext,
     search: (query, limit, similarities) =>
-      toHits(query, fuse(words.search(query), similarities), limit),
+      toHits(query, fuse(allWords().search(query), similarities), limit),
     suggest(message, limit, similarities) {
-      const byWords = words.suggest(message, LEAST_SHARE_OF_BEST);
+      const byWords = allWords().suggest(message, LEAST_SHARE_OF_BEST);
       return toHits(message, fuse(byWords, similarities, LEAST_SHARE_OF_NEAREST), limit);
     },
   };

@@ -1,5 +1,6 @@
 import type { Catalog, FunctionDeclaration } from "../../protocol/catalog.js";
 import type { Warning } from "../../protocol/wire.js";
+import type { Meter } from "../quotas/throttle.js";
 import type { Corpus, Similarities } from "../search/fuse.js";
 import {
   createCorpus,
@@ -38,6 +39,15 @@ export class JoinedCatalog {
   get corpus(): Corpus {
     this.#corpus ??= createCorpus(this.catalog);
     return this.#corpus;
+  }
+
+  /**
+   * Indexes the catalog in slices, which the first search would otherwise do in one go. Callers that
+   * come meanwhile share the work.
+   */
+  async prepareSearch(meter: Meter): Promise<void> {
+    let hasMore = true;
+    while (hasMore) hasMore = await meter.run(() => this.#searchIndex().indexNext());
   }
 
   search(query: string, limit: number, similarities?: Similarities): SearchHit[] {

@@ -18,19 +18,21 @@ export async function searchDocs(docs: Docs, query: string): Promise<Outcome> {
   const { joined, help, meaning, account, meter } = docs;
   const corpora = [joined.corpus, help?.corpus];
   const [toFunctions, toPassages] = (await meaning?.compare(query, corpora, account)) ?? [];
-  const hits = meter.measure(() => [
-    ...joined.search(query, MOST_FUNCTIONS, toFunctions).map(describeHit),
-    ...(help?.search(query, MOST_PASSAGES, toPassages).map(toResult) ?? []),
-  ]);
+  await joined.prepareSearch(meter);
+  const hits: JsonObject[] = [];
+  for (const hit of await meter.run(() => joined.search(query, MOST_FUNCTIONS, toFunctions)))
+    hits.push(await meter.run(() => describeHit(hit)));
+  const passages = await meter.run(() => help?.search(query, MOST_PASSAGES, toPassages) ?? []);
+  hits.push(...passages.map(toResult));
   if (hits.length > 0) return { status: "success", result: hits };
   const lists = help ? `${NAME_INDEX_PATH} or ${HELP_PATH}` : NAME_INDEX_PATH;
   return { status: "success", result: `No match. Try other words, or read ${lists}.` };
 }
 
-export function readDocs({ joined, help, meter }: Docs, path: string): Outcome {
-  const helpPage = meter.measure(() => help?.read(path));
+export async function readDocs({ joined, help, meter }: Docs, path: string): Promise<Outcome> {
+  const helpPage = await meter.run(() => help?.read(path));
   if (helpPage) return { status: "success", result: toResult({ note: HELP_NOTE, ...helpPage }) };
-  const page = meter.measure(() => readDoc(joined.catalog, path));
+  const page = await meter.run(() => readDoc(joined.catalog, path));
   if (page !== undefined) return { status: "success", result: page };
   const starts = `${help ? `${HELP_PATH}, ` : ""}/AGENT.md or /functions/INDEX.md`;
   return failed("no_such_page", `There is no page "${shorten(path, 200)}". Start from ${starts}.`);

@@ -14,10 +14,12 @@ const TOO_DEEP = "The script nests too deeply to be parsed within the limit of 1
 const NO_TIME_LEFT =
   "Not run: a step's scripts share 1 s of parsing, and it is spent. Send this one again, alone.";
 
-/** The time that parsing has blocked the event loop for. A step's scripts share one. */
+/** The time that parsing has taken. A step's scripts share one. */
 export interface ParseClock {
   spentMs: number;
 }
+
+export type PreparedScript = { code: string } | { error: string };
 
 /** Replaces `start` to `end` with `text`. */
 type Edit = [start: number, end: number, text: string];
@@ -26,10 +28,7 @@ type Edit = [start: number, end: number, text: string];
  * Turns a script as a model wrote it into the body of an async function, in JavaScript, with every
  * line where it was. It parses the script and never runs it.
  */
-export function prepareScript(
-  source: string,
-  clock: ParseClock = { spentMs: 0 },
-): { code: string } | { error: string } {
+export function prepareScript(source: string, clock: ParseClock = { spentMs: 0 }): PreparedScript {
   if (source.length > MAX_CHARACTERS) {
     return { error: "The script is over the limit of 100,000 characters. Send a shorter one." };
   }
@@ -95,7 +94,7 @@ function parseTypeScript(text: string): Parsed {
   return { code, program };
 }
 
-function toBody({ code, program }: Parsed): { code: string } | { error: string } {
+function toBody({ code, program }: Parsed): PreparedScript {
   const nodes = descendants(program);
   const lines = nodes.filter(isImport).map((node) => node.loc?.start.line ?? 1);
   if (lines.length > 0) {

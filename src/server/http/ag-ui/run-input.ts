@@ -6,6 +6,7 @@ import { badDeclaration } from "../../../schema/check-schema.js";
 import { checkFlatTotals } from "../../../schema/check-totals.js";
 import { simplifySchema } from "../../../schema/simplify-schema.js";
 import type { PageInput } from "../../engine/accept-page.js";
+import type { Meter } from "../../quotas/throttle.js";
 
 /** Loose, since a snapshot must give the client its messages back as it sent them. */
 const message = z.looseObject({
@@ -36,19 +37,25 @@ export const runInput = z.object({
 export type RunInput = z.infer<typeof runInput>;
 export type Message = z.infer<typeof message>;
 
-export function toPage({ tools, context }: RunInput): PageInput {
+export async function toPage({ tools, context }: RunInput, meter: Meter): Promise<PageInput> {
   for (const { name } of tools) checkName("function", name);
   // Counted before any schema is rewritten, which is the costly part.
   if (tools.length > DECLARATION_LIMITS.flatFunctions)
-    checkFlatTotals(tools.map((each) => ({ ...each, parameters: each.parameters ?? {} })));
+    meter.measure(() =>
+      checkFlatTotals(tools.map((each) => ({ ...each, parameters: each.parameters ?? {} }))),
+    );
+  const functions: DeclarationDraft[] = [];
+  for (const each of tools) functions.push(await meter.run(() => toDeclaration(each)));
   return {
     reviews: "none",
-    catalog: tools.length > 0 ? { functions: tools.map(toDeclaration) } : undefined,
-    context: Object.fromEntries(
-      context.map(({ description, value }, index) => [
-        `context-${index + 1}`,
-        { description, data: value },
-      ]),
+    catalog: tools.length > 0 ? { functions } : undefined,
+    context: await meter.run(() =>
+      Object.fromEntries(
+        context.map(({ description, value }, index) => [
+          `context-${index + 1}`,
+          { description, data: value },
+        ]),
+      ),
     ),
   };
 }

@@ -46,7 +46,7 @@ export class Thread {
 
   /** Does what is new in a run, if anything is, and returns the turn that the run is about. */
   async run(input: RunInput): Promise<Turn> {
-    const page = this.#engine.meter(this.#caller).measure(() => toPage(input));
+    const page = await toPage(input, this.#engine.meter(this.#caller));
     const messages = input.messages.filter(({ role }) => /^(user|assistant|tool)$/.test(role));
     await this.#recordResults(messages);
 

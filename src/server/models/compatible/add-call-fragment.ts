@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../../../base/json.js";
+import { ObjectEnd } from "./object-end.js";
 
 export interface CallFragment {
   index?: number | null;
@@ -12,6 +13,7 @@ export interface StreamedCall {
   id: CallFragment["id"];
   name: string;
   arguments: string;
+  end: ObjectEnd;
   extra?: JsonObject;
   /** The server names this call in every fragment, so a name alone does not start another. */
   repeatsName?: boolean;
@@ -31,13 +33,14 @@ export function addCallFragment(calls: StreamedCall[], fragment: CallFragment): 
     (name || id ? undefined : calls.at(-1));
 
   if (!call || startsAnother(call, id, name, text)) {
-    call = { index, id, name, arguments: "" };
+    call = { index, id, name, arguments: "", end: new ObjectEnd() };
     calls.push(call);
   } else if (name) {
     call.repeatsName = call.name !== "";
     call.name = name;
   }
   call.arguments += text;
+  call.end.read(text);
   if (fragment.extra_content) call.extra = fragment.extra_content;
   return call;
 }
@@ -50,14 +53,14 @@ function startsAnother(
 ): boolean {
   if (!name || !call.name) return false;
   if (name !== call.name || (id && id !== call.id)) return true;
-  if (text.trim()) return isWholeObject(call.arguments);
-  return !id && !call.repeatsName && (!call.arguments.trim() || isWholeObject(call.arguments));
+  if (text.trim()) return isWholeObject(call);
+  return !id && !call.repeatsName && (!call.arguments.trim() || isWholeObject(call));
 }
 
-function isWholeObject(json: string): boolean {
-  if (!json.trimEnd().endsWith("}")) return false;
+function isWholeObject(call: StreamedCall): boolean {
+  if (!call.end.isReached) return false;
   try {
-    JSON.parse(json);
+    JSON.parse(call.arguments);
     return true;
   } catch {
     return false;
