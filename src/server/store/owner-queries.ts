@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import type { Conversation } from "../../protocol/wire.js";
+import { letOthersRun } from "../base/pacer.js";
 import type { FileStore } from "../files/file-store.js";
 import type { Store } from "../turn/store.js";
 import { catalogQueries, deleteCatalogsOf, pruneCatalogs } from "./catalog-queries.js";
 import type { CounterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
+import { shrinkConversations, shrinkFiles } from "./delete-in-pieces.js";
 import type { EditQueries } from "./edit-queries.js";
 import { pruneFiles } from "./file-queries.js";
 import type { Tables } from "./tables.js";
@@ -44,26 +46,26 @@ export function ownerQueries(database: Database): OwnerQueries {
   const { db, now, notify } = database;
   const conversations = db.selectFrom("pagehand_conversations");
 
-  async function deleteConversations(
-    match: { id: string } | { owner: string; tenant?: string },
-  ): Promise<string[]> {
-    const unfinished = await db
-      .selectFrom("pagehand_turns")
-      .select("id")
-      .where(
-        "conversation_id",
-        "in",
-        conversations.select("id").where(({ and }) => and(match)),
-      )
-      .where("due_at", "is not", null)
-      .execute();
-    await db
-      .deleteFrom("pagehand_conversations")
-      .where(({ and }) => and(match))
-      .execute();
-    const ids = unfinished.map(({ id }) => id);
-    notify(ids);
-    return ids;
+  /** Deletes the conversations whose ids the query finds, and gives the ids of their unfinished turns. */
+  async function deleteConversations(query: typeof conversations): Promise<string[]> {
+    const unfinished: string[] = [];
+    for (;;) {
+      const ids = (await query.select("id").limit(BATCH).execute()).map(({ id }) => id);
+      if (ids.length === 0) return unfinished;
+      const turns = await db
+        .selectFrom("pagehand_turns")
+        .select("id")
+        .where("conversation_id", "in", ids)
+        .where("due_at", "is not", null)
+        .execute();
+      await shrinkConversations(db, ids);
+      await db.deleteFrom("pagehand_conversations").where("id", "in", ids).execute();
+      const turnIds = turns.map(({ id }) => id);
+      notify(turnIds);
+      unfinished.push(...turnIds);
+      if (ids.length < BATCH) return unfinished;
+      await letOthersRun();
+    }
   }
 
   return {
@@ -107,11 +109,13 @@ export function ownerQueries(database: Database): OwnerQueries {
         .orderBy("position")
         .execute(),
 
-    deleteConversation: (id) => deleteConversations({ id }),
+    deleteConversation: (id) => deleteConversations(conversations.where("id", "=", id)),
 
     async deleteOwner(owner, tenant) {
-      if (tenant !== undefined) return deleteConversations({ owner, tenant });
-      const turnIds = await deleteConversations({ owner });
+      const owned = conversations.where("owner", "=", owner);
+      if (tenant !== undefined) return deleteConversations(owned.where("tenant", "=", tenant));
+      const turnIds = await deleteConversations(owned);
+      await shrinkFiles(db, "owner", [owner]);
       await db.transaction().execute(async (transaction) => {
         await deleteCatalogsOf(transaction, owner);
         await transaction.deleteFrom("pagehand_files").where("owner", "=", owner).execute();
@@ -133,13 +137,9 @@ export function ownerQueries(database: Database): OwnerQueries {
       await pruneFiles(database, retentionMs);
       if (retentionMs === undefined) return;
 
-      const idle = conversations
-        .select("id")
-        .where("updated_at", "<", sql<number>`${now} - ${retentionMs}`)
-        .limit(BATCH);
-      const deletion = db.deleteFrom("pagehand_conversations").where("id", "in", idle);
-      while ((await deletion.executeTakeFirstOrThrow()).numDeletedRows)
-        await new Promise(setImmediate);
+      await deleteConversations(
+        conversations.where("updated_at", "<", sql<number>`${now} - ${retentionMs}`),
+      );
     },
 
     async pullBackTimes({ leaseMs, waitingMs }) {
