@@ -1,8 +1,10 @@
 // One turn through Pagehand, the AI SDK and a bare relay, in one run. Exits with 1 on a missed target.
-// Usage: npm run bench [-- cpu paced memory history requests]
+// Usage: npm run bench [-- cpu paced memory history steps catalog requests]
 import { aiSdk, floor, pagehand, startProcess } from "./turn/contenders.js";
 import {
+  catalogUploads,
   conversation,
+  cpuByCalls,
   cpuPerTurn,
   memoryWithStreams,
   requestsInChromium,
@@ -39,11 +41,12 @@ const PARTS: Record<string, () => Promise<void>> = {
     compare(
       "Server CPU a turn, ms",
       results.map(({ warm }) => warm),
-      0.4,
+      0.25,
     );
     compare(
       "The same in a process's first 300 turns",
       results.map(({ cold }) => cold),
+      0.35,
     );
   },
   async paced() {
@@ -58,7 +61,7 @@ const PARTS: Record<string, () => Promise<void>> = {
     compare(
       "Resident memory with 1,000 open streams, MB",
       results.map(({ rss }) => rss),
-      0.6,
+      0.45,
     );
     compare(
       "Heap and buffers that they add, MB",
@@ -87,6 +90,25 @@ const PARTS: Record<string, () => Promise<void>> = {
       "Server CPU a turn, turns 481 to 500, ms",
       late,
       verdict(`${growth.toFixed(1)} times, at most 10`, growth <= 10),
+    );
+  },
+  async steps() {
+    const [few = 0, many = 0] = await cpuByCalls(`${model.url}/fast`, [2, 20]);
+    const growth = many / few;
+    row("Server CPU a turn of 2 large results, ms", ["", "", few]);
+    row(
+      "Server CPU a turn of 20 large results, ms",
+      ["", "", many],
+      verdict(`${growth.toFixed(1)} times, at most 11`, growth <= 11),
+    );
+  },
+  async catalog() {
+    const { whole, changed } = await catalogUploads(`${model.url}/fast`);
+    row("Upload with 2,000 new functions, kB", ["", "", whole / 1000]);
+    row(
+      "Upload when one description changes, kB",
+      ["", "", changed / 1000],
+      verdict("at most 20", changed <= 20_000),
     );
   },
   async requests() {

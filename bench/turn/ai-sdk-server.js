@@ -1,8 +1,8 @@
 // The AI SDK's usual chat route, with tools that run in the browser. It stores nothing.
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { convertToModelMessages, jsonSchema, streamText } from "ai";
+import { convertToModelMessages, jsonSchema, streamText } from "ai-7";
+import { createOpenAICompatible } from "ai-7-openai-compatible";
 import { FUNCTIONS } from "./workload.js";
 
 const model = createOpenAICompatible({ name: "mock", baseURL: process.argv[2] })("mock");

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { AbstractChat, DefaultChatTransport, isToolUIPart, type UIMessage } from "ai";
+import { AbstractChat, DefaultChatTransport, isToolUIPart, type UIMessage } from "ai-7";
 import { AgentClient } from "../../src/index.js";
 import { CALL, FUNCTIONS, QUESTION, RESULT } from "./workload.js";
 

@@ -1,8 +1,17 @@
+import { randomUUID } from "node:crypto";
 import { request as forward } from "node:http";
 import { launchBrowser } from "../../e2e/support/browser.js";
 import { listen } from "../../e2e/support/listen.js";
+import { AgentClient, defineRegistry } from "../../src/index.js";
 import { type Chat, type Contender, pagehand, type Server } from "./contenders.js";
-import { ANSWER, FUNCTIONS, QUESTION, RESULT } from "./workload.js";
+import {
+  ANSWER,
+  FUNCTIONS,
+  LARGE_RESULT,
+  QUESTION,
+  questionWithCalls,
+  RESULT,
+} from "./workload.js";
 
 async function checkedTurn(chat: Chat): Promise<void> {
   if ((await chat.turn()) !== ANSWER) throw new Error("An answer didn't arrive whole.");
@@ -21,6 +30,10 @@ async function cpuOf(server: Server, work: () => Promise<unknown>): Promise<numb
   const before = await server.ask("cpu");
   await work();
   return (await server.ask("cpu")).cpuMs - before.cpuMs;
+}
+
+function medianOfLastThree(values: number[]): number {
+  return Number(values.slice(-3).sort((a, b) => a - b)[1]);
 }
 
 /**
@@ -44,7 +57,7 @@ export function cpuPerTurn(
         (await cpuOf(server, () => Promise.all(Array.from({ length: atOnce }, worker)))) / turns,
       );
     }
-    return { cold: Number(rounds[0]), warm: Number(rounds.slice(-3).sort((a, b) => a - b)[1]) };
+    return { cold: Number(rounds[0]), warm: medianOfLastThree(rounds) };
   });
 }
 
@@ -97,6 +110,66 @@ export function conversation(
       results.push({ bytes, cpuMs });
     }
     return results;
+  });
+}
+
+/**
+ * Pagehand's CPU for a turn of each number of calls, where every call takes a step and has a large
+ * result of its own. Each round makes 200 calls, and the figure is the median of the last three of five.
+ */
+export function cpuByCalls(modelUrl: string, counts: number[]): Promise<number[]> {
+  return withServer(pagehand, modelUrl, async (server) => {
+    async function turn(calls: number): Promise<void> {
+      const client = new AgentClient({ baseUrl: server.url });
+      let made = 0;
+      const handler = (): object => ({ id: randomUUID(), page: ++made, ...LARGE_RESULT });
+      for (const fn of FUNCTIONS) client.registerFunction(fn.name, handler, fn);
+      const { content } = await client.sendMessage(questionWithCalls(calls));
+      client.destroy();
+      if (content !== ANSWER || made !== calls) throw new Error(`${made} of ${calls} calls ran.`);
+    }
+
+    const rounds = counts.map((calls) => ({ calls, times: [] as number[] }));
+    for (let round = 0; round < 5; round++) {
+      for (const { calls, times } of rounds) {
+        const turns = 200 / calls;
+        const cpuMs = await cpuOf(server, async () => {
+          for (let done = 0; done < turns; done++) await turn(calls);
+        });
+        times.push(cpuMs / turns);
+      }
+    }
+    return rounds.map(({ times }) => medianOfLastThree(times));
+  });
+}
+
+/** The bytes that a turn uploads with a new catalog of 2,000 functions, and after one description changes. */
+export function catalogUploads(modelUrl: string): Promise<{ whole: number; changed: number }> {
+  return withServer(pagehand, modelUrl, async (server) => {
+    let bytes = 0;
+    const client = new AgentClient({
+      baseUrl: server.url,
+      fetch(url, init) {
+        bytes += Buffer.byteLength(String(init?.body ?? ""));
+        return fetch(url, init);
+      },
+    });
+    async function uploadOfTurn(): Promise<number> {
+      bytes = 0;
+      await checkedTurn({ turn: async () => (await client.sendMessage(QUESTION)).content });
+      return bytes;
+    }
+
+    const functions = FUNCTIONS.map((fn) => ({ ...fn, handler: () => RESULT }));
+    const groups = Array.from({ length: 200 }, (_, index) => ({ name: `shop${index}`, functions }));
+    const registry = defineRegistry({ name: "Shops", groups });
+    client.addRegistry(registry);
+    const whole = await uploadOfTurn();
+    const edited = functions.slice(0, 1).map((fn) => ({ ...fn, description: "Finds any order." }));
+    registry.createGroup({ name: "shop100", functions: edited });
+    const changed = await uploadOfTurn();
+    client.destroy();
+    return { whole, changed };
   });
 }
 

@@ -19,7 +19,9 @@ const server = createServer(async (request, response) => {
   const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
   response.writeHead(200, { "content-type": "text/event-stream" });
 
-  if (messages.at(-1).role !== "tool") {
+  const asked = messages.findLastIndex(({ role }) => role === "user");
+  const wanted = /Look (\d+) times/.exec(messages[asked].content)?.[1] ?? 1;
+  if (messages.slice(asked).filter(({ role }) => role === "tool").length < wanted) {
     const id = `call_${messages.length}`;
     send({ role: "assistant", tool_calls: [{ index: 0, id, type: "function", function: CALL }] });
     send({}, "tool_calls", usage);

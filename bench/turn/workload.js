@@ -37,3 +37,16 @@ export const RESULT = {
 };
 export const DELTAS = Array.from({ length: 200 }, (_, index) => `word${index} `);
 export const ANSWER = DELTAS.join("");
+
+/** About 20 kB of JSON. */
+export const LARGE_RESULT = {
+  orders: Array.from({ length: 200 }, (_, index) => ({
+    id: `order-${index}`,
+    state: "open",
+    total: index * 19.5,
+    note: `Leave parcel ${index} with the neighbour, please.`,
+  })),
+};
+
+/** The mock model makes as many calls as this asks for, one in each step. */
+export const questionWithCalls = (calls) => `${QUESTION} Look ${calls} times.`;
