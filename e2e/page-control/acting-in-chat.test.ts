@@ -117,8 +117,82 @@ it("approving closes no menu that the agent has opened, and works above the page
   expect(problems).toEqual([]);
 });
 
+it.each([
+  ["a mouse", {}, "click"],
+  ["a finger", PHONE, "tap"],
+])(
+  "approving with %s closes no native popover, nor a menu that listens in the capture phase",
+  async (_, context, press) => {
+    const { page, say, sees, part, model } = await openChat({
+      html: `<button popovertarget="menu">More</button>
+      <div id="menu" popover><button id="item">Remove</button></div>${CHAT}`,
+      script: `for (const type of ["pointerdown", "pointerup", "click"])
+        document.addEventListener(type, ({ target }) => target === agent && menu.hidePopover(), true);
+      item.onclick = () => { item.textContent = "Removed"; };`,
+      context,
+      replies: [read, clicks("More"), clicks("Remove"), "It is gone."],
+    });
+    await say("Remove it");
+    for (const name of ["More", "Remove"]) {
+      await sees(`Click “${name}”?`);
+      await part("approve")[press]();
+    }
+    await sees("It is gone.");
+    expect(model.requests[3].results[0].result).toMatch(/^Done: click button "Remove"/);
+    expect(await page.locator("#item").textContent()).toBe("Removed");
+  },
+);
+
+it("what the user types while the agent acts goes to the chat, which has the focus at the end", async () => {
+  const { page, say, sees, part } = await openChat({
+    html: `<button id="first" data-agent="allow">First</button><button>Second</button>${CHAT}`,
+    script: COUNT_CLICKS,
+    replies: [read, clicks("First"), clicks("Second"), "Both."],
+  });
+  await say("Click");
+  await sees("Click “Second”?");
+  expect(await page.evaluate(() => document.activeElement.id)).toBe("first");
+  await page.keyboard.type(" and so");
+  await part("approve").click();
+  await sees("Both.");
+  await page.locator("rtc-agent [part=input]:focus").waitFor();
+  expect(await part("input").inputValue()).toBe(" and so");
+  expect(await clicked(page)).toBe("First;Second;");
+});
+
+it("a space that was meant for the chat presses nothing in a menu that holds on to the focus", async () => {
+  const { page, say, sees } = await openChat({
+    html: `<button id="more" data-agent="allow">More</button><button id="item">Remove</button>${CHAT}`,
+    script: `${COUNT_CLICKS} more.onclick = () => {
+      item.focus();
+      document.addEventListener("focusin", () => item.focus());
+    };`,
+    replies: [read, clicks("More"), clicks("Remove")],
+  });
+  await say("Click");
+  await sees("Click “Remove”?");
+  await page.keyboard.type("a b");
+  expect(await clicked(page)).toBe("More;");
+});
+
+it("a link that answers with a download is fetched once, and the turn goes on", async () => {
+  const { page, say, sees, model } = await openChat({
+    html: `<a href="/invoice" data-agent="allow">Invoice</a>${CHAT}`,
+    replies: [read, clicks("Invoice"), "Saved."],
+  });
+  let requests = 0;
+  await page.route("**/invoice", (route) => {
+    requests++;
+    return route.fulfill({ headers: { "content-disposition": "attachment" }, body: "1,2" });
+  });
+  await say("Get my invoice");
+  await sees("Saved.");
+  expect(model.requests[2].results[0].result).toMatch(/was a download.*don't repeat/);
+  expect(requests).toBe(1);
+});
+
 it("on a phone the chat steps aside, Stop ends a batch, and pointAt shows the place", async () => {
-  const { page, say, sees, part, problems } = await openChat({
+  const { page, say, sees, part, model, problems } = await openChat({
     html: `<button id="first">First</button><button>Second</button>${CHAT}`,
     // The page never settles by itself after the first click: its request is held below.
     script: `${COUNT_CLICKS} first.addEventListener("click", () => fetch("/held").catch(() => {}));`,
@@ -143,6 +217,9 @@ it("on a phone the chat steps aside, Stop ends a batch, and pointAt shows the pl
 
   await say("Where?");
   await pointer.getByText("<b>Here</b>").waitFor();
+  expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(
+    /was stopped.*1\. Begun.*First.*Action 2 was not done/,
+  );
   await part("launcher").waitFor();
   await page.getByRole("button", { name: "Second" }).tap();
   await pointer.waitFor({ state: "detached" });

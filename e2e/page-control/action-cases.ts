@@ -141,6 +141,41 @@ export const ACTION_CASES: Record<string, ActCase> = {
     log: ["Pear"],
     says: [/slider "Heat".*: 8/, /switch "Mail" \[ref/],
   },
+  "a slider that saves at each key is dragged, so that it saves once": {
+    html: `<div role="slider" aria-label="Heat" aria-valuenow="20" tabindex="0"
+      style="position:fixed;left:30px;width:20px">o</div>`,
+    script: `const thumb = $("div");
+      thumb.onpointermove = ({ buttons, x }) => { if (buttons) thumb.ariaValueNow = Math.round(x / 2); };
+      thumb.onpointerup = () => log.push(thumb.ariaValueNow);
+      thumb.onkeydown = () => log.push("key");`,
+    actions: [["fill", "Heat", 55]],
+    log: ["55"],
+  },
+  "a slider whose input is clipped away inside its thumb is set": {
+    html: `<span style="position:relative;display:block;width:20px;height:20px;background:blue">
+      <input type="range" aria-label="Budget" style="position:absolute;clip:rect(0 0 0 0);margin:0;width:100%;height:100%"></span>`,
+    actions: [["fill", "Budget", 70]],
+    state: [`$("input").value`, "70"],
+  },
+  "a route that is drawn after its address has changed is waited for": {
+    html: `<button>Orders</button><main></main>`,
+    // Unlike a timer that the click sets, this one is unknown to the agent, as a route's import() is.
+    script: `const later = setTimeout.bind(window);
+      $("button").onclick = () => {
+        history.pushState(null, "", location.pathname + "x");
+        later(() => { $("main").innerHTML = '<div tabindex="0"></div><h1>Late orders</h1>'; }, 250);
+      };`,
+    actions: [["click", "Orders"]],
+    says: ['heading "Late orders"'],
+    omits: ["focusable"],
+    state: [`[location.pathname, history.replaceState(null, "", "/")][0]`, "/x"],
+  },
+  "a sort is reported with the new order": {
+    html: `<button>Sort</button><h2>Pear</h2><h2>Apple</h2><h3>End</h3>`,
+    script: `$("button").onclick = () => $("h3").before($("h2"));`,
+    actions: [["click", "Sort"]],
+    says: [/In a new order:\n.*Apple.*\n.*Pear.*$/],
+  },
   "a search box is typed into, and its debounce and request are waited for": {
     html: `<input role="combobox" aria-label="City" aria-controls="list"><ul id="list" role="listbox"></ul>`,
     script: `let timer;

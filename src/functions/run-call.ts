@@ -51,6 +51,8 @@ export interface Review {
 /** A function of Pagehand's own that decides for each call whether a person is asked, and what. */
 export interface SelfReviewing<Params = unknown> {
   review?(params: Params): Promise<Partial<Review>>;
+  /** Tells the model how far a call had got when it was stopped. */
+  accountFor?(params: Params): string | undefined;
 }
 
 /** A person's approval. */
@@ -225,6 +227,8 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
   } catch (error) {
     const wasStopped = site.context.signal.aborted;
     const { outcome, thrown } = wasStopped ? stopped(hasStarted) : fromThrow(error);
+    const account = wasStopped && (fn.definition as SelfReviewing).accountFor?.(params);
+    if (account) outcome.error = account;
     if (signal.aborted && !wasStopped) outcome.code = "timeout";
     // A function that throws `CancelledError` has called itself off, and knows what it has done.
     const calledItselfOff = outcome.code === "cancelled";

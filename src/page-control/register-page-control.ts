@@ -1,3 +1,4 @@
+import { within } from "../base/waiting.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { AgentFunction } from "../functions/agent-function.js";
@@ -8,6 +9,13 @@ import { reportLanding } from "./landing/landing.js";
 import type { PointArguments } from "./pointer/point-at.js";
 import type { ReadPageArguments } from "./read/read-page.js";
 import { watchPasswordFields } from "./read/secrets.js";
+
+/**
+ * How long the turn waits for the page that a click has asked for. No browser tells when the answer
+ * is a download or a 204. After a form it waits as long as the client does, since a second submit
+ * would do harm.
+ */
+const NEXT_PAGE_MS = 5_000;
 
 export interface PageControlOptions {
   /** The part of the page that the agent may read and act on. */
@@ -29,6 +37,7 @@ export function registerPageControl(
     approval: options.approval !== false,
   });
   let stopPointing: (() => void) | undefined;
+  let acting: typeof import("./act/act-on-page.js") | undefined;
 
   const readPage: AgentFunction<ReadPageArguments> = {
     ...READ_PAGE,
@@ -38,13 +47,18 @@ export function registerPageControl(
     ...ACT_ON_PAGE,
     // This comes before the call is claimed, so the code is here by the time the handler starts.
     review: async (params) => (await import("./act/act-on-page.js")).reviewActions(params, scope()),
+    accountFor: (params) => acting?.accountFor(params),
     async handler(params, onProgress, { signal }) {
       stopPointing?.();
       const onStop = (): void => void client.stop().catch(() => {});
       // If the turn went on here while a slow server answers, the model might click again.
-      const onLeaving = (): void => client.expectFunctions(returnToThisPage());
+      const onLeaving = (hasSentForm: boolean): void => {
+        const cameBack = returnToThisPage();
+        client.expectFunctions(hasSentForm ? cameBack : within(NEXT_PAGE_MS, cameBack));
+      };
       const site = { ...scope(), signal, onProgress, onStop, onLeaving };
-      return (await import("./act/act-on-page.js")).actOnPage(params, site);
+      acting = await import("./act/act-on-page.js");
+      return acting.actOnPage(params, site);
     },
   };
   const pointAt: AgentFunction<PointArguments> = {
@@ -57,14 +71,28 @@ export function registerPageControl(
   };
 
   const registry = defineRegistry({ name: "", functions: [readPage, actOnPage, pointAt] });
-  const removers = [client.addRegistry(registry), reportLanding(client), watchPasswordFields()];
+  const removers = [
+    client.addRegistry(registry),
+    reportLanding(client),
+    watchPasswordFields(),
+    onTurnEnd(client, () => acting?.returnFocus()),
+  ];
   return () => {
     stopPointing?.();
     for (const remove of removers) remove();
   };
 }
 
-/** Resolves if Back restores this page. The client gives up on it by itself, as after a download. */
+function onTurnEnd(client: AgentClient, listener: () => void): () => void {
+  let wasIdle = true;
+  return client.subscribe(() => {
+    const isIdle = client.getSnapshot().status === "idle";
+    if (isIdle && !wasIdle) listener();
+    wasIdle = isIdle;
+  });
+}
+
+/** Resolves if Back restores this page. */
 function returnToThisPage(): Promise<unknown> {
   return new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
 }

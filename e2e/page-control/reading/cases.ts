@@ -141,6 +141,7 @@ export const SECRETS: Record<string, string> = {
   "text that is drawn as dots": `<input style="-webkit-text-security:disc" value="4242">
     <p style="-webkit-text-security:disc">x4242</p>`,
   "a card's fields": `<input autocomplete="billing cc-number" value="4242"><input id="cvc" value="4242">`,
+  "a card's expiry, by its label": `<form><input aria-label="CVC"><label>Expiry <input value="4242"></label></form>`,
   "a card in any field": `<input value="4242 4242 4242 4242"><textarea>Use 4242424242424242</textarea>`,
   "a card in the text": `<p>In 2030 4242-4242-<b>4242</b>-4242</p><img alt="4242424242424242" src="data:,">`,
   "a card in four fields": `<p>${'<input maxlength="4" value="4242">'.repeat(4)}</p>`,

@@ -36,9 +36,7 @@ export function pageActionsCard(
     onAnswer({ approved, forTurn });
   };
 
-  return html`<div part="approval" role="group" aria-label=${t("approval")}
-    @pointerdown=${keepFromPage} @mousedown=${keepFromPage} @pointerup=${keepFromPage}
-    @mouseup=${keepFromPage} @touchstart=${keepFromPage} @click=${keepFromPage}>
+  return html`<div part="approval" class="on-page" role="group" aria-label=${t("approval")}>
     <p class="eyebrow">
       ${icon("shield")}<b>${t("approval")}</b>
       ${count > 1 ? html`<span>${t("approvalCount", { count })}</span>` : nothing}
@@ -54,12 +52,6 @@ export function pageActionsCard(
       <button class="plain primary" part="approve" ${disabledAtFirst()} @click=${answer(true)}>${t("approve")}</button>
     </div>
   </div>`;
-}
-
-/** A menu that the agent has opened would close at a press outside it, or on losing the focus. */
-function keepFromPage(event: Event): void {
-  event.stopPropagation();
-  if (event.type === "mousedown") event.preventDefault();
 }
 
 function question(actions: PageActionView[], t: Translate): TemplateResult {

@@ -8,6 +8,7 @@ import { ChatPart } from "../chat-part.js";
 import { type ApprovalAnswer, approvalCard } from "./approval-card.js";
 import type { CardState } from "./card.js";
 import { cardStyles } from "./card-styles.js";
+import { hidePresses } from "./hide-presses.js";
 import { pageActionsCard } from "./page-actions-card.js";
 import { questionCard } from "./question-card.js";
 
@@ -17,6 +18,18 @@ export class WaitingCard extends ChatPart {
 
   #shownCard: Element | null = null;
   #refusal: { key: string; message: string } | undefined;
+  #listening = new AbortController();
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#listening = new AbortController();
+    hidePresses(() => this.querySelector(".on-page"), this.#listening.signal);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#listening.abort();
+  }
 
   /** A question comes first, since that is what a typed message answers. */
   protected override render(): unknown {

@@ -18,6 +18,9 @@ const BUILT_IN = new Map<string, keyof Strings>([
   ["read_docs", "read_docs"],
   ["ask_user", "ask_user"],
   ["history:read_result", "readResult"],
+  ["readPage", "readPage"],
+  ["actOnPage", "actOnPage"],
+  ["pointAt", "pointAt"],
   ["call_function", "action"],
 ]);
 
@@ -79,8 +82,8 @@ function undoBar(call: CallView, { t, onUndo }: CardProps): unknown {
 function argumentsHint(call: CallView): string {
   // The approval shows the arguments whole. Beside it, an amount that is cut short would mislead.
   if (call.functionName === "script" || call.status.startsWith("awaiting-")) return "";
-  // Its id means nothing to a user.
-  if (call.functionName === "history:read_result") return "";
+  // An id or a ref means nothing to a user.
+  if (["history:read_result", "readPage", "pointAt"].includes(call.functionName)) return "";
   return summarize(call.arguments);
 }
 

@@ -53,6 +53,9 @@ export const strings: Strings = {
   search_docs: "البحث عن معلومات",
   read_docs: "قراءة الدليل",
   readResult: "الاطلاع على نتيجة سابقة",
+  readPage: "قراءة الصفحة",
+  actOnPage: "استخدام الصفحة",
+  pointAt: "إظهار الموضع",
   action: "إجراء",
   calls: {
     one: "إجراء واحد",

@@ -53,6 +53,9 @@ export const strings: Strings = {
   search_docs: "Поиск сведений",
   read_docs: "Чтение руководства",
   readResult: "Просмотр прежнего результата",
+  readPage: "Чтение страницы",
+  actOnPage: "Действия на странице",
+  pointAt: "Подсказка на странице",
   action: "Действие",
   calls: {
     one: "{count} действие",

@@ -6,15 +6,18 @@ import { Pointer } from "../pointer/pointer.js";
 import { describeLocation, takeSnapshot } from "../read/index.js";
 import { watchPageLoad } from "../watch-page-load.js";
 import type { ActArguments, Scope } from "./action.js";
+import { borrowFocus } from "./borrowed-focus.js";
 import type { Effect } from "./hands.js";
 import { listChanges } from "./list-changes.js";
 import { performStep } from "./perform-step.js";
 import { isSameStep, planStep, type Step } from "./plan-step.js";
 import { bringIntoView } from "./reach.js";
 import { reviewedSteps } from "./review-actions.js";
+import { findScopes } from "./scopes.js";
 import type { SideEffects } from "./side-effects.js";
 import { describeStep } from "./wording.js";
 
+export { returnFocus } from "./borrowed-focus.js";
 export { reviewActions } from "./review-actions.js";
 
 /** How long an element is marked before it is touched, so that the eye can follow. */
@@ -27,7 +30,7 @@ const VERDICTS: Record<Effect["kind"], string> = {
 };
 
 const LOADING =
-  "The browser then began to load another page. If that wasn't a download, all refs are stale: read the page again.";
+  "The browser then began to load another page. Read the page again, as all refs may be stale. If it is still this one, the answer was a download or is slow to come, so don't repeat the action.";
 
 export interface ActSite extends Scope {
   signal: AbortSignal;
@@ -35,7 +38,7 @@ export interface ActSite extends Scope {
   /** The user has pressed Stop beside the element. */
   onStop(): void;
   /** An action has begun to load another page. */
-  onLeaving(): void;
+  onLeaving(hasSentForm: boolean): void;
 }
 
 interface CurrentStep {
@@ -47,10 +50,18 @@ interface CurrentStep {
 /** There is one pointer and one focus, so the calls of a script or of two turns take turns. */
 let lastCall: Promise<unknown> = Promise.resolve();
 
+const batches = new WeakMap<ActArguments, Batch>();
+
+/** Which actions of a call were done before it was stopped. */
+export function accountFor(params: ActArguments): string | undefined {
+  return batches.get(params)?.reportStop();
+}
+
 /** Does a call's actions in order. Resolves with the report, or rejects with it if one has failed. */
 export function actOnPage(params: ActArguments, site: ActSite): Promise<string> {
-  const steps = reviewedSteps(params);
-  const call = lastCall.then(() => new Batch(steps, site).run());
+  const batch = new Batch(reviewedSteps(params), site);
+  batches.set(params, batch);
+  const call = lastCall.then(() => batch.run());
   lastCall = call.catch(() => {});
   return call;
 }
@@ -63,6 +74,7 @@ class Batch {
   readonly #lines: string[] = [];
   #current: CurrentStep | undefined;
   #hasBegun = false;
+  #hasSentForm = false;
 
   constructor(steps: Step[], site: ActSite) {
     this.#steps = steps;
@@ -88,6 +100,12 @@ class Batch {
         this.#site.onStop();
       },
     });
+    // Unlike `submit`, this also tells of a script's `form.submit()`.
+    const onFormData = (): void => {
+      this.#hasSentForm = true;
+    };
+    for (const scope of findScopes())
+      scope.addEventListener("formdata", onFormData, { capture: true, signal });
     const forgetDeparture = noteDeparture();
     try {
       const loading = watchPageLoad(signal).then(() => "loading" as const);
@@ -97,6 +115,7 @@ class Batch {
       return [...this.#lines, ...changes()].join("\n");
     } catch (error) {
       forgetDeparture();
+      if (signal.aborted) throw new Error(this.reportStop());
       this.#endStep("Failed", toError(error).message);
       const report = [...this.#lines, ...this.#rest()];
       if (this.#hasBegun) throw new Error([...report, ...changes()].join("\n"));
@@ -105,6 +124,11 @@ class Batch {
       this.#running.abort();
       this.#running.release();
     }
+  }
+
+  reportStop(): string {
+    if (this.#current?.effects) this.#endStep("Begun, but its effect wasn't seen");
+    return ["The call was stopped.", ...this.#lines, ...this.#rest()].join("\n");
   }
 
   async #doSteps(pointer: Pointer): Promise<"done" | "loading"> {
@@ -125,6 +149,7 @@ class Batch {
 
       const step = this.#replan(shown);
       current.name = describeStep(step);
+      borrowFocus();
       const effect = await performStep(step, {
         root,
         signal,
@@ -170,7 +195,7 @@ class Batch {
   }
 
   #reportLoad(): string {
-    this.#site.onLeaving();
+    this.#site.onLeaving(this.#hasSentForm);
     if (!this.#hasBegun) throw new Error("The browser was already loading another page.");
     if (this.#current?.effects) this.#endStep(VERDICTS.done);
     return [...this.#lines, LOADING, ...this.#rest()].join("\n");

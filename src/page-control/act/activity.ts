@@ -25,6 +25,8 @@ export class Activity {
   readonly #documents: Document[];
   readonly #oldAnimations: Set<Animation>;
   readonly #timers = new Set<unknown>();
+  readonly #path = location.pathname;
+  #hasRedrawn = false;
   #isActing = true;
   #requests = 0;
   #lastAt = 0;
@@ -32,7 +34,9 @@ export class Activity {
   constructor(scopes: (Document | ShadowRoot)[], signal: AbortSignal) {
     this.#signal = signal;
     const observer = new MutationObserver((records) => {
-      if (records.some(isPageChange)) this.#note();
+      const changes = records.filter(isPageChange);
+      if (changes.length > 0) this.#note();
+      this.#hasRedrawn ||= changes.some(({ type }) => type !== "attributes");
     });
     signal.addEventListener("abort", () => observer.disconnect());
     const everything = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -66,7 +70,10 @@ export class Activity {
       this.#signal.throwIfAborted();
       const now = performance.now();
       if (this.#requests > 0) loadedAt = now;
-      const isBusy = this.#requests > 0 || this.#timers.size > 0 || this.#isAnimating();
+      // A router changes the address at once, and draws when it has the time and the route's code.
+      const isRouting = location.pathname !== this.#path && !this.#hasRedrawn;
+      const isBusy =
+        isRouting || this.#requests > 0 || this.#timers.size > 0 || this.#isAnimating();
       if (!isBusy && now - this.#lastAt >= QUIET_MS) break;
       if (now - loadedAt >= CHANGING_MS || now - start >= LOADING_MS) break;
     }

@@ -1,6 +1,7 @@
 import { cutText, type Line, printLine } from "../read/index.js";
 
 const NEW_CHARACTERS = 4_000;
+const MOVED_CHARACTERS = 1_000;
 const GONE_CHARACTERS = 500;
 const LINE_CHARACTERS = 400;
 
@@ -38,8 +39,30 @@ export function listChanges(before: Line[], after: Line[]): string[] {
   const outermostGone = gone.filter(({ parent }) => !parent || !goneSet.has(parent));
   return [
     ...section("New or changed:", withRows(added), NEW_CHARACTERS, printLine),
+    ...section("In a new order:", reordered(before, after), MOVED_CHARACTERS, printLine),
     ...section("Gone:", outermostGone, GONE_CHARACTERS, ({ text }) => `- ${text}`),
   ];
+}
+
+/** The lines by their text, in order. A text that stands twice can't be followed, and is left out. */
+function uniqueLines(lines: Line[]): Map<string, Line> {
+  const unique = new Map<string, Line>();
+  const seen = new Set<string>();
+  for (const line of lines) {
+    if (seen.has(line.text)) unique.delete(line.text);
+    else unique.set(line.text, line);
+    seen.add(line.text);
+  }
+  return unique;
+}
+
+/** The stretch of lines that a sort or a drag has shuffled, as it is now. */
+function reordered(before: Line[], after: Line[]): Line[] {
+  const [old, now] = [uniqueLines(before), uniqueLines(after)];
+  const oldTexts = [...old.keys()].filter((text) => now.has(text));
+  const kept = [...now.values()].filter(({ text }) => old.has(text));
+  const hasMoved = ({ text }: Line, index: number): boolean => text !== oldTexts[index];
+  return kept.slice(Math.max(0, kept.findIndex(hasMoved)), kept.findLastIndex(hasMoved) + 1);
 }
 
 /** A changed control is told from its twins by its row. */

@@ -108,14 +108,12 @@ export interface ReachOptions {
 /** A spot that hits the element, or else what is in the way. Neither, if it is out of view. */
 function look(element: Element, options: ReachOptions): { spot?: Spot; obstacle?: Element } {
   const own = [element, ...labelsOf(element)];
-  // Text in a button is often left out of hit tests. A control that is left out is switched off.
-  const isSeeThrough = getComputedStyle(element).pointerEvents === "none" && !isControl(element);
   let obstacle: Element | undefined;
   for (const part of own) {
     for (const spot of spotsIn(part)) {
       const path = [...selfAndAncestors(spot.element)];
       const depth = path.findIndex((at) => own.includes(at));
-      if (depth < 0 && isSeeThrough && isWithin(element, spot.element)) return { spot };
+      if (depth < 0 && isWithin(element, spot.element) && isSeeThrough(element)) return { spot };
       const inner = path
         .slice(0, Math.max(0, depth))
         .findLast((at) => isInTheWay(at, element, options));
@@ -124,6 +122,15 @@ function look(element: Element, options: ReachOptions): { spot?: Spot; obstacle?
     }
   }
   return { obstacle };
+}
+
+/** Whether a pointer that is aimed at the element is meant to hit what is around it. */
+function isSeeThrough(element: Element): boolean {
+  const { pointerEvents, clip, clipPath } = getComputedStyle(element);
+  // A kit's slider draws its own thumb, around an input that is clipped to nothing.
+  if (element.matches("input[type=range]")) return clip !== "auto" || clipPath !== "none";
+  // Text in a button is often left out of hit tests. A control that is left out is switched off.
+  return pointerEvents === "none" && !isControl(element);
 }
 
 /** Tabs and menu items often hold their whole caption in a link, which a click on them is meant for. */

@@ -57,7 +57,9 @@ export function affordanceOf(
   }
   if (cursor === "pointer" || hasClickHandler(element)) return "clickable";
   const tabIndex = element.getAttribute("tabindex");
-  return tabIndex && Number(tabIndex) >= 0 ? "focusable" : undefined;
+  if (!tabIndex || Number(tabIndex) < 0) return undefined;
+  // A dialog keeps the focus in with an empty stop at each end.
+  return element.hasChildNodes() || element.clientHeight > 0 ? "focusable" : undefined;
 }
 
 /** The ways in which an element can be scrolled from where it is now, such as `up,down`. */

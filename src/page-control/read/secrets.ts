@@ -20,6 +20,10 @@ const SECRET_WORDS = new RegExp(
   "i",
 );
 
+/** Other things expire too, so these words count only in a form that asks for a card. */
+const EXPIRY_WORDS = /\bexp(?:iry|ires|iration)?\b|valid (?:thru|until)|\bmm ?\/ ?yy/i;
+const CARD_WORDS = /\b(?:card|cc) ?(?:number|num|no)\b|\b(?:cvv|cvc|csc)/i;
+
 const NOT_TYPED_IN = /^(?:checkbox|radio|button|submit|reset|image|file|range|color)$/;
 
 /** A field stays secret when a "show password" button turns it into a text field. */
@@ -45,7 +49,7 @@ export function isDrawnAsDots(style: CSSStyleDeclaration): boolean {
   return security !== "" && security !== "none";
 }
 
-function isCalledSecret(field: Element): boolean {
+function isCalled(field: Element, pattern: RegExp): boolean {
   const attributes = ["name", "id", "aria-label", "placeholder", "title"];
   const labels = [...labelsOf(field), ...referencedBy(field, "aria-labelledby")];
   return [
@@ -53,8 +57,14 @@ function isCalledSecret(field: Element): boolean {
     ...labels.map((label) => label.textContent),
   ].some((text) => {
     const words = text?.replace(/([a-z])([A-Z\d])/g, "$1 $2").replace(/[\s_-]+/g, " ");
-    return words !== undefined && SECRET_WORDS.test(words);
+    return words !== undefined && pattern.test(words);
   });
+}
+
+function isCardExpiry(input: HTMLInputElement): boolean {
+  if (!isCalled(input, EXPIRY_WORDS)) return false;
+  const scope = input.form ?? (input.getRootNode() as ParentNode);
+  return [...scope.querySelectorAll("input")].some((other) => isCalled(other, CARD_WORDS));
 }
 
 /** One of a row of boxes that each take a character of a code, or four digits of a card. */
@@ -84,8 +94,9 @@ export function isSecret(field: Element): boolean {
     if (field.type === "password" || field.type === "hidden" || isBoxInRow(field)) return true;
     if (NOT_TYPED_IN.test(field.type)) return false;
     if (maskCardNumbers(field.value) !== field.value || hasHideButton(field)) return true;
+    if (isCardExpiry(field)) return true;
   }
-  return isCalledSecret(field) || isDrawnAsDots(getComputedStyle(field));
+  return isCalled(field, SECRET_WORDS) || isDrawnAsDots(getComputedStyle(field));
 }
 
 // Hidden inputs don't count here, as they often hold an id or a name that the page shows anyway.

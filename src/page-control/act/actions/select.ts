@@ -29,7 +29,8 @@ export async function performSelect({ action, element }: Step, hands: Hands): Pr
     const next = await selectCustom(control, value, hands);
     if (next.kind !== "needless") effect = next;
   }
-  return effect;
+  const isOpen = control.matches("[role=combobox][aria-expanded=true]");
+  return isOpen ? { ...effect, remark: "Its list is still open. Escape closes it." } : effect;
 }
 
 async function selectNative(
