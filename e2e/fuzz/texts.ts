@@ -83,8 +83,10 @@ export const TEXTS: Properties = {
     ),
     fc.constantFrom("\n", "\r\n", "\r"),
     fc.constantFrom(...ENCODINGS),
-    (lines, lineEnd, encode) =>
-      assert.equal(decodeText(encode(lines.join(lineEnd))), lines.join("\n")),
+    // A text is decoded in pieces, and the longer start puts the lines where the first one ends.
+    fc.constantFrom("", "a".repeat(65_530)),
+    (lines, lineEnd, encode, start) =>
+      assert(decodeText(encode(start + lines.join(lineEnd))) === start + lines.join("\n")),
   ),
 
   "a file's cleaned name is one short line with no folders": fc.property(

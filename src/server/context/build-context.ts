@@ -1,9 +1,10 @@
 // The context stage: from the stored turns to the messages of one request. Whatever it decides is
 // stored before it is used, so every server and every retry builds the same request.
 
+import { pacer } from "../base/pacer.js";
 import type { ModelMessage, ModelReply, Prompt, Sight } from "../models/model.js";
 import { type HistoryWindow, messageFiles, type Turn } from "../turn/turn.js";
-import { countTokens, toMessages } from "./history.js";
+import { wordHistory } from "./history.js";
 import { planFiles } from "./plan-files.js";
 import { type HistoryBudget, planWindow } from "./plan-window.js";
 import { describeGap, readSummary, summaryPrompt } from "./summary.js";
@@ -32,7 +33,7 @@ export interface Context {
   /** The turns before this one that were loaded. */
   earlier: Turn[];
   /** The same turns through a narrower window, which isn't stored. */
-  reword(window: HistoryWindow): Context;
+  reword(window: HistoryWindow): Promise<Context>;
 }
 
 /** `prefixOf` identifies what precedes a step that was written in the given epoch. */
@@ -44,17 +45,24 @@ export async function buildContext(
   effects: ContextEffects,
 ): Promise<Context> {
   const { first } = turn.window;
+  const pace = pacer();
   const earlier = first < turn.position ? await effects.loadTurns(first, turn.position) : [];
-  const contextWith = (window: HistoryWindow): Context => {
+  const contextWith = async (window: HistoryWindow): Promise<Context> => {
     const prefix = prefixOf(window.epoch);
-    const messages = toMessages(earlier, { ...turn, window }, prefix);
-    return { messages, tokens: countTokens(messages), prefix, earlier, reword: contextWith };
+    const worded = await wordHistory(earlier, { ...turn, window }, prefix, pace);
+    return { ...worded, prefix, earlier, reword: contextWith };
   };
 
   // Files come first, so that no history is given up for one that the model won't be shown.
   const withFiles = planFiles(earlier, turn, sight, budget.most);
-  const context = contextWith(withFiles);
-  let window = planWindow(earlier, { ...turn, window: withFiles }, context.tokens, budget);
+  const context = await contextWith(withFiles);
+  let window = await planWindow(
+    earlier,
+    { ...turn, window: withFiles },
+    context.tokens,
+    budget,
+    pace,
+  );
   if (window === turn.window) return context;
   if (window.first > first) {
     const leaving = earlier.filter(({ position }) => position < window.first);

@@ -2,6 +2,7 @@
 
 import { wellFormed } from "../../base/text.js";
 import { cancelled } from "../../protocol/outcome.js";
+import type { Pace } from "../base/pacer.js";
 import type {
   CallPart,
   FileContent,
@@ -53,22 +54,41 @@ interface View {
 }
 
 /**
- * The conversation as the model gets it, through the window of `current`. A step whose prefix
- * isn't `prefix` is marked as stale.
+ * The conversation as the model gets it, through the window of `current`, and an estimate of its
+ * size. A step whose prefix isn't `prefix` is marked as stale.
  */
-export function toMessages(earlier: Turn[], current: Turn, prefix: string): ModelMessage[] {
+export async function wordHistory(
+  earlier: Turn[],
+  current: Turn,
+  prefix: string,
+  pace: Pace,
+): Promise<{ messages: ModelMessage[]; tokens: number }> {
+  const messages = await toMessages(earlier, current, prefix, pace);
+  let tokens = 0;
+  for (const message of messages) {
+    tokens += countTokens([message]);
+    await pace();
+  }
+  return { messages, tokens };
+}
+
+async function toMessages(
+  earlier: Turn[],
+  current: Turn,
+  prefix: string,
+  pace: Pace,
+): Promise<ModelMessage[]> {
   const { first, clearedBefore = 0 } = current.window;
   const shown = new ShownContext();
   const undos = new ShownUndos();
   const passages = new ShownPassages();
-  const messages = [...earlier, current]
-    .filter((turn) => turn.position >= first && isShown(turn))
-    .flatMap((turn) =>
-      turnMessages(
-        { turn, current, isCleared: turn.position < clearedBefore, shown, undos, passages },
-        prefix,
-      ),
-    );
+  const messages: ModelMessage[] = [];
+  for (const turn of [...earlier, current]) {
+    if (turn.position < first || !isShown(turn)) continue;
+    const isCleared = turn.position < clearedBefore;
+    const view = { turn, current, isCleared, shown, undos, passages };
+    messages.push(...(await turnMessages(view, prefix, pace)));
+  }
   if (first === 0) return messages;
   const opening = messages[0] as UserMessage;
   const context = `${summaryBlock(current.window)}\n${opening.context}`;
@@ -101,12 +121,12 @@ function summaryBlock({ first, summary, gap, hasEarlierFiles }: HistoryWindow): 
   return block("summary", lines);
 }
 
-function turnMessages(view: View, prefix: string): ModelMessage[] {
+async function turnMessages(view: View, prefix: string, pace: Pace): Promise<ModelMessage[]> {
   const { turn } = view;
   const messages: ModelMessage[] = [userMessage(view)];
-  turn.steps.forEach((step, index) => {
+  for (const [index, step] of turn.steps.entries()) {
     messages.push(...retriesBefore(turn, index));
-    if (step.calls.length === 0 && !stepText(step).trim()) return;
+    if (step.calls.length === 0 && !stepText(step).trim()) continue;
     messages.push({
       role: "assistant",
       id: `${turn.id}-step${index}`,
@@ -115,7 +135,8 @@ function turnMessages(view: View, prefix: string): ModelMessage[] {
       interrupts: step === turn.steps.at(-1) ? step.interrupts : undefined,
     });
     if (step.calls.length > 0) messages.push(resultsMessage(view, step, index));
-  });
+    await pace();
+  }
   messages.push(...retriesBefore(turn, turn.steps.length));
   if (turn.status !== "RUNNING" && turn.isRunOpen) messages.push(cutOffNote(turn));
   // Some vendors refuse a user's message that doesn't follow an answer.

@@ -1,7 +1,9 @@
 // Decides what leaves the model's context, and when. Pure: `build-context.ts` carries the plan out.
+import type { Pace } from "../base/pacer.js";
 import type { HistoryWindow, Turn } from "../turn/turn.js";
+import { turnLength } from "../turn/turn-json.js";
 import { CLEARED_BYTES } from "./cleared-results.js";
-import { countTokens, toMessages } from "./history.js";
+import { wordHistory } from "./history.js";
 
 /** Token counts for the messages of a request. */
 export interface HistoryBudget {
@@ -25,21 +27,22 @@ export function historyBudget(most: number, historyTokens: number): HistoryBudge
  * A narrower window for a history of `size` tokens, or the turn's own if none is due. Each
  * shortening breaks the prompt cache, so it frees enough to last for many steps.
  */
-export function planWindow(
+export async function planWindow(
   earlier: Turn[],
   turn: Turn,
   size: number,
   budget: HistoryBudget,
-): HistoryWindow {
+  pace: Pace,
+): Promise<HistoryWindow> {
   const isHeavy = storedSize(earlier) > MOST_STORED_CHARACTERS;
   if (size <= budget.usual && !isHeavy) return turn.window;
   if (size <= budget.most && earlier.length === 0) return turn.window;
 
-  const sizeWith = (window: HistoryWindow): number =>
-    countTokens(toMessages(earlier, { ...turn, window }, ""));
+  const sizeWith = async (window: HistoryWindow): Promise<number> =>
+    (await wordHistory(earlier, { ...turn, window }, "", pace)).tokens;
   let window = turn.window;
   // The turn in progress needs its results, so only a full window shortens it.
-  const own = sizeWith({ ...window, first: turn.position, summary: undefined });
+  const own = await sizeWith({ ...window, first: turn.position, summary: undefined });
   const isFull = size > budget.most;
   if (!isFull && !isHeavy && size - own < budget.usual / 3) return turn.window;
   const room = Math.max(budget.usual / 2 - own, budget.usual / 6);
@@ -48,61 +51,67 @@ export function planWindow(
   const previous = earlier.at(-1)?.position ?? turn.position;
   for (const clearedBefore of [previous, turn.position]) {
     if (clearedBefore > (window.clearedBefore ?? 0)) window = { ...window, clearedBefore };
-    if (sizeWith(window) <= Math.min(own + room, budget.most)) break;
+    if ((await sizeWith(window)) <= Math.min(own + room, budget.most)) break;
   }
 
   // 2. Give up the oldest turns to the summary. Whole turns go, so no call loses its result.
-  if (isHeavy || sizeWith(window) > own + room) {
-    const fits = ({ position: first }: Turn, index: number): boolean =>
+  if (isHeavy || (await sizeWith(window)) > own + room) {
+    const fits = async ({ position: first }: Turn, index: number): Promise<boolean> =>
       storedSize(earlier.slice(index)) <= MOST_STORED_CHARACTERS / 4 &&
-      sizeWith({ ...window, first, summary: undefined }) <= own + room / 2;
-    window = { ...window, first: findFirst(earlier, fits)?.position ?? previous };
+      (await sizeWith({ ...window, first, summary: undefined })) <= own + room / 2;
+    window = { ...window, first: (await findFirst(earlier, fits))?.position ?? previous };
   }
 
   // 3. If the model still can't take it, cut this turn's results. The previous turn's words go only
   // if they take up much of the window, or nothing else helps.
-  const withSummary = (next: HistoryWindow): number =>
+  const withSummary = async (next: HistoryWindow): Promise<number> =>
     next.first > turn.window.first
-      ? sizeWith({ ...next, summary: undefined, gap: undefined }) + budget.summary
-      : sizeWith(next);
-  if (withSummary(window) > budget.most) {
+      ? (await sizeWith({ ...next, summary: undefined, gap: undefined })) + budget.summary
+      : await sizeWith(next);
+  if ((await withSummary(window)) > budget.most) {
     const alone = { ...window, first: turn.position };
-    if (sizeWith(window) - sizeWith(alone) > budget.most / 3) window = alone;
-    if (withSummary(window) > budget.most) window = cutResults(window, turn, budget, withSummary);
-    if (withSummary(window) > budget.most) window = { ...window, first: turn.position };
+    if ((await sizeWith(window)) - (await sizeWith(alone)) > budget.most / 3) window = alone;
+    if ((await withSummary(window)) > budget.most)
+      window = await cutResults(window, turn, budget, withSummary);
+    if ((await withSummary(window)) > budget.most) window = { ...window, first: turn.position };
   }
 
-  const isShorter = window.first > turn.window.first || sizeWith(window) < size;
+  const isShorter = window.first > turn.window.first || (await sizeWith(window)) < size;
   return isShorter ? { ...window, epoch: window.epoch + 1 } : turn.window;
 }
 
 /** Clears the results of the turn's earlier steps, and cuts the last step's as little as will do. */
-function cutResults(
+async function cutResults(
   window: HistoryWindow,
   { steps }: Turn,
   { most }: HistoryBudget,
-  sizeWith: (window: HistoryWindow) => number,
-): HistoryWindow {
+  sizeWith: (window: HistoryWindow) => Promise<number>,
+): Promise<HistoryWindow> {
   const start = window.cut?.steps === steps.length ? window.cut.bytes : Math.ceil(most * 8);
-  for (let bytes = start; ; bytes = Math.floor(bytes * 0.8)) {
-    const next = { ...window, cut: { bytes: Math.max(bytes, CLEARED_BYTES), steps: steps.length } };
-    if (bytes <= CLEARED_BYTES || sizeWith(next) <= most * 0.7) return next;
-  }
+  const cutTo = (bytes: number): HistoryWindow => ({
+    ...window,
+    cut: { bytes, steps: steps.length },
+  });
+  const cuts: HistoryWindow[] = [];
+  for (let bytes = start; bytes > CLEARED_BYTES; bytes = Math.floor(bytes * 0.8))
+    cuts.push(cutTo(bytes));
+  const fits = async (cut: HistoryWindow): Promise<boolean> => (await sizeWith(cut)) <= most * 0.7;
+  return (await findFirst(cuts, fits)) ?? cutTo(CLEARED_BYTES);
 }
 
 function storedSize(turns: Turn[]): number {
-  return JSON.stringify(turns).length;
+  return turns.reduce((sum, turn) => sum + turnLength(turn), 0);
 }
 
 /** A binary search, for a test that holds for every item after the first that passes it. */
-function findFirst<Item>(
+async function findFirst<Item>(
   items: Item[],
-  passes: (item: Item, index: number) => boolean,
-): Item | undefined {
+  passes: (item: Item, index: number) => Promise<boolean>,
+): Promise<Item | undefined> {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
-    if (passes(items[middle] as Item, middle)) high = middle;
+    if (await passes(items[middle] as Item, middle)) high = middle;
     else low = middle + 1;
   }
   return items[low];

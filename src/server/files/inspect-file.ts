@@ -5,7 +5,7 @@ import { shorten, wellFormed } from "../../base/text.js";
 import { type FilePurpose, IMAGE_TYPES, PDF_TYPE } from "../../protocol/files.js";
 import { refused } from "../base/errors.js";
 import type { Meter } from "../quotas/throttle.js";
-import { decodeText } from "./decode-text.js";
+import { decodeInPieces } from "./decode-text.js";
 import type { FileFacts } from "./file-store.js";
 
 export interface Upload {
@@ -22,6 +22,11 @@ export interface Inspected {
   facts: FileFacts;
   /** As they are to be stored. */
   bytes: Buffer;
+}
+
+interface Text {
+  text: string;
+  lines: number;
 }
 
 type Content = Omit<Inspected, "name">;
@@ -60,24 +65,32 @@ export async function inspectFile(given: Upload, meter: Meter): Promise<Inspecte
   const signature = await fileTypeFromBuffer(upload.bytes.subarray(0, SIGNATURE_BYTES));
   // An animated PNG is a PNG to everything that shows one.
   const signedType = signature?.mime.replace("image/apng", "image/png");
-  const inspect = upload.purpose === "message" ? inspectAttachment : inspectResult;
-  return { name: upload.name, ...meter.measure(() => inspect(upload, signedType)) };
+  const content =
+    upload.purpose === "message"
+      ? await inspectAttachment(upload, signedType, meter)
+      : await meter.run(() => inspectResult(upload, signedType));
+  return { name: upload.name, ...content };
 }
 
-function inspectAttachment(upload: Upload, signedType: string | undefined): Content {
+async function inspectAttachment(
+  upload: Upload,
+  signedType: string | undefined,
+  meter: Meter,
+): Promise<Content> {
   const { name, statedType, bytes } = upload;
-  if (signedType === PDF_TYPE) return asPdf(bytes);
+  if (signedType === PDF_TYPE) return meter.run(() => asPdf(bytes));
 
   // Text is tried before other signatures are believed: "GIFT,PRICE" starts like a GIF.
-  const text = decodeText(bytes);
-  if (text !== undefined) {
-    if (!text.trim()) throw refused("file_empty", `"${name}" is empty.`);
-    if (!statedType.startsWith("image/") && statedType !== PDF_TYPE) return asText(upload, text);
+  const read = await readText(bytes, meter);
+  if (read) {
+    if (!read.text.trim()) throw refused("file_empty", `"${name}" is empty.`);
+    if (!statedType.startsWith("image/") && statedType !== PDF_TYPE)
+      return meter.run(() => asText(upload, read));
     const message = `"${name}" holds text, though its type is ${statedType}. ${WHAT_FITS}`;
     throw refused("file_type_unsupported", message);
   }
   if (signedType && IMAGE_TYPES.includes(signedType)) {
-    const image = asImage(bytes, signedType);
+    const image = await meter.run(() => asImage(bytes, signedType));
     if (image) return image;
     throw refused("file_unreadable", `The image "${name}" is damaged. Please save it again.`);
   }
@@ -110,16 +123,19 @@ function asImage(bytes: Buffer, mediaType: string): Content | undefined {
 }
 
 function asPdf(bytes: Buffer): Content {
-  const listed = bytes.toString("latin1").match(/\/Type\s{0,4}\/Page\b/g)?.length;
-  const pages = listed ?? Math.min(MOST_GUESSED_PAGES, Math.ceil(bytes.length / PAGE_BYTES));
+  const source = bytes.toString("latin1");
+  const page = /\/Type\s{0,4}\/Page\b/g;
+  let listed = 0;
+  while (page.test(source)) listed++;
+  const pages = listed || Math.min(MOST_GUESSED_PAGES, Math.ceil(bytes.length / PAGE_BYTES));
   return { mediaType: PDF_TYPE, facts: { pages }, bytes };
 }
 
 /** Stored as UTF-8, so that the model, handlers and scripts all read the same text. */
-function asText({ name, statedType }: Upload, text: string): Content {
+function asText({ name, statedType }: Upload, { text, lines }: Text): Content {
   const byStatedType = [...TEXT_TYPES.values()].find((type) => type === statedType);
   const mediaType = TEXT_TYPES.get(extensionOf(name)) ?? byStatedType ?? "text/plain";
-  const facts = { text: { lines: countLines(text), ...startOf(text) } };
+  const facts = { text: { lines, ...startOf(text) } };
   return { mediaType, facts, bytes: Buffer.from(text) };
 }
 
@@ -127,10 +143,18 @@ function extensionOf(name: string): string {
   return extname(name).toLowerCase();
 }
 
-function countLines(text: string): number {
-  let lines = text.endsWith("\n") ? 0 : 1;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
-  return lines;
+/** Undefined if the bytes aren't text. */
+async function readText(bytes: Buffer, meter: Meter): Promise<Text | undefined> {
+  const pieces = await meter.run(() => decodeInPieces(bytes));
+  if (!pieces) return undefined;
+  let text = "";
+  let lineEnds = 0;
+  for (;;) {
+    const { done, value: piece } = await meter.run(() => pieces.next());
+    if (done) return { text, lines: text.endsWith("\n") ? lineEnds : lineEnds + 1 };
+    text += piece;
+    lineEnds += await meter.run(() => piece.split("\n").length - 1);
+  }
 }
 
 /** It ends with a whole line if it can, so that half a row isn't taken for a row. */

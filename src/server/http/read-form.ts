@@ -2,6 +2,7 @@ import { finished } from "node:stream/promises";
 import { Busboy, type BusboyInstance } from "@fastify/busboy";
 import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import type { Limits } from "../base/limits.js";
+import { pacer } from "../base/pacer.js";
 import { fileTooLarge, tooManyFiles } from "../files/files.js";
 import type { Upload } from "../files/inspect-file.js";
 import type { Meter } from "../quotas/throttle.js";
@@ -63,9 +64,12 @@ export async function readForm(
   await parsed;
   if (refusal) throw refusal;
 
-  const attachments = files.map(({ chunks, ...file }): Upload => {
-    return { ...file, purpose: "message", bytes: Buffer.concat(chunks) };
-  });
+  const pace = pacer();
+  const attachments: Upload[] = [];
+  for (const { chunks, ...file } of files) {
+    attachments.push({ ...file, purpose: "message", bytes: Buffer.concat(chunks) });
+    await pace();
+  }
   return { fields, attachments };
 }
 

@@ -60,7 +60,7 @@ export async function askWithoutFiles(
   const reason = failure.code === "model_unavailable" ? "failed" : "refused";
   for (const window of windowsWithoutFiles(context.earlier, leased.turn, reason)) {
     await discardDraft(leased);
-    const trial = context.reword(window);
+    const trial = await context.reword(window);
     const answer = await ask(trial).catch((error) => {
       if (!mayBeOverFile(error)) throw error;
     });

@@ -1,4 +1,5 @@
 import { type Kysely, sql } from "kysely";
+import { pacer } from "../base/pacer.js";
 import type { Store } from "../turn/store.js";
 import type { Database } from "./database.js";
 import { precompile } from "./precompile.js";
@@ -115,9 +116,19 @@ export function catalogQueries({ db, now, writeAll }: Database): CatalogQueries 
   };
 }
 
+/** One at a time, since each may have megabytes. */
 export async function deleteCatalogsOf(db: Kysely<Tables>, owner: string): Promise<void> {
-  const deletion = db.deleteFrom("pagehand_catalog_keys").where("owner", "=", owner);
-  await deleteUnnamed(db, await deletion.returning("hash").execute());
+  const pace = pacer();
+  const keys = db.selectFrom("pagehand_catalog_keys").select("key").where("owner", "=", owner);
+  for (const { key } of await keys.execute()) {
+    await db.transaction().execute(async (transaction) => {
+      const deletion = transaction
+        .deleteFrom("pagehand_catalog_keys")
+        .where(({ and }) => and({ owner, key }));
+      await deleteUnnamed(transaction, await deletion.returning("hash").execute());
+    });
+    await pace();
+  }
 }
 
 export async function pruneCatalogs({ db, now }: Database): Promise<void> {

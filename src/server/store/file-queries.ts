@@ -1,4 +1,5 @@
 import { type Kysely, sql } from "kysely";
+import { pacer } from "../base/pacer.js";
 import { countChunks, FILE_CHUNK_BYTES, type FileStore } from "../files/file-store.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
@@ -11,8 +12,9 @@ const BATCH = 10;
 
 export function fileQueries({ db, now }: Database): FileStore {
   return {
-    insertFile: (owner, { file, hash }, bytes) =>
-      db.transaction().execute(async (transaction) => {
+    async insertFile(owner, { file, hash }, bytes) {
+      const pace = pacer();
+      const isInserted = await db.transaction().execute(async (transaction) => {
         const { id, size } = file;
         const { numInsertedOrUpdatedRows } = await transaction
           .insertInto("pagehand_files")
@@ -27,9 +29,13 @@ export function fileQueries({ db, now }: Database): FileStore {
             .insertInto("pagehand_file_chunks")
             .values({ owner, file_id: id, position, bytes: chunk })
             .execute();
+          await pace();
         }
         return true;
-      }),
+      });
+      await pace();
+      return isInserted;
+    },
 
     async findFiles(owner, ids) {
       const rows = await db

@@ -116,8 +116,8 @@ export function ownerQueries(database: Database): OwnerQueries {
       if (tenant !== undefined) return deleteConversations(owned.where("tenant", "=", tenant));
       const turnIds = await deleteConversations(owned);
       await shrinkFiles(db, "owner", [owner]);
+      await deleteCatalogsOf(db, owner);
       await db.transaction().execute(async (transaction) => {
-        await deleteCatalogsOf(transaction, owner);
         await transaction.deleteFrom("pagehand_files").where("owner", "=", owner).execute();
         await transaction
           .deleteFrom("pagehand_counters")
