@@ -1,5 +1,6 @@
 // One turn through Pagehand, the AI SDK and a bare relay, in one run. Exits with 1 on a missed target.
-// Usage: npm run bench [-- cpu paced memory history steps catalog requests]
+// Usage: npm run bench [-- cpu paced memory history steps catalog requests stalls]
+import { longestStalls } from "./stalls/longest-stalls.js";
 import { aiSdk, floor, pagehand, startProcess } from "./turn/contenders.js";
 import {
   catalogUploads,
@@ -116,6 +117,15 @@ const PARTS: Record<string, () => Promise<void>> = {
     const seen = [...new Set(later.map((methods) => methods.join(" ")))].join(" or ");
     row("Requests of the first turn, across origins", [], first.join(" "));
     row("Requests of each later turn, of two steps", [], verdict(seen, seen === "POST POST"));
+  },
+  async stalls() {
+    console.log("The longest stall of the event loop, in ms of the main thread's CPU:");
+    for await (const { name, cpuMs, wallMs } of longestStalls(
+      new RegExp(process.env.CASES ?? ""),
+    )) {
+      const figure = `${wallMs.toFixed(0)} ms on the clock; at most 100`;
+      row(name, ["", "", cpuMs], verdict(figure, cpuMs <= 100));
+    }
   },
 };
 
