@@ -51,12 +51,25 @@ test("a form's schema comes from its controls, labels and constraints", async ()
         uniqueItems: true,
         items: { type: "string", enum: ["chili", "garlic"] },
       },
-      crust: { type: "string", enum: ["a", "b"], description: 'Crust. "a" is Thin; "b" is Thick' },
+      crust: { type: "string", enum: ["a", "b"], description: '"a" is Thin; "b" is Thick' },
       user_news: { type: "boolean" },
       extras: { type: "array", uniqueItems: true, items: { type: "string", enum: ["egg", "ham"] } },
       Delivery_note: { type: "string", description: "Délivery note" },
       coupon: { type: "string" },
     },
+  });
+});
+
+test("a field in a table is described by its column, and no label only repeats a name", async () => {
+  const { functions } = await open(`<form toolname="order" tooldescription="Orders tea">
+    <label>Note: <input name="note"></label>
+    <table><thead><tr><th>Item<th>Boxes<tbody><tr><td><input name="a"><td><input name="b"></table></form>`);
+  const [{ description, parameters }] = await functions();
+  expect(description).toMatch(/^Orders tea\.\n/);
+  expect(parameters.properties).toEqual({
+    note: { type: "string" },
+    a: { type: "string", description: "Item" },
+    b: { type: "string", description: "Boxes" },
   });
 });
 

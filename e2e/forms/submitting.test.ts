@@ -64,6 +64,7 @@ test("a submit that loads a page happens once, and the model learns what that pa
           news: true,
           r: "b",
           s: ["y", "z"],
+          button: "Save",
         },
       ]),
       routes: {
@@ -169,7 +170,7 @@ test("the browser's validation comes back as an error that had no effect", async
     code: "handler_error",
     error: expect.stringMatching(/wasn't submitted\. day: .*2030.* code: Unknown code\./),
   });
-  expect((await run("locked")).error).toContain("button is disabled");
+  expect((await run("locked", { button: "Save" })).error).toContain("button is disabled");
   expect(received).toEqual([]);
 });
 

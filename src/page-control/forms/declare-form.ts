@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../../protocol/catalog.js";
 import { agentRuleOf } from "../read/off-limits.js";
+import { buttonChoiceOf, withButtonChoice } from "./button-choice.js";
 import { formSchema } from "./field-schema.js";
 import { type Control, fieldsOf, legalName } from "./fields.js";
 import { maySubmit } from "./form-call.js";
@@ -22,14 +23,20 @@ export function declareForm(form: HTMLFormElement): FormDeclaration {
   const button = submits ? submitButtonOf(form) : undefined;
   const touched = [form, ...controls, ...(button ? [button] : [])];
   const own = attribute(form, "tooldescription")?.trim();
+  const schema = formSchema(fields);
+  const choice = buttonChoiceOf(form, fields);
   return {
     name: legalName(attribute(form, "toolname") ?? "", 50),
-    description: [own, submits ? SUBMITS : FILLS].filter(Boolean).join("\n"),
-    parameters: formSchema(fields),
+    description: [own && asSentence(own), submits ? SUBMITS : FILLS].filter(Boolean).join("\n"),
+    parameters: choice ? withButtonChoice(schema, choice, submits) : schema,
     requiresApproval:
       touched.some((element) => agentRuleOf(element) === "confirm") ||
       (submits && leavesOrigin(form)),
   };
+}
+
+function asSentence(text: string): string {
+  return /\p{Sentence_Terminal}$/u.test(text) ? text : `${text}.`;
 }
 
 function leavesOrigin(form: HTMLFormElement): boolean {

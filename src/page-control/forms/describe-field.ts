@@ -17,10 +17,19 @@ export function describeField({ kind, controls }: Field): string {
   const subject = isGroup ? group : controls[0];
   if (!subject) return "";
   const texts = [
-    nameOf(subject),
+    nameOf(subject) || columnHeaderOf(subject),
     subject.getAttribute("aria-description"),
     ...referencedBy(subject, "aria-describedby").map(textOf),
   ];
   const sentences = texts.map((text) => text?.replace(/[\s.:*]+$/, "")).filter(Boolean);
   return shorten(sentences.join(". "), MOST_CHARACTERS);
+}
+
+/** A row of fields in a table, as in Django's inlines, often has no other label. */
+function columnHeaderOf(element: Element): string {
+  const cell = element.closest("td");
+  const headers = cell?.closest("table")?.tHead?.rows[0]?.cells;
+  if (!cell || headers?.length !== cell.closest("tr")?.cells.length) return "";
+  const header = headers?.[cell.cellIndex];
+  return header ? textOf(header) : "";
 }

@@ -54,7 +54,9 @@ function fieldSchema(field: Field): JsonSchema {
   const refusesEmpty =
     schema.format || schema.pattern || schema.minLength || field.kind === "number";
   const mayBeEmptied = refusesEmpty && hasDefault(field) && !isRequired(field);
-  const sentences = [describeField(field), hint, mayBeEmptied && "null empties it"].filter(Boolean);
+  const about = describeField(field);
+  const addsToKey = about.toLowerCase() !== field.key.toLowerCase();
+  const sentences = [addsToKey && about, hint, mayBeEmptied && "null empties it"].filter(Boolean);
   return {
     ...schema,
     ...(mayBeEmptied && { nullable: true }),

@@ -51,7 +51,7 @@ function maySet(control: Control, form: HTMLFormElement): boolean {
  * Whether the form hides the control, as it does a trap for bots or a step that doesn't apply. It
  * doesn't count that the whole form is out of sight, in a closed dialog for example.
  */
-function isFoldedAway(control: Control, form: HTMLFormElement): boolean {
+export function isFoldedAway(control: Control | HTMLButtonElement, form: HTMLFormElement): boolean {
   const isDressedUp = OFTEN_DRESSED_UP.includes(control.type);
   let element = isDressedUp ? control.parentElement : (control as Element);
   for (; element && !Node.prototype.contains.call(element, form); element = element.parentElement) {

@@ -9,10 +9,18 @@ import { summarizePage } from "../landing/summarize-page.js";
 import { nameOf } from "../read/names.js";
 import { isOffLimits } from "../read/off-limits.js";
 import { watchPageLoad } from "../watch-page-load.js";
-import { watchScript } from "./await-script.js";
+import { buttonChoiceOf } from "./button-choice.js";
+import { fieldsOf } from "./fields.js";
 import { checkForm, type FormValues, fillField, toFormValues } from "./fill-form.js";
-import { attribute, destinationOf, member, submitButtonOf } from "./form-parts.js";
+import {
+  attribute,
+  destinationOf,
+  member,
+  type SubmitButton,
+  submitButtonOf,
+} from "./form-parts.js";
 import { notSubmitted } from "./not-submitted.js";
+import { ScriptWork } from "./script-work.js";
 import { announce, type Submission, watchSubmissions } from "./submissions.js";
 
 /** A page may enable its button only once its own checks, which may be async, have passed. */
@@ -27,8 +35,8 @@ const LIKELY_LOAD_MS = 1_000;
 const THIS_TAB = ["_self", "_top", "_parent"];
 
 export interface CallHooks {
-  /** The form is filled in, and the person is to submit it. */
-  onHandOver(): void;
+  /** The form is filled in, and the person is to submit it with this button. */
+  onHandOver(button: SubmitButton | undefined): void;
   /** The browser has begun to load the page that answers the form. */
   onLeaving(): void;
 }
@@ -48,6 +56,8 @@ export class FormCall {
   readonly #running: ReturnType<typeof childController>;
   /** The keys of the values that are yet to be set. */
   #unset: string[] = [];
+  /** The button that the model chose, if that isn't the form's first. */
+  #otherButton: SubmitButton | undefined;
   #submission: Submission | undefined;
   /** Whether anything has begun to submit the form. `form.submit()` does so with no `submit` event. */
   #wasSetOff = false;
@@ -64,7 +74,7 @@ export class FormCall {
     const takeBackDeparture = noteDeparture();
     let isLeaving = false;
     try {
-      const values = await toFormValues(this.#form, params, this.#context);
+      const values = await toFormValues(this.#form, this.#takeButton(params), this.#context);
       watchSubmissions(this.#form, signal, (submission) => {
         this.#submission = submission;
       });
@@ -86,10 +96,21 @@ export class FormCall {
     }
   }
 
+  /** Notes which button the model chose, and returns the other arguments. */
+  #takeButton(params: JsonObject): JsonObject {
+    const choice = buttonChoiceOf(this.#form, fieldsOf(this.#form));
+    if (!choice) return params;
+    const { [choice.key]: label, ...rest } = params;
+    this.#otherButton = choice.others.get(String(label));
+    if (!this.#otherButton && label !== choice.first)
+      throw notSubmitted("Its buttons have changed since this call was made. Check it again.");
+    return rest;
+  }
+
   async #fillAndFinish(values: FormValues): Promise<unknown> {
     const form = this.#form;
     const { signal } = this.#running;
-    const awaitScript = watchScript(form, signal);
+    const script = new ScriptWork(form, signal);
     this.#unset = [...values.keys()];
     for (const [key, value] of values) {
       signal.throwIfAborted();
@@ -103,22 +124,22 @@ export class FormCall {
 
     // A form that submits itself at every change has done so with all the values by now.
     if (!this.#submission) {
-      const handedOver = await this.#submitOrHandOver(values);
+      const handedOver = await this.#submitOrHandOver(values, script);
       if (handedOver) return handedOver;
     }
     if (this.#isLoadingPage()) return LEAVING;
     if (this.#submission?.response) return this.#submission.response;
-    return this.#reportFromPage(await awaitScript());
+    return this.#reportFromPage(script);
   }
 
   /** Gives a result if the form is left to the person. */
-  async #submitOrHandOver(values: FormValues): Promise<FormResult | undefined> {
+  async #submitOrHandOver(values: FormValues, script: ScriptWork): Promise<FormResult | undefined> {
     const form = this.#form;
     const { signal } = this.#running;
     if (!member(form, "isConnected"))
       throw notSubmitted("The page replaced it while it was being filled in. Call it again.");
     const { wrong, missing, forUser } = checkForm(form, values);
-    const isForAgent = maySubmit(form) && forUser.length === 0;
+    const isForAgent = maySubmit(form) && !this.#otherButton && forUser.length === 0;
     const problems = isForAgent ? [...wrong, ...missing] : wrong;
     if (problems.length > 0) throw notSubmitted(problems.join(" "));
     announce("toolactivated", attribute(form, "toolname"));
@@ -129,6 +150,7 @@ export class FormCall {
     if (!isEnabled()) await waitUntil(isEnabled, ENABLING_MS, signal);
     signal.throwIfAborted();
     if (!isEnabled()) throw notSubmitted("Its submit button is disabled.");
+    script.forgetSigns();
     this.#press();
     return undefined;
   }
@@ -175,18 +197,26 @@ export class FormCall {
     };
   }
 
-  #reportFromPage(isFinished: boolean): FormResult {
+  async #reportFromPage(script: ScriptWork): Promise<FormResult> {
+    const isFinished = await script.settle();
+    const notes = [...script.notes];
+    if (script.wasCancelled && !script.hasReacted) throw notSubmitted(notes.join(" "));
+
     const what = this.#submission ? "The form was submitted" : "Its button was pressed";
-    const next = isFinished
-      ? "Read the page as it is now to see whether it was accepted."
-      : "The page is still working on it, so the outcome isn't known yet. Don't submit it again.";
-    const note = `${what}, and no page was loaded. ${next}`;
+    let next = "Read the page as it is now to see whether it was accepted.";
+    if (!isFinished)
+      next =
+        "The page is still working on it, so the outcome isn't known yet. Don't submit it again.";
+    else if (!script.hasReacted)
+      next =
+        "No request or change of text was seen, so don't take it as accepted unless the page says so.";
+    const note = [`${what}, and no page was loaded.`, ...notes, next].join(" ");
     return { formState: "submitted", submitted: true, note, page: summarizePage() };
   }
 
   #handOver(leftForUser: string[]): FormResult {
-    this.#hooks.onHandOver();
-    const button = submitButtonOf(this.#form);
+    const button = this.#otherButton ?? submitButtonOf(this.#form);
+    this.#hooks.onHandOver(button);
     const label = button && nameOf(button);
     const isShown = member(this.#form, "getClientRects")().length > 0;
     const steps = [

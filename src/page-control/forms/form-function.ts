@@ -86,8 +86,8 @@ export class FormFunction {
     this.#handed = undefined;
     this.#nextPage = undefined;
     return new FormCall(form, context, {
-      onHandOver: () => {
-        this.#handed = new HandedForm(form);
+      onHandOver: (button) => {
+        this.#handed = new HandedForm(form, button);
       },
       onLeaving: () => this.#client.expectFunctions(this.#awaitNextPage()),
     }).run(params);

@@ -1,7 +1,7 @@
 import { toError } from "../../base/to-error.js";
 import { pause } from "../../base/waiting.js";
 import { noteDeparture } from "../landing/landing.js";
-import { attribute, member, submitButtonOf } from "./form-parts.js";
+import { attribute, member, type SubmitButton } from "./form-parts.js";
 import { announce, type Submission, watchSubmissions } from "./submissions.js";
 
 /** They stand in for WebMCP's pseudo-classes, which only a browser can provide. */
@@ -24,10 +24,10 @@ export class HandedForm {
   response: unknown;
   readonly #waiting = new AbortController();
 
-  constructor(form: HTMLFormElement) {
+  constructor(form: HTMLFormElement, button: SubmitButton | undefined) {
     const { signal } = this.#waiting;
     const name = attribute(form, "toolname");
-    show(form, signal);
+    show(form, button, signal);
     watchSubmissions(form, signal, (submission) => void this.#onSubmit(submission));
     const onReset = (): void => {
       this.#settle("You filled it in, and then it was reset without being submitted.");
@@ -59,8 +59,7 @@ export class HandedForm {
 }
 
 /** The focus stays in the chat. On the button, the next key that the person types could submit. */
-function show(form: HTMLFormElement, signal: AbortSignal): void {
-  const button = submitButtonOf(form);
+function show(form: HTMLFormElement, button: SubmitButton | undefined, signal: AbortSignal): void {
   const root = member(form, "getRootNode")() as Document | ShadowRoot;
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(STYLES);

@@ -15,24 +15,37 @@ const CONTEXT = "landed-on";
 
 interface Departure {
   at: number;
-  /** Tells the page that left from any other. */
-  from: number;
 }
 
 interface Landing extends PageSummary {
+  /** Why this page may not be the answer to the action. */
+  caution?: string;
   /** Only if it is an error. Safari doesn't tell. */
   httpStatus?: number;
   /** The page's first JSON-LD, which WebMCP takes for a form's response. */
   data?: unknown;
 }
 
+interface NavigationEntry {
+  type?: string;
+  responseStatus?: number;
+}
+
 const MOST_DATA_CHARACTERS = 4_000;
+
+const CHECK_FIRST =
+  "so it may not be the answer to your action. That may have worked all the same: check before you repeat it.";
+
+/** By the type of the navigation. The real answer may have been slow, or an error page with no chat. */
+const CAUTIONS: Record<string, string> = {
+  back_forward: `This page came by Back or Forward, ${CHECK_FIRST}`,
+  reload: `This page came by a reload, ${CHECK_FIRST}`,
+};
 
 /** For just before an action that may load a page. Returns a function that takes the note back. */
 export function noteDeparture(): () => void {
   const isOver = new AbortController();
-  const write = (): void =>
-    writeStored("sessionStorage", NOTE, { at: Date.now(), from: performance.timeOrigin });
+  const write = (): void => writeStored("sessionStorage", NOTE, { at: Date.now() });
   addEventListener("pagehide", write, { signal: isOver.signal, once: true });
   void pause(DEPARTURE_MS, isOver.signal).then(() => isOver.abort());
   return () => isOver.abort();
@@ -58,17 +71,15 @@ export function reportLanding(client: AgentClient): () => void {
 function startReporting(client: AgentClient): () => void {
   const stopped = new AbortController();
 
-  function arrive(): void {
+  function arrive(isRestored: boolean): void {
     client.removeContext(CONTEXT);
     const note = readStored<Departure>("sessionStorage", NOTE);
     if (!note || Date.now() - note.at > DEPARTURE_MS) return;
-    // A page that Back restores from the cache finds its own note.
-    if (note.from === performance.timeOrigin) return;
     let landing: Landing | undefined;
     client.setContext(CONTEXT, {
       description: "the page that loaded after your last action on a page, as it was on arrival",
       data() {
-        landing ??= describeLanding();
+        landing ??= describeLanding(isRestored);
         return landing.path === location.pathname ? landing : "The user has moved on since.";
       },
     });
@@ -78,20 +89,26 @@ function startReporting(client: AgentClient): () => void {
   // the capture phase, it goes before this page's own departure writes the next one.
   const forget = (): void => writeStored("sessionStorage", NOTE, undefined);
   addEventListener("pagehide", forget, { signal: stopped.signal, capture: true });
-  addEventListener("pageshow", ({ persisted }) => persisted && arrive(), {
+  addEventListener("pageshow", ({ persisted }) => persisted && arrive(true), {
     signal: stopped.signal,
   });
-  arrive();
+  arrive(false);
   return () => {
     stopped.abort();
     client.removeContext(CONTEXT);
   };
 }
 
-function describeLanding(): Landing {
-  const [entry] = performance.getEntriesByType("navigation") as { responseStatus?: number }[];
+/** `isRestored` is for a page that Back has taken from the browser's cache, with no new navigation. */
+function describeLanding(isRestored: boolean): Landing {
+  const [entry] = performance.getEntriesByType("navigation") as NavigationEntry[];
   const status = entry?.responseStatus ?? 0;
-  return { ...summarizePage(), ...(status >= 400 && { httpStatus: status }), data: linkedData() };
+  return {
+    caution: CAUTIONS[isRestored ? "back_forward" : (entry?.type ?? "")],
+    ...summarizePage(),
+    ...(status >= 400 && { httpStatus: status }),
+    data: linkedData(),
+  };
 }
 
 function linkedData(): unknown {

@@ -25,10 +25,12 @@ const MOST_TEXT = 2_000;
 const MOST_MESSAGE = 300;
 const MOST_MESSAGES = 10;
 
-const MESSAGES = "[role=alert], [role=status], [aria-live], output, dialog[open]";
+/** Server-rendered apps often give a message no role, only the class that their framework suggests. */
+const MESSAGES = `[role=alert], [role=status], [aria-live], output, dialog[open],
+  .messages, .messagelist, .errorlist, .alert, .notice, .flash, .flashes, .invalid-feedback`;
 
 /** What is in a control is a value, and may be a secret. */
-const CONTROLS = "textarea, select";
+const CONTROLS = "input, textarea, select";
 
 export function summarizePage(): PageSummary {
   const messages = textsOf(MESSAGES, (element) => shownText(element, MOST_MESSAGE));
@@ -52,7 +54,8 @@ function describeInvalid(field: Element): string {
   const sources = ["aria-errormessage", "aria-describedby"].flatMap((name) =>
     referencedBy(field, name),
   );
-  const texts = [nameOf(field), ...[...new Set(sources)].filter(isReadable).map(textOf)];
+  const name = nameOf(field).replace(/:$/, "");
+  const texts = [name, ...[...new Set(sources)].filter(isReadable).map(textOf)];
   return shorten(texts.filter(Boolean).join(": "), MOST_MESSAGE);
 }
 
@@ -69,6 +72,7 @@ function shownText(root: Element, most: number): string {
   }
 
   function read(element: Element): void {
+    if (element.matches(CONTROLS)) add(" ");
     if (element.matches(CONTROLS) || startsOffLimits(element)) return;
     const style = getComputedStyle(element);
     const { display, visibility } = style;
