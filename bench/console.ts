@@ -22,6 +22,7 @@ const WARM_UP = 5;
 const ROUNDS = 21;
 const CHAT_TURNS = 60;
 const UNRECORDED_TURNS = 3_000;
+const PAGE = 50;
 
 const daysAgo = (days: number): string =>
   new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
@@ -48,6 +49,10 @@ const VIEWS = [
   `conversations?${ALL}&ending=ERROR`,
   `conversations?${ALL}&function=order.refund&tenant=shop-harbour&feedback=down`,
   `conversations?${ALL}&q=refund+coupon&tenant=shop-outlet&ending=ERROR&feedback=down`,
+  `conversations?${ALL}&q=refund+coupon+carrier+linen`,
+  `conversations?${ALL}&q=stock&function=order.refund&ending=CANCELED&feedback=up`,
+  `conversations?${ALL}&q=order+zeppelin`,
+  `conversations?${ALL}&q=zeppelin&tenant=shop-harbour`,
 ];
 
 const { values, positionals } = parseArgs({
@@ -85,20 +90,26 @@ function countTurns(location: string): Promise<number> {
   });
 }
 
-async function serve(database: string, turns: number): Promise<AgentServer> {
-  if ((await countTurns(database)) === 0)
-    await buildDatabase(database, turns, Math.min(turns, generated));
-  const agent = createAgentServer({
+function startAgent(database: string, retentionDays?: number): AgentServer {
+  return createAgentServer({
     database,
+    retentionDays,
     model: scriptedModel(({ step }) => (step === 0 ? call("ping") : "Got pong.")),
     console: { authorize: () => true, prices: { "*": { input: 3, output: 15 } } },
     limits: { turnsPerMinute: 0 },
     logger: silentLogger,
   });
+}
+
+async function serve(database: string, turns: number): Promise<AgentServer> {
+  if ((await countTurns(database)) === 0)
+    await buildDatabase(database, turns, Math.min(turns, generated));
+  const agent = startAgent(database);
   while ((await view(agent, "session")).isCatchingUp);
   const { totals } = await view(agent, `overview?from=${daysAgo(400)}&to=${daysAgo(-1)}`);
   const stored = await countTurns(database);
-  if (totals.turns !== stored) throw new Error(`${totals.turns} of ${stored} turns are counted.`);
+  // More are counted where an earlier run has deleted some.
+  if (totals.turns < stored) throw new Error(`${totals.turns} of ${stored} turns are counted.`);
   console.log(`${stored} turns of ${totals.users} users`);
   return agent;
 }
@@ -129,6 +140,23 @@ async function compareViews(agents: AgentServer[]): Promise<void> {
     const figures = [small, large].map((ms) => `${ms.toFixed(1).padStart(5)} ms`).join(" ");
     console.log(`${figures}  ${(large / small).toFixed(2)}  ${paths[0]}${isMet ? "" : "  MISSED"}`);
     if (!isMet) process.exitCode = 1;
+  }
+}
+
+/** One request of a search may stop early. This is what it takes to fill the page or reach the end. */
+async function followSearches(agent: AgentServer): Promise<void> {
+  for (const path of VIEWS) {
+    let page = await view(agent, path);
+    if (!page.searchedBackTo) continue;
+    let [requests, found] = [0, 0];
+    const ms = await timed(async () => {
+      for (let cursor = ""; page.searchedBackTo; cursor = `&cursor=${page.next}`) {
+        page = await view(agent, `${path}&limit=${PAGE - found}${cursor}`);
+        found += page.conversations.length;
+        requests++;
+      }
+    });
+    console.log(`${found} found in ${requests} requests and ${ms.toFixed(0)} ms  ${path}`);
   }
 }
 
@@ -180,11 +208,42 @@ async function measureStalls(agent: AgentServer, location: string): Promise<void
   );
 }
 
+async function measureDeletions(agent: AgentServer, location: string): Promise<void> {
+  async function timeChatWhile(
+    when: string,
+    server: AgentServer,
+    work: () => Promise<void>,
+  ): Promise<void> {
+    const before = await countTurns(location);
+    let [isDeleting, chatTurns] = [true, 0];
+    const deleting = timed(work).finally(() => {
+      isDeleting = false;
+    });
+    await timeChat(when, server, (turns) => {
+      chatTurns = turns;
+      return isDeleting;
+    });
+    const deleted = before + chatTurns - (await countTurns(location));
+    console.log(`It deleted ${deleted} turns in ${((await deleting) / 1000).toFixed(1)} s.`);
+  }
+
+  await timeChatWhile("while a large user is deleted", agent, () => agent.deleteUser("user-101"));
+  const { oldest } = await withDatabase(location, ({ db }) => {
+    const oldest = db.fn.min<number>("updated_at").as("oldest");
+    return db.selectFrom("pagehand_conversations").select(oldest).executeTakeFirstOrThrow();
+  });
+  const retaining = startAgent(location, (Date.now() - oldest) / 86_400_000 - 1);
+  await timeChatWhile("while retention deletes a day", retaining, () => retaining.sweep());
+  await retaining.close();
+}
+
 async function compare(store: string, small: string, large: string): Promise<void> {
   console.log(`\n${store}`);
   const agents = [await serve(small, SMALL_TURNS), await serve(large, largeTurns)] as const;
   await compareViews([...agents]);
+  await followSearches(agents[1]);
   await measureStalls(agents[1], large);
+  await measureDeletions(agents[1], large);
   await Promise.all(agents.map((agent) => agent.close()));
 }
 

@@ -12,8 +12,8 @@ const SIZES = [100, 100_000];
 const WARM_UP = 50;
 const TURNS = 200;
 const TARGET = 1.5;
-const COPIED =
-  "revision, status, created_at, input_tokens, cached_input_tokens, output_tokens, body";
+const COPIED = `revision, status, created_at, input_tokens, cached_input_tokens, output_tokens,
+  thumbs_up, thumbs_down, body`;
 
 interface Database {
   database: string;
@@ -41,13 +41,13 @@ function fill({ randomId, run }: Database, size: number): Promise<unknown> {
     create temporary table copies as
       with recursive numbers (n) as (select 2 union all select n + 1 from numbers where n < ${size})
       select n, ${randomId} as id, ${randomId} || ${randomId} as owner from numbers;
-    insert into pagehand_conversations
+    insert into pagehand_conversations (id, owner, title, created_at, updated_at)
       select copies.id, copies.owner, title, created_at - n, updated_at - n
       from copies, pagehand_conversations;
     insert into pagehand_turns (id, conversation_id, position, due_at, ${COPIED})
       select ${randomId}, copies.id, 0, case when n % 10 = 0 then ${tomorrow} + n end, ${COPIED}
       from copies, pagehand_turns;
-    insert into pagehand_catalog_keys
+    insert into pagehand_catalog_keys (owner, key, hash, used_at)
       select copies.owner, key, hash, used_at from copies, pagehand_catalog_keys;`);
 }
 

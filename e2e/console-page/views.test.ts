@@ -271,3 +271,24 @@ test("a new console says how to begin, and deletes a user's data only after aski
   expect(await ana.getConversations()).toEqual([]);
   expect(problems).toEqual([]);
 });
+
+test("a search that stops early goes on by itself, and then says how far back it got", async () => {
+  const { page, problems } = await openConsole(browser, server.url);
+  // As a large database answers: nothing until 2020, and the matches are behind the last cursor.
+  let isEndless = true;
+  await page.route(/\/api\/conversations\?.*q=refund/, (route) => {
+    const cursor = new URL(route.request().url()).searchParams.get("cursor");
+    const last = String(Number.MAX_SAFE_INTEGER);
+    if (cursor === last) return route.continue();
+    const stopped = { conversations: [], searchedBackTo: "2020-03-04T00:00:00Z" };
+    return route.fulfill({ json: { ...stopped, next: isEndless ? "1" : last } });
+  });
+  await page.goto(`${server.url}#/conversations?q=refund`);
+  await page.getByRole("heading", { name: "No match so far" }).waitFor();
+  await page.getByText(/^Searched back to Mar 4, 2020/).waitFor();
+
+  isEndless = false;
+  await link(page, "Search further back").click();
+  await link(page, "Refund order 1057").waitFor();
+  expect(problems).toEqual([]);
+});

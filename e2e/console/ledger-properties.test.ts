@@ -1,6 +1,8 @@
 // Holds the ledger against a recount, while several servers change the turns and record them.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Connection } from "../../src/server/store/ledger/connection.js";
+import { findConversations } from "../../src/server/store/ledger/find-conversations.js";
 import { byHeader, signedInAs, startAgent } from "../server/agents.js";
 import { connect } from "../server/api.js";
 import { describeStores } from "../server/stores.js";
@@ -70,12 +72,15 @@ function addConversations(location, turns, seed) {
   return withDatabase(location, (database) => saveConversations(database, conversations));
 }
 
-async function expectOverview(view, scope, turns) {
+/** `turns` are all that there have been. Only those still `stored` have users. */
+async function expectOverview(view, scope, turns, stored) {
   const { totals, days } = await view("overview", scope);
-  expect(totals).toMatchObject(recountFigures(turns));
-  expect(days).toMatchObject(
-    days.map(({ day }) => recountFigures(turnsIn(turns, { from: day, to: day }))),
-  );
+  const figuresOf = (range) => ({
+    ...recountFigures(turnsIn(turns, range)),
+    users: recountFigures(turnsIn(stored, range)).users,
+  });
+  expect(totals).toMatchObject(figuresOf(scope));
+  expect(days).toMatchObject(days.map(({ day }) => figuresOf({ from: day, to: day })));
   expect(Boolean(totals.timeToAnswer)).toBe(totals.endings.DONE > 0);
   if (!totals.timeToAnswer) return;
   expect(Math.abs(totals.timeToAnswer.median / answerTime(turns, 50) - 1)).toBeLessThan(0.05);
@@ -101,26 +106,41 @@ async function expectGaps(view, scope, turns) {
 }
 
 async function expectConversations(view, filter, turns) {
-  const found = [];
-  let page = { next: undefined, conversations: [] };
-  do {
-    page = await view("conversations", { ...filter, cursor: page.next, limit: 9 });
-    found.push(...page.conversations.map(({ id }) => id));
-  } while (page.next);
+  const pages = [];
+  do pages.push(await view("conversations", { ...filter, cursor: pages.at(-1)?.next, limit: 9 }));
+  while (pages.at(-1).next);
+  const found = pages.flatMap(({ conversations }) => conversations.map(({ id }) => id));
   expect(found).toEqual(findNaively(turns, filter));
+  return pages;
 }
 
+/** Searches as a server does, but with a reach that a few hundred turns are beyond. */
+function withShortReach(location, work) {
+  return withDatabase(location, ({ db, kind }) =>
+    work((_, filter) =>
+      findConversations(new Connection(db, kind), filter, { searched: 12, sampled: 8 }),
+    ),
+  );
+}
+
+const readTurns = async (run) =>
+  (await run("select body from pagehand_turns order by id")).map(({ body }) => JSON.parse(body));
+
 describeStores((create) => {
-  test("each view equals a recount of the stored turns, whatever has happened to them", async () => {
+  test("each view equals a recount of the turns, whatever has happened to them", async () => {
     const { database, query: run } = await create();
     await addConversations(database, 200, 0);
     const limits = { turnsPerMinute: 0 };
     const withoutConsole = startAgent({ database, limits, authenticate: byHeader });
     const [one, other] = [startConsole({ database }), startConsole({ database })];
-    const storedTurns = async () =>
-      (await run("select body from pagehand_turns order by id")).map(({ body }) =>
-        JSON.parse(body),
-      );
+    await one.view("session");
+
+    const lastSeen = new Map();
+    async function storedTurns() {
+      const turns = await readTurns(run);
+      for (const turn of turns) lastSeen.set(turn.id, turn);
+      return turns;
+    }
 
     let seed = 0;
     async function apply({ kind, target }) {
@@ -131,8 +151,11 @@ describeStores((create) => {
       const { id, conversation_id: conversationId, user_id } = rows[target % rows.length];
       const user = connect(withoutConsole, signedInAs(JSON.parse(user_id)));
       if (kind === "delete user") return withoutConsole.deleteUser(JSON.parse(user_id));
-      if (kind === "delete by SQL")
+      if (kind === "delete by SQL") {
+        // No server sees this coming, so only what has been recorded stays.
+        await one.view("session");
         return run(`delete from pagehand_conversations where id = '${conversationId}'`);
+      }
       const feedback = kind === "unrate" ? null : { rating: kind };
       const reply = await (kind === "delete"
         ? user.remove({ conversationId })
@@ -141,7 +164,10 @@ describeStores((create) => {
     }
 
     async function applyAll(changes) {
-      for (const next of changes) await apply(next);
+      for (const next of changes) {
+        await storedTurns();
+        await apply(next);
+      }
     }
 
     for (const { changes, queries } of fc.sample(round, { seed: 17, numRuns: 10 })) {
@@ -150,8 +176,9 @@ describeStores((create) => {
       for (const filter of queries) {
         const scope = { from: filter.from, to: filter.to, tenant: filter.tenant };
         const turns = turnsIn(all, scope);
-        await expectOverview(one.view, scope, turns);
-        await expectFunctions(other.view, scope, turns);
+        const everSeen = turnsIn([...lastSeen.values()], scope);
+        await expectOverview(one.view, scope, everSeen, turns);
+        await expectFunctions(other.view, scope, everSeen);
         await expectGaps(one.view, scope, turns);
         await expectConversations(other.view, scope, all);
         await expectConversations(one.view, filter, all);
@@ -160,7 +187,45 @@ describeStores((create) => {
 
     await run("delete from pagehand_conversations");
     await withoutConsole.sweep();
-    for (const table of ["entries", "tallies", "examples", "search", "changes", "backlog"])
+    for (const table of ["entries", "examples", "search", "changes", "backlog"])
       expect(await run(`select * from pagehand_ledger_${table}`), table).toEqual([]);
+    const kinds = await run("select distinct kind from pagehand_ledger_tallies order by kind");
+    expect(kinds.map(({ kind }) => kind)).toEqual(["figures", "function", "tenant"]);
+    const scope = { from: dayName(DAYS + 1), to: dayName(-30) };
+    await expectOverview(one.view, scope, [...lastSeen.values()], []);
+  }, 180_000);
+
+  test("a search that stops early says where, and its cursors find all, whatever other tenants have", async () => {
+    const { database, query: run } = await create();
+    await addConversations(database, 400, 0);
+    const { view } = startConsole({ database });
+    await view("session");
+    const turns = await readTurns(run);
+    const range = { from: dayName(DAYS + 1), to: dayName(-30) };
+    const common = { ...range, q: "order", ending: "DONE" };
+    const ofTenant = { ...common, tenant: TENANTS[0] };
+    const stops = (pages) => pages.filter(({ searchedBackTo }) => searchedBackTo);
+
+    await withShortReach(database, async (search) => {
+      for (const filter of fc.sample(query, { seed: 17, numRuns: 25 }))
+        await expectConversations(search, filter, turns);
+
+      const pages = await expectConversations(search, common, turns);
+      const [{ searchedBackTo }] = stops(pages);
+      const upToThere = pages.slice(0, pages.indexOf(stops(pages)[0]) + 1);
+      const later = turns.filter(({ createdAt }) => createdAt >= Date.parse(searchedBackTo));
+      const isLater = (id) => later.some(({ conversationId }) => conversationId === id);
+      expect(upToThere.flatMap(({ conversations }) => conversations.map(({ id }) => id))).toEqual(
+        findNaively(turns, common).filter(isLater),
+      );
+      // A rare word makes any search cheap, so one request does it.
+      const rare = { ...common, q: "order zeppelin" };
+      expect(await expectConversations(search, rare, turns)).toHaveLength(1);
+
+      const before = await expectConversations(search, ofTenant, turns);
+      expect(stops(before)).not.toEqual([]);
+      await run(`delete from pagehand_conversations where coalesce(tenant, '') != '${TENANTS[0]}'`);
+      expect(await expectConversations(search, ofTenant, turns)).toEqual(before);
+    });
   }, 180_000);
 });

@@ -203,7 +203,7 @@ describeStores((create) => {
     expect((await user()).id).toBe("ann");
   });
 
-  test("a deletion by a server without a console leaves nothing in the ledger", async () => {
+  test("a deletion by a server without a console leaves nothing of the user in the ledger", async () => {
     const { database, query } = await create();
     const { agent, view } = start({ database });
     const requests = ["ann", "bo", "cy"].map((name) => opening(`search ${name} zeppelin`));
@@ -227,8 +227,67 @@ describeStores((create) => {
     await query("update pagehand_conversations set updated_at = 0");
     await plain.sweep();
     await expectLeft(0);
-    for (const table of ["tallies", "changes"])
-      expect(await query(`select * from pagehand_ledger_${table}`), table).toEqual([]);
+    expect(await query("select * from pagehand_ledger_changes")).toEqual([]);
+    expect(await query("select distinct kind from pagehand_ledger_tallies")).toEqual([
+      { kind: "figures" },
+    ]);
+    expect((await start({ database }).view("overview")).totals).toMatchObject({
+      turns: 4,
+      users: 0,
+    });
+  });
+
+  test("deleted turns keep their figures, unrecorded and unfinished ones too, but no name that the model made up", async () => {
+    const { database, query } = await create();
+    const { agent, view } = start({ database });
+    await view("session");
+    await agent.close();
+
+    // The second call is over the limit, and is refused before its name is looked up.
+    const model = scriptedModel(({ step }) =>
+      step === 0 ? { calls: [{ name: "ping" }, { name: "mail_zeppelin" }] } : "Hi.",
+    );
+    const limits = { turnsPerMinute: 0, callsPerStep: 1 };
+    const plain = startAgent({ database, model, limits, authenticate: byHeader });
+    const [ann, ended, waiting] = [connect(plain, signedInAs("ann")), opening(), opening()];
+    await ann.turn(ended);
+    const error = 'Invalid arguments for "ping": zeppelin: is not allowed';
+    await ann.turn(reporting(ended, { status: "error", code: "invalid_arguments", error }));
+    await rate(ann, ended, { rating: "down", comment: "Zeppelin" });
+    await ann.turn(waiting);
+    const used = await query("select body from pagehand_turns");
+    const tokens = used.reduce((sum, { body }) => sum + JSON.parse(body).usage.inputTokens, 0);
+    expect(tokens).toBeGreaterThan(0);
+    await plain.deleteUser("ann");
+
+    const tallies = await query("select * from pagehand_ledger_tallies");
+    expect(JSON.stringify(tallies)).not.toMatch(/zeppelin|[\da-f]{16}/i);
+    const later = start({ database });
+    expect((await later.view("overview")).totals).toMatchObject({
+      turns: 2,
+      users: 0,
+      endings: { DONE: 1, CANCELED: 1 },
+      feedback: { down: 1 },
+      inputTokens: tokens,
+    });
+    expect((await later.view("functions")).functions).toMatchObject([
+      {
+        name: "ping",
+        calls: 1,
+        failuresByCode: [{ code: "invalid_arguments" }],
+        invalidFields: [],
+      },
+    ]);
+    expect((await later.view("gaps")).gaps).toEqual([]);
+  });
+
+  test("retention keeps the figures of older turns when a console first starts", async () => {
+    const { database, query } = await create();
+    await fillDatabase(database, { turns: 60, days: 5, until: Date.now() - 3 * 86_400_000 });
+    const { agent, view } = start({ database, retentionDays: 1 });
+    await agent.sweep();
+    expect(await query("select id from pagehand_turns")).toEqual([]);
+    expect((await view("overview")).totals).toMatchObject({ turns: 60, users: 0 });
   });
 
   test("a slice that fails half way counts nothing, and its turns are counted once later", async () => {

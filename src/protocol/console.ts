@@ -62,7 +62,7 @@ export interface ModelTokens extends Tokens {
 
 export interface Figures extends Tokens {
   turns: number;
-  /** Each counts once, however many days they wrote on. */
+  /** Those whose turns are still stored. Each counts once, however many days they wrote on. */
   users: number;
   endings: Record<Ending, number>;
   feedback: { up: number; down: number };
@@ -158,8 +158,10 @@ export interface ConversationSummary {
 /** `GET api/conversations`, the latest first. */
 export interface ConversationPage {
   conversations: ConversationSummary[];
-  /** Set if there may be more. */
+  /** Set if there may be more, also on a page that is short or empty. */
   next?: string;
+  /** Set if the search stopped at this time before the page was full. `next` goes on from there. */
+  searchedBackTo?: string;
 }
 
 /** The turn of a conversation that fits the filters best. */

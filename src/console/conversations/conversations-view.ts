@@ -4,11 +4,12 @@ import type { ConversationPage, FunctionList, MatchList } from "../../protocol/c
 import type { Query } from "../address.js";
 import { apiUrl, fetchJson } from "../api.js";
 import { ConsoleView } from "../console-view.js";
-import { counted } from "../format.js";
+import { counted, formatMoment } from "../format.js";
 import { pageHead, pageHeadStyles } from "../parts/page-head.js";
 import { nothingYet, notice } from "../parts/states.js";
 import { sharedStyles } from "../shared-styles.js";
 import { conversationTable, conversationTableStyles } from "./conversation-table.js";
+import { fetchConversations } from "./fetch-conversations.js";
 import {
   FILTERS,
   filterStyles,
@@ -17,6 +18,8 @@ import {
   TURN_FILTERS,
   withoutFilters,
 } from "./filters.js";
+
+const PAGE_SIZE = 50;
 
 export class ConversationsView extends ConsoleView<ConversationPage> {
   static override styles: CSSResultGroup = [
@@ -55,7 +58,8 @@ export class ConversationsView extends ConsoleView<ConversationPage> {
   }
 
   protected load(signal: AbortSignal): Promise<ConversationPage> {
-    return fetchJson(this.url, { signal });
+    const query = { ...this.#filter, cursor: this.address.query.cursor };
+    return fetchConversations(query, PAGE_SIZE, signal);
   }
 
   protected override render(): TemplateResult {
@@ -75,27 +79,35 @@ export class ConversationsView extends ConsoleView<ConversationPage> {
       ${this.whenLoaded((page) => this.#list(page))}`;
   }
 
-  #list({ conversations, next }: ConversationPage): TemplateResult {
+  #list({ conversations, next, searchedBackTo }: ConversationPage): TemplateResult {
     const { address } = this;
     const { cursor } = address.query;
     if (conversations.length === 0 && !next && !cursor) return this.#empty();
     const pageLink = (label: string, to: string | undefined): TemplateResult =>
       html`<a class="button" href=${address.with({ cursor: to })} @click=${this.focusHeading}>${label}</a>`;
+    const older = next
+      ? pageLink(searchedBackTo ? "Search further back" : "Older", next)
+      : undefined;
+    const searched = searchedBackTo && `Searched back to ${formatMoment(searchedBackTo)}`;
+    if (searched && conversations.length === 0) {
+      const text = `${searched}. Older conversations may match.`;
+      return notice({ icon: "search", title: "No match so far", text, action: older });
+    }
     // Until its answer is there, the task's value is that for the filters before.
     const { status, value } = this.#matches;
     const matches = status === TaskStatus.COMPLETE ? value?.matches : undefined;
     return html`<section class="card list">
       ${conversationTable(conversations, address, matches)}
       <div class="card-foot">
-        <p class="muted">${counted(conversations.length, "conversation")}${next || cursor ? " on this page" : ""}</p>
-        <div class="row">${cursor ? pageLink("Newest", undefined) : nothing}${next ? pageLink("Older", next) : nothing}</div>
+        <p class="muted">${counted(conversations.length, "conversation")}${next || cursor ? " on this page" : ""}${searched ? ` · ${searched}` : ""}</p>
+        <div class="row">${cursor ? pageLink("Newest", undefined) : nothing}${older}</div>
       </div>
     </section>`;
   }
 
   #empty(): TemplateResult {
     const { address, session } = this;
-    if (!hasFilters(address) || !session.firstDay)
+    if (!hasFilters(address) || !session.firstDay || session.isCatchingUp)
       return nothingYet(
         { icon: "speech", title: "No conversations on these days" },
         address,

@@ -34,7 +34,11 @@ export function chartsOf(overview: Overview, currency: string | undefined): Char
         series(STATUSES.ERROR.label, "bad", ({ endings }) => endings.ERROR),
       ],
     },
-    { ...counts, title: "Users", series: [series("Wrote that day", "main", ({ users }) => users)] },
+    {
+      ...counts,
+      title: "Users",
+      series: [series("With a stored message of that day", "main", ({ users }) => users)],
+    },
     {
       ...counts,
       title: "Feedback",

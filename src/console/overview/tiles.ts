@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Figures } from "../../protocol/console.js";
 import {
-  counted,
   formatChange,
   formatCompact,
   formatCost,
@@ -49,7 +48,7 @@ export function tiles(
 }
 
 function tilesOf(totals: Figures, currency: string | undefined): Tile[] {
-  const { turns, users, endings, feedback } = totals;
+  const { endings, feedback } = totals;
   const time = (label: string, name: "timeToFirstText" | "timeToAnswer"): Tile => ({
     label,
     figure: (figures) => figures[name]?.median,
@@ -68,7 +67,7 @@ function tilesOf(totals: Figures, currency: string | undefined): Tile[] {
       label: "Users",
       figure: (figures) => figures.users,
       format: formatCount,
-      note: `${counted(Math.round((10 * turns) / Math.max(users, 1)) / 10, "turn")} per user`,
+      note: "With stored conversations",
     },
     {
       label: "Answered",

@@ -75,7 +75,7 @@ export function nothingYet(
   const showsEverything = presetOf(address) === "all" && !address.query.tenant;
   return notice({
     ...view,
-    text: `The first conversation is from ${formatDay(firstDay)}.`,
+    text: `The first turn was on ${formatDay(firstDay)}.`,
     action: showsEverything
       ? undefined
       : html`<a class="button" href=${everything}>Show all days</a>`,

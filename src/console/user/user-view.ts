@@ -11,6 +11,7 @@ import type { Budget, ConversationPage, UserSummary } from "../../protocol/conso
 import { apiUrl, fetchJson } from "../api.js";
 import { ConsoleView } from "../console-view.js";
 import { conversationTable, conversationTableStyles } from "../conversations/conversation-table.js";
+import { fetchConversations } from "../conversations/fetch-conversations.js";
 import { counted } from "../format.js";
 import { budgetsCard } from "../parts/budgets.js";
 import { icon } from "../parts/icons.js";
@@ -55,10 +56,9 @@ export class UserView extends ConsoleView<Data> {
   protected async load(signal: AbortSignal): Promise<Data> {
     const user = this.#hash;
     const { today, firstDay = today } = this.session;
-    const list = apiUrl(["conversations"], { user, from: firstDay, to: today, limit: "20" });
     const [summary, latest, { budgets }] = await Promise.all([
       fetchJson<UserSummary>(this.url, { signal }),
-      fetchJson<ConversationPage>(list, { signal }),
+      fetchConversations({ user, from: firstDay, to: today }, 20, signal),
       fetchJson<{ budgets: Budget[] }>(apiUrl(["budgets"], { user }), { signal }),
     ]);
     return { summary, latest, budgets: budgets.filter(({ of }) => of === "user") };
@@ -89,7 +89,7 @@ export class UserView extends ConsoleView<Data> {
       <dialog role="alertdialog" aria-labelledby="question" aria-describedby="consequence">
         <div class="stack">
           <h2 id="question">Delete the data of <bdi>${userName(summary.user)}</bdi>?</h2>
-          <p id="consequence">This deletes ${holdings(summary)}, for you and for the user. It can't be undone.</p>
+          <p id="consequence">This deletes ${holdings(summary)}, for you and for the user. It can't be undone. Anonymous totals, such as cost, stay.</p>
           ${deletion?.state === "failed" ? html`<p class="problem" role="alert">${deletion.message}</p>` : nothing}
           <div class="row">
             <button class="button" autofocus @click=${() => this.#dialog?.close()}>${isRunning ? "Close" : "Cancel"}</button>

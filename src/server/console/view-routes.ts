@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { type Context, Hono } from "hono";
 import type {
   ConsoleSession,
@@ -95,6 +96,8 @@ export function viewRoutes(dependencies: ConsoleDependencies): Hono<Guarded> {
       async function* pages(): AsyncGenerator<ConversationSummary[]> {
         yield page.conversations;
         while (page.next) {
+          // An empty page gives the socket nothing to wait for, and SQLite answers at once.
+          await setImmediate();
           page = await ledger.conversations({ ...filter, cursor: page.next });
           yield page.conversations;
         }

@@ -25,8 +25,7 @@ type Queries = Omit<Store, "records" | "onChange" | "checkHealth" | "close"> &
 
 const POSTGRES_URL = /^postgres(ql)?:\/\//;
 
-/** How much of the ledger's work a user's deletion waits for, and how much a pruning does. */
-const SLICES_PER_DELETION = 25;
+/** How much of the ledger's work a pruning does. */
 const SLICES_PER_PRUNING = 200;
 
 export interface StoreOptions {
@@ -72,15 +71,16 @@ export function openStore(
     try {
       await migrate(database, logger);
       await database.prepare((turnId) => onChange(turnId));
+      const ledger = ledgerQueries(database, logger, hasConsole);
       const queries = {
         ...turnQueries(database, hasConsole),
-        ...ownerQueries(database),
+        ...ownerQueries(database, ledger),
         ...editQueries(database, hasConsole),
         ...counterQueries(database),
         ...fileQueries(database),
         ...vectorQueries(database),
         ...recordQueries(database),
-        ...ledgerQueries(database, logger),
+        ...ledger,
       };
       return { database, queries };
     } catch (error) {
@@ -108,13 +108,6 @@ export function openStore(
     return method as Queries[Name];
   }
 
-  /** The turns are gone even if the ledger then fails. Its next slice on any server takes them off. */
-  async function withLedgerUpdated(deletion: Promise<string[]>): Promise<string[]> {
-    const turnIds = await deletion;
-    await guarded("removeDeleted")(SLICES_PER_DELETION).catch(() => {});
-    return turnIds;
-  }
-
   if (hasConsole) void keepUp(guarded("catchUp"), AbortSignal.any([closing.signal, staysUp]));
 
   return {
@@ -135,8 +128,8 @@ export function openStore(
     listTurnVersions: guarded("listTurnVersions"),
     listRatedTurns: guarded("listRatedTurns"),
     renameConversation: guarded("renameConversation"),
-    deleteConversation: (id) => withLedgerUpdated(guarded("deleteConversation")(id)),
-    deleteOwner: (owner, tenant) => withLedgerUpdated(guarded("deleteOwner")(owner, tenant)),
+    deleteConversation: guarded("deleteConversation"),
+    deleteOwner: guarded("deleteOwner"),
     findCatalog: guarded("findCatalog"),
     readCatalog: guarded("readCatalog"),
     saveCatalog: guarded("saveCatalog"),

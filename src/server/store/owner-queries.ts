@@ -10,6 +10,7 @@ import type { Database } from "./database.js";
 import { shrinkConversations, shrinkFiles } from "./delete-in-pieces.js";
 import type { EditQueries } from "./edit-queries.js";
 import { pruneFiles } from "./file-queries.js";
+import type { LedgerQueries } from "./ledger/ledger.js";
 import type { Tables } from "./tables.js";
 import type { TurnQueries } from "./turn-queries.js";
 import { NOT_REPLACED } from "./turn-row.js";
@@ -17,8 +18,8 @@ import { pruneVectors, type VectorQueries } from "./vector-queries.js";
 
 const HOUR = 3_600_000;
 
-/** Deletions go in batches, so that none holds the database for long. */
-const BATCH = 100;
+/** Conversations are deleted in batches, so that none holds the database for long. */
+const BATCH = 10;
 
 const TRIAL_BYTES = 64 * 1024;
 
@@ -42,7 +43,7 @@ type OwnerQueries = Omit<
   WriteTrial;
 
 /** Conversations and catalogs, and the deletion of all that an owner has. */
-export function ownerQueries(database: Database): OwnerQueries {
+export function ownerQueries(database: Database, ledger: LedgerQueries): OwnerQueries {
   const { db, now, notify } = database;
   const conversations = db.selectFrom("pagehand_conversations");
 
@@ -58,8 +59,10 @@ export function ownerQueries(database: Database): OwnerQueries {
         .where("conversation_id", "in", ids)
         .where("due_at", "is not", null)
         .execute();
-      await shrinkConversations(db, ids);
-      await db.deleteFrom("pagehand_conversations").where("id", "in", ids).execute();
+      await ledger.keepingFigures(ids, async () => {
+        await shrinkConversations(db, ids);
+        await db.deleteFrom("pagehand_conversations").where("id", "in", ids).execute();
+      });
       const turnIds = turns.map(({ id }) => id);
       notify(turnIds);
       unfinished.push(...turnIds);

@@ -10,6 +10,7 @@ import { NOT_REPLACED, toUser } from "../turn-row.js";
 import type { Connection } from "./connection.js";
 import { DAY_MS, periodsIn, rangeOf } from "./periods.js";
 import { type Match, PLACES_PER_MS, searchIndex } from "./search-index.js";
+import { lowestPlace, REACH, type Reach } from "./search-reach.js";
 import { markTerm, markTermsOf, wordTerms } from "./terms.js";
 
 interface SummaryRow {
@@ -27,7 +28,7 @@ interface SummaryRow {
   down: number;
 }
 
-/** A cursor is the place of the last conversation that was shown. */
+/** A cursor is the lowest place that has been searched. */
 export function checkCursor(cursor: string | undefined): void {
   if (cursor === undefined || /^\d{1,16}$/.test(cursor)) return;
   throw refused("invalid_request", 'The cursor must be the "next" of the page before.');
@@ -37,12 +38,14 @@ export function checkCursor(cursor: string | undefined): void {
 export async function findConversations(
   connection: Connection,
   filter: ConversationFilter,
+  reach = REACH,
 ): Promise<ConversationPage> {
   const words = wordTerms(filter.q ?? "");
   // Such as punctuation alone. To list everything would say that it had been found.
   if (filter.q?.trim() && words.length === 0) return { conversations: [] };
 
-  const matches = await findMatches(connection, [...words, ...markTermsOf(filter)], filter);
+  const terms = [...words, ...markTermsOf(filter)];
+  const { matches, stoppedAt } = await findMatches(connection, terms, filter, reach);
   const page = matches.slice(0, filter.limit);
   const ids = page.map((match) => match.conversation_id);
   const summaries = await summarize(connection, ids);
@@ -50,16 +53,20 @@ export async function findConversations(
     .flatMap((id) => summaries.get(id) ?? [])
     // A tenant's term is only a short hash, which isn't what keeps tenants apart.
     .filter(({ tenant }) => filter.tenant === undefined || tenant === filter.tenant);
-  const next = matches.length > page.length ? String(page.at(-1)?.place) : undefined;
-  return { conversations, next };
+  if (matches.length > page.length) return { conversations, next: String(page.at(-1)?.place) };
+  if (stoppedAt === undefined) return { conversations };
+  const next = String(stoppedAt);
+  if (page.length === filter.limit) return { conversations, next };
+  return { conversations, next, searchedBackTo: new Date(stoppedAt / PLACES_PER_MS).toISOString() };
 }
 
-/** One more than a page, if there are that many. */
+/** One more than a page, if there are that many. With `stoppedAt`, lower places are yet to be searched. */
 async function findMatches(
   connection: Connection,
   allOf: string[],
   filter: ConversationFilter,
-): Promise<Match[]> {
+  reach: Reach,
+): Promise<{ matches: Match[]; stoppedAt?: number }> {
   const range = rangeOf(filter);
   const start = range.first * DAY_MS * PLACES_PER_MS;
   const end = (range.last + 1) * DAY_MS * PLACES_PER_MS;
@@ -73,10 +80,17 @@ async function findMatches(
   const continued = isAnyLater
     ? await searchIndex(connection, { ...afterwards, allOf, anyOf })
     : [];
-  if (continued.length === limit) return continued;
+  if (continued.length === limit) return { matches: continued };
 
-  const within = { from: start, below: Math.min(below, end), limit: limit - continued.length };
-  return [...continued, ...(await searchIndex(connection, { ...within, allOf }))];
+  const within = {
+    allOf,
+    from: start,
+    below: Math.min(below, end),
+    limit: limit - continued.length,
+  };
+  const from = await lowestPlace(connection, within, filter.tenant, reach);
+  const matches = [...continued, ...(await searchIndex(connection, { ...within, from }))];
+  return { matches, stoppedAt: from > start ? from : undefined };
 }
 
 async function summarize(

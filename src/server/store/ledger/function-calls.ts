@@ -24,7 +24,12 @@ export interface FunctionCall extends Partial<Pick<Outcome, "status" | "code" | 
   name: string;
   times: number;
   durationMs?: number;
+  /** Whether it shows that the function exists. A call may be refused before its name is looked up. */
+  provesName: boolean;
 }
+
+/** A script's call ends with one of these only after its function was found. */
+const CODES_OF_FUNCTIONS = ["invalid_arguments", "declined", "handler_error", "timeout"];
 
 export function isUnknownFunction({ code }: FunctionCall): boolean {
   return code === "unknown_function";
@@ -34,7 +39,8 @@ export function functionCallsOf(call: Call): FunctionCall[] {
   const { name, outcome, durationMs } = call;
   if (OUR_OWN.includes(name) && call.runsOn === "server" && !call.isServerTool) return [];
   const { status, code, error, script } = outcome ?? {};
-  const own = { name, times: 1, status, code, error, durationMs };
+  const provesName = call.runsOn === "page" || call.isServerTool === true;
+  const own = { name, times: 1, status, code, error, durationMs, provesName };
   if (!script) return [own];
 
   const listed = script.calls.map(({ functionName, status, code, error }) => ({
@@ -43,11 +49,13 @@ export function functionCallsOf(call: Call): FunctionCall[] {
     status,
     code,
     error,
+    provesName: status === "success" || CODES_OF_FUNCTIONS.includes(code ?? ""),
   }));
   const omitted = countOmittedCalls(script).map(({ functionName, status, count: times }) => ({
     name: shorten(functionName, NAME_CHARACTERS),
     times,
     status,
+    provesName: status === "success",
   }));
   return [own, ...listed, ...omitted];
 }
@@ -68,6 +76,14 @@ export function countFunctions(calls: Call[]): Map<string, Counts> {
     }
   }
   return byName;
+}
+
+/** The names that the model may have made up, since none of the calls shows that they exist. */
+export function unprovenNamesOf(calls: Call[]): string[] {
+  const made = calls.flatMap(functionCallsOf).filter((call) => !isUnknownFunction(call));
+  const names = new Set(made.map(({ name }) => name));
+  for (const { name, provesName } of made) if (provesName) names.delete(name);
+  return [...names];
 }
 
 /** The codes among one function's counts. */

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import type { Logger } from "../../base/logger.js";
 import type { Database } from "../database.js";
 import { Connection } from "./connection.js";
-import { recordTurns, removeDeletedTurns, type SliceSize } from "./record-turns.js";
+import { findUnrecorded, recordTurns, removeDeletedTurns, type SliceSize } from "./record-turns.js";
 import { startNotingChanges } from "./schema.js";
 
 /** SQLite's driver holds the event loop for as long as a slice takes. */
@@ -61,14 +61,27 @@ export class Indexer {
         const { done, total } = state;
         return { isCatchingUp: true, progress: done < total ? { done, total } : undefined };
       }
-      await this.#slice(work);
+      await this.#do(work);
     }
   }
 
-  /** Takes deleted turns off the tallies. Where the ledger was never on, that is one small read. */
+  /** Records what is new in conversations that are about to be deleted, if the ledger is on. */
+  async recordConversations(ids: string[]): Promise<void> {
+    if (!(await this.#readState())) return;
+    for (let left = await findUnrecorded(this.#connection, ids); left.length > 0; ) {
+      const next = left.slice(0, this.#size.turns);
+      const taken = await this.#slice((connection) =>
+        recordTurns(connection, next, this.#size, this.#logger),
+      );
+      // It takes none if someone else is deleting them.
+      left = taken.size > 0 ? left.filter((id) => !taken.has(id)) : left.slice(next.length);
+    }
+  }
+
+  /** Takes deleted turns' users and gaps off the tallies. Where the ledger was never on, that is one small read. */
   async removeDeleted(slices: number): Promise<void> {
     for (let left = slices; left > 0 && (await this.#readState())?.has_deletions; left--)
-      await this.#slice("deletions");
+      await this.#do("deletions");
   }
 
   /** Once no server has a console, nothing else takes a deleted turn off the list of changes. */
@@ -108,33 +121,39 @@ export class Indexer {
     return (await this.#readState()) as State;
   }
 
-  #slice(work: Work): Promise<void> {
+  #slice<Result>(
+    work: (connection: Connection, listedUpTo: string | null) => Promise<Result>,
+  ): Promise<Result> {
     const { withoutDiskWait, kind } = this.#database;
+    async function underLock(connection: Connection): Promise<Result> {
+      // This is the ledger's lock. On SQLite, the transaction itself is one.
+      const [state] = await connection.run(sql<Pick<State, "listed_up_to">>`
+        select listed_up_to from pagehand_ledger ${kind === "postgres" ? sql`for update` : sql``}`);
+      return work(connection, state?.listed_up_to ?? null);
+    }
+
     const slice = this.#lastSlice.then(async () => {
       const start = performance.now();
-      await withoutDiskWait((held) =>
-        held
-          .transaction()
-          .execute((transaction) => this.#do(work, new Connection(transaction, kind))),
+      const result = await withoutDiskWait((held) =>
+        held.transaction().execute((transaction) => underLock(new Connection(transaction, kind))),
       );
       // Turns get the event loop and SQLite's one write lock at least half of the time.
       await setTimeout(Math.min(performance.now() - start, 50));
+      return result;
     });
     this.#lastSlice = slice.catch(() => {});
     return slice;
   }
 
-  async #do(work: Work, connection: Connection): Promise<void> {
-    // This is the ledger's lock. On SQLite, the transaction itself is one.
-    const [state] = await connection.run(sql<Pick<State, "listed_up_to">>`
-      select listed_up_to from pagehand_ledger
-      ${connection.kind === "postgres" ? sql`for update` : sql``}`);
+  #do(work: Work): Promise<void> {
     const { turns } = this.#size;
-    if (work === "deletions") return removeDeletedTurns(connection, turns * REMOVED_PER_TURN);
-    if (work === "listing")
-      return listOlderTurns(connection, state?.listed_up_to ?? null, turns * LISTED_PER_TURN);
-    const ids = await (work === "changes" ? takeChanges : takeBacklog)(connection, turns);
-    return recordTurns(connection, ids, this.#size, this.#logger);
+    return this.#slice(async (connection, listedUpTo) => {
+      if (work === "deletions") return removeDeletedTurns(connection, turns * REMOVED_PER_TURN);
+      if (work === "listing")
+        return listOlderTurns(connection, listedUpTo, turns * LISTED_PER_TURN);
+      const ids = await (work === "changes" ? takeChanges : takeBacklog)(connection, turns);
+      await recordTurns(connection, ids, this.#size, this.#logger);
+    });
   }
 }
 

@@ -1,6 +1,7 @@
 // The ledger is what the console's views read: tallies and a search index, derived from the turns.
 // `docs/architecture.md` gives the reasons for its design.
 import { sql } from "kysely";
+import { toError } from "../../../base/to-error.js";
 import type {
   ConsoleSession,
   ConversationFilter,
@@ -28,6 +29,9 @@ const SLICES_PER_REQUEST = 50;
 const LONG_BACKLOG = 1_000;
 const FIRST_SLICES = 5;
 
+/** How much of the work after a deletion is waited for. The next slice on any server goes on with it. */
+const SLICES_PER_DELETION = 25;
+
 const MOST_TENANTS = 200;
 
 type Session = Pick<ConsoleSession, "firstDay" | "tenants" | "isCatchingUp" | "progress">;
@@ -43,13 +47,19 @@ export interface Ledger {
 }
 
 export interface LedgerQueries extends Ledger {
+  /** Runs `deletion`, which deletes these conversations, so that their anonymous figures stay. */
+  keepingFigures(conversationIds: string[], deletion: () => Promise<void>): Promise<void>;
   /** These three are the `Indexer`'s. */
   catchUp(slices: number): Promise<Progress>;
   removeDeleted(slices: number): Promise<void>;
   dropDeletedChanges(): Promise<void>;
 }
 
-export function ledgerQueries(database: Database, logger: Logger): LedgerQueries {
+export function ledgerQueries(
+  database: Database,
+  logger: Logger,
+  hasConsole: boolean,
+): LedgerQueries {
   const connection = new Connection(database.db, database.kind);
   const indexer = new Indexer(database, logger);
 
@@ -62,6 +72,17 @@ export function ledgerQueries(database: Database, logger: Logger): LedgerQueries
       if (isCatchingUp && !isFarBehind) await indexer.catchUp(SLICES_PER_REQUEST);
       return read(connection, query);
     };
+  }
+
+  async function recordBeforeDeletion(conversationIds: string[]): Promise<void> {
+    // Retention runs as a server starts, when nothing else may have turned the ledger on.
+    if (hasConsole) await indexer.catchUp(0);
+    await indexer.recordConversations(conversationIds);
+  }
+
+  /** A deletion never fails because of the ledger. Only the name is logged, as a message may quote a turn. */
+  function warn(error: unknown): void {
+    logger.warn({ error: toError(error).name }, "the console's figures couldn't follow a deletion");
   }
 
   return {
@@ -81,6 +102,11 @@ export function ledgerQueries(database: Database, logger: Logger): LedgerQueries
     conversations: view(findConversations),
     functions: view(listFunctions),
     gaps: view(listGaps),
+    async keepingFigures(conversationIds, deletion) {
+      await recordBeforeDeletion(conversationIds).catch(warn);
+      await deletion();
+      await indexer.removeDeleted(SLICES_PER_DELETION).catch(warn);
+    },
     catchUp: (slices) => indexer.catchUp(slices),
     removeDeleted: (slices) => indexer.removeDeleted(slices),
     dropDeletedChanges: () => indexer.dropDeletedChanges(),

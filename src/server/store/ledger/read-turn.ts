@@ -1,24 +1,34 @@
 // All that the ledger takes from one turn. It is a pure function of the turn.
 import { shorten } from "../../../base/text.js";
 import type { Feedback } from "../../../protocol/message-actions.js";
-import { hasEnded } from "../../../protocol/wire.js";
+import { hasEnded, type TurnStatus } from "../../../protocol/wire.js";
 import { messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
 import { tokensByModel } from "../../turn/usage.js";
 import { type Counts, count, countDuration } from "./counts.js";
 import { type FoundGap, findGaps } from "./find-gaps.js";
-import { countFunctions, failureCodes, NAME_CHARACTERS } from "./function-calls.js";
+import {
+  countFunctions,
+  failureCodes,
+  NAME_CHARACTERS,
+  unprovenNamesOf,
+} from "./function-calls.js";
 import { dayOf } from "./periods.js";
 import type { RankedKind } from "./tallies.js";
 import { failureTerm, markTerm, wordTerms } from "./terms.js";
 
 /** What a turn adds to the tallies. It is stored, so that exactly this can be taken off again. */
 export interface Facts {
+  /** The turn's, when it was read. */
+  revision: number;
+  status: TurnStatus;
   day: number;
   owner: string;
   tenant?: string;
   /** For its day's figures. */
   figures: Counts;
   ranked: [kind: RankedKind, name: string, counts: Counts][];
+  /** The functions among `ranked` that may not exist. */
+  unprovenNames: string[];
 }
 
 export interface Reading {
@@ -29,29 +39,34 @@ export interface Reading {
 
 const ONCE: Counts = { total: 1 };
 
-/** An unfinished turn is counted and can be found by its message. The rest waits for its ending. */
+/** An unfinished turn counts with what it has done so far, and can be found by its message. */
 export function readTurn(turn: Turn): Reading {
-  const { owner, tenant, setup, page } = turn;
+  const { revision, status, owner, tenant, setup, page } = turn;
+  const calls = turn.steps
+    .flatMap(({ calls }) => calls)
+    .filter(({ outcome }) => outcome || hasEnded(status));
+  const functions = countFunctions(calls);
+  const feedback = feedbackOf(turn);
   const facts: Facts = {
+    revision,
+    status,
     day: dayOf(turn.createdAt),
     owner,
     tenant,
     figures: { turns: 1 },
-    ranked: [],
+    ranked: Array.from(functions, ([name, counts]) => ["function", name, counts]),
+    unprovenNames: unprovenNamesOf(calls),
   };
+  for (const { rating } of feedback) count(facts.figures, rating);
+  countTokens(facts.figures, turn);
   const words = wordTerms(searchedTexts(turn).join("\n"));
-  if (!hasEnded(turn.status)) return { facts, terms: words, gaps: [] };
+  if (!hasEnded(status)) return { facts, terms: words, gaps: [] };
 
   const gaps = findGaps(turn);
-  const functions = countFunctions(turn.steps.flatMap(({ calls }) => calls));
   const updated = turn.steps.map(({ update }) => update?.catalog);
   for (const catalog of new Set([setup.page, setup.server, page.catalog, ...updated]))
     if (catalog) facts.ranked.push(["catalog", catalog, ONCE]);
-  for (const [name, counts] of functions) facts.ranked.push(["function", name, counts]);
   for (const { kind, key } of gaps) facts.ranked.push([kind, key, ONCE]);
-
-  const feedback = feedbackOf(turn);
-  for (const { rating } of feedback) count(facts.figures, rating);
   countEnding(facts.figures, turn);
 
   const terms = [
@@ -98,6 +113,9 @@ function countEnding(figures: Counts, turn: Turn): void {
   if (firstTextAt !== undefined) countDuration(figures, "text", firstTextAt - createdAt);
   if (status === "DONE" && endedAt !== undefined)
     countDuration(figures, "answer", endedAt - createdAt);
+}
+
+function countTokens(figures: Counts, turn: Turn): void {
   for (const { model, inputTokens, cachedInputTokens, outputTokens } of tokensByModel(turn)) {
     count(figures, `input:${model}`, inputTokens);
     count(figures, `cached:${model}`, cachedInputTokens);

@@ -6,6 +6,7 @@ import type { Logger } from "../../base/logger.js";
 import type { Connection } from "./connection.js";
 import { recountUser } from "./count-users.js";
 import { indexConversations } from "./index-conversations.js";
+import { type Counted, lastingFacts } from "./lasting-facts.js";
 import { ALL_TIME, periodsAround } from "./periods.js";
 import { type Facts, type Reading, readTurn } from "./read-turn.js";
 import { ALL_TENANTS, scopesOf, TallyChanges } from "./tallies.js";
@@ -27,13 +28,13 @@ interface TurnRow {
 
 type ReadRow = TurnRow & { reading: Reading };
 
-/** The turns that it can't take on now go into the list of changes. */
+/** Gives the ids that it took on. The other turns go into the list of changes. */
 export async function recordTurns(
   connection: Connection,
   ids: string[],
   { bytes }: SliceSize,
   logger: Logger,
-): Promise<void> {
+): Promise<Set<string>> {
   const taken = await lockTurns(connection, ids, bytes);
   const left = ids.filter((id) => !taken.has(id));
   if (left.length > 0) {
@@ -56,7 +57,7 @@ export async function recordTurns(
       return [];
     }
   });
-  if (rows.length === 0) return;
+  if (rows.length === 0) return taken;
 
   const added = rows.map(({ reading }) => reading.facts);
   const removed = rows.flatMap(({ facts }): Facts[] => (facts ? [JSON.parse(facts)] : []));
@@ -64,15 +65,29 @@ export async function recordTurns(
   await saveEntries(connection, rows);
   await saveExamples(connection, rows);
   await indexConversations(connection, [...new Set(rows.map((row) => row.conversation_id))]);
+  return taken;
 }
 
-/** Takes up to `limit` deleted turns off the tallies. Foreign keys have removed the rest of them. */
+/** The ids of these conversations' turns that have changed since they were recorded, or never were. */
+export async function findUnrecorded(
+  connection: Connection,
+  conversationIds: string[],
+): Promise<string[]> {
+  const rows = await connection.run(sql<{ id: string; revision: number; facts: string | null }>`
+    select id, revision, (select facts from pagehand_ledger_entries where turn_id = turns.id) as facts
+    from pagehand_turns as turns where ${connection.isAmong("conversation_id", conversationIds)}`);
+  return rows
+    .filter(({ revision, facts }) => !facts || JSON.parse(facts).revision !== revision)
+    .map(({ id }) => id);
+}
+
+/** Leaves only the `lastingFacts` of up to `limit` deleted turns. Foreign keys have removed the rest. */
 export async function removeDeletedTurns(connection: Connection, limit: number): Promise<void> {
   const entries = await connection.run(sql<{ id: number; facts: string }>`
     select id, facts from pagehand_ledger_entries where turn_id is null order by turn_id limit ${limit}`);
   const ids = entries.map(({ id }) => id);
   const removed = entries.map(({ facts }): Facts => JSON.parse(facts));
-  await changeTallies(connection, [], removed);
+  await changeTallies(connection, removed.map(lastingFacts), removed);
   await connection.run(
     sql`delete from pagehand_ledger_entries where ${connection.isAmong("id", ids)}`,
   );
@@ -105,18 +120,23 @@ async function lockTurns(
 
 async function changeTallies(
   connection: Connection,
-  added: Facts[],
-  removed: Facts[],
+  added: Counted[],
+  removed: Counted[],
 ): Promise<void> {
   const [userDays, changes] = [new TallyChanges(), new TallyChanges()];
 
-  function add({ day, owner, tenant, figures, ranked }: Facts, sign: number): void {
+  function add({ day, owner, tenant, figures, ranked }: Counted, sign: number): void {
     if (tenant !== undefined) {
       const key = { scope: ALL_TENANTS, kind: "tenant", period: ALL_TIME, name: tenant } as const;
       changes.add(key, { total: 1 }, sign);
     }
     for (const scope of scopesOf(tenant)) {
-      userDays.add({ scope, kind: "user-days", period: ALL_TIME, name: owner }, { [day]: 1 }, sign);
+      if (owner !== undefined)
+        userDays.add(
+          { scope, kind: "user-days", period: ALL_TIME, name: owner },
+          { [day]: 1 },
+          sign,
+        );
       changes.add({ scope, kind: "figures", period: day, name: "" }, figures, sign);
       for (const { id: period } of periodsAround(day)) {
         for (const [kind, name, counts] of ranked)

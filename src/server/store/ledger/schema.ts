@@ -13,7 +13,7 @@ function sharedTables(serial: string): string[] {
     `create table pagehand_ledger_backlog (
       created_at bigint not null, turn_id text not null, primary key (created_at, turn_id))`,
 
-    // What each turn has added to the tallies. It outlives its turn until that is taken off again.
+    // What each turn has added to the tallies. It outlives its turn until its user is taken off them.
     `create table pagehand_ledger_entries (
       id ${serial}, turn_id text unique references pagehand_turns (id) on delete set null,
       facts text not null, terms text not null)`,
