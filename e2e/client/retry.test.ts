@@ -118,3 +118,11 @@ test("a short rate limit in mid-turn is shown and waited out, and a long one end
   ]);
   expect(cardsOf(client)).toMatchObject([{ status: "success" }, { status: "success" }]);
 });
+
+test("after a retry of the first step, the model still has the user's own time and language", async () => {
+  const { client, model } = startScene([failing(1)]);
+  await expect(client.sendMessage("What is due today?")).rejects.toThrow("Down.");
+  await client.retry();
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  expect(model.requests.at(-1).messages[0].context).toContain(`(${timeZone}). Browser language:`);
+});

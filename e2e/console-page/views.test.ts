@@ -88,6 +88,13 @@ test("search, filters and paging have addresses that survive a reload and Back",
     expect(await page.getByLabel(label, { exact: true }).inputValue()).toBe("");
   }
 
+  await page.goto(`${server.url}/#/functions`);
+  await page.getByRole("link", { name: /^invalid_arguments/ }).click();
+  await titles(page).toEqual(["Refund order 1057"]);
+  await expect.poll(() => page.locator("a.title").getAttribute("href")).toContain("?turn=");
+  await page.goto(`${server.url}/#/conversations`);
+  await titles(page).toHaveLength(4);
+
   await page.getByLabel("Ending").selectOption("Failed");
   await titles(page).toEqual(["Break down"]);
   await page.getByLabel("Feedback").selectOption("Thumbs up");

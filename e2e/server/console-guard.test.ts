@@ -28,6 +28,7 @@ async function everyRoute(agent) {
     "api/session",
     "api/budgets",
     ...tables.flatMap((name) => [`api/${name}`, `api/${name}.csv`]),
+    `api/matches?conversations=${turn.conversationId}&q=private`,
     conversation,
     `${conversation}/turns/${turn.turnId}/case`,
     `${conversation}/files/${file.id}`,

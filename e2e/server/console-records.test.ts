@@ -166,6 +166,16 @@ describeStores((create) => {
       ["all-tenants", 600_000_000, 1_480, 599_998_520],
       ["user", 12_000_000, 1_480, 11_998_520],
     ]);
+
+    const named = async (reader) =>
+      (await reader.get("budgets")).budgets.flatMap(({ tenant, counts, left }) =>
+        tenant && counts === "tokens" ? [[tenant, left]] : [],
+      );
+    expect(await named(owner)).toEqual([
+      ["acme", 0],
+      ["globex", 8_260],
+    ]);
+    expect(await named(staff("acme"))).toEqual([]);
   });
 });
 

@@ -34,6 +34,13 @@ export function formatDuration(ms: number | undefined): string {
   return ms < 120_000 ? seconds(ms / 1_000) : minutes(ms / 60_000);
 }
 
+const megabytes = numbers({ style: "unit", unit: "megabyte", maximumSignificantDigits: 3 });
+const gigabytes = numbers({ style: "unit", unit: "gigabyte", maximumSignificantDigits: 3 });
+
+export function formatBytes(bytes: number): string {
+  return bytes < 2 ** 30 ? megabytes(bytes / 2 ** 20) : gigabytes(bytes / 2 ** 30);
+}
+
 export function formatShare(part: number, whole: number): string {
   return whole > 0 ? formatPercent(part / whole) : NONE;
 }

@@ -66,7 +66,7 @@ export interface Figures extends Tokens {
   users: number;
   endings: Record<Ending, number>;
   feedback: { up: number; down: number };
-  /** From the user's message. Missing where no turn has one. */
+  /** From the user's message, without waits for the user. Missing where no turn has one. */
   timeToFirstText?: Durations;
   timeToAnswer?: Durations;
   models: ModelTokens[];

@@ -25,7 +25,7 @@ export const GAP_TEXTS: Record<GapKind, GapTexts> = {
   "page-control": {
     title: "Done through the page",
     icon: "pointer",
-    about: "The model clicked and typed. A function would be quicker and surer.",
+    about: "The model read or worked the page. A function would be quicker and surer.",
     none: "No turn fell back on page control.",
   },
   "thumbs-down": {

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { formatSize } from "../../element/files/file-words.js";
 import type { Budget } from "../../protocol/console.js";
-import { formatCompact, formatHour } from "../format.js";
+import { formatBytes, formatCompact, formatHour } from "../format.js";
 import { meter } from "./labels.js";
 
 const OWNERS: Record<Budget["of"], string> = {
@@ -28,8 +27,7 @@ export function budgetsCard(budgets: Budget[]): unknown {
 }
 
 function budgetRow({ setting, counts, of, tenant, limit, left }: Budget): TemplateResult {
-  const format = (amount: number): string =>
-    counts === "tokens" ? formatCompact(amount) : formatSize(amount, navigator.language);
+  const format = counts === "tokens" ? formatCompact : formatBytes;
   const share = limit > 0 ? left / limit : 0;
   return html`<li>
     <span title=${setting}>${counts === "tokens" ? "Tokens" : "Storage"} for <bdi>${tenant ?? OWNERS[of]}</bdi></span>

@@ -5,6 +5,7 @@ import type { WireOptions } from "../http/native/to-wire.js";
 import type { ConversationRecord, Records, TurnOutline } from "../turn/records.js";
 import { approvalOf, type Call, type Step, type Turn } from "../turn/turn.js";
 import { tokensByModel } from "../turn/usage.js";
+import { timesOf } from "../turn/user-waits.js";
 import { turnMessages } from "../turn-messages.js";
 import { type Prices, withCost } from "./cost.js";
 import { badParameter } from "./parameters.js";
@@ -50,7 +51,6 @@ export function toTranscriptTurn(
 ): TranscriptTurn<PlainMessage> {
   const { id, position, status, error, warnings, usage, steps, ratedAnswers = [] } = turn;
   const [question, answer] = turnMessages(turn, options);
-  const since = (time: number | undefined) => (time ? time - turn.createdAt : undefined);
   const calls = steps.flatMap((step) => step.calls.map((call) => [call.id, toDetails(call, step)]));
   const described: TranscriptTurn<PlainMessage> = {
     id,
@@ -63,8 +63,7 @@ export function toTranscriptTurn(
     calls: Object.fromEntries(calls),
     context: contextOf(turn),
     ratedAnswers,
-    timeToFirstText: since(turn.firstTextAt),
-    timeToAnswer: since(turn.endedAt),
+    ...timesOf(turn),
     usage,
     models: tokensByModel(turn),
   };

@@ -8,6 +8,7 @@ import type { Store, StoredTurn, TurnVersion } from "./store.js";
 import { reportChange } from "./telemetry.js";
 import type { Transition } from "./transitions.js";
 import type { Turn, User } from "./turn.js";
+import { noteUserWaits } from "./user-waits.js";
 
 /** `text`: a step on this server wrote more. `hint`: the stored turn may have changed. */
 export type News = { type: "turn"; turn: Turn } | { type: "text" } | { type: "hint" };
@@ -42,11 +43,12 @@ export function nothingToRetry(): AgentError {
 
 /** Adds what a pure transition can't know. */
 function stamped(changed: Turn, before?: Turn): Turn {
-  const turn = noteCallTimes(changed, Date.now());
+  const now = Date.now();
+  const turn = noteUserWaits(noteCallTimes(changed, now), before, now);
   const revision = before ? before.revision + 1 : 0;
   // Writing the answer again, perhaps days later, doesn't change how long the user waited for it.
   if (turn.status === before?.status || turn.regeneration) return { ...turn, revision };
-  return { ...turn, revision, endedAt: hasEnded(turn.status) ? Date.now() : undefined };
+  return { ...turn, revision, endedAt: hasEnded(turn.status) ? now : undefined };
 }
 
 /** Makes each transition one conditional write, and tells this process's listeners of it. */

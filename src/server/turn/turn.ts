@@ -232,6 +232,10 @@ export interface Turn {
   /** When the model's first text came. Missing if the turn was stopped before that step was stored. */
   firstTextAt?: number;
   endedAt?: number;
+  /** While it waits for its user: since when. `user-waits.ts` sets these two. */
+  waitingSince?: number;
+  /** The waits for its user that are over: all of them, and those before `firstTextAt`. */
+  waited?: { totalMs: number; beforeTextMs: number };
   revision: number;
   status: TurnStatus;
   /** Grows whenever a server takes the turn up. Only the holder of the latest may write steps. */

@@ -4,6 +4,7 @@ import type { Feedback } from "../../../protocol/message-actions.js";
 import { hasEnded, type TurnStatus } from "../../../protocol/wire.js";
 import { messageFiles, messageText, stepText, type Turn } from "../../turn/turn.js";
 import { tokensByModel } from "../../turn/usage.js";
+import { timesOf } from "../../turn/user-waits.js";
 import { type Counts, count, countDuration } from "./counts.js";
 import { type FoundGap, findGaps } from "./find-gaps.js";
 import {
@@ -107,12 +108,13 @@ function failureTerms({ status, error }: Turn, functions: Map<string, Counts>): 
 }
 
 function countEnding(figures: Counts, turn: Turn): void {
-  const { status, error, createdAt, firstTextAt, endedAt } = turn;
+  const { status, error } = turn;
+  const { timeToFirstText, timeToAnswer } = timesOf(turn);
   count(figures, status);
   if (status === "ERROR" && error) count(figures, `error:${shorten(error.code, NAME_CHARACTERS)}`);
-  if (firstTextAt !== undefined) countDuration(figures, "text", firstTextAt - createdAt);
-  if (status === "DONE" && endedAt !== undefined)
-    countDuration(figures, "answer", endedAt - createdAt);
+  if (timeToFirstText !== undefined) countDuration(figures, "text", timeToFirstText);
+  if (status === "DONE" && timeToAnswer !== undefined)
+    countDuration(figures, "answer", timeToAnswer);
 }
 
 function countTokens(figures: Counts, turn: Turn): void {
