@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parse as parseJs } from "acorn";
 import { expect, onTestFinished, test } from "vitest";
 import { compileScript, parse } from "vue/compiler-sfc";
 import { parse as parseYaml } from "yaml";
@@ -83,8 +84,11 @@ test("the manual's TypeScript and Vue samples compile", () => {
   expect(compile([...modules, ...components])).toEqual({ status: 0, stdout: "" });
 });
 
+/** A sample is a module, or a script that the model might write. */
+const JS_SAMPLE = { ecmaVersion: "latest", sourceType: "module", allowReturnOutsideFunction: true };
+
 test.each([
-  ["js", (code) => new (async () => {}).constructor(code)],
+  ["js", (code) => parseJs(code, JS_SAMPLE)],
   ["json", JSON.parse],
   ["yaml", parseYaml],
 ])("the manual's %s samples parse", (language, parseSample) => {
