@@ -144,6 +144,24 @@ describe("across page loads", () => {
     expect(await part("user-message").allTextContents()).toEqual(["Hi again"]);
     expect(await page.evaluate("JSON.stringify(sessionStorage)")).not.toContain("Private");
   });
+
+  it("stays open for a new user whose first message shows that the user has changed", async () => {
+    let user = "ann";
+    const { page, part, say, sees } = await openChat({
+      html,
+      replies: () => `Hello, ${user}.`,
+      server: { authenticate: () => user },
+    });
+    await part("launcher").click();
+    await say("Hi");
+    await sees("Hello, ann.");
+    await part("stop").waitFor({ state: "detached" });
+    user = "bob";
+    await say("Hi again");
+    await sees("Hello, bob.");
+    expect(await page.locator("rtc-agent").evaluate(({ open }) => open)).toBe(true);
+    expect(await part("user-message").allTextContents()).toEqual(["Hi again"]);
+  });
 });
 
 describe("history", () => {

@@ -57,6 +57,8 @@ export class Chat {
   #shown: Snapshot | undefined;
   /** The last page's draft, held back until the server shows that the user is the same. */
   #withheld: Kept | undefined;
+  /** Somebody has typed or pressed something on this page, as opposed to an earlier one. */
+  #wasUsed = false;
   #saved = "";
   #frame: number | undefined;
 
@@ -70,6 +72,7 @@ export class Chat {
 
   set draft(draft: string) {
     this.#draft = draft;
+    this.#wasUsed ||= draft !== "";
     this.host.requestUpdate();
   }
 
@@ -94,6 +97,7 @@ export class Chat {
    * composer. A failure needs no handling here, because the next snapshot shows it.
    */
   act(action: (client: AgentClient) => unknown): void {
+    this.#wasUsed = true;
     const result = action(this.binding.use());
     if (result instanceof Promise) result.catch(() => {});
     this.show("chat");
@@ -191,7 +195,7 @@ export class Chat {
     this.#withheld = undefined;
     this.#clear();
     // The new user may be the one who is writing in it.
-    if (!this.host.matches(":focus-within")) this.host.open = false;
+    if (!this.hasFocus || !this.#wasUsed) this.host.open = false;
     // At once, since signing out often leaves the page.
     writeStored("sessionStorage", this.#storageKey, undefined);
     this.#saved = "";

@@ -32,7 +32,7 @@ export class FocusKeeper implements ReactiveController {
     const changes = { subtree: true, childList: true, attributeFilter: ["hidden", "disabled"] };
     this.#observer.observe(root, changes);
     // This class is fetched on first use, so the focus may have come, or been dropped, before it listened.
-    if (this.#host.matches(":focus-within")) this.#setHasFocus(true);
+    if (this.#isFocusInside()) this.#setHasFocus(true);
     else this.#recover();
   }
 
@@ -78,10 +78,13 @@ export class FocusKeeper implements ReactiveController {
     const { signal } = this.#listening;
     queueMicrotask(() => {
       const wasTakenAway = signal.aborted || !isUsable(control);
-      // This also holds while another window is in front, which is no move within the page.
-      const isInside = this.#host.contains((this.#host.getRootNode() as Document).activeElement);
-      if (!wasTakenAway && !isInside) this.#setHasFocus(false);
+      if (!wasTakenAway && !this.#isFocusInside()) this.#setHasFocus(false);
     });
+  }
+
+  /** Unlike `:focus-within`, this sees into the top layer, and holds while another window is in front. */
+  #isFocusInside(): boolean {
+    return this.#host.contains((this.#host.getRootNode() as Document).activeElement);
   }
 
   /** Waits first, because a part that replaces a control may give the focus a better place. */
