@@ -123,7 +123,8 @@ async function signIn(user, password) {
   await page.getByLabel("User").fill(user);
   await page.getByLabel("Password").fill(password);
   await page.getByRole("button", { name: "Sign in" }).click();
-  await page.getByRole("heading", { name: "Notes" }).waitFor();
+  // A chat that the last user left open closes.
+  await part("launcher").waitFor();
 }
 
 test("the tutorial leads from an empty folder to a deployed agent with sign-in", {
