@@ -8,7 +8,7 @@ import { Thread } from "./thread.js";
 import { toEvents } from "./to-events.js";
 import { Transcript } from "./transcript.js";
 
-/** AG-UI's one route, as `docs/ag-ui.md` describes it. */
+/** AG-UI's one route, as `docs/other-clients.md` describes it. */
 export function agUiRoutes(services: HttpServices): Hono {
   return new Hono().post("/", async (c) => {
     // A visitor's secret is in the body, but where sign-in is required no stranger's body is read.

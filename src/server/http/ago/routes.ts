@@ -35,7 +35,7 @@ interface SentMessage extends MessageRequest {
   withFiles(start: (fileIds: string[]) => Promise<Change>): Promise<Change>;
 }
 
-/** The protocol of `@useago/sdk`, as `docs/ago.md` describes it. An answer's id is its turn's. */
+/** The protocol of `@useago/sdk`, as `docs/migrating.md` describes it. An answer's id is its turn's. */
 export function agoRoutes(services: HttpServices): Hono {
   const { engine, conversations, replies } = services;
 
