@@ -28,11 +28,12 @@ it("works from one script tag of another origin, with no Zod and no sandbox", as
 
 it("runs the README's page as it is written", async () => {
   const readme = readFileSync(new URL("../../README.md", import.meta.url), "utf8");
+  const [, sample] = /Your own functions\s+```html\n(.*?)```/s.exec(readme);
   const { page, say, problems } = await openChat({
     replies: [call("setBackground", { color: "teal" }), ({ results }) => results[0].status],
     imports: "",
     csp: "",
-    html: /```html\n(.*?)```/s.exec(readme)[1].replace("http://127.0.0.1:8787", "SERVER"),
+    html: sample.replace("http://127.0.0.1:8787", "SERVER"),
   });
   await page.getByRole("button", { name: "Open Assistant" }).click();
   await say("Make the page teal");
