@@ -6,7 +6,9 @@ function compact(css) {
     .replace(/\/\*.*?\*\//gs, "")
     .replace(/\s+/g, " ")
     .replace(/ ?(?<!\$)([{;]) ?| (?=})|([:,]) /g, "$1$2")
-    .replaceAll(";}", "}");
+    .replaceAll(";}", "}")
+    .replace(/="([a-z][\w-]*)"\]/g, "=$1]")
+    .replace(/(?<![\w.])0\./g, ".");
 }
 
 /** An esbuild plugin, for the element's files of styles. */

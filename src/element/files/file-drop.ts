@@ -16,9 +16,7 @@ export function acceptDrops(area: ChatPart): void {
   }
 
   area.addEventListener("dragenter", async (event) => {
-    if (!take(event)) return;
-    const { dropStyles } = await loadFileParts();
-    if (area.isConnected) area.adoptStyles([dropStyles]);
+    if (take(event)) (await loadFileParts()).prepareDropHint(area);
   });
   area.addEventListener("dragover", (event) => showTarget(take(event) !== undefined));
   area.addEventListener("dragleave", (event) => {

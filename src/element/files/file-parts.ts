@@ -5,7 +5,7 @@ import { MoreBelow } from "../more-below.js";
 import { DraftFiles } from "./draft-files.js";
 import { SentFiles } from "./sent-files.js";
 
-export { dropStyles } from "./styles.js";
+export { prepareDropHint } from "./drop-hint.js";
 
 addEnglish(english);
 defineTag("pagehand-draft-files", DraftFiles);

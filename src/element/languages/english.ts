@@ -4,6 +4,8 @@ import { conversationEnglish } from "./conversation-english.js";
 export const english = {
   ...conversationEnglish,
 
+  dropFiles: "Drop files to attach them",
+
   approval: "Approval needed",
   approvalCount: "1 of {count}",
   question: "Allow “{name}”?",

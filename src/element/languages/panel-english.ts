@@ -15,7 +15,6 @@ export const panelEnglish = {
   placeholder: "Ask, or say what to do…",
   answerPlaceholder: "Type your answer…",
   attach: "Attach files",
-  dropFiles: "Drop files to attach them",
   send: "Send",
   stop: "Stop",
   offline: "Connection lost. Reconnecting…",

@@ -31,11 +31,8 @@ export class Layer implements ReactiveController {
     this.#host.requestUpdate();
   }
 
-  /** Goes above whatever has entered the top layer since. */
-  bringToFront(): void {
-    if (this.#placed?.matches(":popover-open")) this.#placed.hidePopover();
-    const dialog = this.#host.renderRoot.querySelector("dialog");
-    if (dialog?.matches(":modal")) dialog.close();
+  /** Enters the top layer again, after something has taken the chat out of it. */
+  place(): void {
     this.#needsPlacing = true;
     this.hostUpdated();
   }

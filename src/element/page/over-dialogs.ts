@@ -58,8 +58,16 @@ export class OverDialogs implements ReactiveController {
   #raiseIfCovered(): void {
     if (this.#approval === this.#putAside || !this.#isCovered()) return;
     this.#wasRaisedByPress = false;
-    if (this.#layer.isRaised) this.#layer.bringToFront();
+    if (this.#layer.isRaised) this.#bringToFront();
     else this.#layer.isRaised = true;
+  }
+
+  /** Goes above whatever has entered the top layer since. */
+  #bringToFront(): void {
+    const root = this.#host.renderRoot;
+    root.querySelector<HTMLElement>(".layer:popover-open")?.hidePopover();
+    root.querySelector<HTMLDialogElement>("dialog:modal")?.close();
+    this.#layer.place();
   }
 
   #isCovered(): boolean {
@@ -84,7 +92,7 @@ export class OverDialogs implements ReactiveController {
     if (!dialog || dialog === this.#dialog || this.#layer.isRaised) return;
     // On a phone the chat would hide the whole dialog.
     if (!host.open || host.inline || coversPage(host)) return;
-    this.#layer.bringToFront();
+    this.#bringToFront();
     if (!host.renderRoot.querySelector(":popover-open")) return;
     this.#dialog = dialog;
     const onClose = (): void => {

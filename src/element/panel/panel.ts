@@ -33,7 +33,7 @@ export class Panel extends ChatPart {
     return html`${header(view)}
       <div role="status">${snapshot.offline ? offline : nothing}</div>
       ${showsHistory ? (placeholder("history", view, frame.parts) ?? history) : nothing}
-      <div class="chat" data-drop-hint=${t("dropFiles")} ?hidden=${showsHistory}>
+      <div class="chat" ?hidden=${showsHistory}>
         ${conversation(view, frame)}
         <pagehand-composer .view=${view} @focusin=${() => frame.parts.load("conversation")}></pagehand-composer>
         <slot name="footer"></slot>
