@@ -109,7 +109,7 @@ test("search, filters and paging have addresses that survive a reload and Back",
 
   // The server's own paging, with pages of three.
   await page.route("**/api/conversations?*", (route) =>
-    route.continue({ url: `${route.request().url()}&limit=3` }),
+    route.continue({ url: route.request().url().replace("limit=50", "limit=3") }),
   );
   await page.getByLabel("Ending").selectOption("Any ending");
   await titles(page).toHaveLength(3);

@@ -88,9 +88,10 @@ async function findMatches(
     below: Math.min(below, end),
     limit: limit - continued.length,
   };
-  const from = await lowestPlace(connection, within, filter.tenant, reach);
-  const matches = [...continued, ...(await searchIndex(connection, { ...within, from }))];
-  return { matches, stoppedAt: from > start ? from : undefined };
+  const from = await lowestPlace(connection, within, filter, reach);
+  const isPart = from > start;
+  const matches = [...continued, ...(await searchIndex(connection, { ...within, from, isPart }))];
+  return { matches, stoppedAt: isPart ? from : undefined };
 }
 
 async function summarize(

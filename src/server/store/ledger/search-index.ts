@@ -2,8 +2,8 @@
 //
 // Each conversation has a place: a unique number that grows with the time of its last message.
 // FTS5 keeps each term's rows in that order, and stops once it has a page. PostgreSQL's GIN gives
-// all matches in no order. So there a conversation also has terms for the stretches of time that it
-// lies in, and a search asks for a short stretch first and for longer ones while its page isn't full.
+// all matches in no order. So a conversation also has terms for the stretches of time that it lies
+// in, and there a search asks for a short stretch first and for longer ones while its page isn't full.
 import { type RawBuilder, sql } from "kysely";
 import type { Connection } from "./connection.js";
 import { markTerm } from "./terms.js";
@@ -13,6 +13,7 @@ export const PLACES_PER_MS = 1_000;
 /** From 9 minutes to 25 days, each eight times the last. */
 const STRETCHES = [19, 22, 25, 28, 31].map((power) => 2 ** power * PLACES_PER_MS);
 const STRETCHES_PER_QUERY = 4;
+const STRETCHES_PER_PART = 12;
 
 export interface IndexedConversation {
   id: string;
@@ -32,10 +33,24 @@ export interface Search {
   from: number;
   below: number;
   limit: number;
+  /** Whether `from` is there to bound the work, so that nothing far below it may be read. */
+  isPart?: boolean;
 }
 
 function stretchTerm(length: number, index: number): string {
   return markTerm("window", `${length} ${index}`);
+}
+
+/** The terms of the stretches of one length that the places from `from` to before `below` lie in. */
+function stretchTerms(length: number, from: number, below: number): string[] {
+  const first = Math.floor(from / length);
+  const last = Math.floor((below - 1) / length);
+  return Array.from({ length: last - first + 1 }, (_, n) => stretchTerm(length, first + n));
+}
+
+function textOf({ place, terms }: IndexedConversation): string {
+  const stretches = STRETCHES.map((length) => stretchTerm(length, Math.floor(place / length)));
+  return [...terms, ...stretches].join(" ");
 }
 
 export async function addToIndex(
@@ -46,15 +61,12 @@ export async function addToIndex(
     // FTS5 starts a new segment whenever a row comes out of order.
     const sorted = conversations.toSorted((a, b) => a.place - b.place);
     const places = sorted.map(({ id, place }) => ({ place, conversation_id: id }));
-    const texts = sorted.map(({ place, terms }) => ({ rowid: place, terms: terms.join(" ") }));
+    const texts = sorted.map((one) => ({ rowid: one.place, terms: textOf(one) }));
     await connection.insert("pagehand_ledger_search", places);
     await connection.insert("pagehand_ledger_terms", texts);
     return;
   }
-  const rows = conversations.map(({ id, place, terms }) => {
-    const stretches = STRETCHES.map((length) => stretchTerm(length, Math.floor(place / length)));
-    return { place, id, terms: [...terms, ...stretches].join(" ") };
-  });
+  const rows = conversations.map((one) => ({ place: one.place, id: one.id, terms: textOf(one) }));
   await connection.run(sql`
     insert into pagehand_ledger_search (place, conversation_id, terms)
     select place, id, string_to_array(terms, ' ') from ${connection.table(rows)}`);
@@ -75,8 +87,15 @@ function isBetween(place: RawBuilder<unknown>, { from, below }: Search): RawBuil
   return sql`${place} >= cast(${from} as bigint) and ${place} < cast(${below} as bigint)`;
 }
 
+/** FTS5 looks at the lower bound only once it has a match, however far down. These terms end before that. */
+function stretchesAround({ from, below }: Search): string[] {
+  const fitting = STRETCHES.find((length) => length * STRETCHES_PER_PART >= below - from);
+  return stretchTerms(fitting ?? Math.max(...STRETCHES), from, below);
+}
+
 function searchFts(connection: Connection, search: Search): Promise<Match[]> {
-  const { allOf, anyOf, limit } = search;
+  const { allOf, limit } = search;
+  const anyOf = search.isPart ? stretchesAround(search) : search.anyOf;
   const query = [...allOf, ...(anyOf ? [`(${anyOf.join(" OR ")})`] : [])].join(" AND ");
   return connection.run(sql<Match>`
     select place, conversation_id from (
@@ -106,9 +125,7 @@ async function searchGinByStretches(connection: Connection, search: Search): Pro
     const last = Math.floor((below - 1) / length);
     const most = length === STRETCHES.at(-1) ? Number.POSITIVE_INFINITY : STRETCHES_PER_QUERY;
     const first = Math.max(last - most + 1, Math.floor(search.from / length));
-    const anyOf = Array.from({ length: last - first + 1 }, (_, n) =>
-      stretchTerm(length, first + n),
-    );
+    const anyOf = stretchTerms(length, first * length, below);
     const limit = search.limit - matches.length;
     matches.push(...(await searchGin(connection, { ...search, anyOf, below, limit })));
     below = first * length;

@@ -4,6 +4,7 @@
 // only terms that are each common, and rare together, would read the whole index. Such a search gets
 // a part of it for each request.
 import { sql } from "kysely";
+import type { ConversationFilter } from "../../../protocol/console.js";
 import type { Connection } from "./connection.js";
 import { PLACES_PER_MS, type Search, searchIndex } from "./search-index.js";
 import { markTermsOf } from "./terms.js";
@@ -24,7 +25,7 @@ export const REACH: Reach = { searched: 5_000, sampled: 300 };
 export async function lowestPlace(
   connection: Connection,
   search: Search,
-  tenant: string | undefined,
+  { tenant, ending, feedback }: ConversationFilter,
   { searched, sampled }: Reach,
 ): Promise<number> {
   async function placeAfter(conversations: number): Promise<number> {
@@ -42,7 +43,8 @@ export async function lowestPlace(
 
   const sample = { from: await placeAfter(sampled), below: search.below, limit: 1 };
   const ofTenant = markTermsOf({ tenant });
-  for (const term of search.allOf.filter((term) => !ofTenant.includes(term))) {
+  const alwaysCommon = markTermsOf({ tenant, ending, feedback });
+  for (const term of search.allOf.filter((term) => !alwaysCommon.includes(term))) {
     const found = await searchIndex(connection, { ...sample, allOf: [term, ...ofTenant] });
     if (found.length === 0) return search.from;
   }
