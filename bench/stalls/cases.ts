@@ -198,14 +198,6 @@ async function reopenAndDelete(user: User): Promise<void> {
 }
 
 const CONVERSATIONS: Record<string, Case> = {
-  "Turn of 24 steps of 32 full results": async (user) => {
-    const result = times(1_500, (id) => ({ id, name: words(8) }));
-    let turn = await user.say({ replies: [fullStep("read")] });
-    for (let left = LIMITS.steps - 2; left >= 0; left--)
-      turn = await user.answer(turn, { result }, { replies: left > 0 ? [fullStep("read")] : [] });
-    await user.say({});
-    await reopenAndDelete(user);
-  },
   "Conversation of 100 long messages": async (user) => {
     for (let n = 0; n < 100; n++) await user.say({ text: words(LIMITS.messageCharacters) });
     await reopenAndDelete(user);
@@ -218,6 +210,15 @@ const CONVERSATIONS: Record<string, Case> = {
     await user.say({ files: await uploadTen(user) });
     await uploadTen(user);
     await user.request("/delete-user");
+  },
+  // Last, since it takes minutes.
+  "Turn of 24 steps of 32 full results": async (user) => {
+    const result = times(1_500, (id) => ({ id, name: words(8) }));
+    let turn = await user.say({ replies: [fullStep("read")] });
+    for (let left = LIMITS.steps - 2; left >= 0; left--)
+      turn = await user.answer(turn, { result }, { replies: left > 0 ? [fullStep("read")] : [] });
+    await user.say({});
+    await reopenAndDelete(user);
   },
 };
 
