@@ -2,6 +2,7 @@ import { pause } from "../../base/waiting.js";
 import { HOVERED } from "../input/hover-styles.js";
 import { replaceMethod } from "../input/replace-method.js";
 import { isOurs } from "../read/index.js";
+import { watchRequests } from "../watch-requests.js";
 import { windowsOf } from "./scopes.js";
 
 /** The page counts as settled once nothing has happened for this long. */
@@ -49,7 +50,7 @@ export class Activity {
     this.#documents = windows.map((view) => view.document);
     this.#oldAnimations = new Set(this.#animations());
     for (const view of windows) {
-      this.#watchRequests(view);
+      watchRequests(view, signal, () => this.#beginRequest());
       this.#watchTimers(view);
       view.addEventListener("hashchange", () => this.#note(), { signal });
       if (view !== window) this.#watchFrameLoad(view);
@@ -94,26 +95,6 @@ export class Activity {
       this.#requests--;
       this.#note();
     };
-  }
-
-  #watchRequests(view: Window & typeof globalThis): void {
-    const begin = (): (() => void) => this.#beginRequest();
-    replaceMethod(view, "fetch", this.#signal, (fetch) => (input, init) => {
-      const response = fetch.call(view, input, init);
-      const isOwn = String((input as Request).url ?? input).includes("/chat/v1/");
-      return isOwn ? response : response.finally(begin());
-    });
-    replaceMethod(
-      view.XMLHttpRequest.prototype,
-      "send",
-      this.#signal,
-      (send) =>
-        function (this: XMLHttpRequest, body) {
-          send.call(this, body);
-          if (this.readyState !== this.DONE)
-            this.addEventListener("loadend", begin(), { once: true });
-        },
-    );
   }
 
   /** Only the timers that the action itself sets count, so a clock on the page keeps nobody waiting. */

@@ -1,14 +1,11 @@
 import { replaceMethod } from "../input/replace-method.js";
-import { cleanText, cutText, isSecret, quote } from "../read/index.js";
+import { isSecret } from "../read/index.js";
+import { quoted, watchDialogs } from "../watch-dialogs.js";
 import { formAttribute, formDestination, linkDestination } from "./consequences.js";
 import { closest, describe } from "./elements.js";
 import { windowsOf } from "./scopes.js";
 
 const NEW_TAB = "It opens a new tab, which you can't see. The browser may have blocked that.";
-
-function quoted(text: unknown): string {
-  return quote(cutText(cleanText(String(text ?? "")), 300));
-}
 
 /** Notes what an action sets off that no reading of the page would show. */
 export class SideEffects {
@@ -25,7 +22,10 @@ export class SideEffects {
     }
     for (const view of windowsOf(scopes)) {
       view.addEventListener("click", (event) => this.#onClick(event), options);
-      this.#watchDialogs(view, signal, onDialogClosed);
+      watchDialogs(view, signal, ({ note }) => {
+        this.#notes.add(note);
+        onDialogClosed();
+      });
       replaceMethod(view, "open", signal, (open) => (...args) => {
         const opened = open.apply(view, args);
         this.#notes.add(NEW_TAB);
@@ -42,28 +42,6 @@ export class SideEffects {
   /** Whether a link or a form is to load another page in this tab. */
   get leadsAway(): boolean {
     return this.#departures.some(({ event, note }) => !event.defaultPrevented && !note);
-  }
-
-  /** An alert would only block the page. A question is the user's to answer, never the agent's. */
-  #watchDialogs(view: Window, signal: AbortSignal, onClosed: () => void): void {
-    replaceMethod(view, "alert", signal, () => (message) => {
-      this.#notes.add(`The page raised an alert, which the user wasn't shown: ${quoted(message)}`);
-    });
-    const noteAnswer = (message: unknown, isYes: boolean): void => {
-      onClosed();
-      const answer = isYes ? "They chose OK." : "It was cancelled.";
-      this.#notes.add(`The page asked the user ${quoted(message)}. ${answer}`);
-    };
-    replaceMethod(view, "confirm", signal, (confirm) => (message) => {
-      const answer = confirm.call(view, message);
-      noteAnswer(message, answer);
-      return answer;
-    });
-    replaceMethod(view, "prompt", signal, (prompt) => (message, initial) => {
-      const answer = prompt.call(view, message, initial);
-      noteAnswer(message, answer !== null);
-      return answer;
-    });
   }
 
   #onClick(event: Event): void {
