@@ -49,9 +49,11 @@ export function ownerQueries(database: Database, ledger: LedgerQueries): OwnerQu
 
   /** Deletes the conversations whose ids the query finds, and gives the ids of their unfinished turns. */
   async function deleteConversations(query: typeof conversations): Promise<string[]> {
+    // Without an order, PostgreSQL may read the whole table for each batch of a large user.
+    const batch = query.select("id").orderBy("updated_at", "desc").limit(BATCH);
     const unfinished: string[] = [];
     for (;;) {
-      const ids = (await query.select("id").limit(BATCH).execute()).map(({ id }) => id);
+      const ids = (await batch.execute()).map(({ id }) => id);
       if (ids.length === 0) return unfinished;
       const turns = await db
         .selectFrom("pagehand_turns")
