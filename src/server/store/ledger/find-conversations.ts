@@ -90,7 +90,10 @@ async function findMatches(
   };
   const from = await lowestPlace(connection, within, filter, reach);
   const isPart = from > start;
-  const matches = [...continued, ...(await searchIndex(connection, { ...within, from, isPart }))];
+  const matches = [
+    ...continued,
+    ...(await searchIndex(connection, { ...within, from, isPart, tenant: filter.tenant })),
+  ];
   return { matches, stoppedAt: isPart ? from : undefined };
 }
 

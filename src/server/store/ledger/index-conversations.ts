@@ -18,6 +18,7 @@ interface Row {
 
 interface Unplaced {
   id: string;
+  tenant?: string;
   terms: string[];
   lastMessageAt: number;
 }
@@ -51,7 +52,7 @@ function describe(id: string, turns: Row[]): Unplaced {
     if (day < dayOf(lastMessageAt))
       for (const period of periodsAround(day)) terms.add(markTerm("earlier", period.id));
   }
-  return { id, terms: [...terms], lastMessageAt };
+  return { id, tenant: turns[0]?.tenant ?? undefined, terms: [...terms], lastMessageAt };
 }
 
 /** Draws a free place within each one's millisecond, or as near to it as one is found that day. */

@@ -18,6 +18,7 @@ const STRETCHES_PER_PART = 12;
 export interface IndexedConversation {
   id: string;
   place: number;
+  tenant?: string;
   terms: string[];
 }
 
@@ -35,21 +36,27 @@ export interface Search {
   limit: number;
   /** Whether `from` is there to bound the work, so that nothing far below it may be read. */
   isPart?: boolean;
+  /** The tenant whose term is in `allOf`. A part then reads only that tenant's stretches. */
+  tenant?: string;
 }
 
-function stretchTerm(length: number, index: number): string {
-  return markTerm("window", `${length} ${index}`);
+function stretchTerm(length: number, index: number, tenant?: string): string {
+  const stretch = `${length} ${index}`;
+  return markTerm("window", tenant === undefined ? stretch : `${stretch} ${tenant}`);
 }
 
 /** The terms of the stretches of one length that the places from `from` to before `below` lie in. */
-function stretchTerms(length: number, from: number, below: number): string[] {
+function stretchTerms(length: number, from: number, below: number, tenant?: string): string[] {
   const first = Math.floor(from / length);
   const last = Math.floor((below - 1) / length);
-  return Array.from({ length: last - first + 1 }, (_, n) => stretchTerm(length, first + n));
+  return Array.from({ length: last - first + 1 }, (_, n) => stretchTerm(length, first + n, tenant));
 }
 
-function textOf({ place, terms }: IndexedConversation): string {
-  const stretches = STRETCHES.map((length) => stretchTerm(length, Math.floor(place / length)));
+/** With a `tenant`, it is also in that tenant's own stretches. */
+function textOf({ place, terms }: IndexedConversation, tenant?: string): string {
+  const stretches = [...new Set([undefined, tenant])].flatMap((owner) =>
+    STRETCHES.map((length) => stretchTerm(length, Math.floor(place / length), owner)),
+  );
   return [...terms, ...stretches].join(" ");
 }
 
@@ -61,7 +68,7 @@ export async function addToIndex(
     // FTS5 starts a new segment whenever a row comes out of order.
     const sorted = conversations.toSorted((a, b) => a.place - b.place);
     const places = sorted.map(({ id, place }) => ({ place, conversation_id: id }));
-    const texts = sorted.map((one) => ({ rowid: one.place, terms: textOf(one) }));
+    const texts = sorted.map((one) => ({ rowid: one.place, terms: textOf(one, one.tenant) }));
     await connection.insert("pagehand_ledger_search", places);
     await connection.insert("pagehand_ledger_terms", texts);
     return;
@@ -88,9 +95,9 @@ function isBetween(place: RawBuilder<unknown>, { from, below }: Search): RawBuil
 }
 
 /** FTS5 looks at the lower bound only once it has a match, however far down. These terms end before that. */
-function stretchesAround({ from, below }: Search): string[] {
+function stretchesAround({ from, below, tenant }: Search): string[] {
   const fitting = STRETCHES.find((length) => length * STRETCHES_PER_PART >= below - from);
-  return stretchTerms(fitting ?? Math.max(...STRETCHES), from, below);
+  return stretchTerms(fitting ?? Math.max(...STRETCHES), from, below, tenant);
 }
 
 function searchFts(connection: Connection, search: Search): Promise<Match[]> {
