@@ -206,6 +206,18 @@ describe("a body", () => {
     ]);
   });
 
+  test("can't change the method, unless the document has a field for that", async () => {
+    const form = (fields) => posting(bodyOf("application/x-www-form-urlencoded", object(fields)));
+    const args = { body: { _method: "PUT" } };
+    const open = await startApi(form({ note: text }));
+    expect((await open.run("api.run", args)).code).toBe("invalid_arguments");
+    expect(open.requests).toEqual([]);
+
+    const declared = await startApi(form({ _method: { enum: ["PUT"] } }));
+    await declared.run("api.run", args);
+    expect(declared.requests.map(({ text }) => text)).toEqual(["_method=PUT"]);
+  });
+
   test("uploads attachments beside its fields", async () => {
     const schema = object({
       cover: { anyOf: [ref("File"), { type: "null" }] },

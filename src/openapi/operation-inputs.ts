@@ -1,10 +1,11 @@
 import { isObject } from "../base/json.js";
 import { PROPERTY_NAME } from "../schema/check-schema.js";
 import type { RawSchema } from "../schema/emit-json-schema.js";
+import { partsOf, propertiesOf } from "./adapt-schema.js";
 import type { IsWithheld } from "./credentials.js";
 import { type ApiDocument, dereference, type Parameter, textOf } from "./document.js";
 import { type Operation, withLegalCharacters } from "./list-operations.js";
-import { type BodyFormat, chooseBodyFormat } from "./request-body.js";
+import { type BodyFormat, chooseBodyFormat, UNIONS } from "./request-body.js";
 
 /** Where parameters go. Of two with one name, the earlier place keeps it. */
 const PLACES = ["path", "query", "header"];
@@ -19,6 +20,8 @@ export interface Inputs {
   /** By the names of their arguments. */
   parameters: Map<string, Parameter>;
   body?: BodyFormat;
+  /** Whether the document gives the body a field `_method`, as Laravel's uploads need. */
+  hasMethodField: boolean;
   /** Of all the arguments, in the document's own dialect. */
   schema: RawSchema;
 }
@@ -56,7 +59,9 @@ export function readInputs(
     ...(required.length > 0 && { required }),
     additionalProperties: false,
   };
-  return { parameters, body, schema };
+  const fields = partsOf(body?.schema, document, UNIONS).flatMap(propertiesOf);
+  const hasMethodField = fields.some(([name]) => name === "_method");
+  return { parameters, body, hasMethodField, schema };
 }
 
 /** An operation's own parameters replace its path's. Each variable in the path is one, listed or not. */

@@ -21,7 +21,7 @@ export interface BodyFormat {
   write(value: Json, getAttachment: GetAttachment): WrittenBody | Promise<WrittenBody>;
 }
 
-const UNIONS = ["allOf", "anyOf", "oneOf"];
+export const UNIONS = ["allOf", "anyOf", "oneOf"];
 
 /** Picks, of the media types that an operation takes, the one that a model writes best. */
 export function chooseBodyFormat(content: Content, document: RawSchema): BodyFormat | undefined {

@@ -17,7 +17,7 @@ const DELIMITERS: Record<string, string> = {
 };
 
 /** Leaves only what RFC 3986 calls unreserved. */
-export function percentEncode(text: string): string {
+function percentEncode(text: string): string {
   return encodeURIComponent(wellFormed(text)).replace(
     /[!'()*]/g,
     (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,

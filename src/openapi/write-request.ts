@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../base/json.js";
+import { isObject, type Json, type JsonObject } from "../base/json.js";
 import type { IsWithheld } from "./credentials.js";
 import { isJsonType, type Parameter } from "./document.js";
 import { stringifyExactly } from "./large-integers.js";
@@ -20,10 +20,10 @@ export interface WrittenParameters {
   problems: string[];
 }
 
-/** Writes all of a request but its body. */
+/** Writes all of a request but its body, and says what rules the request out. */
 export function writeParameters(
   template: string,
-  { parameters }: Inputs,
+  { parameters, hasMethodField }: Inputs,
   args: JsonObject,
   isWithheld: IsWithheld,
 ): WrittenParameters {
@@ -52,6 +52,10 @@ export function writeParameters(
       query.push(...pairs);
     }
   }
+
+  // With this field, Rails and Laravel would run another operation than the one that was allowed.
+  if (isObject(args.body) && Object.hasOwn(args.body, "_method") && !hasMethodField)
+    problems.push("body: may not set _method");
 
   // Some documents tell two operations on one path apart by a fragment or a fixed query.
   const [, path = "", fixedQuery] = /^\/?([^?#]*)(?:\?([^#]*))?/.exec(template) ?? [];
