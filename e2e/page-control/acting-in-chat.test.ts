@@ -175,6 +175,64 @@ it("a space that was meant for the chat presses nothing in a menu that holds on 
   expect(await clicked(page)).toBe("More;");
 });
 
+it("typing in the chat doesn't let a click go on to what is under confirm", async () => {
+  const { page, say, sees, part, model } = await openChat({
+    html: `<button id="next">Next</button><button id="pay" data-agent="confirm">Pay</button>${CHAT}`,
+    // The request keeps the action open until the user has typed.
+    script: `${COUNT_CLICKS} next.ondblclick = () => {
+      const ended = new AbortController();
+      fetch("/held", ended).catch(() => {});
+      addEventListener("keyup", () => { pay.click(); ended.abort(); }, { once: true, capture: true });
+    };`,
+    replies: [
+      read,
+      (request) =>
+        call("actOnPage", {
+          actions: [{ action: "click", ref: refIn(request, "Next"), value: "double" }],
+        }),
+      "Held back.",
+    ],
+  });
+  await page.route("**/held", () => {});
+  await say("Go on");
+  await sees("Double-click “Next”?");
+  const held = page.waitForRequest("**/held");
+  await part("approve").click();
+  await held;
+  await part("input").press("a");
+  await sees("Held back.");
+  expect(await clicked(page)).toBe("Next;Next;");
+  expect(JSON.stringify(model.requests[2].results)).toContain("needs an approval of its own");
+});
+
+it("the page has the keys again once page control is turned off in a turn", async () => {
+  const { page, say, sees } = await openChat({
+    html: `<button id="first" data-agent="allow">First</button><button>Second</button>
+      <input id="note">${CHAT}`,
+    replies: [read, clicks("First"), clicks("Second")],
+  });
+  await say("Click");
+  await sees("Click “Second”?");
+  await page.locator("rtc-agent").evaluate((chat) => chat.removeAttribute("page-control"));
+  await page.locator("rtc-agent [part=input]:focus").waitFor();
+  await page.locator("#note").press("a");
+  expect(await page.locator("#note").inputValue()).toBe("a");
+});
+
+it("pointAt doesn't claim to show an option of a closed list", async () => {
+  const { say, sees, model } = await openChat({
+    html: `<select aria-label="Size"><option>Small<option>Large</select>${CHAT}`,
+    replies: [
+      call("readPage", { query: "Large" }),
+      (request) => call("pointAt", { ref: refIn(request, "Large") }),
+      "It is in the list.",
+    ],
+  });
+  await say("Where?");
+  await sees("It is in the list.");
+  expect(JSON.stringify(model.requests[2].results)).toMatch(/takes no room|is hidden/);
+});
+
 it("a link that answers with a download is fetched once, and the turn goes on", async () => {
   const { page, say, sees, model } = await openChat({
     html: `<a href="/invoice" data-agent="allow">Invoice</a>${CHAT}`,

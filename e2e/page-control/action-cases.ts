@@ -185,6 +185,16 @@ export const ACTION_CASES: Record<string, ActCase> = {
     actions: [["select", "City", "Oslo"]],
     state: [`$("input").value`, "Oslo, Norway"],
   },
+  "an input with a datalist takes the choice as its text, or fails": {
+    html: `<input aria-label="Free" list="towns"><input aria-label="Fixed" list="towns" readonly>
+      <datalist id="towns"><option>Oslo</datalist>`,
+    actions: [
+      ["select", "Free", "Oslo"],
+      ["select", "Fixed", "Oslo"],
+    ],
+    fails: true,
+    says: ["1. Done", "2. Failed"],
+  },
   "a missing option is answered with those that exist": {
     html: `<select aria-label="Count"><option>10<option>20</select>`,
     actions: [["select", "Count", "2"]],

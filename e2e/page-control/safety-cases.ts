@@ -143,6 +143,21 @@ export const SAFETY_CASES: Record<string, ActCase> = {
     actions: [["press", null, "Enter"]],
     log: [],
   },
+  "a double click is asked about, and reported, as one": {
+    html: `<button ${LOGS}>Add</button>`,
+    options: ASKING,
+    actions: [["click", "Add", "double"]],
+    asks: [{ question: "Double-click “Add”?" }],
+    says: ['double-click button "Add"'],
+    log: ["Add", "Add"],
+  },
+  "a field that repeats a password isn't quoted when it refuses a text": refused(
+    `<input type="password" aria-label="Password" value="hunter22">
+      <input aria-label="Copy" value="hunter22" onkeydown="return false">`,
+    [["fill", "Copy", "x"]],
+    "still holds something else",
+    { omits: ["hunter"] },
+  ),
   "a secret is typed, and never repeated": {
     html: `<input type="password" aria-label="Password" maxlength="6">`,
     options: ASKING,

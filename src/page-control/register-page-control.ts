@@ -79,6 +79,7 @@ export function registerPageControl(
   ];
   return () => {
     stopPointing?.();
+    acting?.returnFocus();
     for (const remove of removers) remove();
   };
 }

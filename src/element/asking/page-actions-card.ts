@@ -68,6 +68,8 @@ function question(actions: PageActionView[], t: Translate): TemplateResult {
 
 /** Its words in braces are still to be filled in. */
 function wordingOf({ action, value }: PageActionView, t: Translate): string {
+  if (action === "click" && value === "double") return t("pageDoubleClick");
+  if (action === "click" && value === "right") return t("pageRightClick");
   return t(action === "fill" && value === "" ? "pageClear" : WORDING[action]);
 }
 

@@ -79,6 +79,8 @@ export const strings: Strings = {
   pageQuestion: "هل تريد {action}؟",
   pageQuestionMany: "هل تريد تنفيذ هذه الإجراءات في الصفحة؟",
   pageClick: "النقر على «{name}»",
+  pageDoubleClick: "النقر مرتين على «{name}»",
+  pageRightClick: "النقر بالزر الأيمن على «{name}»",
   pageFill: "كتابة «{value}» في «{name}»",
   pageClear: "مسح «{name}»",
   pageSelect: "اختيار «{value}» في «{name}»",

@@ -73,6 +73,8 @@ export const strings: Strings = {
   pageQuestion: "要{action}吗？",
   pageQuestionMany: "要在页面上执行这些操作吗？",
   pageClick: "点击“{name}”",
+  pageDoubleClick: "双击“{name}”",
+  pageRightClick: "右键点击“{name}”",
   pageFill: "在“{name}”中输入“{value}”",
   pageClear: "清空“{name}”",
   pageSelect: "在“{name}”中选择“{value}”",

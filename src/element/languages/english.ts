@@ -16,6 +16,8 @@ export const english = {
   pageQuestion: "{action}?",
   pageQuestionMany: "Do these on the page?",
   pageClick: "Click “{name}”",
+  pageDoubleClick: "Double-click “{name}”",
+  pageRightClick: "Right-click “{name}”",
   pageFill: "Type “{value}” into “{name}”",
   pageClear: "Clear “{name}”",
   pageSelect: "Choose “{value}” in “{name}”",

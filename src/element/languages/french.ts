@@ -73,6 +73,8 @@ export const strings: Strings = {
   pageQuestion: "{action} ?",
   pageQuestionMany: "Effectuer ces actions sur la page ?",
   pageClick: "Cliquer sur « {name} »",
+  pageDoubleClick: "Double-cliquer sur « {name} »",
+  pageRightClick: "Faire un clic droit sur « {name} »",
   pageFill: "Saisir « {value} » dans « {name} »",
   pageClear: "Vider « {name} »",
   pageSelect: "Choisir « {value} » dans « {name} »",

@@ -74,6 +74,8 @@ export const strings: Strings = {
   pageQuestion: "{action}?",
   pageQuestionMany: "Diese Schritte auf der Seite ausführen?",
   pageClick: "Auf „{name}“ klicken",
+  pageDoubleClick: "Auf „{name}“ doppelklicken",
+  pageRightClick: "Mit der rechten Maustaste auf „{name}“ klicken",
   pageFill: "„{value}“ in „{name}“ eingeben",
   pageClear: "„{name}“ leeren",
   pageSelect: "„{value}“ in „{name}“ auswählen",

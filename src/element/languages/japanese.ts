@@ -73,6 +73,8 @@ export const strings: Strings = {
   pageQuestion: "{action}しますか？",
   pageQuestionMany: "ページで次の操作を行いますか？",
   pageClick: "「{name}」をクリック",
+  pageDoubleClick: "「{name}」をダブルクリック",
+  pageRightClick: "「{name}」を右クリック",
   pageFill: "「{name}」に「{value}」と入力",
   pageClear: "「{name}」をクリア",
   pageSelect: "「{name}」で「{value}」を選択",

@@ -73,6 +73,8 @@ export const strings: Strings = {
   pageQuestion: "{action}할까요?",
   pageQuestionMany: "페이지에서 다음 작업을 할까요?",
   pageClick: "“{name}” 클릭",
+  pageDoubleClick: "“{name}” 두 번 클릭",
+  pageRightClick: "“{name}” 마우스 오른쪽 버튼으로 클릭",
   pageFill: "“{name}”에 “{value}” 입력",
   pageClear: "“{name}” 내용 삭제",
   pageSelect: "“{name}”에서 “{value}” 선택",

@@ -74,6 +74,8 @@ export const strings: Strings = {
   pageQuestion: "{action}?",
   pageQuestionMany: "Fazer isto na página?",
   pageClick: "Clicar em “{name}”",
+  pageDoubleClick: "Clicar duas vezes em “{name}”",
+  pageRightClick: "Clicar com o botão direito em “{name}”",
   pageFill: "Digitar “{value}” em “{name}”",
   pageClear: "Limpar “{name}”",
   pageSelect: "Escolher “{value}” em “{name}”",

@@ -78,6 +78,8 @@ export const strings: Strings = {
   pageQuestion: "{action}?",
   pageQuestionMany: "Выполнить эти действия на странице?",
   pageClick: "Нажать «{name}»",
+  pageDoubleClick: "Дважды нажать «{name}»",
+  pageRightClick: "Нажать «{name}» правой кнопкой",
   pageFill: "Ввести «{value}» в поле «{name}»",
   pageClear: "Очистить «{name}»",
   pageSelect: "Выбрать «{value}» в «{name}»",

@@ -73,6 +73,8 @@ export const strings: Strings = {
   pageQuestion: "¿{action}?",
   pageQuestionMany: "¿Hacer esto en la página?",
   pageClick: "Hacer clic en «{name}»",
+  pageDoubleClick: "Hacer doble clic en «{name}»",
+  pageRightClick: "Hacer clic derecho en «{name}»",
   pageFill: "Escribir «{value}» en «{name}»",
   pageClear: "Vaciar «{name}»",
   pageSelect: "Elegir «{value}» en «{name}»",

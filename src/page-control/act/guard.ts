@@ -1,3 +1,5 @@
+import { isTextField } from "../input/edit-text.js";
+import { focusedIn } from "../input/focus.js";
 import { agentRuleOf, isOffLimits, isOurs, isWithin, selfAndAncestors } from "../read/index.js";
 import { formDestination, linkDestination, otherSiteOf } from "./consequences.js";
 import { closest, describe } from "./elements.js";
@@ -35,7 +37,7 @@ export class Guard {
     const check = (event: Event): void => {
       // Any submit is trusted, and so may a label's click be. The press before them tells whose they are.
       const isPress = event.type.endsWith("down");
-      if (isPress) isPersonActing = event.isTrusted;
+      if (isPress) isPersonActing = event.isTrusted && !isTypedIntoChat(event);
       if (isPress || isPersonActing) return;
       const refusal = this.#refuse(event);
       if (!refusal) return;
@@ -81,6 +83,12 @@ export class Guard {
     if (!site || address?.origin === this.#step.destination?.origin) return undefined;
     return new Error("It would lead to another site, which was held back. Leave that to the user.");
   }
+}
+
+/** Such a key works nothing on the page, so what the page does next is still the agent's doing. */
+function isTypedIntoChat({ type }: Event): boolean {
+  const focused = focusedIn(document);
+  return type === "keydown" && focused !== null && isOurs(focused) && isTextField(focused);
 }
 
 function confirmedPartOf(element: Element): Element | undefined {

@@ -11,12 +11,11 @@ import {
 import { focus } from "../input/focus.js";
 import { isCharacter, type Keystroke } from "../input/key-names.js";
 import { setSelected, setValue } from "../input/set-control.js";
-import { isHidden, isTag } from "../read/index.js";
+import { isHidden, isTag, offeredOptions } from "../read/index.js";
 import { scrollFrom } from "./actions/scroll.js";
 import { defaultButtonOf, submitsOnEnter } from "./consequences.js";
 import { closest, elementsIn } from "./elements.js";
 import type { Hands } from "./hands.js";
-import { offeredOptions } from "./match-option.js";
 
 const BUTTONS =
   "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])";

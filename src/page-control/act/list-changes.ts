@@ -7,14 +7,16 @@ const LINE_CHARACTERS = 400;
 
 /** The lines of `lines` that `others` lacks. A text that was merely drawn again is no change. */
 export function linesNotIn(lines: Line[], others: Line[]): Line[] {
-  const byElement = new Map<Element, Line[]>();
+  // One element may hold thousands of lines, as a log does.
+  const byElement = new Map<Element, Map<string, Line>>();
   for (const other of others) {
-    const { element } = other.node;
-    if (!byElement.get(element)?.push(other)) byElement.set(element, [other]);
+    const byText = byElement.get(other.node.element) ?? new Map<string, Line>();
+    byElement.set(other.node.element, byText);
+    if (!byText.has(other.text)) byText.set(other.text, other);
   }
   const unmatched = new Set(others);
   const candidates = lines.filter((line) => {
-    const same = byElement.get(line.node.element)?.find(({ text }) => text === line.text);
+    const same = byElement.get(line.node.element)?.get(line.text);
     return !same || !unmatched.delete(same);
   });
 

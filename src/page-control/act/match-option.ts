@@ -1,4 +1,4 @@
-import { cleanText, cutText, isOffLimits, quote } from "../read/index.js";
+import { cleanText, cutText, offeredOptions, quote } from "../read/index.js";
 
 const MOST_LISTED = 15;
 
@@ -30,10 +30,6 @@ export function noSuchOption(wanted: string, labels: string[]): Error {
   const more = labels.length > MOST_LISTED ? ` and ${labels.length - MOST_LISTED} more` : "";
   const known = labels.length > 0 ? `The options are ${listed.join(", ")}${more}.` : "None shows.";
   return new Error(`No single option matches ${quote(cutText(wanted, 80))}. ${known}`);
-}
-
-export function offeredOptions(select: HTMLSelectElement): HTMLOptionElement[] {
-  return [...select.options].filter((option) => !option.hidden && !isOffLimits(option));
 }
 
 export function findNativeOption(

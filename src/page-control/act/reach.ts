@@ -20,13 +20,14 @@ const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 
 /** Throws an error for the model if a person couldn't use the element, wherever it is scrolled to. */
 export function checkUsable(element: Element, { mayBeDisabled = false } = {}): void {
-  if (isHidden(element) && labelsOf(element).every(isHidden))
+  if (isHidden(element) && openLabelsOf(element).every(isHidden))
     throw new Error(`${describe(element)} is hidden or inert now.`);
   if (!mayBeDisabled && (isDisabled(controlOf(element)) || closest(element, "button:disabled")))
     throw new Error(`${describe(element)} is disabled.`);
 }
 
-function labelsOf(element: Element): Element[] {
+/** An element's `<label>`s that aren't off limits. */
+function openLabelsOf(element: Element): Element[] {
   return [...((element as HTMLInputElement).labels ?? [])].filter((label) => !isOffLimits(label));
 }
 
@@ -43,7 +44,7 @@ export function topAt(page: Document, x: number, y: number): Element | undefined
 }
 
 /** Where a frame's content begins, in the document that holds the frame. */
-export function frameOrigin(frame: Element): { x: number; y: number } {
+function frameOrigin(frame: Element): { x: number; y: number } {
   const { x, y } = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   return {
@@ -107,7 +108,7 @@ export interface ReachOptions {
 
 /** A spot that hits the element, or else what is in the way. Neither, if it is out of view. */
 function look(element: Element, options: ReachOptions): { spot?: Spot; obstacle?: Element } {
-  const own = [element, ...labelsOf(element)];
+  const own = [element, ...openLabelsOf(element)];
   let obstacle: Element | undefined;
   for (const part of own) {
     for (const spot of spotsIn(part)) {
@@ -152,7 +153,7 @@ function isInTheWay(part: Element, element: Element, { mayHitControls }: ReachOp
 }
 
 export function scrollToShow(element: Element, block: ScrollLogicalPosition): void {
-  const shown = isHidden(element) ? (labelsOf(element)[0] ?? element) : element;
+  const shown = isHidden(element) ? (openLabelsOf(element)[0] ?? element) : element;
   shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
 }
 

@@ -16,15 +16,23 @@ const PHRASES: Record<PageActionName, (element: string, other: string) => string
   drag: (element, place) => `drag ${element} to ${place}`,
 };
 
+/** A double click works a button twice, so it must not pass for a plain one. */
+function phraseOf({ action, value }: PageActionView, element: string, other: string): string {
+  const phrase = PHRASES[action](element, other);
+  const isSpecialClick = action === "click" && (value === "double" || value === "right");
+  return isSpecialClick ? `${value}-${phrase}` : phrase;
+}
+
 /** In English, for a UI that shows only `question`. The chat words its own from `onPage`. */
 export function questionAbout(actions: PageActionView[]): string {
-  const phrases = actions.map(({ action, name, value, to, row, triggers, leadsTo }) => {
+  const phrases = actions.map((view) => {
+    const { name, value, to, row, triggers, leadsTo } = view;
     const remarks = [
       row && `in “${row}”`,
       triggers && `also activates “${triggers}”`,
       leadsTo && `leads to ${leadsTo}`,
     ].filter(Boolean);
-    const phrase = PHRASES[action](`“${name || "unnamed element"}”`, `“${to ?? value ?? ""}”`);
+    const phrase = phraseOf(view, `“${name || "unnamed element"}”`, `“${to ?? value ?? ""}”`);
     return remarks.length > 0 ? `${phrase} (${remarks.join(", ")})` : phrase;
   });
   const question = phrases.join(", then ");
@@ -34,5 +42,5 @@ export function questionAbout(actions: PageActionView[]): string {
 /** A step as the model is told of it. It has the view's value, in which a secret is masked. */
 export function describeStep({ element, to, view }: Step): string {
   const other = to ? describe(to) : quote(cutText(cleanText(view.value ?? ""), 80));
-  return PHRASES[view.action](describe(element), other);
+  return phraseOf(view, describe(element), other);
 }

@@ -20,6 +20,9 @@ export function stopPointing(): void {
 export function pointAt({ ref, note }: PointArguments, root: Element): string {
   const element = resolveRef(ref, root);
   checkUsable(element, { mayBeDisabled: true });
+  const { width, height } = element.getBoundingClientRect();
+  if (width + height === 0)
+    throw new Error(`${describe(element)} takes no room on the screen. Point at what it is in.`);
   stopPointing();
   showing = new AbortController();
   const { signal } = showing;

@@ -2,17 +2,21 @@ import { isTag } from "./flat-tree.js";
 import { isOffLimits } from "./off-limits.js";
 import { type PageNode, pageNode } from "./page-node.js";
 import { cleanText, cleanValue, cutText, joinCells, quote } from "./page-text.js";
-import { isSecret, withoutEchoes } from "./secrets.js";
+import { holdsSecret, isSecret } from "./secrets.js";
 
 /** How many of a select's options an ordinary reading lists. In detail, each has a line. */
 const OPTIONS_LISTED = 25;
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
+export function offeredOptions(select: HTMLSelectElement): HTMLOptionElement[] {
+  return [...select.options].filter((option) => !option.hidden && !isOffLimits(option));
+}
+
 function readSelect(node: PageNode, select: HTMLSelectElement, isDetailed: boolean): void {
   const showsChoice = !isSecret(select);
   if (!showsChoice) node.states.push("secret");
-  const options = [...select.options].filter((option) => !option.hidden && !isOffLimits(option));
+  const options = offeredOptions(select);
   const labelOf = (option: HTMLOptionElement) => cleanText(option.label);
   const chosen = showsChoice ? options.filter((option) => option.selected) : [];
   node.value = chosen.map(labelOf).join(", ");
@@ -32,7 +36,7 @@ function readSelect(node: PageNode, select: HTMLSelectElement, isDetailed: boole
 
 function readTyped(node: PageNode, field: Field): void {
   if (/^(?:checkbox|radio|button|submit|reset|image)$/.test(field.type)) return;
-  if (isSecret(field) || withoutEchoes(field, field.value) !== field.value) {
+  if (holdsSecret(field)) {
     node.states.push("secret");
     if (field.value !== "") node.states.push("filled");
   } else if (isTag(field, "input") && field.files) {

@@ -9,20 +9,21 @@ interface Sighting {
   ref: string;
   row: { element: Element; identity: RowIdentity } | undefined;
   path: string;
-  caption: string;
+  text: string;
 }
 
 const sightings = new WeakMap<Element, Sighting>();
 const elements = new Map<string, WeakRef<Element>>();
 const collected = new FinalizationRegistry<string>((ref) => elements.delete(ref));
 
-function captionOf(element: Element): string {
+/** Only for comparing. It may hold what the model must not read. */
+function rawTextOf(element: Element): string {
   return element.getAttribute("aria-label") ?? element.textContent?.slice(0, 100) ?? "";
 }
 
 /** Whether the page has put an element to another use: in another row's data, or on a new route. */
-function isReused(element: Element, { row, path, caption }: Sighting): boolean {
-  if (path !== location.pathname && caption !== captionOf(element)) return true;
+function isReused(element: Element, { row, path, text }: Sighting): boolean {
+  if (path !== location.pathname && text !== rawTextOf(element)) return true;
   if (!row || !isWithin(element, row.element)) return false;
   return !isSameRow(row.identity, identityOf(row.element));
 }
@@ -42,7 +43,7 @@ export function refOf(element: Element): string {
     ref,
     row: row && { element: row, identity: identityOf(row) },
     path: location.pathname,
-    caption: captionOf(element),
+    text: rawTextOf(element),
   });
   return ref;
 }

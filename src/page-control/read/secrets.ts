@@ -1,7 +1,7 @@
 import { maskCardNumbers } from "./card-numbers.js";
 import { isTag } from "./flat-tree.js";
 import { labelsOf, referencedBy } from "./labels.js";
-import { perReading } from "./per-reading.js";
+import { asOneReading, perReading } from "./per-reading.js";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(?:number|csc|exp)/i;
 
@@ -61,10 +61,15 @@ function isCalled(field: Element, pattern: RegExp): boolean {
   });
 }
 
+/** The inputs that ask for a card's number or its security code. */
+const cardFieldsAround = perReading((scope) =>
+  [...scope.querySelectorAll("input")].filter((input) => isCalled(input, CARD_WORDS)),
+);
+
 function isCardExpiry(input: HTMLInputElement): boolean {
   if (!isCalled(input, EXPIRY_WORDS)) return false;
-  const scope = input.form ?? (input.getRootNode() as ParentNode);
-  return [...scope.querySelectorAll("input")].some((other) => isCalled(other, CARD_WORDS));
+  const cardFields = asOneReading(() => cardFieldsAround(input));
+  return cardFields.some((field) => input.form === null || field.form === input.form);
 }
 
 /** One of a row of boxes that each take a character of a code, or four digits of a card. */
@@ -127,4 +132,9 @@ export function withoutEchoes(node: Node, text: string): string {
     if (isDistinctive(field.value)) rest = rest.replaceAll(field.value, "(secret)");
   }
   return rest;
+}
+
+/** Whether a native field's value must not be read, as it is a secret or repeats one. */
+export function holdsSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
+  return isSecret(field) || withoutEchoes(field, field.value) !== field.value;
 }

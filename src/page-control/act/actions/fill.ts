@@ -3,7 +3,7 @@ import { focus } from "../../input/focus.js";
 import { click } from "../../input/mouse.js";
 import { setValue, type TextField } from "../../input/set-control.js";
 import { typeText } from "../../input/type-text.js";
-import { cleanText, cutText, isSecret, isTag, quote, roleOf } from "../../read/index.js";
+import { cleanText, cutText, holdsSecret, isTag, quote, roleOf } from "../../read/index.js";
 import { textValueOf } from "../action.js";
 import { controlOf, describe } from "../elements.js";
 import type { Effect, Hands } from "../hands.js";
@@ -48,7 +48,7 @@ export async function performFill(step: Step, hands: Hands): Promise<Effect> {
   // An editor turns line breaks into paragraphs.
   const isSame = after.replace(/\s/g, "") === text.replace(/\s/g, "");
   if (isSame || !field.isConnected) return { kind: "done" };
-  const isPrivate = isSecret(field) || isEditable(field);
+  const isPrivate = isEditable(field) || holdsSecret(field as TextField);
   const holds = isPrivate ? "something else" : quote(cutText(cleanText(after), 200));
   if (after !== before) return { kind: "done", remark: `The page has made it ${holds}.` };
   throw new Error(`${describe(field)} didn't take the text, and still holds ${holds}.`);

@@ -3,18 +3,20 @@ import { focus } from "../../input/focus.js";
 import { click } from "../../input/mouse.js";
 import { setSelected } from "../../input/set-control.js";
 import { typeText } from "../../input/type-text.js";
-import { isHidden, isTag, nameOf, quote, roleOf } from "../../read/index.js";
+import {
+  asOneReading,
+  isHidden,
+  isTag,
+  nameOf,
+  offeredOptions,
+  quote,
+  roleOf,
+} from "../../read/index.js";
 import { referencedBy } from "../../read/labels.js";
 import { valuesOf } from "../action.js";
 import { controlOf, describe, elementsIn } from "../elements.js";
 import type { Effect, Hands } from "../hands.js";
-import {
-  findNativeOption,
-  fold,
-  matchOption,
-  noSuchOption,
-  offeredOptions,
-} from "../match-option.js";
+import { findNativeOption, fold, matchOption, noSuchOption } from "../match-option.js";
 import type { Step } from "../plan-step.js";
 import { checkUsable, reach } from "../reach.js";
 
@@ -81,7 +83,8 @@ async function selectCustom(widget: Element, wanted: string, hands: Hands): Prom
     const own = optionsIn([widget, ...popups]);
     return own.length > 0 ? own : optionsIn([hands.root]).filter((it) => !shownBefore.has(it));
   };
-  const find = (): Element | undefined => matchOption(offered(), wanted, nameOf);
+  const find = (): Element | undefined =>
+    asOneReading(() => matchOption(offered(), wanted, nameOf));
 
   if (offered().length === 0) {
     // A click on anything else might do far more than open a list.
@@ -108,8 +111,14 @@ async function selectCustom(widget: Element, wanted: string, hands: Hands): Prom
   }
 
   const option = find();
-  if (!option && isTag(widget, "input") && widget.list) return { kind: "done" };
-  if (!option) throw noSuchOption(wanted, offered().map(nameOf));
+  // Only the browser draws the options of a `<datalist>`, so there the text is the choice.
+  const isTypedIn = isTag(widget, "input") && widget.list && fold(widget.value) === fold(wanted);
+  if (!option && isTypedIn) return { kind: "done" };
+  if (!option)
+    throw noSuchOption(
+      wanted,
+      asOneReading(() => offered().map(nameOf)),
+    );
   // In a list of several choices, a second click would take the choice back.
   // In a combobox's popup, `aria-selected` may only mark the option that is highlighted.
   const isToggle = option.closest("[aria-multiselectable=true]") || roleOf(widget) !== "combobox";
