@@ -49,7 +49,7 @@ test("a write that fails leaves nothing behind, and the rest of its group is sto
   expect(await committed()).toEqual(["a", "c"]);
 });
 
-test("a commit that fails rejects its whole group", async () => {
+test("a write that can't be committed fails alone too", async () => {
   const { database, committed } = await openTwice();
   await sql`create table uses (word text references words deferrable initially deferred)`.execute(
     database.db,
@@ -58,9 +58,9 @@ test("a commit that fails rejects its whole group", async () => {
     database.write(insert("a")),
     database.write((db) => sql`insert into uses values ('missing')`.execute(db)),
   ]);
-  expect(settled.map(({ status }) => status)).toEqual(["rejected", "rejected"]);
+  expect(settled.map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
   await database.write(insert("b"));
-  expect(await committed()).toEqual(["b"]);
+  expect(await committed()).toEqual(["a", "b"]);
 });
 
 test("a group waits for the disk if any of its writes must", async () => {

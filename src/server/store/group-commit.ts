@@ -43,7 +43,10 @@ export class GroupCommit {
     await this.#next?.done;
   }
 
-  /** A write that throws fails alone: the transaction is rolled back, and the others run again. */
+  /**
+   * A write that throws fails alone: the transaction is rolled back, and the others run again. If the
+   * commit fails, each write gets one of its own, since a full disk may still take the small ones.
+   */
   async #run(writes: Write[]): Promise<void> {
     const isSynced = writes.some(({ durability }) => durability === "synced");
     const results: unknown[] = [];
@@ -56,6 +59,12 @@ export class GroupCommit {
       await this.#commit(runAll, isSynced ? "synced" : "unsynced");
       for (const [index, write] of writes.entries()) write.resolve(results[index]);
     } catch (error) {
+      const hasCommitFailed = results.length === writes.length;
+      if (hasCommitFailed && writes.length > 1) {
+        for (const write of writes) await this.#run([write]);
+        return;
+      }
+      // With none running, the transaction couldn't begin, or its only write couldn't be committed.
       const failed = running ? [running] : writes;
       for (const write of failed) write.reject(error);
       const others = writes.filter((write) => !failed.includes(write));
