@@ -1,5 +1,5 @@
 // SQLite overwrites what it deletes, on the event loop. So a large deletion takes several statements.
-import { type Kysely, sql } from "kysely";
+import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { letOthersRun } from "../base/pacer.js";
 import type { Tables } from "./tables.js";
 
@@ -12,36 +12,39 @@ const ROW_BYTES = 10_000;
 /**
  * Deletes most of the files and turns of large conversations, and leaves a piece of each for the
  * conversations' own deletion. The latest turns go first, so whatever is left is a whole history.
+ * Each piece checks `chosen` again, and spares a conversation that no longer meets it.
  */
-export async function shrinkConversations(db: Kysely<Tables>, ids: string[]): Promise<void> {
-  await shrinkFiles(db, "conversation_id", ids);
+export async function shrinkConversations(
+  db: Kysely<Tables>,
+  chosen: Expression<SqlBool>,
+): Promise<void> {
+  const ids = db.selectFrom("pagehand_conversations").select("id").where(chosen);
+  const isInChosen = sql<boolean>`conversation_id in ${ids}`;
+  await shrinkFiles(db, isInChosen);
   const turns = await db
     .selectFrom("pagehand_turns")
     .select(["id", sql<number>`octet_length(body)`.as("size")])
-    .where("conversation_id", "in", ids)
+    .where(isInChosen)
     .orderBy("position", "desc")
     .execute();
   await deleteAllButLastPiece(turns, (piece) => {
     const turnIds = piece.map(({ id }) => id);
-    return db.deleteFrom("pagehand_turns").where("id", "in", turnIds).execute();
+    return db.deleteFrom("pagehand_turns").where("id", "in", turnIds).where(isInChosen).execute();
   });
 }
 
-/** The same for the files of these conversations or owners. */
-export async function shrinkFiles(
-  db: Kysely<Tables>,
-  column: "conversation_id" | "owner",
-  values: string[],
-): Promise<void> {
+/** The same for the files that meet `chosen`. */
+export async function shrinkFiles(db: Kysely<Tables>, chosen: Expression<SqlBool>): Promise<void> {
   const files = await db
     .selectFrom("pagehand_files")
     .select(["owner", "id", "size"])
-    .where(column, "in", values)
+    .where(chosen)
     .execute();
   await deleteAllButLastPiece(files, (piece) =>
     db
       .deleteFrom("pagehand_files")
       .where(({ or, and }) => or(piece.map(({ owner, id }) => and({ owner, id }))))
+      .where(chosen)
       .execute(),
   );
 }

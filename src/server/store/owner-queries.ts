@@ -47,8 +47,14 @@ export function ownerQueries(database: Database, ledger: LedgerQueries): OwnerQu
   const { db, now, notify } = database;
   const conversations = db.selectFrom("pagehand_conversations");
 
-  /** Deletes the conversations whose ids the query finds, and gives the ids of their unfinished turns. */
-  async function deleteConversations(query: typeof conversations): Promise<string[]> {
+  /**
+   * Deletes the conversations that the query finds, and gives the ids of their unfinished turns. That
+   * takes several statements, and each spares a conversation for which `onlyWhile` no longer holds.
+   */
+  async function deleteConversations(
+    query: typeof conversations,
+    onlyWhile = sql<boolean>`true`,
+  ): Promise<string[]> {
     // Without an order, PostgreSQL may read the whole table for each batch of a large user.
     const batch = query.select("id").orderBy("updated_at", "desc").limit(BATCH);
     const unfinished: string[] = [];
@@ -61,9 +67,10 @@ export function ownerQueries(database: Database, ledger: LedgerQueries): OwnerQu
         .where("conversation_id", "in", ids)
         .where("due_at", "is not", null)
         .execute();
+      const chosen = sql<boolean>`id in (${sql.join(ids)}) and ${onlyWhile}`;
       await ledger.keepingFigures(ids, async () => {
-        await shrinkConversations(db, ids);
-        await db.deleteFrom("pagehand_conversations").where("id", "in", ids).execute();
+        await shrinkConversations(db, chosen);
+        await db.deleteFrom("pagehand_conversations").where(chosen).execute();
       });
       const turnIds = turns.map(({ id }) => id);
       notify(turnIds);
@@ -120,7 +127,7 @@ export function ownerQueries(database: Database, ledger: LedgerQueries): OwnerQu
       const owned = conversations.where("owner", "=", owner);
       if (tenant !== undefined) return deleteConversations(owned.where("tenant", "=", tenant));
       const turnIds = await deleteConversations(owned);
-      await shrinkFiles(db, "owner", [owner]);
+      await shrinkFiles(db, sql<boolean>`owner = ${owner}`);
       await deleteCatalogsOf(db, owner);
       await db.transaction().execute(async (transaction) => {
         await transaction.deleteFrom("pagehand_files").where("owner", "=", owner).execute();
@@ -142,9 +149,9 @@ export function ownerQueries(database: Database, ledger: LedgerQueries): OwnerQu
       await pruneFiles(database, retentionMs);
       if (retentionMs === undefined) return;
 
-      await deleteConversations(
-        conversations.where("updated_at", "<", sql<number>`${now} - ${retentionMs}`),
-      );
+      // A message that comes meanwhile keeps its conversation.
+      const isIdle = sql<boolean>`updated_at < ${now} - ${retentionMs}`;
+      await deleteConversations(conversations.where(isIdle), isIdle);
     },
 
     async pullBackTimes({ leaseMs, waitingMs }) {
