@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { LRUCache } from "lru-cache";
 import { toError } from "../../base/to-error.js";
 import { within } from "../../base/waiting.js";
+import { sha256 } from "../base/hash.js";
 import type { Logger } from "../base/logger.js";
 import { pacer } from "../base/pacer.js";
 import { withoutRepeats } from "../base/without-repeats.js";
@@ -33,7 +34,7 @@ export class Meaning {
   readonly #closed = new AbortController();
   readonly #documents: DocumentVectors;
   readonly #fillings = new WeakMap<Corpus, Filling>();
-  /** What users wrote is kept only here, and briefly. */
+  /** By hash, so that nobody's words stay in memory. */
   readonly #queries = new LRUCache<string, Vector>({ max: 500, ttl: 10 * 60_000 });
   #failuresInARow = 0;
   #restsUntil = 0;
@@ -79,14 +80,15 @@ export class Meaning {
   async #embedQuery(query: string): Promise<Vector | undefined> {
     const { embedder, limits } = this.#dependencies;
     const text = bothEnds(query);
-    const known = this.#queries.get(text);
+    const hash = sha256(text);
+    const known = this.#queries.get(hash);
     if (known) return known;
     try {
       const [vector] =
         (await within(limits.embeddingMs, embed(embedder, [text], this.#closed.signal))) ?? [];
       if (!vector) throw new Error("It didn't answer within limits.embeddingMs.");
       this.#failuresInARow = 0;
-      this.#queries.set(text, vector);
+      this.#queries.set(hash, vector);
       return vector;
     } catch (error) {
       // So that a model which is down doesn't make every turn wait for it.

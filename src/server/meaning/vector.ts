@@ -11,17 +11,17 @@ const REQUEST_MS = 60_000;
 /** A byte for each dimension, which ranks as well as four. */
 export interface Vector {
   values: Int8Array;
-  length: number;
+  magnitude: number;
 }
 
 export function toVector(values: Int8Array): Vector {
-  return { values, length: Math.sqrt(dot(values, values)) };
+  return { values, magnitude: Math.sqrt(dot(values, values)) };
 }
 
 /** 0 for vectors that can't be compared. */
 export function cosine(a: Vector, b: Vector | undefined): number {
   if (b?.values.length !== a.values.length) return 0;
-  return dot(a.values, b.values) / (a.length * b.length) || 0;
+  return dot(a.values, b.values) / (a.magnitude * b.magnitude) || 0;
 }
 
 /** Asks the model, and checks its answer. */

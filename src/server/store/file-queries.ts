@@ -1,5 +1,5 @@
 import { type Kysely, sql } from "kysely";
-import { pacer } from "../base/pacer.js";
+import { letOthersRun, pacer } from "../base/pacer.js";
 import { countChunks, FILE_CHUNK_BYTES, type FileStore } from "../files/file-store.js";
 import type { Database } from "./database.js";
 import type { Tables } from "./tables.js";
@@ -112,5 +112,5 @@ export async function pruneFiles({ db, now }: Database, retentionMs = UNBOUND_MS
     .where(sql<boolean>`(owner, id) in ${expired}`)
     // Asked again, since PostgreSQL rechecks only this for a row that was bound meanwhile.
     .where("conversation_id", "is", null);
-  while ((await deletion.executeTakeFirstOrThrow()).numDeletedRows) await new Promise(setImmediate);
+  while ((await deletion.executeTakeFirstOrThrow()).numDeletedRows) await letOthersRun();
 }

@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { type Insertable, type Kysely, type RawBuilder, sql } from "kysely";
+import { letOthersRun } from "../base/pacer.js";
 import type { DatabaseKind } from "./database.js";
 import { createLedgerTables } from "./ledger/schema.js";
 import type { Tables } from "./tables.js";
@@ -86,7 +86,7 @@ export async function toSchema2(db: Kysely<Tables>, kind: DatabaseKind): Promise
     await moveTurns(db, sql`${PLACE} > ${rowValue(after)} and ${PLACE} <= ${rowValue(last)}`);
     after = last;
     // SQLite answers at once, and would otherwise keep the host's own requests waiting.
-    await setImmediate();
+    await letOthersRun();
   }
   await sql`drop table pagehand_turns_1`.execute(db);
   for (const statement of VECTOR_TABLES) await sql.raw(statement).execute(db);
