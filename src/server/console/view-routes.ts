@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { type Context, Hono } from "hono";
 import type {
   ConsoleSession,
@@ -7,7 +6,7 @@ import type {
   MatchList,
   Overview,
 } from "../../protocol/console.js";
-import { pacer } from "../base/pacer.js";
+import { letOthersRun, pacer } from "../base/pacer.js";
 import { readBudgets } from "./budgets.js";
 import { withCost } from "./cost.js";
 import type { ConsoleDependencies } from "./dependencies.js";
@@ -97,7 +96,7 @@ export function viewRoutes(dependencies: ConsoleDependencies): Hono<Guarded> {
         yield page.conversations;
         while (page.next) {
           // An empty page gives the socket nothing to wait for, and SQLite answers at once.
-          await setImmediate();
+          await letOthersRun();
           page = await ledger.conversations({ ...filter, cursor: page.next });
           yield page.conversations;
         }

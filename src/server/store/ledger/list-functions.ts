@@ -1,9 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import { shorten } from "../../../base/text.js";
 import type { Catalog } from "../../../protocol/catalog.js";
 import type { FunctionFigures, FunctionList, Scope } from "../../../protocol/console.js";
+import { letOthersRun } from "../../base/pacer.js";
 import type { Connection } from "./connection.js";
 import { type Counts, countsOf, durationsOf } from "./counts.js";
 import { periodsIn, rangeOf } from "./periods.js";
@@ -59,7 +59,7 @@ async function readOffered(connection: Connection, hash: string): Promise<Offere
   });
   offeredByCatalog.set(hash, offered);
   // A catalog may be megabytes, and turns mustn't wait for all of them.
-  await setImmediate();
+  await letOthersRun();
   return offered;
 }
 

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
 import {
   GAP_KINDS,
@@ -7,6 +6,7 @@ import {
   type GapList,
   type Scope,
 } from "../../../protocol/console.js";
+import { letOthersRun } from "../../base/pacer.js";
 import { type Connection, unionOf } from "./connection.js";
 import { DAY_MS, periodsIn, rangeOf } from "./periods.js";
 import { scopeOf, sumLargest } from "./tallies.js";
@@ -29,7 +29,7 @@ export async function listGaps(connection: Connection, asked: Scope): Promise<Ga
   const gaps: Gap[] = [];
   for (const kind of GAP_KINDS) {
     gaps.push(...(await largestGaps(connection, kind, asked)));
-    await setImmediate();
+    await letOthersRun();
   }
   return { gaps: gaps.sort((a, b) => b.count - a.count) };
 }

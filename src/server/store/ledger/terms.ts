@@ -1,7 +1,6 @@
 // A conversation is found by its terms: its words, and marks such as "ended as ERROR". Each is a
 // short hash. So no query is ever read as syntax, both databases agree on what a word is, and the
 // index, which lets go of a deleted row's keys only much later, never holds a word.
-import { LRUCache } from "lru-cache";
 import type { TurnFilter } from "../../../protocol/console.js";
 import { sha256 } from "../../base/hash.js";
 import { everyWord } from "../../search/search-terms.js";
@@ -15,13 +14,13 @@ const HASH_DIGITS = 12;
 type Mark =
   "tenant" | "user" | "ending" | "feedback" | "function" | "failure" | "gap" | "earlier" | "window";
 
-const hashes = new LRUCache<string, string>({
-  max: 20_000,
-  memoMethod: (text) => sha256(text).slice(0, HASH_DIGITS),
-});
+/** Not cached: a word that is kept in memory holds on to the whole text that it was cut from. */
+function toTerm(text: string): string {
+  return sha256(text).slice(0, HASH_DIGITS);
+}
 
 export function markTerm(mark: Mark, value: string | number): string {
-  return hashes.memo(`${mark} ${value}`);
+  return toTerm(`${mark} ${value}`);
 }
 
 /** Without a function's name, it is the term of any turn or call that failed with the code. */
@@ -47,5 +46,5 @@ export function markTermsOf(filter: TurnFilter & { tenant?: string; user?: strin
 }
 
 export function wordTerms(text: string): string[] {
-  return Array.from(new Set(everyWord(text, SEARCHED_CHARACTERS)), (word) => hashes.memo(word));
+  return Array.from(new Set(everyWord(text, SEARCHED_CHARACTERS)), toTerm);
 }
