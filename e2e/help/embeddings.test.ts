@@ -3,6 +3,7 @@ import { defineRegistry } from "pagehand";
 import { createAgentServer } from "pagehand/server";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { describeStores } from "../server/stores.js";
+import { stopTheDate } from "../support/stop-the-date.js";
 import { serveEmbeddings } from "./embeddings-server.js";
 import { folderOf, startLibrarian } from "./help-scene.js";
 
@@ -75,12 +76,16 @@ describeStores((create) => {
     // The two messages aren't stored.
     expect(await query("select hash from pagehand_vectors")).toHaveLength(43);
 
-    expect(await start(mock, { database }).send("I'm locked out")).toContain("shop.reset(");
+    const second = start(mock, { database });
+    expect(await second.send("I'm locked out")).toContain("shop.reset(");
     expect(mock.texts.slice(45)).toEqual(["I'm locked out"]);
 
-    await start(mock, { database, embeddings: { name: "large", url: mock.url } }).send("a thing");
+    const third = start(mock, { database, embeddings: { name: "large", url: mock.url } });
+    await third.send("a thing");
     expect(mock.texts).toHaveLength(46 + 42 + 1);
 
+    // Their own pruning could otherwise come while the next server reads.
+    await Promise.all([first, second, third].map((agent) => agent.close()));
     await query("update pagehand_vectors set read_at = 0");
     await start(mock, { database }).send("a thing");
     await start(mock, { database }).server.sweep();
@@ -122,6 +127,7 @@ test("a turn doesn't wait for a model that never answers", async () => {
 test.each(["embeddedTextsPerDayPerUser", "embeddedTextsPerDay"])(
   "%s bounds what changing catalogs cost, and help pages don't count",
   async (limit) => {
+    stopTheDate();
     const mock = await serveEmbeddings();
     const { send, connect, logged } = start(mock, { limits: { [limit]: 80 } });
     for (const edition of ["a", "b", "c", "d"]) {

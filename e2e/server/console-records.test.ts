@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { ModelError } from "pagehand/server";
 import { call, createTestAgent, scriptedModel } from "pagehand/testing";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { silentLogger } from "../support/agent.js";
+import { stopTheDate } from "../support/stop-the-date.js";
 import { until } from "../support/until.js";
 import { heldModel, pingModel } from "./agents.js";
 import { followUp, opening, withFiles } from "./api.js";
@@ -18,12 +19,6 @@ function countedModel(id = "counted") {
     id,
     generate: async (request) => ({ ...(await model.generate(request)), usage: USAGE }),
   };
-}
-
-/** So that no test crosses midnight. */
-function stopTheDate() {
-  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() });
-  onTestFinished(() => void vi.useRealTimers());
 }
 
 async function sendWithFile(user, text, name = "notes.txt") {
