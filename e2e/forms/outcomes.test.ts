@@ -1,9 +1,16 @@
 // What the model and the user are told of a submit must be what happened.
+import { call } from "pagehand/testing";
 import { expect, test } from "vitest";
 import { gate } from "../element/chat.js";
 import { inSteps, setUpFormPages, shown } from "./form-page.js";
 
-const open = setUpFormPages({ htmx: `import "htmx.org";` });
+const open = setUpFormPages({
+  htmx: `import "htmx.org";`,
+  rooted: `import { AgentClient } from "pagehand";
+    import { registerPageControl } from "pagehand/page";
+    window.client = new AgentClient({ baseUrl: document.body.dataset.server });
+    registerPageControl(client, { root: document.querySelector("section"), approval: false });`,
+});
 
 const CHAT = `<rtc-agent server-url="SERVER" forms open></rtc-agent>`;
 const form = (attributes, buttons = "<button>Save</button>") =>
@@ -68,6 +75,55 @@ test("a message with no role, outside <main>, reaches the model", async () => {
   await untilRequests(model, 2);
   expect(shown(model.requests[1])).toContain("Order 7 saved");
   expect(shown(model.requests[1])).not.toContain("may not be the answer");
+});
+
+test("an amount that a mask has changed isn't submitted, and one that it has only formatted is", async () => {
+  const { page, run } = await open(
+    form(`onsubmit="event.preventDefault(); event.respondWith('Sent')"`),
+  );
+  for (const [text, masked, status] of [
+    ["1250", "12.50", "error"],
+    ["12.50", "1,250", "error"],
+    ["-5", "5", "error"],
+    ["1250.50", "1.250,50 €", "success"],
+    ["0612345678", "06.12.34.56.78", "success"],
+  ]) {
+    await page.locator("input").evaluate((input, value) => {
+      input.value = "";
+      input.oninput = () => (input.value = value);
+    }, masked);
+    expect((await run("save", { text })).status, text).toBe(status);
+  }
+});
+
+test("a secret reaches the model neither from a field that repeats it nor from an editor", async () => {
+  const secrets = `<input type="password" value="pw4242pw"><input name="copy" value="pw4242pw">
+    <div contenteditable aria-label="Verification code">code4242</div><button>Save</button>`;
+  const { model, send } = await open(
+    form(`onsubmit="event.preventDefault(); this.append('Stored')"`, secrets),
+    { replies: inSteps(["save", {}]) },
+  );
+  await send();
+  await untilRequests(model, 2);
+  expect(shown(model.requests[1])).toContain("Stored");
+  expect(shown(model.requests[1])).not.toMatch(/pw4242|code4242/);
+});
+
+test("of the page that a click leads to, the model is told only what is in page control's root", async () => {
+  const { model, send } = await open(`<section><a href="/next">Next</a></section>`, {
+    use: ["rooted"],
+    routes: { "/next": `<main><p role="alert">Private note</p><section>Order 7</section></main>` },
+    replies: ({ step, results }) => {
+      if (step === 0) return call("readPage", {});
+      if (step > 1) return "Finished.";
+      const [, ref] = /ref=(e\d+)/.exec(results[0].result);
+      return call("actOnPage", { actions: [{ action: "click", ref }] });
+    },
+  });
+  await send();
+  await untilRequests(model, 3);
+  expect(shown(model.requests[2])).toContain("Order 7");
+  expect(shown(model.requests[2])).not.toContain("Private note");
 });
 
 test("the page that Back leads to isn't passed off as the answer", async () => {

@@ -73,7 +73,7 @@ export function registerPageControl(
   const registry = defineRegistry({ name: "", functions: [readPage, actOnPage, pointAt] });
   const removers = [
     client.addRegistry(registry),
-    reportLanding(client),
+    reportLanding(client, options.root),
     watchPasswordFields(),
     onTurnEnd(client, () => acting?.returnFocus()),
   ];

@@ -2,6 +2,8 @@
 import type { Json } from "../../base/json.js";
 import { fireChange, fireInput } from "../input/events.js";
 import { setChecked, setSelected, setValue } from "../input/set-control.js";
+import { maskCardNumbers } from "../read/card-numbers.js";
+import { withoutEchoes } from "../read/secrets.js";
 import { type Choice, choicesOf, takesSeveral } from "./choices.js";
 import type { Field } from "./fields.js";
 
@@ -10,11 +12,11 @@ export type FieldValue = Json | File[];
 
 const MOST_SUGGESTIONS = 10;
 
-/** What the field holds, with files as their names. Undefined if it is empty. */
+/** What the field holds, with files as their names and secrets masked. Undefined if it is empty. */
 export function readField(field: Field): Json | undefined {
   const input = field.controls[0] as HTMLInputElement;
   if (field.kind === "checkbox") return input.checked;
-  if (field.kind === "text") return input.value || undefined;
+  if (field.kind === "text") return maskCardNumbers(withoutEchoes(input, input.value)) || undefined;
   if (field.kind === "number") return input.value ? input.valueAsNumber : undefined;
   const chosen = choicesOf(field)?.filter(({ isChosen }) => isChosen);
   const all = chosen?.map(({ value }) => value) ?? [...(input.files ?? [])].map(({ name }) => name);
@@ -45,14 +47,25 @@ export function holds(field: Field, value: FieldValue): boolean {
   return choices.every((choice) => choice.isChosen === wanted.includes(choice));
 }
 
-function isSameText(one: string, other: string): boolean {
+function isSameText(shown: string, wanted: string): boolean {
+  // A mask for money may make 12.50 of 1250, or drop a minus sign.
+  const isAmount = /^-?\d+(?:[.,]\d+)?$/.test(wanted);
+  const hasLostSign = wanted.startsWith("-") && !/[-−(]/.test(shown);
+  if (isAmount && (hasLostSign || decimalsOf(shown) !== decimalsOf(wanted))) return false;
+
   // A date and time drops seconds that are zero.
   const bare = (text: string): string =>
     text
       .replace(/(T\d\d:\d\d):00$/, "$1")
       .replace(/[^\p{Letter}\p{Number}]/gu, "")
       .toLowerCase();
-  return bare(one) === bare(other);
+  return bare(shown) === bare(wanted);
+}
+
+/** The one or two digits after a decimal mark. A mark that repeats, as in 06.12.34, is none. */
+function decimalsOf(text: string): string {
+  const [, mark, digits = ""] = /([.,])(\d{1,2})\D*$/.exec(text) ?? [];
+  return mark && text.indexOf(mark) === text.lastIndexOf(mark) ? digits : "";
 }
 
 function findChoice(choices: Choice[], text: string): Choice | undefined {

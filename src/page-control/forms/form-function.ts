@@ -3,7 +3,7 @@ import { shorten } from "../../base/text.js";
 import { within } from "../../base/waiting.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import type { AgentFunction, HandlerContext } from "../../functions/agent-function.js";
-import { maskCardNumbers } from "../read/card-numbers.js";
+import { asOneReading } from "../read/per-reading.js";
 import { declareForm, type FormDeclaration } from "./declare-form.js";
 import { readField } from "./field-values.js";
 import { fieldsOf } from "./fields.js";
@@ -61,9 +61,11 @@ export class FormFunction {
 
   /** For the page's context: what the form holds, and what has become of the agent's last call. */
   describe(): object | undefined {
-    const entries = fieldsOf(this.#form)
-      .map((field) => [field.key, forModel(readField(field))])
-      .filter(([, value]) => value !== undefined);
+    const entries = asOneReading(() =>
+      fieldsOf(this.#form)
+        .map((field) => [field.key, cutShort(readField(field))])
+        .filter(([, value]) => value !== undefined),
+    );
     const status = this.#nextPage ? NO_PAGE_YET : this.#handed?.status;
     if (entries.length === 0 && !status) return undefined;
     return { status, response: this.#handed?.response, values: Object.fromEntries(entries) };
@@ -103,9 +105,8 @@ export class FormFunction {
   }
 }
 
-function forModel(value: Json | undefined): Json | undefined {
+function cutShort(value: Json | undefined): Json | undefined {
   if (typeof value !== "string") return value;
-  const text = maskCardNumbers(value);
-  const start = shorten(text, MOST_VALUE_CHARACTERS);
-  return start === text ? text : `${start}… (cut short)`;
+  const start = shorten(value, MOST_VALUE_CHARACTERS);
+  return start === value ? value : `${start}… (cut short)`;
 }

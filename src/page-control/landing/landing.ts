@@ -51,24 +51,33 @@ export function noteDeparture(): () => void {
   return () => isOver.abort();
 }
 
-const reports = new WeakMap<AgentClient, { users: number; stop(): void }>();
+interface Reader {
+  /** The part of the page that it may read, if not all of it. */
+  root?: Element;
+}
+
+const reports = new WeakMap<AgentClient, { readers: Set<Reader>; stop(): void }>();
 
 /** Tells the model of this page if the agent's action led here. Several callers share one report. */
-export function reportLanding(client: AgentClient): () => void {
-  const report = reports.get(client) ?? { users: 0, stop: startReporting(client) };
+export function reportLanding(client: AgentClient, root?: Element): () => void {
+  const readers = reports.get(client)?.readers ?? new Set<Reader>();
+  const report = reports.get(client) ?? { readers, stop: startReporting(client, readers) };
   reports.set(client, report);
-  report.users++;
-  let isRemoved = false;
+  const reader = { root };
+  readers.add(reader);
   return () => {
-    if (isRemoved) return;
-    isRemoved = true;
-    if (--report.users > 0) return;
+    if (!readers.delete(reader) || readers.size > 0) return;
     report.stop();
     reports.delete(client);
   };
 }
 
-function startReporting(client: AgentClient): () => void {
+function widestRoot(readers: Set<Reader>): Element {
+  const roots = Array.from(readers, ({ root }) => root);
+  return (roots.every(Boolean) && roots[0]) || document.documentElement;
+}
+
+function startReporting(client: AgentClient, readers: Set<Reader>): () => void {
   const stopped = new AbortController();
 
   function arrive(isRestored: boolean): void {
@@ -79,7 +88,7 @@ function startReporting(client: AgentClient): () => void {
     client.setContext(CONTEXT, {
       description: "the page that loaded after your last action on a page, as it was on arrival",
       data() {
-        landing ??= describeLanding(isRestored);
+        landing ??= describeLanding(widestRoot(readers), isRestored);
         return landing.path === location.pathname ? landing : "The user has moved on since.";
       },
     });
@@ -100,19 +109,19 @@ function startReporting(client: AgentClient): () => void {
 }
 
 /** `isRestored` is for a page that Back has taken from the browser's cache, with no new navigation. */
-function describeLanding(isRestored: boolean): Landing {
+function describeLanding(root: Element, isRestored: boolean): Landing {
   const [entry] = performance.getEntriesByType("navigation") as NavigationEntry[];
   const status = entry?.responseStatus ?? 0;
   return {
     caution: CAUTIONS[isRestored ? "back_forward" : (entry?.type ?? "")],
-    ...summarizePage(),
+    ...summarizePage(root),
     ...(status >= 400 && { httpStatus: status }),
-    data: linkedData(),
+    data: linkedData(root),
   };
 }
 
-function linkedData(): unknown {
-  const script = document.querySelector('script[type="application/ld+json"]');
+function linkedData(root: Element): unknown {
+  const script = root.querySelector('script[type="application/ld+json"]');
   const json = script?.textContent;
   if (!json || json.length > MOST_DATA_CHARACTERS || isOffLimits(script)) return undefined;
   try {

@@ -3,8 +3,9 @@ import { maskCardNumbers } from "../read/card-numbers.js";
 import { childrenOf, isElement, isText } from "../read/flat-tree.js";
 import { isHidden, startsHidden } from "../read/hidden.js";
 import { referencedBy } from "../read/labels.js";
-import { nameOf, textOf } from "../read/names.js";
+import { isSecretField, nameOf, textOf } from "../read/names.js";
 import { isOffLimits, startsOffLimits } from "../read/off-limits.js";
+import { cleanText } from "../read/page-text.js";
 import { asOneReading } from "../read/per-reading.js";
 import { isDrawnAsDots, withoutEchoes } from "../read/secrets.js";
 
@@ -32,21 +33,21 @@ const MESSAGES = `[role=alert], [role=status], [aria-live], output, dialog[open]
 /** What is in a control is a value, and may be a secret. */
 const CONTROLS = "input, textarea, select";
 
-export function summarizePage(): PageSummary {
-  const messages = textsOf(MESSAGES, (element) => shownText(element, MOST_MESSAGE));
-  const invalidFields = textsOf("[aria-invalid=true]", describeInvalid);
-  const main = [...document.querySelectorAll("main, [role=main]")].find(isReadable);
+export function summarizePage(root: Element = document.documentElement): PageSummary {
+  const messages = textsOf(root, MESSAGES, (element) => shownText(element, MOST_MESSAGE));
+  const invalidFields = textsOf(root, "[aria-invalid=true]", describeInvalid);
+  const main = [...root.querySelectorAll("main, [role=main]")].find(isReadable);
   return {
     path: location.pathname,
-    title: shorten(document.title, MOST_MESSAGE),
+    title: shorten(cleanText(document.title), MOST_MESSAGE),
     ...(messages.length > 0 && { messages }),
     ...(invalidFields.length > 0 && { invalidFields }),
-    text: shownText(main ?? document.body, MOST_TEXT),
+    text: shownText(main ?? root, MOST_TEXT),
   };
 }
 
-function textsOf(selector: string, read: (element: Element) => string): string[] {
-  const texts = [...document.querySelectorAll(selector)].filter(isReadable).map(read);
+function textsOf(root: Element, selector: string, read: (element: Element) => string): string[] {
+  const texts = [...root.querySelectorAll(selector)].filter(isReadable).map(read);
   return [...new Set(texts)].filter(Boolean).slice(0, MOST_MESSAGES);
 }
 
@@ -73,7 +74,7 @@ function shownText(root: Element, most: number): string {
 
   function read(element: Element): void {
     if (element.matches(CONTROLS)) add(" ");
-    if (element.matches(CONTROLS) || startsOffLimits(element)) return;
+    if (element.matches(CONTROLS) || startsOffLimits(element) || isSecretField(element)) return;
     const style = getComputedStyle(element);
     const { display, visibility } = style;
     if (startsHidden(element, style) || isDrawnAsDots(style)) return;

@@ -30,10 +30,14 @@ function holdsValue(element: Element): boolean {
   );
 }
 
+export function isSecretField(element: Element): boolean {
+  return holdsValue(element) && isSecret(element);
+}
+
 /** Whether an element is a part of what a secret field shows, as in an editor. */
 export function isInSecretField(element: Element): boolean {
   const [, ...around] = selfAndAncestors(element);
-  return around.some((at) => holdsValue(at) && isSecret(at));
+  return around.some(isSecretField);
 }
 
 /** The child that names its parent, such as a fieldset's legend. */
