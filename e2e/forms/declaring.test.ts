@@ -86,8 +86,16 @@ test("functions follow the forms as they come, change and go", async () => {
   expect(Object.keys((await functions())[0].parameters.properties)).toEqual(["a", "b"]);
 
   // A form that is replaced by its like keeps its function, which fills in the new one.
-  await page.evaluate(() => document.forms[0].replaceWith(document.forms[0].cloneNode(true)));
-  expect((await run("first", { b: "new" })).status).toBe("success");
+  expect((await run("first", { a: "old" })).status).toBe("success");
+  const outcome = await page.evaluate(async () => {
+    // The second change follows the first too closely to be looked at before the call.
+    for (let count = 0; count < 2; count++) {
+      document.forms[0].replaceWith(document.forms[0].cloneNode(true));
+      await Promise.resolve();
+    }
+    return client.callFunction("first", { b: "new" });
+  });
+  expect(outcome.status).toBe("success");
   expect(await page.inputValue("[name=b]")).toBe("new");
 
   await page.evaluate(() => {

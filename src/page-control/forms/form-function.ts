@@ -8,7 +8,7 @@ import { declareForm, type FormDeclaration } from "./declare-form.js";
 import { readField } from "./field-values.js";
 import { fieldsOf } from "./fields.js";
 import { FormCall } from "./form-call.js";
-import { subjectOf } from "./form-parts.js";
+import { member, subjectOf } from "./form-parts.js";
 import { HandedForm } from "./handed-form.js";
 import { notSubmitted } from "./not-submitted.js";
 
@@ -24,15 +24,18 @@ const NO_PAGE_YET =
 export class FormFunction {
   #form: HTMLFormElement;
   readonly #client: AgentClient;
+  readonly #lookAgain: () => void;
   /** By call id: what the form acted on when a person was first asked about the call. */
   readonly #askedAbout = new Map<string, string>();
   #handed: HandedForm | undefined;
   /** While the page that answers a submit is on its way, and after giving that up. */
   #nextPage: "awaited" | "overdue" | undefined;
 
-  constructor(form: HTMLFormElement, client: AgentClient) {
+  /** `lookAgain` sets `form` at once, if the page has replaced it. */
+  constructor(form: HTMLFormElement, client: AgentClient, lookAgain: () => void) {
     this.#form = form;
     this.#client = client;
+    this.#lookAgain = lookAgain;
   }
 
   set form(form: HTMLFormElement) {
@@ -49,7 +52,7 @@ export class FormFunction {
     // With no question of its own, the chat asks in the user's language.
     const confirm = (_: unknown, { invocationId }: HandlerContext): string => {
       if (!this.#askedAbout.has(invocationId))
-        this.#askedAbout.set(invocationId, subjectOf(this.#form));
+        this.#askedAbout.set(invocationId, subjectOf(this.#currentForm()));
       return "";
     };
     return {
@@ -75,8 +78,14 @@ export class FormFunction {
     this.#handed?.end();
   }
 
+  /** A busy page's changes are noticed a moment late, and a call can come within that moment. */
+  #currentForm(): HTMLFormElement {
+    if (!member(this.#form, "isConnected")) this.#lookAgain();
+    return this.#form;
+  }
+
   #call(params: JsonObject, context: HandlerContext): Promise<unknown> {
-    const form = this.#form;
+    const form = this.#currentForm();
     const approved = this.#askedAbout.get(context.invocationId);
     this.#askedAbout.delete(context.invocationId);
     const hasChanged = approved ? approved !== subjectOf(form) : declareForm(form).requiresApproval;

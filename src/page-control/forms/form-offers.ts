@@ -22,13 +22,16 @@ interface Offer {
 /** Keeps the client's functions in line with the forms, and leaves alone those that haven't changed. */
 export class FormOffers {
   readonly #client: AgentClient;
+  readonly #lookAgain: () => void;
   readonly #offers = new Map<string, Offer>();
   /** The forms that were left to the person and have gone, often because they were submitted. */
   readonly #gone = new Map<string, NonNullable<FormFunction["handed"]>>();
   readonly #warned = new Set<string>();
 
-  constructor(client: AgentClient) {
+  /** `lookAgain` calls `update` with the forms as they are now. */
+  constructor(client: AgentClient, lookAgain: () => void) {
     this.#client = client;
+    this.#lookAgain = lookAgain;
   }
 
   update(forms: HTMLFormElement[]): void {
@@ -48,7 +51,9 @@ export class FormOffers {
     const flat: FunctionDeclaration[] = others.filter(({ name }) => !groupOf(name));
     for (const declared of wanted) {
       const { name } = declared.declaration;
-      const offer = this.#offers.get(name) ?? { fn: new FormFunction(declared.form, this.#client) };
+      const offer = this.#offers.get(name) ?? {
+        fn: new FormFunction(declared.form, this.#client, this.#lookAgain),
+      };
       this.#offers.set(name, offer);
       offer.fn.form = declared.form;
       if (!taken.has(name)) this.#register(offer, declared, addIfRoom(flat, declared.declaration));

@@ -10,8 +10,8 @@ import { FormOffers } from "./form-offers.js";
  */
 export function registerForms(client: AgentClient): () => void {
   if (!globalThis.document) return () => {};
-  const offers = new FormOffers(client);
-  const finder = new FormFinder((forms) => offers.update(forms));
+  const offers = new FormOffers(client, () => finder.look());
+  const finder: FormFinder = new FormFinder((forms) => offers.update(forms));
   const stopWatchingPasswords = watchPasswordFields();
   const stopReporting = reportLanding(client);
   const removeContext = client.setContext("forms", {
