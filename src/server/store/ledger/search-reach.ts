@@ -16,7 +16,7 @@ export interface Reach {
   sampled: number;
 }
 
-export const REACH: Reach = { searched: 5_000, sampled: 300 };
+export const REACH: Reach = { searched: 2_500, sampled: 300 };
 
 /**
  * The lowest place to search, which is `search.from` if one request can do it all. The answer shows
