@@ -36,7 +36,7 @@ export interface Search {
   limit: number;
   /** Whether `from` is there to bound the work, so that nothing far below it may be read. */
   isPart?: boolean;
-  /** The tenant whose term is in `allOf`. A part then reads only that tenant's stretches. */
+  /** The tenant whose term is in `allOf`. The search then reads only that tenant's stretches. */
   tenant?: string;
 }
 
@@ -52,8 +52,8 @@ function stretchTerms(length: number, from: number, below: number, tenant?: stri
   return Array.from({ length: last - first + 1 }, (_, n) => stretchTerm(length, first + n, tenant));
 }
 
-/** With a `tenant`, it is also in that tenant's own stretches. */
-function textOf({ place, terms }: IndexedConversation, tenant?: string): string {
+/** A tenant's conversation is also in that tenant's own stretches. */
+function textOf({ place, terms, tenant }: IndexedConversation): string {
   const stretches = [...new Set([undefined, tenant])].flatMap((owner) =>
     STRETCHES.map((length) => stretchTerm(length, Math.floor(place / length), owner)),
   );
@@ -68,7 +68,7 @@ export async function addToIndex(
     // FTS5 starts a new segment whenever a row comes out of order.
     const sorted = conversations.toSorted((a, b) => a.place - b.place);
     const places = sorted.map(({ id, place }) => ({ place, conversation_id: id }));
-    const texts = sorted.map((one) => ({ rowid: one.place, terms: textOf(one, one.tenant) }));
+    const texts = sorted.map((one) => ({ rowid: one.place, terms: textOf(one) }));
     await connection.insert("pagehand_ledger_search", places);
     await connection.insert("pagehand_ledger_terms", texts);
     return;
@@ -132,7 +132,7 @@ async function searchGinByStretches(connection: Connection, search: Search): Pro
     const last = Math.floor((below - 1) / length);
     const most = length === STRETCHES.at(-1) ? Number.POSITIVE_INFINITY : STRETCHES_PER_QUERY;
     const first = Math.max(last - most + 1, Math.floor(search.from / length));
-    const anyOf = stretchTerms(length, first * length, below);
+    const anyOf = stretchTerms(length, first * length, below, search.tenant);
     const limit = search.limit - matches.length;
     matches.push(...(await searchGin(connection, { ...search, anyOf, below, limit })));
     below = first * length;

@@ -41,7 +41,7 @@ export async function lowestPlace(
   const lowest = await placeAfter(searched);
   if (lowest === search.from) return search.from;
 
-  const sample = { from: await placeAfter(sampled), below: search.below, limit: 1 };
+  const sample = { from: await placeAfter(sampled), below: search.below, limit: 1, tenant };
   const ofTenant = markTermsOf({ tenant });
   const alwaysCommon = markTermsOf({ tenant, ending, feedback });
   for (const term of search.allOf.filter((term) => !alwaysCommon.includes(term))) {
