@@ -113,13 +113,16 @@ function searchFts(connection: Connection, search: Search): Promise<Match[]> {
     order by place desc`);
 }
 
-/** `place + 0` keeps the planner from walking the primary key, which for a rare word is all of it. */
+/**
+ * GIN skips ahead by the rarest term only within one condition, so each of `anyOf` gets its own.
+ * `place + 0` keeps the planner from walking the primary key, which for a rare word is all of it.
+ */
 function searchGin(connection: Connection, search: Search): Promise<Match[]> {
-  const { allOf, anyOf, limit } = search;
-  const hasAll = allOf.length > 0 ? sql`terms @> ${allOf}::text[]` : sql`true`;
+  const { allOf, anyOf = [], limit } = search;
+  const choices = anyOf.map((term) => sql`terms @> ${[...allOf, term]}::text[]`);
   return connection.run(sql<Match>`
     select place, conversation_id from pagehand_ledger_search
-    where ${hasAll} and terms && ${anyOf}::text[] and ${isBetween(sql`place + 0`, search)}
+    where (${sql.join([sql`false`, ...choices], sql` or `)}) and ${isBetween(sql`place + 0`, search)}
     order by place + 0 desc limit ${limit}`);
 }
 
