@@ -84,3 +84,44 @@ it("keeps English words that are stop words or stems elsewhere", () => {
     [],
   ]);
 });
+
+describe("German compounds", () => {
+  const suggest = indexOf([
+    "Storniert eine Kundenrechnung",
+    "Ändert die Lieferadresse",
+    "Sucht ein Kochbuch",
+    "Zeigt den Vertrag",
+    "Listet die Preise",
+    "Vergibt eine Nummer",
+  ]);
+
+  it.each([
+    ["Rechnung", "Storniert eine Kundenrechnung"],
+    ["Wo sind meine Rechnungen?", "Storniert eine Kundenrechnung"],
+    ["Kunde", "Storniert eine Kundenrechnung"],
+    ["Adressen", "Ändert die Lieferadresse"],
+    ["Bücher", "Sucht ein Kochbuch"],
+    ["Mietverträge", "Zeigt den Vertrag"],
+    ["Vertragslaufzeit", "Zeigt den Vertrag"],
+    ["Einkaufspreis", "Listet die Preise"],
+    ["Telefonnummern", "Vergibt eine Nummer"],
+  ])("%s finds %s", (query, found) => {
+    expect(suggest(query)).toEqual([found]);
+  });
+
+  it("takes no prefix for a part", () => {
+    expect(suggest("tragen")).toEqual([]);
+    expect(indexOf(["Zeigt eine Rechnung"])("Berechnung")).toEqual([]);
+  });
+
+  it("ranks the word itself above a compound, and a compound above its part", () => {
+    const descriptions = ["Zeigt eine Kundenrechnung", "Zeigt eine Rechnung"];
+    expect(indexOf(descriptions)("Kundenrechnung")).toEqual(descriptions);
+    expect(indexOf(descriptions)("Rechnung")).toEqual(descriptions.toReversed());
+  });
+
+  it.each(["Resets the password", "Reset password"])("leaves English alone: %s", (description) => {
+    const inEnglish = indexOf([description, "Open book"]);
+    expect(["word", "notebook", "where is my notebook"].flatMap(inEnglish)).toEqual([]);
+  });
+});

@@ -1,4 +1,5 @@
 import SearchableMap from "minisearch/SearchableMap";
+import { Compounds } from "./compounds.js";
 import { FieldIndex } from "./field-index.js";
 import { Inflections, STEMMED_LANGUAGES } from "./inflections.js";
 import { type Reading, readWords, termOf } from "./search-terms.js";
@@ -13,6 +14,7 @@ const MAX_RESULTS = 500;
 
 /** What these count for, where a query's own word counts for 1. */
 const OTHER_FORM_WEIGHT = 0.7;
+const COMPOUND_WEIGHT = 0.4;
 const GUESS_WEIGHT = 0.35;
 
 /** An index is taken for English while it has this many English texts for each one that isn't. */
@@ -48,8 +50,10 @@ export class WordIndex {
   readonly #termsByWord = new Map<string, string>();
   readonly #spellings = new SearchableMap<true>();
   readonly #inflections = new Inflections();
+  readonly #compounds = new Compounds();
   /** Of the fields whose language shows. */
   readonly #texts = { english: 0, other: 0 };
+  #hasGerman = false;
   #size = 0;
 
   constructor(room: IndexRoom) {
@@ -98,6 +102,7 @@ export class WordIndex {
     const { termsPerField } = this.#room;
     const { words, languages } = readWords(text, termsPerField * CHARACTERS_PER_TERM);
     if (languages.length > 0) this.#texts[languages.includes("en") ? "english" : "other"]++;
+    this.#hasGerman ||= languages.includes("de");
     return words
       .slice(0, termsPerField)
       .map((word) => this.#termsByWord.get(word) ?? this.#learnWord(word))
@@ -117,6 +122,7 @@ export class WordIndex {
     if (this.#termsByWord.size < vocabulary) {
       this.#termsByWord.set(word, term);
       this.#inflections.add(word);
+      this.#compounds.add(word);
     }
     return term;
   }
@@ -126,11 +132,17 @@ export class WordIndex {
     // A query of bare keywords doesn't show its language, so it may be in any that the index is in.
     const isEnglish = this.#texts.english > this.#texts.other * ENGLISH_MAJORITY;
     const possible = languages.length > 0 || isEnglish ? languages : STEMMED_LANGUAGES;
-    const otherForms = bothEnds(distinct, MAX_INFLECTED_WORDS).flatMap((word) =>
-      this.#inflections.formsOf(word, possible),
-    );
+    const inflected = bothEnds(distinct, MAX_INFLECTED_WORDS);
+    const otherForms = inflected.flatMap((word) => this.#inflections.formsOf(word, possible));
+    // This takes a sign of German, or "word" would find "password" in a terse English catalog.
+    const isGerman = languages.includes("de") || (possible.includes("de") && this.#hasGerman);
+    const relatives = isGerman
+      ? inflected.flatMap((word) => this.#compounds.relativesOf(word))
+      : [];
     const own = distinct.map(termOf).filter((term) => this.#terms.has(term));
+    // A term that comes twice keeps its last weight, which is the highest.
     return new Map([
+      ...relatives.map((word) => [termOf(word), COMPOUND_WEIGHT] as const),
       ...otherForms.map((word) => [termOf(word), OTHER_FORM_WEIGHT] as const),
       ...bothEnds(own, MAX_QUERY_TERMS).map((term) => [term, 1] as const),
     ]);
