@@ -1,5 +1,6 @@
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { EmptyResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { defer } from "../../src/base/waiting.js";
 import { serveMcp, startAgent, text, tool } from "./mcp-server.js";
@@ -7,6 +8,22 @@ import { authenticate } from "./start-server.js";
 
 const mayHaveRun = { status: "unknown", error: expect.stringContaining("may have taken effect") };
 const own = { name: "own", description: "Ours", handler: () => "ours" };
+
+test.each([
+  [{ progress: 300, total: 1_200 }, "Failed at 25%"],
+  [{ progress: 300 }, "Failed after it began"],
+])("a tool that fails after reporting %j is said to have %s", async (report, effect) => {
+  const run = async (_, { sendNotification, sendRequest, _meta: { progressToken } }) => {
+    const params = { progressToken, ...report };
+    await sendNotification({ method: "notifications/progress", params });
+    // Once the client has answered this, it has read the report.
+    await sendRequest({ method: "ping" }, EmptyResultSchema);
+    return { ...text("The disk is full."), isError: true };
+  };
+  const mcp = await serveMcp([tool("copy", { run })]);
+  const [outcome] = await startAgent({ crm: { url: mcp.url } }).ask("crm.copy");
+  expect(outcome.effect).toContain(effect);
+});
 
 describe("with headers for each user", () => {
   const whoami = tool("whoami", {
@@ -47,7 +64,12 @@ describe("with headers for each user", () => {
     token = "second";
     expect((await as(agent, "ann")).result).toEqual({ ...result, user: "second" });
     token = undefined;
-    expect((await as(agent, "ann")).error).toContain("did not run");
+    // With no word that it may have taken effect.
+    expect(await as(agent, "ann")).toEqual({
+      status: "error",
+      code: "handler_error",
+      error: expect.stringContaining("did not run"),
+    });
     expect(mcp.calls).toHaveLength(2);
   });
 

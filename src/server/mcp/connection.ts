@@ -95,7 +95,9 @@ export class Connection {
         toolDefinition,
         signal,
         timeout: LONGEST_TIMER_MS,
-        onprogress: ({ progress }) => onProgress(progress),
+        // MCP counts in any unit, and ours is a percentage. NaN only restarts the call's timer.
+        onprogress: ({ progress, total }) =>
+          onProgress(total ? Math.round((100 * progress) / total) : Number.NaN),
       }),
     );
   }

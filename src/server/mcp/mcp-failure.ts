@@ -7,6 +7,14 @@ const MESSAGES = {
   answered: "The tool's server answered with an error.",
 };
 
+/** The call pipeline tells by a throw's name whether the call may have taken effect. */
+const NAMES = {
+  unreached: "NotDoneError",
+  expired: "NotDoneError",
+  broken: "InterruptedError",
+  answered: "McpFailure",
+};
+
 /** Its message goes to the model and the page. */
 export class McpFailure extends Error {
   readonly kind: keyof typeof MESSAGES;
@@ -14,7 +22,6 @@ export class McpFailure extends Error {
   constructor(kind: McpFailure["kind"], detail: string) {
     super(`${MESSAGES[kind]} (${detail})`, { cause: kind === "answered" ? kind : detail });
     this.kind = kind;
-    // The call pipeline gives a throw of this name the status `unknown`.
-    this.name = kind === "broken" ? "InterruptedError" : "McpFailure";
+    this.name = NAMES[kind];
   }
 }
