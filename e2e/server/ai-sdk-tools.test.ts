@@ -63,6 +63,18 @@ test.each([
   );
 });
 
+test("jsonSchema() is enforced whole, with the rules that the model isn't shown", async () => {
+  const execute = vi.fn(() => "paid");
+  const inputSchema = jsonSchema({ ...AMOUNT, not: { properties: { amount: { const: 13 } } } });
+  const model = paying(5, 13);
+  await start(model, { tools: { pay: tool({ inputSchema, execute }) } }).sendMessage("Go");
+  expect(model.requests[1].results).toMatchObject([
+    { status: "success" },
+    { code: "invalid_arguments" },
+  ]);
+  expect(execute).toHaveBeenCalledOnce();
+});
+
 test("forUser can give a record, with tools of both kinds under their keys", async () => {
   const pay = dynamicTool({ inputSchema, execute: () => "paid" });
   const look = { description: "Looks.", handler: () => "seen" };

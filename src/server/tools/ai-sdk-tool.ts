@@ -1,11 +1,12 @@
 // Makes a server tool of what the AI SDK's `tool()` returns. Only its shape is relied on.
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { isObject } from "../../base/json.js";
+import { toError } from "../../base/to-error.js";
 import type { CallContext, Untyped } from "../../functions/agent-function.js";
 import { type CompiledFunction, compileFunction } from "../../functions/compile-function.js";
 import { badDeclaration } from "../../schema/check-schema.js";
+import { convertSchema } from "../../schema/convert-schema.js";
 import type { RawSchema } from "../../schema/emit-json-schema.js";
-import { simplifySchema } from "../../schema/simplify-schema.js";
 import type { ServerTool } from "./server-tools.js";
 
 export interface AiSdkTool {
@@ -101,7 +102,11 @@ function toSchema(
     );
   }
   if (schema.validate) return { zodSchema: toStandardSchema(schema) };
-  return { parameters: { type: "object", ...simplifySchema(schema.jsonSchema).schema } };
+  try {
+    return { parameters: convertSchema({ type: "object", ...schema.jsonSchema }) };
+  } catch (error) {
+    throw badDeclaration(name, toError(error).message);
+  }
 }
 
 function toStandardSchema({
