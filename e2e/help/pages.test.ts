@@ -29,6 +29,11 @@ test("read_docs gives a page or a section, by path or URL, and lists the pages",
   expect((await read("/help/")).text).toBe("- /help/billing/refunds.md: Refunds");
 });
 
+test("a heading that gives an empty anchor doesn't stand for its whole page", async () => {
+  const { read } = startWithPages({ "news.md": "# News\n\nFirst.\n\n## 🎉\n\nSecond." });
+  expect((await read("/help/news.md")).text).toMatch(/First.*Second/s);
+});
+
 test("HTML loses its navigation and scripts, and keeps its structure and its own anchors", async () => {
   const { read, search } = startWithPages({
     "shipping.html": `<!doctype html><title>Shipping | Shop</title><style>p { color: red }</style>

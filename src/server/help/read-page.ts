@@ -74,7 +74,11 @@ function* inPieces(html: string): Generator<string> {
 }
 
 /** HTML has only the anchors that it states. Markdown gets those that GitHub and most site generators make. */
-async function toSections(blocks: TextBlock[], isHtml: boolean, pace: Pace): Promise<Section[]> {
+async function toSections(
+  blocks: TextBlock[],
+  isFromHtml: boolean,
+  pace: Pace,
+): Promise<Section[]> {
   const slugger = new GithubSlugger();
   const sections: Section[] = [{ level: 0, heading: "", anchor: undefined, blocks: [] }];
   for (const { text, heading } of blocks) {
@@ -83,10 +87,12 @@ async function toSections(blocks: TextBlock[], isHtml: boolean, pace: Pace): Pro
       continue;
     }
     const stated = OWN_ANCHOR.exec(text)?.[1] ?? heading.id;
+    const anchor = stated ?? (isFromHtml ? undefined : slugger.slug(text));
     sections.push({
       level: heading.level,
       heading: oneLine(text.replace(OWN_ANCHOR, ""), TITLE_CHARACTERS),
-      anchor: stated ?? (isHtml ? undefined : slugger.slug(text)),
+      // A heading of symbols alone has an empty slug, which would name the page itself.
+      anchor: anchor || undefined,
       blocks: [],
     });
     await pace();
