@@ -1,5 +1,6 @@
 // The most that one request can make the server do, by kind. Each case has a user of its own.
 import { randomUUID } from "node:crypto";
+import { WHOLE_RESULT_BYTES } from "../../src/protocol/limits.js";
 import {
   ALPHABETS,
   BACKTRACKING_SCRIPT,
@@ -10,6 +11,7 @@ import {
   schemaOf,
   times,
   tree,
+  withNewKeys,
   words,
 } from "./inputs.js";
 import { calling, type Reply } from "./mock-model.js";
@@ -18,8 +20,13 @@ import type { User } from "./user.js";
 type Case = (user: User) => Promise<unknown>;
 
 const VALUES = 0.98 * LIMITS.bodyValues;
+const FIELD_VALUES = 0.98 * LIMITS.fieldValues;
+/** How many fields at their limit fill a body. */
+const FIELDS = LIMITS.bodyValues / LIMITS.fieldValues;
 const BODY_BYTES = 0.98 * LIMITS.bodyBytes;
 const TOKENS = LIMITS.outputTokens + LIMITS.reasoningTokens;
+
+const READ: [string, object] = ["read", {}];
 
 const fullStep = (name: string, args: (index: number) => object = () => ({})): Reply =>
   calling(...times(LIMITS.callsPerStep, (index): [string, object] => [name, args(index)]));
@@ -55,6 +62,11 @@ const CATALOGS: Record<string, Case> = {
   ),
   "Catalog of the widest schemas": (user) =>
     useCatalog(user, withSchema(schemaOf(objectOf(4_800, () => ({}))))),
+  "Catalog of the widest schemas, with no name twice": (user) =>
+    useCatalog(
+      user,
+      catalogOf(() => ({ parameters: schemaOf(withNewKeys(4_400, {})) }), 1),
+    ),
   "Catalog of the deepest schemas": (user) => useCatalog(user, withSchema(tree(10, 2))),
   "Catalog of the longest unions": (user) =>
     useCatalog(user, withSchema(schemaOf({ a: { anyOf: times(3_000, (n) => ({ const: n })) } }))),
@@ -63,14 +75,23 @@ const CATALOGS: Record<string, Case> = {
     const replies = [fullStep("read_docs", (page) => ({ path: `/scenarios/a.md?page=${page}` }))];
     return user.say({ page: { catalog: { functions: [], scenarios } }, replies });
   },
-  "Catalog of one 4 MB example": (user) => {
-    const examples = { "": objectOf(300_000, () => 1) };
-    return useCatalog(user, { functions: [{ ...flat(0), name: "group0.invoice0", examples }] });
+  "Catalog of the largest examples": (user) => {
+    const example = (): object => ({ examples: { "": withNewKeys(FIELD_VALUES) } });
+    return useCatalog(
+      user,
+      catalogOf(() => ({ ...example(), returns: { schema: {}, ...example() } }), 1),
+    );
   },
+  "Catalog of one 4 MB example, refused": (user) => {
+    const examples = { "": objectOf(300_000, () => 1) };
+    return refusedPage(user, { catalog: { functions: [{ ...flat(0), examples }] } });
+  },
+  "Catalog of 250,000 functions, refused": (user) =>
+    refusedPage(user, { catalog: { functions: times(VALUES / 2, () => ({ name: "f" })) } }),
   "Catalog that changes in mid-turn": async (user) => {
-    const turn = await user.say({ replies: [calling(["read", {}])] });
+    const turn = await user.say({ replies: [reads(1)] });
     const page = { catalogKey: "large", catalog: inLanguage(ALPHABETS.English) };
-    await user.answer(turn, {}, { page });
+    await user.answer(turn, () => ({}), { page });
     const catalogChange = { base: "large", functions: [[0, 1_900], flat(0)] };
     await user.say({ page: { catalogKey: "changed", catalogChange } });
   },
@@ -78,6 +99,20 @@ const CATALOGS: Record<string, Case> = {
 
 function flat(index: number, parameters = schemaOf({})): object {
   return { name: `tool${index}`, description: "A tool.", parameters };
+}
+
+function refusedPage(user: User, fields: object): Promise<string> {
+  const page = { journal: "j", catalogKey: "k", ...fields };
+  const start = { conversationId: user.conversationId, turnId: randomUUID() };
+  return user.post("/chat/v1/turn", { ...start, message: { text: "a", opens: true }, page }, 413);
+}
+
+function unknownTurn(user: User, fields: object, status: number): Promise<string> {
+  return user.post(
+    "/chat/v1/turn",
+    { conversationId: "c", turnId: randomUUID(), ...fields },
+    status,
+  );
 }
 
 const agUi = (user: User, fields: object, status?: number): Promise<string> =>
@@ -95,32 +130,85 @@ const DOUBLING_SCHEMA = {
   ),
 };
 
-async function returns(user: User, outcome: object, reply = calling(["read", {}])): Promise<void> {
+/** `outcome` is asked anew for each call. */
+async function returns(user: User, outcome: () => object, reply = reads(1)): Promise<void> {
   await user.answer(await user.say({ replies: [reply] }), outcome);
 }
 
+const reads = (count: number): Reply => calling(...times(count, () => READ));
+
+const scripts = (count: number): Reply =>
+  calling(...times(count, (): [string, object] => ["script", { code: "1" }]));
+
+function scriptReport(values: number): object {
+  const call = (n: number): object => ({ functionName: `f${n}`, arguments: 1, status: "error" });
+  return { script: { logs: [], calls: times(values / 4, call) } };
+}
+
+const successes = (count: number): object => objectOf(count, () => ({ status: "success" }));
+
+/** A key and its value take about ten bytes. */
+const keysIn = (bytes: number): object => withNewKeys(bytes / 10.2);
+
+const RESULTS: Record<string, Case> = {
+  "Result of 8 MB of text": (user) => returns(user, () => ({ result: words(BODY_BYTES) })),
+  "Result of 8 MB of Chinese": (user) =>
+    returns(user, () => ({ result: words(BODY_BYTES, ALPHABETS.Chinese) })),
+  "Result of 8 MB of escapes": (user) =>
+    returns(user, () => ({ result: '"'.repeat(BODY_BYTES / 2) })),
+  "Result of 500,000 keys": (user) => returns(user, () => ({ result: withNewKeys(VALUES) })),
+  "Result of 250,000 objects": (user) =>
+    returns(user, () => ({ result: times(VALUES / 2, () => ({})) })),
+  "Results of 32 calls that fill a body": (user) =>
+    returns(user, () => ({ result: withNewKeys(VALUES / 32) }), reads(32)),
+  "Results of 32 calls that are kept whole": (user) =>
+    returns(user, () => ({ result: keysIn(LIMITS.resultBytes) }), reads(32)),
+  "Results of 1 MB that are kept for their cards": (user) =>
+    returns(user, () => ({ result: keysIn(WHOLE_RESULT_BYTES), modelOutput: "Done." }), reads(5)),
+  "Reports of ten scripts' 120,000 calls": (user) =>
+    returns(user, () => scriptReport(FIELD_VALUES), scripts(FIELDS)),
+  "Report of one script's 120,000 calls, refused": (user) =>
+    unknownTurn(user, { results: { a: { status: "success", ...scriptReport(VALUES) } } }, 413),
+  "Results for 50,000 unknown calls": (user) =>
+    unknownTurn(user, { results: successes(FIELD_VALUES) }, 404),
+  "Results for 160,000 unknown calls, refused": (user) =>
+    unknownTurn(user, { results: successes(VALUES / 3) }, 413),
+};
+
 const BODIES: Record<string, Case> = {
-  "Result of 8 MB of text": (user) => returns(user, { result: words(BODY_BYTES) }),
-  "Result of 500,000 keys": (user) => returns(user, { result: objectOf(VALUES, () => 1) }),
-  "Result of 250,000 objects": (user) => returns(user, { result: times(VALUES / 2, () => ({})) }),
-  "Report of a script's 120,000 calls": (user) => {
-    const calls = times(VALUES / 4, () => ({ functionName: "f", arguments: 1, status: "error" }));
-    return returns(user, { script: { logs: [], calls } }, calling(["script", { code: "1" }]));
-  },
-  "Results for 160,000 unknown calls": (user) => {
-    const results = objectOf(VALUES / 3, () => ({ status: "success" }));
-    return user.post("/chat/v1/turn", { conversationId: "c", turnId: randomUUID(), results }, 404);
-  },
   "Context at its limit": (user) => user.say({ page: { context: objectOf(3_000, () => ({})) } }),
-  "Context of 250,000 entries, refused": (user) => {
-    const page = { journal: "j", catalogKey: "k", context: objectOf(VALUES / 2, () => ({})) };
-    const start = { conversationId: user.conversationId, turnId: randomUUID() };
-    return user.post("/chat/v1/turn", { ...start, message: { text: "a", opens: true }, page }, 413);
-  },
+  "Context of 25,000 entries, refused": (user) =>
+    refusedPage(user, { context: withNewKeys(FIELD_VALUES / 2, {}) }),
+  "Context of 250,000 entries, refused": (user) =>
+    refusedPage(user, { context: withNewKeys(VALUES / 2, {}) }),
+  "Field of 50,000 wrong values, refused": (user) =>
+    unknownTurn(user, { answers: withNewKeys(FIELD_VALUES) }, 400),
+  "Message of 8 MB of emoji, refused": (user) =>
+    unknownTurn(user, { message: { text: "😀".repeat(BODY_BYTES / 4), opens: true } }, 413),
+  "Title of 8 MB, refused": (user) =>
+    user.post("/chat/v1/conversations/c/title", { title: "a\t".repeat(BODY_BYTES / 3) }, 413),
   "AG-UI thread of 120,000 messages": (user) => {
     const earlier = times(VALUES / 4, (id) => ({ id: `${id}`, role: "assistant", content: "a" }));
     return agUi(user, { messages: [...earlier, question] });
   },
+  "AG-UI thread of 250,000 calls": (user) => {
+    const toolCalls = (): object[] => times(FIELD_VALUES / 2, () => ({ id: words(8) }));
+    const earlier = times(FIELDS, (n) => ({
+      id: `${n}`,
+      role: "assistant",
+      toolCalls: toolCalls(),
+    }));
+    return agUi(user, { messages: [...earlier, question] });
+  },
+  "AG-UI state of 500,000 keys": (user) =>
+    agUi(user, { messages: [question], state: withNewKeys(VALUES) }),
+  "AG-UI messages of 16,000 parts": (user) => {
+    const content = times(FIELD_VALUES / 3, () => ({ type: "text", text: "" }));
+    const earlier = times(FIELDS - 1, (n) => ({ id: `${n}`, role: "user", content }));
+    return agUi(user, { messages: [...earlier, question] });
+  },
+  "AG-UI message of 50,000 wrong parts, refused": (user) =>
+    agUi(user, { messages: [{ ...question, content: times(FIELD_VALUES, () => 0) }] }, 400),
   "AG-UI message of 160,000 parts, refused": (user) => {
     const content = times(VALUES / 3, () => ({ type: "text", text: "a" }));
     return agUi(user, { messages: [{ ...question, content }] }, 413);
@@ -162,6 +250,11 @@ const FILES: Record<string, Case> = {
   "PDF of 10 MB of pages": (user) => attach(user, "a.pdf", `%PDF-1.4\n${filling("/Type/Page ")}`),
   "PDF of 10 MB that the model is sent": (user) =>
     attach(user, "a.pdf", `%PDF-1.4\n${filling("a")}`),
+  "PDFs of 14 MB that the model is sent with Chinese": async (user) => {
+    const upload = (): Promise<string> =>
+      user.upload("a.pdf", `%PDF-1.4\n${"a".repeat(6_990_000)}`);
+    await user.say({ text: "你好", files: [await upload(), await upload()] });
+  },
 };
 
 const streaming =
@@ -183,9 +276,12 @@ const REPLIES: Record<string, Case> = {
     ...times(TOKENS, () => callPiece("{},", "read")),
     callPiece("1]}"),
   ]),
-  "Answer of 4,000 calls": streaming(
-    calling(...times(TOKENS / 8, (): [string, object] => ["read", {}])),
-  ),
+  "Answer of 4,000 calls": streaming(reads(TOKENS / 8)),
+  "Answer of 4,000 calls of unknown functions, among 2,000": (user) =>
+    user.say({
+      page: { catalog: catalogOf(() => ({})) },
+      replies: [calling(...times(TOKENS / 8, (): [string, object] => [words(56), {}]))],
+    }),
   "Server tool with 4,000 values to check": streaming(
     calling(["book", { items: times(4_000, (n) => (n % 2 ? "code3999" : 19.99)) }]),
   ),
@@ -216,7 +312,9 @@ const CONVERSATIONS: Record<string, Case> = {
     const result = times(1_500, (id) => ({ id, name: words(8) }));
     let turn = await user.say({ replies: [fullStep("read")] });
     for (let left = LIMITS.steps - 2; left >= 0; left--)
-      turn = await user.answer(turn, { result }, { replies: left > 0 ? [fullStep("read")] : [] });
+      turn = await user.answer(turn, () => ({ result }), {
+        replies: left > 0 ? [fullStep("read")] : [],
+      });
     await user.say({});
     await reopenAndDelete(user);
   },
@@ -228,4 +326,4 @@ async function uploadTen(user: User): Promise<string[]> {
   return ids;
 }
 
-export const CASES = { ...CATALOGS, ...BODIES, ...FILES, ...REPLIES, ...CONVERSATIONS };
+export const CASES = { ...CATALOGS, ...RESULTS, ...BODIES, ...FILES, ...REPLIES, ...CONVERSATIONS };

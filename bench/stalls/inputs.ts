@@ -37,6 +37,13 @@ export function objectOf(count: number, make: (index: number) => unknown): objec
   return Object.fromEntries(times(count, (index) => [`k${index.toString(36)}`, make(index)]));
 }
 
+let keys = 0;
+
+/** Its keys are in no other object, so that the engine can't reuse a layout or a name. */
+export function withNewKeys(count: number, value: unknown = 1): object {
+  return Object.fromEntries(times(count, () => [`n${(keys++).toString(36)}`, value]));
+}
+
 export const schemaOf = (properties: object): object => ({ type: "object", properties });
 
 /** As many functions like this one as the limits on a catalog and on a body allow. */

@@ -61,13 +61,17 @@ export class User {
     });
   }
 
-  /** Gives each call of the turn's last step this outcome. */
-  answer(turn: WireTurn, outcome: object, { page, replies = [] }: Message = {}): Promise<WireTurn> {
+  /** Gives each call of the turn's last step an outcome. */
+  answer(
+    turn: WireTurn,
+    outcome: () => object,
+    { page, replies = [] }: Message = {},
+  ): Promise<WireTurn> {
     const calls = turn.steps.at(-1)?.calls ?? [];
     this.#model.replies.push(...replies);
     return this.#turn({
       turnId: turn.id,
-      results: Object.fromEntries(calls.map(({ id }) => [id, { status: "success", ...outcome }])),
+      results: Object.fromEntries(calls.map(({ id }) => [id, { status: "success", ...outcome() }])),
       page: page && { journal: "j", ...page },
     });
   }

@@ -1,9 +1,10 @@
 // What arrives in pieces must be read the same wherever it was cut.
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { z } from "zod";
 import { isObject, type Json } from "../../src/base/json.js";
 import { resolveLimits } from "../../src/server/base/limits.js";
-import { parseJson } from "../../src/server/http/read-body.js";
+import { byEntry, parseBody } from "../../src/server/http/parse-body.js";
 import { readForm } from "../../src/server/http/read-form.js";
 import { StepPreview } from "../../src/server/loop/step-preview.js";
 import { readChunks } from "../../src/server/models/compatible/read-chunks.js";
@@ -18,11 +19,13 @@ import {
   pieceSizes,
   streamOf,
   textOf,
-  unlessRefused,
 } from "./inputs.js";
 
 const thoughts = textOf(["<think>", "</think>", "<", "</th", "think>", " ", "\n", "a", "😀"], 8);
 const anyArguments = fc.dictionary(fc.constantFrom("a", "}", "😀"), anyJson);
+
+const awkwardText = textOf(['"', "\\", ",", ":", "[", "]", "{", "}", " ", "a", "😀"], 4);
+const TABLE = z.object({ rows: byEntry(z.array(z.record(z.string(), z.string()))) });
 
 /** The same split, for a whole text. */
 function splitThoughts(text: string): { reasoning: string; answer: string } {
@@ -118,14 +121,34 @@ export const STREAMS: Properties = {
     },
   ),
 
-  "a body is parsed as JSON.parse does, or refused just when it is too deep": fc.property(
+  "a body is parsed as JSON.parse does, or refused just when it is too deep": fc.asyncProperty(
     anyJson,
     fc.integer({ min: 1, max: 3 }),
-    (value, bodyLevels) => {
-      const bytes = Buffer.from(JSON.stringify(value));
+    async (value, bodyLevels) => {
       const limits = resolveLimits({ bodyLevels });
-      const parsed = unlessRefused(/levels deep/, () => parseJson(bytes, limits));
-      assert.deepEqual(parsed, depthOf(value) > bodyLevels ? undefined : value);
+      const parsing = parseBody(JSON.stringify(value), z.unknown(), limits, meter.run);
+      if (depthOf(value) > bodyLevels) await assert.rejects(parsing, { code: "body_too_deep" });
+      else assert.deepEqual(await parsing, value);
+    },
+  ),
+
+  "a body in pieces is read as a whole one is, and a broken one is refused": fc.asyncProperty(
+    fc.array(fc.dictionary(awkwardText, awkwardText, { maxKeys: 3 }), { minLength: 4 }),
+    fc.constantFrom("", " ", "\t"),
+    fc.option(fc.nat(), { freq: 2 }),
+    async (rows, indent, lost) => {
+      const whole = JSON.stringify({ rows }, null, indent);
+      // With one character lost, it may be valid JSON or not, and of the right shape or not.
+      const place = lost === null ? whole.length : lost % whole.length;
+      const text = whole.slice(0, place) + whole.slice(place + 1);
+      const read = (fieldValues: number): Promise<unknown> =>
+        parseBody(text, TABLE, resolveLimits({ fieldValues }), meter.run).catch((error) => {
+          assert.equal(error.type, "invalid_request_error");
+        });
+      const inPieces = await read(4);
+      // Two rows that have run together may be past the limit.
+      if (inPieces === undefined && lost !== null) return;
+      assert.deepEqual(inPieces, await read(1_000));
     },
   ),
 

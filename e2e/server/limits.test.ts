@@ -214,10 +214,12 @@ describe("a server's own resources", () => {
 describe("bodies", () => {
   const functions = Array.from({ length: 2_001 }, (_, index) => ({ ...PING, name: `g.f${index}` }));
   const context = { cart: { data: "x".repeat(32_000) } };
+  const numbers = { cart: { data: Array(50_000).fill(0) } };
 
   test.each([
     ["bytes", () => `"${"x".repeat(9e6)}"`, "body_too_large"],
     ["values", () => `[${"0,".repeat(6e5)}0]`, "body_too_large"],
+    ["field's values", () => opening("Hi", { ...pageWith(), context: numbers }), "body_too_large"],
     ["depth", () => "[".repeat(4e6), "body_too_deep"],
     ["message", () => opening("😀".repeat(32_001)), "message_too_long"],
     ["context", () => opening("Hi", { ...pageWith(), context }), "context_too_large"],
@@ -233,6 +235,66 @@ describe("bodies", () => {
       opening("Hi", pageWith(Array(6_000).fill(0))),
     );
     expect(error.message).toBe("Over 5000 of the request's values are wrong.");
+  });
+
+  test("a field with too many values is named, with its limit", async () => {
+    const { error } = await connect(startAgent()).turn(
+      opening("Hi", { ...pageWith(), context: numbers }),
+    );
+    expect(error.message).toMatch(
+      /^page\.context has more than 50,000 values.*limits\.fieldValues/,
+    );
+  });
+
+  test("a raised limit on the context raises that on a field", async () => {
+    const agent = startAgent({ limits: { contextCharacters: 110_000 }, contextWindow: 1e6 });
+    const { status } = await connect(agent).turn(
+      opening("Hi", { ...pageWith(), context: numbers }),
+    );
+    expect(status).toBe(200);
+  });
+
+  describe("with more values than a field may have", () => {
+    const parameters = { type: "object", properties: { n: { enum: [...Array(100).keys()] } } };
+    const many = functions.slice(1).map((fn) => ({ ...fn, description: '"},$&', parameters }));
+
+    test("a catalog is taken whole, and so is a field that isn't read", async () => {
+      const model = scriptedModel([call("read_docs", { path: "g.f2000" }), "Done."]);
+      const request = { ...opening("Hi", pageWith(many)), unknown: numbers };
+      const { turn } = await connect(startAgent({ model })).turn(request);
+      expect(turn.steps[0].calls[0].outcome.result).toContain('"},$&');
+    });
+
+    test("a fault is named by its place", async () => {
+      const { error } = await connect(startAgent()).turn(
+        opening("Hi", pageWith(many.with(7, { name: 1 }))),
+      );
+      expect(error.message).toMatch(/^page\.catalog\.functions\.7\.name: /);
+    });
+
+    test.each([
+      ["cut", 60_000],
+      ["cut unparsed", 400_000],
+    ])("a result is %s, and not refused", async (_, count) => {
+      const user = connect(startAgent({ model: pingModel() }));
+      const request = opening("ping");
+      await user.turn(request);
+      const result = { ids: [...Array(count).keys()] };
+      const { turn } = await user.turn(answering(request, result));
+      const { outcome } = turn.steps[0].calls[0];
+      expect([turn.status, outcome.note]).toEqual(["DONE", expect.stringContaining("was cut")]);
+      expect(outcome.result.slice(0, 49_000)).toBe(JSON.stringify(result).slice(0, 49_000));
+    });
+
+    test("a result that only the chat shows is kept whole", async () => {
+      const user = connect(startAgent({ model: pingModel() }));
+      const request = opening("ping");
+      await user.turn(request);
+      const outcome = { status: "success", result: numbers, modelOutput: "Shown." };
+      const results = { [`${request.turnId}_0`]: outcome };
+      const { turn } = await user.turn({ ...request.ids, results });
+      expect(turn.steps[0].calls[0].outcome).toEqual(outcome);
+    });
   });
 
   test("brackets, commas and quotes inside text don't count as structure", async () => {

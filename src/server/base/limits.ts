@@ -27,8 +27,10 @@ export interface Limits {
   catalogsPerOwner: number;
   bodyBytes: number;
   bodyLevels: number;
-  /** The values in a body's JSON, which its parsing costs far more by than by its bytes. */
+  /** The values in a body's JSON. The cost of parsing depends on these far more than on bytes. */
   bodyValues: number;
+  /** The same for one field of a body, such as the page's context, which is parsed without a pause. */
+  fieldValues: number;
   /** How long a request's body may take to arrive, plus a second for each 10 kB that has. */
   bodyMs: number;
   /** For each user. 0 turns it off, and with it the other rates, budgets and shares unless they are set. */
@@ -139,6 +141,8 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     bodyBytes: 8 * 2 ** 20,
     bodyLevels: 100,
     bodyValues: 500_000,
+    // A context, or a script's report, that is within its own limit must be within this one.
+    fieldValues: Math.max(50_000, given.contextCharacters ?? 0, given.resultBytes ?? 0),
     bodyMs: 5_000,
     turnsPerMinute,
     turnsPerMinutePerAddress: 4 * turnsPerMinute,

@@ -23,3 +23,16 @@ export function pacer(signal?: AbortSignal): Pace {
     since = performance.now();
   };
 }
+
+/** Runs one piece of long work, and lets others run if it is time to. */
+export type RunPiece = <Result>(work: () => Result) => Promise<Result>;
+
+/** Stands in for `Meter.run` where nobody is charged for the time. */
+export function runUncharged(): RunPiece {
+  const pace = pacer();
+  return async (work) => {
+    const result = work();
+    await pace();
+    return result;
+  };
+}

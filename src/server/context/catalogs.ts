@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Catalog } from "../../protocol/catalog.js";
+import { parseCatalog } from "../base/catalog-json.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
-import { pacer } from "../base/pacer.js";
+import { runUncharged } from "../base/pacer.js";
 import type { Meter } from "../quotas/throttle.js";
 import { JoinedCatalog } from "../tools/joined-catalog.js";
 import type { ToolList } from "../tools/server-tools.js";
@@ -110,16 +111,16 @@ export class Catalogs {
     const cached = this.#cache.get(key);
     if (cached) return cached;
 
-    const pace = pacer();
+    const run = runUncharged();
     const texts = await Promise.all(
       [page, server].map((hash) =>
         hash === NO_CATALOG ? JSON.stringify(EMPTY) : this.#options.store.readCatalog(hash),
       ),
     );
-    await pace();
     // An unfinished turn keeps its catalogs, so one is missing only for a turn that has ended.
-    const [pageCatalog, serverCatalog] = texts.map((text) => (text ? JSON.parse(text) : EMPTY));
-    await pace();
+    const [pageText, serverText] = texts;
+    const pageCatalog = pageText ? await parseCatalog(pageText, run) : EMPTY;
+    const serverCatalog = serverText ? await parseCatalog(serverText, run) : EMPTY;
     const entry = this.#cache.get(key) ?? {
       joined: new JoinedCatalog(pageCatalog, serverCatalog),
       size: texts.reduce((sum, text = "") => sum + text.length, 1),

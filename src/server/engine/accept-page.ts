@@ -3,13 +3,13 @@ import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import { checkDeclaration, checkName } from "../../schema/check-declaration.js";
 import { checkFlatTotals } from "../../schema/check-totals.js";
+import { parseCatalog, stringifyCatalog } from "../base/catalog-json.js";
 import { conflict, refused } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
 import { pacer } from "../base/pacer.js";
 import { NO_CATALOG } from "../context/catalogs.js";
-import type { Quotas } from "../quotas/quotas.js";
-import { accountOf } from "../quotas/quotas.js";
+import { accountOf, type Quotas } from "../quotas/quotas.js";
 import type { Meter, Throttle } from "../quotas/throttle.js";
 import type { Store } from "../turn/store.js";
 import type { Caller, Page } from "../turn/turn.js";
@@ -54,15 +54,17 @@ async function catalogHash(
   { catalog, catalogChange, catalogKey }: PageInput,
   dependencies: PageDependencies,
 ): Promise<string> {
-  const { store } = dependencies;
+  const { store, throttle } = dependencies;
   async function find(key: string): Promise<string> {
     return (await store.findCatalog(caller.owner, key)) ?? catalogMissing();
   }
 
-  if (catalog) return saveCatalog(caller, catalogKey, () => catalog, dependencies);
+  if (catalog) return saveCatalog(caller, catalogKey, catalog, dependencies);
   if (catalogChange) {
-    const base = (await store.readCatalog(await find(catalogChange.base))) ?? catalogMissing();
-    const whole = (): CatalogDraft => applyCatalogChange(catalogChange, JSON.parse(base));
+    const { run } = throttle.meter(accountOf(caller));
+    const json = (await store.readCatalog(await find(catalogChange.base))) ?? catalogMissing();
+    const base = await parseCatalog(json, run);
+    const whole = await run(() => applyCatalogChange(catalogChange, base));
     return saveCatalog(caller, catalogKey, whole, dependencies);
   }
   return catalogKey === undefined ? NO_CATALOG : find(catalogKey);
@@ -72,17 +74,16 @@ function catalogMissing(): never {
   throw conflict("catalog_missing", "Send the catalog along with its key.");
 }
 
-/** `draft` is a function, so that the time it takes counts against the caller too. */
 async function saveCatalog(
   caller: Caller,
   catalogKey: string | undefined,
-  draft: () => CatalogDraft,
+  draft: CatalogDraft,
   { store, quotas, throttle, limits }: PageDependencies,
 ): Promise<string> {
   const account = accountOf(caller);
   const meter = throttle.meter(account);
-  const catalog = await checkCatalog(await meter.run(draft), limits, meter);
-  const json = await meter.run(() => JSON.stringify(catalog));
+  const catalog = await checkCatalog(draft, limits, meter);
+  const json = await stringifyCatalog(catalog, meter.run);
   const hash = await meter.run(() => sha256(json));
   const key = catalogKey ?? hash;
   if ((await store.findCatalog(caller.owner, key)) !== hash) {
@@ -97,7 +98,7 @@ async function saveCatalog(
 
 async function checkCatalog(draft: CatalogDraft, limits: Limits, meter: Meter): Promise<Catalog> {
   const { apps = [], groups = [], scenarios = [], scripts = false } = draft;
-  const bytes = await meter.run(() => Buffer.byteLength(JSON.stringify(draft)));
+  const bytes = Buffer.byteLength(await stringifyCatalog(draft, meter.run));
   const count = Math.max(draft.functions.length, groups.length, scenarios.length);
   if (count > limits.catalogFunctions || bytes > limits.catalogBytes) {
     const message = `The page offers ${count} functions in ${bytes} bytes, and the limits are ${limits.catalogFunctions} and ${limits.catalogBytes}. Register fewer, or raise limits.catalogFunctions and limits.catalogBytes.`;

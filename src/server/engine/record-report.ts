@@ -8,6 +8,7 @@ import {
   type WireAnswer,
 } from "../../protocol/wire.js";
 import { accountOf } from "../quotas/quotas.js";
+import type { Meter } from "../quotas/throttle.js";
 import { answer, reportProgress } from "../turn/call-transitions.js";
 import { end, type Transition, updatePage, updateUser } from "../turn/transitions.js";
 import { type Caller, openCalls, type Page, type Turn } from "../turn/turn.js";
@@ -37,9 +38,8 @@ export async function recordReport(
   dependencies: SharedDependencies,
 ): Promise<Change> {
   const { writer, quotas, throttle, limits, files } = dependencies;
-  const { results, progress } = await throttle
-    .meter(accountOf(caller))
-    .run(() => fitReport(report, known, limits.resultBytes));
+  const meter = throttle.meter(accountOf(caller));
+  const { results, progress } = await fitReport(report, known, limits.resultBytes, meter);
   for (const [id, outcome] of results) results.set(id, await files.bindResult(known, outcome));
   const { answers, refusal: badAnswer } = checkAnswers(known, report.answers);
 
@@ -86,19 +86,21 @@ export async function recordReport(
 }
 
 /** Keeps what is said of open calls, cut to size. */
-function fitReport(
+async function fitReport(
   report: Report,
   turn: Turn,
   bytes: number,
-): { results: Map<string, Outcome>; progress: ProgressReport | undefined } {
+  meter: Meter,
+): Promise<{ results: Map<string, Outcome>; progress: ProgressReport | undefined }> {
+  const fit = (outcome: Outcome): Promise<Outcome> => meter.run(() => fitOutcome(outcome, bytes));
   const results = new Map<string, Outcome>();
   const calls: Record<string, CallProgress> = {};
   for (const { id } of openCalls(turn)) {
     const outcome = report.results?.[id];
-    if (outcome) results.set(id, fitOutcome(outcome, bytes));
+    if (outcome) results.set(id, await fit(outcome));
     const progress = report.progress?.calls[id];
     if (!progress) continue;
-    const { script } = fitOutcome({ ...interrupted(), script: progress.script }, bytes);
+    const { script } = await fit({ ...interrupted(), script: progress.script });
     calls[id] = { ...progress, script };
   }
   return { results, progress: report.progress && { sequence: report.progress.sequence, calls } };

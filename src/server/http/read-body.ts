@@ -1,9 +1,10 @@
 import type { ZodType } from "zod";
-import { shorten } from "../../base/text.js";
 import { defer } from "../../base/waiting.js";
 import { AgentError, invalidRequest } from "../../protocol/errors.js";
 import type { Limits } from "../base/limits.js";
+import { runUncharged } from "../base/pacer.js";
 import type { Meter } from "../quotas/throttle.js";
+import { bodyTooLarge, parseBody } from "./parse-body.js";
 
 /** The speed of the slowest upload that is waited for. */
 const BYTES_PER_MS = 10;
@@ -17,8 +18,6 @@ const BYTES_PER_BUSY_MS = 20_000;
 /** A body up to this size is read in one piece, which spares Node a web stream and much CPU. */
 const SMALL_BYTES = 10_000;
 
-const MOST_ISSUES = 5_000;
-
 /** Reads a JSON body within the limits of size, time and depth, and checks its shape. */
 export async function readBody<Body>(
   request: Request,
@@ -27,71 +26,8 @@ export async function readBody<Body>(
   meter?: Meter,
 ): Promise<Body> {
   const bytes = await readBytes(request, bodyLimit(limits.bodyBytes), limits, meter);
-  if (!meter) return checkShape(parseJson(bytes, limits), shape);
-  const value = await meter.run(() => parseJson(bytes, limits));
-  return meter.run(() => checkShape(value, shape));
-}
-
-export function parseJson(bytes: Uint8Array, limits: Limits): unknown {
-  checkStructure(bytes, limits);
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    throw invalidRequest("invalid_json", "The request's body isn't valid JSON.");
-  }
-}
-
-/** Comes before parsing, since a few megabytes of brackets take seconds and gigabytes to parse and check. */
-function checkStructure(bytes: Uint8Array, { bodyLevels, bodyValues }: Limits): void {
-  let levels = 0;
-  let values = 0;
-  let inString = false;
-  for (let index = 0; index < bytes.length; index++) {
-    const character = String.fromCharCode(bytes[index] as number);
-    if (character === '"') {
-      inString = !inString;
-    } else if (inString) {
-      // Skips what a backslash escapes, which may be a quote.
-      if (character === "\\") index++;
-    } else if (character === "[" || character === "{") {
-      levels++;
-      values++;
-    } else if (character === "]" || character === "}") {
-      levels--;
-    } else if (character === ",") {
-      values++;
-    }
-    if (levels > bodyLevels) {
-      const message = `The request's body nests more than ${bodyLevels} levels deep.`;
-      throw invalidRequest("body_too_deep", message, 413);
-    }
-    if (values > bodyValues) throw tooLarge(`${bodyValues.toLocaleString("en")} values`);
-  }
-}
-
-function tooLarge(limit: string): AgentError {
-  const message = `This is too much to send at once: the limit is ${limit}. Please send less.`;
-  return invalidRequest("body_too_large", message, 413);
-}
-
-export function checkShape<Value>(value: unknown, shape: ZodType<Value>): Value {
-  // Zod writes a message for every issue, and half a million take seconds and a gigabyte. It asks
-  // this function about each, which makes it the place to give up.
-  let issues = 0;
-  const error = (): undefined => {
-    if (++issues > MOST_ISSUES)
-      throw invalidRequest(
-        "invalid_request",
-        `Over ${MOST_ISSUES} of the request's values are wrong.`,
-      );
-  };
-  const result = shape.safeParse(value, { error });
-  if (result.success) return result.data;
-  const { path = [], message = "" } = result.error.issues[0] ?? {};
-  throw invalidRequest(
-    "invalid_request",
-    shorten(`${path.join(".") || "The request"}: ${message}`, 500),
-  );
+  const run = meter?.run ?? runUncharged();
+  return parseBody(await run(() => new TextDecoder().decode(bytes)), shape, limits, run);
 }
 
 /** How large a body may be, and what is said of a larger one. */
@@ -101,7 +37,7 @@ export interface BodyLimit {
 }
 
 export function bodyLimit(bytes: number): BodyLimit {
-  return { bytes, refusal: () => tooLarge(`${bytes.toLocaleString("en")} bytes`) };
+  return { bytes, refusal: () => bodyTooLarge(`${bytes.toLocaleString("en")} bytes`) };
 }
 
 export async function readBytes(

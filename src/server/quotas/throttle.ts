@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { tooMany } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
-import { letOthersRun, SLICE_MS } from "../base/pacer.js";
+import { letOthersRun, type RunPiece, SLICE_MS } from "../base/pacer.js";
 
 const MINUTE = 60_000;
 
@@ -12,7 +12,7 @@ export interface Meter {
   /** Runs synchronous work, and adds the time that it took. */
   measure<Result>(work: () => Result): Result;
   /** The same for one piece of a long job. Once the pieces fill a slice, others get to run. */
-  run<Result>(work: () => Result): Promise<Result>;
+  run: RunPiece;
   /** Adds time that another thread spent. */
   charge(ms: number): void;
 }

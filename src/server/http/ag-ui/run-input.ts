@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { countCharacters } from "../../../base/text.js";
+import { invalidRequest } from "../../../protocol/errors.js";
 import { DECLARATION_LIMITS } from "../../../protocol/limits.js";
 import { checkName, type DeclarationDraft } from "../../../schema/check-declaration.js";
 import { badDeclaration } from "../../../schema/check-schema.js";
-import { checkFlatTotals } from "../../../schema/check-totals.js";
 import { simplifySchema } from "../../../schema/simplify-schema.js";
 import type { PageInput } from "../../engine/accept-page.js";
 import type { Meter } from "../../quotas/throttle.js";
+import { byEntry } from "../parse-body.js";
 
 /** Loose, since a snapshot must give the client its messages back as it sent them. */
 const message = z.looseObject({
@@ -29,8 +30,8 @@ export const runInput = z.object({
   runId: z.string().max(200),
   /** Absent from clients older than AG-UI 1.0. */
   protocolVersion: z.string().nullish(),
-  messages: z.array(message),
-  tools: z.array(tool).default([]),
+  messages: byEntry(z.array(message)),
+  tools: byEntry(z.array(tool)).default([]),
   context: z.array(z.object({ description: z.string(), value: z.string() })).default([]),
 });
 
@@ -38,12 +39,13 @@ export type RunInput = z.infer<typeof runInput>;
 export type Message = z.infer<typeof message>;
 
 export async function toPage({ tools, context }: RunInput, meter: Meter): Promise<PageInput> {
-  for (const { name } of tools) checkName("function", name);
   // Counted before any schema is rewritten, which is the costly part.
-  if (tools.length > DECLARATION_LIMITS.flatFunctions)
-    meter.measure(() =>
-      checkFlatTotals(tools.map((each) => ({ ...each, parameters: each.parameters ?? {} }))),
-    );
+  const most = DECLARATION_LIMITS.flatFunctions;
+  if (tools.length > most) {
+    const message = `The run's tools are ${tools.length} functions, and the limit is ${most}. Send fewer.`;
+    throw invalidRequest("too_many_functions", message);
+  }
+  for (const { name } of tools) checkName("function", name);
   const functions: DeclarationDraft[] = [];
   for (const each of tools) functions.push(await meter.run(() => toDeclaration(each)));
   return {

@@ -3,12 +3,13 @@ import { isObject, type Json } from "../../../base/json.js";
 import { declined, failed, type Outcome } from "../../../protocol/outcome.js";
 import { checkName } from "../../../schema/check-declaration.js";
 import type { Limits } from "../../base/limits.js";
+import type { RunPiece } from "../../base/pacer.js";
 import type { PageInput } from "../../engine/accept-page.js";
-import { checkShape, parseJson } from "../read-body.js";
+import { checkShape } from "../check-shape.js";
+import { anyJson, anyResult, parseBody } from "../parse-body.js";
 import type { Form } from "../read-form.js";
 
-/** It came out of `JSON.parse`, and its depth has been checked. */
-const json = z.custom<Json>().optional();
+const json = anyJson.optional();
 const text = z.string().nullish();
 
 export const continueRequest = z.object({
@@ -32,26 +33,25 @@ export const messageRequest = continueRequest.extend({
 export type MessageRequest = z.infer<typeof messageRequest>;
 
 /** A message with files has the same fields, each as text. */
-export function fromForm({ fields }: Form, limits: Limits): MessageRequest {
-  const parsed = (name: string): unknown => {
+export async function fromForm(
+  { fields }: Form,
+  limits: Limits,
+  run: RunPiece,
+): Promise<MessageRequest> {
+  const request: Record<string, unknown> = Object.fromEntries(fields);
+  // A form's encoding turns every line end into CRLF.
+  request.content = fields.get("content")?.replaceAll("\r\n", "\n");
+  for (const name of ["client_functions", "client_context", "hidden"]) {
     const value = fields.get(name);
-    return value === undefined ? undefined : parseJson(Buffer.from(value), limits);
-  };
-  const request = {
-    ...Object.fromEntries(fields),
-    // A form's encoding turns every line end into CRLF.
-    content: fields.get("content")?.replaceAll("\r\n", "\n"),
-    client_functions: parsed("client_functions"),
-    client_context: parsed("client_context"),
-    hidden: parsed("hidden"),
-  };
-  return checkShape(request, messageRequest);
+    if (value !== undefined) request[name] = await parseBody(value, anyJson, limits, run);
+  }
+  return run(() => checkShape(request, messageRequest));
 }
 
 export const submitRequest = z.object({
   formData: z.object({
     _type: z.literal("client_function_result", "Forms aren't supported, only function results."),
-    result: json,
+    result: anyResult.optional(),
     error: z.string().optional(),
   }),
 });

@@ -6,11 +6,11 @@ import { conflict, notFound } from "../../base/errors.js";
 import { uploaderOf } from "../../files/files.js";
 import { type Caller, isReady, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import type { Change } from "../../turn/turn-writer.js";
+import { checkShape } from "../check-shape.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
 import { lacksSecret, secretRequired } from "../identity.js";
 import { checkId } from "../ids.js";
-import { checkShape } from "../read-body.js";
 import { isForm } from "../read-form.js";
 import { dataFrame } from "../replies.js";
 import {
@@ -61,7 +61,7 @@ export function agoRoutes(services: HttpServices): Hono {
     const { files, rules } = await engine.filesFor(caller);
     const form = await services.form(c, caller, rules);
     return {
-      ...engine.meter(caller).measure(() => fromForm(form, services.limits)),
+      ...(await fromForm(form, services.limits, engine.meter(caller).run)),
       withFiles: (start) => files.withSaved(uploaderOf(caller), form.attachments, start),
     };
   }

@@ -4,8 +4,8 @@ import { FILE_HEADER } from "../../../protocol/files.js";
 import { notFound } from "../../base/errors.js";
 import { fileTooLarge, uploaderOf } from "../../files/files.js";
 import type { Caller } from "../../turn/turn.js";
+import { checkShape } from "../check-shape.js";
 import type { HttpServices } from "../http-services.js";
-import { checkShape } from "../read-body.js";
 import { id } from "./requests.js";
 
 const uploadRequest = z.object({

@@ -1,36 +1,36 @@
 import { z } from "zod";
-import type { Json } from "../../../base/json.js";
 import { shorten } from "../../../base/text.js";
 import { ERROR_TYPES } from "../../../protocol/errors.js";
 import { FILES_PER_RESULT } from "../../../protocol/files.js";
 import { editProblems } from "../../../schema/check-answer.js";
+import { anyJson, anyResult, byEntry } from "../parse-body.js";
 
-/** It came out of `JSON.parse`, and its depth has been checked. */
-const json = z.custom<Json>();
 export const id = z.string().regex(/^[\w-]{16,64}$/, "must be 16 to 64 letters, digits, _ or -");
 /** Also those that other protocols derive, which are longer. */
 const turnId = z.string().regex(/^[\w-]{1,80}$/, "must be a turn's id");
 const short = z.string().max(200);
-const edit = json.refine(
+const edit = anyJson.refine(
   (value) => editProblems(value).length === 0,
   "must be an object within the limit on edited arguments",
 );
-const examples = z.record(z.string(), json).optional();
+const examples = z.record(z.string(), anyJson).optional();
 const status = z.enum(["success", "error", "cancelled", "unknown"]);
 
 const catalogKey = z.string().regex(/^[\w-]{1,64}$/);
 
 const declaration = z.object({
   name: z.string(),
-  description: json.optional(),
-  parameters: json.optional(),
+  description: anyJson.optional(),
+  parameters: anyJson.optional(),
   examples,
   returns: z
-    .object({ description: z.string().optional(), schema: json.optional(), examples })
+    .object({ description: z.string().optional(), schema: anyJson.optional(), examples })
     .optional(),
   readOnly: z.boolean().optional(),
   requiresApproval: z.boolean().optional(),
 });
+
+const group = z.object({ name: z.string(), description: z.string().default("") });
 
 const scenario = z.object({
   file: short,
@@ -50,9 +50,9 @@ const catalog = z.object({
     )
     .max(100)
     .optional(),
-  groups: z.array(z.object({ name: z.string(), description: z.string().default("") })).optional(),
-  functions: z.array(declaration),
-  scenarios: z.array(scenario).optional(),
+  groups: byEntry(z.array(group)).optional(),
+  functions: byEntry(z.array(declaration)),
+  scenarios: byEntry(z.array(scenario)).optional(),
   scripts: z.boolean().optional(),
   askUser: z.boolean().optional(),
 });
@@ -61,8 +61,8 @@ const range = z.tuple([z.int().min(0), z.int().min(0)]);
 
 const catalogChange = catalog.extend({
   base: catalogKey,
-  functions: z.array(z.union([range, declaration])),
-  scenarios: z.array(z.union([range, scenario])).optional(),
+  functions: byEntry(z.array(z.union([range, declaration]))),
+  scenarios: byEntry(z.array(z.union([range, scenario]))).optional(),
 });
 
 const scriptReport = z.object({
@@ -70,8 +70,8 @@ const scriptReport = z.object({
   calls: z.array(
     z.object({
       functionName: z.string(),
-      arguments: json,
-      proposed: json.optional(),
+      arguments: anyJson,
+      proposed: anyJson.optional(),
       status,
       code: short.optional(),
       error: z.string().optional(),
@@ -95,8 +95,8 @@ const file = z
 const outcome = z.object({
   status,
   arguments: edit.optional(),
-  result: json.optional(),
-  modelOutput: json.optional(),
+  result: anyResult.optional(),
+  modelOutput: anyResult.optional(),
   files: z
     .array(file)
     .transform((files) => files.slice(0, FILES_PER_RESULT))
@@ -115,16 +115,15 @@ const outcome = z.object({
   script: scriptReport.optional(),
 });
 
+const callProgress = z.object({
+  state: z.enum(["queued", "awaiting-approval", "running"]),
+  arguments: edit.optional(),
+  script: scriptReport.optional(),
+});
+
 const progress = z.object({
   sequence: z.int().min(0),
-  calls: z.record(
-    short,
-    z.object({
-      state: z.enum(["queued", "awaiting-approval", "running"]),
-      arguments: edit.optional(),
-      script: scriptReport.optional(),
-    }),
-  ),
+  calls: byEntry(z.record(short, callProgress)),
 });
 
 /** Mended, not refused: the turn must end whatever the page has to say. The code is logged. */
@@ -154,8 +153,8 @@ export const turnRequest = watchRequest.extend({
       files: z.array(file).optional(),
     })
     .optional(),
-  results: z.record(short, outcome).optional(),
-  answers: z.record(short, z.object({ round: z.int().min(0), value: json })).optional(),
+  results: byEntry(z.record(short, outcome)).optional(),
+  answers: z.record(short, z.object({ round: z.int().min(0), value: anyJson })).optional(),
   approved: z.array(short).max(1_000).optional(),
   retry: z.int().min(0).optional(),
   regenerate: z.int().min(0).optional(),
@@ -169,7 +168,10 @@ export const turnRequest = watchRequest.extend({
       catalog: catalog.optional(),
       catalogChange: catalogChange.optional(),
       context: z
-        .record(z.string(), z.object({ description: z.string().optional(), data: json.optional() }))
+        .record(
+          z.string(),
+          z.object({ description: z.string().optional(), data: anyJson.optional() }),
+        )
         .default({}),
       locale: z.object({ time: short, timeZone: short, language: short }).optional(),
       reviewsCalls: z.boolean().optional(),

@@ -14,9 +14,9 @@ import type { StartInput } from "../../engine/start-turn.js";
 import type { WatchOptions } from "../../runner/watch-turn.js";
 import { type Caller, openCalls, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import { findCall } from "../../turn/undo-state.js";
+import { checkShape } from "../check-shape.js";
 import type { HttpServices } from "../http-services.js";
 import { checkId } from "../ids.js";
-import { checkShape } from "../read-body.js";
 import { dataFrame } from "../replies.js";
 import { fileRoutes } from "./file-routes.js";
 import {
