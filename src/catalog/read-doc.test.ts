@@ -3,7 +3,8 @@ import { countTokens } from "gpt-tokenizer";
 import { marked } from "marked";
 import { describe, expect, it } from "vitest";
 import { agentGuide } from "./agent-guide.js";
-import { docPath, readDoc } from "./read-doc.js";
+import { docPath } from "./doc-path.js";
+import { readDoc } from "./read-doc.js";
 import { signature } from "./signature.js";
 
 const fn = (name, more = {}) => ({

@@ -12,8 +12,6 @@ import { groupFunctions } from "./group-functions.js";
 import { functionIndex, nameIndex, scenarioIndex } from "./index-pages.js";
 import { paginate } from "./paginate.js";
 
-export { docPath, scenarioPath };
-
 const MAX_PATH_LENGTH = 2000;
 
 /**

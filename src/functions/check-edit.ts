@@ -1,10 +1,8 @@
 import type { Json } from "../base/json.js";
 import { toError } from "../base/to-error.js";
 import { canonical } from "../schema/find-problems.js";
-import { type CallSite, type Review, reviewCall } from "./run-call.js";
+import { type CallSite, MOST_PROBLEMS, type Review, reviewCall } from "./run-call.js";
 import { validateArguments } from "./validate-arguments.js";
-
-const MOST_PROBLEMS = 20;
 
 /** A program that answers with the same bad edit each time must not go on for ever. */
 export const MOST_REFUSED_EDITS = 20;

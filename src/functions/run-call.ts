@@ -14,6 +14,9 @@ import { type ReturnOptions, returnedOutcome } from "./returned-outcome.js";
 import { copyParams, type UndoInput } from "./undo-input.js";
 import type { Validation } from "./validate-arguments.js";
 
+/** How many of the problems with a call's arguments are told. */
+export const MOST_PROBLEMS = 20;
+
 /** What the pipeline needs from whoever makes a call: a turn, a script, the inspector or the server. */
 export interface CallSite extends Pick<ReturnOptions, "saveFile"> {
   /** The function gets it with whatever else the site has put in it. */
@@ -103,8 +106,8 @@ export async function runCall(name: string, args: Json, site: CallSite): Promise
     return call;
   } catch (error) {
     if (signal.aborted) return { outcome: notStarted() };
-    const lacksCode = error instanceof AgentError && error.code === "load_failed";
-    return lacksCode ? { outcome: failed(error.code, error.message) } : fromThrow(error);
+    const isLoadFailure = error instanceof AgentError && error.code === "load_failed";
+    return isLoadFailure ? { outcome: failed(error.code, error.message) } : fromThrow(error);
   }
 }
 
@@ -136,7 +139,7 @@ export async function checkCall(
   if (!fn) return { outcome: unknownFunction(name, site.names()) };
   const validation = await site.validate(fn, args);
   if ("params" in validation) return { fn, args, params: validation.params };
-  const problems = validation.problems.slice(0, 20).join("; ");
+  const problems = validation.problems.slice(0, MOST_PROBLEMS).join("; ");
   return { outcome: failed("invalid_arguments", `Invalid arguments for "${name}": ${problems}`) };
 }
 
@@ -164,7 +167,8 @@ export async function reviewCall(
   };
 }
 
-async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Promise<CallResult> {
+async function runHandler(call: CheckedCall, site: CallSite): Promise<CallResult> {
+  const { fn, args, params } = call;
   const { hooks = {} } = fn.definition;
   const controller = childController(site.context.signal);
   const { signal } = controller;
@@ -174,7 +178,7 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
   let lastProgress: number | undefined;
 
   function notify(hook: () => unknown): void {
-    (async () => hook())().catch((error) => site.onHookError(toError(error)));
+    attempt(hook).catch((error) => site.onHookError(toError(error)));
   }
 
   function restartTimer(): void {
@@ -199,28 +203,23 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
   try {
     const undoable = fn.definition.undo && { arguments: args, params: copyParams(params) };
     // No timer runs yet, since `onStart` may be asking a person.
-    await unlessAborted((async () => hooks.onStart?.(params))(), signal);
+    await unlessAborted(
+      attempt(() => hooks.onStart?.(params)),
+      signal,
+    );
     signal.throwIfAborted();
     restartTimer();
     hasStarted = true;
-    const running = (async () => {
-      const context = { ...site.context, signal };
-      const handling = (async () => fn.definition.handler(params, onProgress, context))();
-      const value = await handling.catch(recoverNextJsThrow);
-      return { value, result: value instanceof Response ? await readResponse(value) : value };
-    })();
+    const running = callHandler(call, onProgress, { ...site.context, signal });
     const { value, result } = await unlessAborted(running, signal);
     notify(() => hooks.onSuccess?.(value));
     const hasModelOutput = fn.definition.toModelOutput && !site.isInScript;
     const { invocationId } = site.context;
-    const modelOutput = (): Promise<unknown> =>
-      unlessAborted(
-        (async () => fn.definition.toModelOutput?.(value, { params, invocationId }))(),
-        signal,
-      );
+    const toModelOutput = async (): Promise<unknown> =>
+      fn.definition.toModelOutput?.(value, { params, invocationId });
     const outcome = await returnedOutcome(result, {
       saveFile: site.saveFile,
-      modelOutput: hasModelOutput ? modelOutput : undefined,
+      modelOutput: hasModelOutput ? () => unlessAborted(toModelOutput(), signal) : undefined,
       onHookError: site.onHookError,
     });
     return { outcome, value, ...(undoable && { undoable }) };
@@ -244,6 +243,22 @@ async function runHandler({ fn, args, params }: CheckedCall, site: CallSite): Pr
     clearTimeout(timer);
     controller.release();
   }
+}
+
+/** `value` is what the handler returned. `result` is the same, or the body of a `Response`. */
+async function callHandler(
+  { fn, params }: CheckedCall,
+  onProgress: (progress: number) => void,
+  context: CallContext,
+): Promise<{ value: unknown; result: unknown }> {
+  const handling = attempt(() => fn.definition.handler(params, onProgress, context));
+  const value = await handling.catch(recoverNextJsThrow);
+  return { value, result: value instanceof Response ? await readResponse(value) : value };
+}
+
+/** Runs the app's code at once, and turns a throw into a rejection. */
+async function attempt(work: () => unknown): Promise<unknown> {
+  return work();
 }
 
 function stopped(hasStarted: boolean): CallResult & { thrown: Error } {

@@ -1,8 +1,6 @@
 import type { JsonSchema, Subschema } from "../protocol/catalog.js";
 import { canonical } from "./find-problems.js";
-
-/** Keywords that say nothing of what is valid, so two parts may disagree on them. */
-const NOTES = ["description", "title", "default"];
+import { ANNOTATIONS } from "./schema-reader.js";
 
 /** Writes an `allOf` as one schema where that means the same, since one is far easier to read. */
 export function mergeAllOf(schema: JsonSchema): JsonSchema {
@@ -27,7 +25,7 @@ function merge(first: Subschema, second: Subschema): Subschema | undefined {
 
   const merged: Record<string, unknown> = { ...second, ...first };
   for (const keyword of Object.keys(first) as (keyof JsonSchema)[]) {
-    if (second[keyword] === undefined || NOTES.includes(keyword)) continue;
+    if (second[keyword] === undefined || ANNOTATIONS.includes(keyword)) continue;
     merged[keyword] = mergeKeyword(keyword, first, second);
     if (merged[keyword] === undefined) return undefined;
   }
@@ -35,7 +33,7 @@ function merge(first: Subschema, second: Subschema): Subschema | undefined {
 }
 
 function saysNothing(schema: JsonSchema): boolean {
-  return Object.keys(schema).every((keyword) => NOTES.includes(keyword));
+  return Object.keys(schema).every((keyword) => ANNOTATIONS.includes(keyword));
 }
 
 function mergeKeyword(keyword: keyof JsonSchema, first: JsonSchema, second: JsonSchema): unknown {

@@ -49,7 +49,9 @@ const HOLDS_ONE = [
 const HOLDS_LIST = ["allOf", "anyOf", "oneOf", "prefixItems"];
 const HOLDS_NAMED = ["properties", "patternProperties", "dependentSchemas"];
 const COUNTS = ["minProperties", "maxProperties", "minContains", "maxContains"];
-const ANNOTATIONS = ["description", "title", "default"];
+
+/** Keywords that say nothing of what is valid. */
+export const ANNOTATIONS = ["description", "title", "default"];
 
 /** Rules that nothing here enforces. To drop them would let invalid arguments through. */
 export const UNSUPPORTED_KEYWORDS = ["$dynamicRef", "$recursiveRef", "unevaluatedItems"];

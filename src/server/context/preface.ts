@@ -7,7 +7,7 @@ import { isSmallTalk } from "../search/small-talk.js";
 import type { Docs } from "../tools/docs.js";
 import type { Page, PageUpdate, Preface, Turn } from "../turn/turn.js";
 import { describeContext } from "./page-context.js";
-import { needsMatches, searchMatches } from "./prompt.js";
+import { needsMatches, searchMatches } from "./search-matches.js";
 import type { Toolset } from "./toolset.js";
 
 const MOST_PASSAGES = 3;

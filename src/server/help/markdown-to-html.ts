@@ -19,9 +19,8 @@ export function* markdownToHtml(source: string, isMdx: boolean): Generator<strin
   // On a Mac, the key that gives "#" often makes the space after it a no-break one.
   let rest = source.replace(/^(#{1,6})\u00a0/gm, "$1 ");
   while (rest !== "") {
-    const isLast = rest.length <= PIECE_CHARACTERS;
-    const end = isLast ? rest.length : rest.lastIndexOf("\n", PIECE_CHARACTERS) + 1;
-    const piece = rest.slice(0, end > PIECE_CHARACTERS / 2 || isLast ? end : PIECE_CHARACTERS);
+    const piece = firstPiece(rest);
+    const isLast = piece.length === rest.length;
     let tokens = markdown.parse(piece, references);
     rest = rest.slice(piece.length);
 
@@ -45,6 +44,13 @@ export function* markdownToHtml(source: string, isMdx: boolean): Generator<strin
     }
     yield markdown.renderer.render(shown, markdown.options, references);
   }
+}
+
+/** It ends with a line, unless that would leave it less than half full. */
+function firstPiece(text: string): string {
+  if (text.length <= PIECE_CHARACTERS) return text;
+  const lineEnd = text.lastIndexOf("\n", PIECE_CHARACTERS - 1) + 1;
+  return text.slice(0, lineEnd > PIECE_CHARACTERS / 2 ? lineEnd : PIECE_CHARACTERS);
 }
 
 function isOpen(codeBlock: string, fence: string): boolean {

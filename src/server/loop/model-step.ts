@@ -1,9 +1,9 @@
 import type { Warning } from "../../protocol/wire.js";
 import { READ_RESULT, readResult } from "../context/cleared-results.js";
 import { READ_FILE } from "../context/file-views.js";
+import { functionChanges } from "../context/function-changes.js";
 import { fileWarnings } from "../context/plan-files.js";
 import { findPageUpdate } from "../context/preface.js";
-import { functionChanges } from "../context/prompt.js";
 import { readFile } from "../context/read-file.js";
 import type { Toolset } from "../context/toolset.js";
 import type { JoinedCatalog } from "../tools/joined-catalog.js";

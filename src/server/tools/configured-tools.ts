@@ -33,7 +33,7 @@ function byName(tools: ToolsOption): [string, AnyTool][] {
   const entries = Object.entries(tools);
   for (const [key, tool] of entries) {
     if (!isObject(tool)) throw new TypeError(`tools[${JSON.stringify(key)}] isn't a tool.`);
-    if (Array.isArray(tools) && "inputSchema" in tool && !("handler" in tool))
+    if (Array.isArray(tools) && isAiSdkTool(tool))
       throw new TypeError("AI SDK tools have no names, so give them in an object: { name: tool }.");
   }
   return Array.isArray(tools) ? tools.map((tool) => [tool.name, tool]) : entries;
@@ -46,7 +46,11 @@ function compile(name: string, tool: AnyTool): CompiledFunction {
       "a server tool can't have `render`, since cards are drawn in the page. Move it to client.registerRenderer(name, render), or to useAgentRenderer in React or Vue.",
     );
   }
-  if ("inputSchema" in tool && !("handler" in tool)) return compileAiSdkTool(name, tool);
+  if (isAiSdkTool(tool)) return compileAiSdkTool(name, tool);
   const own = tool as ServerTool<Untyped>;
   return compileFunction(own.name === name ? own : { ...own, name });
+}
+
+function isAiSdkTool(tool: object): tool is AiSdkTool {
+  return "inputSchema" in tool && !("handler" in tool);
 }

@@ -1,7 +1,7 @@
 // The answers to `search_docs` and `read_docs`.
 import type { JsonObject } from "../../base/json.js";
 import { shorten } from "../../base/text.js";
-import { NAME_INDEX_PATH } from "../../catalog/doc-path.js";
+import { FUNCTION_INDEX_PATH, GUIDE_PATH, NAME_INDEX_PATH } from "../../catalog/doc-path.js";
 import { readDoc } from "../../catalog/read-doc.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
 import { HELP_PATH } from "../help/addresses.js";
@@ -34,7 +34,7 @@ export async function readDocs({ joined, help, meter }: Docs, path: string): Pro
   if (helpPage) return { status: "success", result: toResult({ note: HELP_NOTE, ...helpPage }) };
   const page = await meter.run(() => readDoc(joined.catalog, path));
   if (page !== undefined) return { status: "success", result: page };
-  const starts = `${help ? `${HELP_PATH}, ` : ""}/AGENT.md or /functions/INDEX.md`;
+  const starts = `${help ? `${HELP_PATH}, ` : ""}${GUIDE_PATH} or ${FUNCTION_INDEX_PATH}`;
   return failed("no_such_page", `There is no page "${shorten(path, 200)}". Start from ${starts}.`);
 }
 
