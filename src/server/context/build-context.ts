@@ -94,7 +94,10 @@ async function summarize(
 
   let input = budget.most;
   for (let requests = 0; waiting.length > 0 && requests < MOST_SUMMARY_REQUESTS; requests++) {
-    const { prompt, tokens, covered } = summaryPrompt(summary?.text, waiting, { ...budget, input });
+    const { prompt, tokens, covered } = await summaryPrompt(summary?.text, waiting, {
+      ...budget,
+      input,
+    });
     const reply = await effects.summarize(prompt, tokens);
     if (reply === "too_long") {
       input = tokens / 2;

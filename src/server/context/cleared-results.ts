@@ -5,7 +5,7 @@ import { isObject, type Json } from "../../base/json.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
 import { isRefusedStep, type Turn } from "../turn/turn.js";
-import { resultText } from "./result-text.js";
+import { asTold, resultText } from "./result-text.js";
 
 /**
  * Reached through `call_function`, so that it costs no tokens before a result is cleared. No app's
@@ -23,15 +23,29 @@ export function resultId(position: number, step: number, call: number): string {
   return `${position}.${step}.${call}`;
 }
 
-/** Keeps the status and the start of a large outcome, and says how to get the rest. */
+/** Every request shows the cleared results again, and cutting one costs as much as its whole size. */
+const clearedForms = new WeakMap<Outcome, Outcome | undefined>();
+
+/** An outcome as the model is told it. Of a large one, the status and the start, and how to get the rest. */
 export function shortenOutcome(outcome: Outcome, bytes: number, id: string): Outcome {
-  const whole = resultText(outcome);
-  if (whole.length <= LARGE_CHARACTERS) return outcome;
-  const fitted = fitOutcome({ ...outcome, files: undefined }, bytes);
-  if (resultText(fitted) === whole) return outcome;
+  const start = bytes === CLEARED_BYTES ? clearedFormOf(outcome) : startOf(outcome, bytes);
+  if (!start) return asTold(outcome);
   const call = JSON.stringify({ name: READ_RESULT, arguments: { id } });
   const note = `This was cut to save space. To read it all without running it again, use call_function with ${call}.`;
-  return { ...fitted, note: outcome.note ? `${outcome.note} ${note}` : note };
+  return { ...start, note: outcome.note ? `${outcome.note} ${note}` : note };
+}
+
+function clearedFormOf(outcome: Outcome): Outcome | undefined {
+  if (!clearedForms.has(outcome)) clearedForms.set(outcome, startOf(outcome, CLEARED_BYTES));
+  return clearedForms.get(outcome);
+}
+
+/** Undefined if cutting it to `bytes` would save little or nothing. */
+function startOf(outcome: Outcome, bytes: number): Outcome | undefined {
+  const whole = resultText(outcome);
+  if (whole.length <= LARGE_CHARACTERS) return undefined;
+  const fitted = fitOutcome({ ...asTold(outcome), files: undefined }, bytes);
+  return resultText(fitted) === whole ? undefined : fitted;
 }
 
 /**

@@ -66,8 +66,15 @@ export async function wordHistory(
   const messages = await toMessages(earlier, current, prefix, pace);
   let tokens = 0;
   for (const message of messages) {
-    tokens += countTokens([message]);
-    await pace();
+    // One step's results can be megabytes, so each is counted apart.
+    const pieces: ModelMessage[] =
+      message.role === "tool"
+        ? message.results.map((result) => ({ ...message, results: [result] }))
+        : [message];
+    for (const piece of pieces) {
+      tokens += countTokens([piece]);
+      await pace();
+    }
   }
   return { messages, tokens };
 }
@@ -201,7 +208,8 @@ function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage 
   const parts = step.parts.filter((part): part is CallPart => part.type === "call");
   const results = parts.map(({ id, name }, index) => {
     const call = step.calls[index];
-    let outcome = asTold(call?.outcome ?? NOT_YET_RUN);
+    const stored = call?.outcome ?? NOT_YET_RUN;
+    let outcome = asTold(stored);
     if (isRefused)
       outcome = {
         status: outcome.status,
@@ -210,7 +218,7 @@ function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage 
         note: LEFT_OUT,
       };
     else if (bytes)
-      outcome = shortenOutcome(outcome, bytes, resultId(view.turn.position, stepIndex, index));
+      outcome = shortenOutcome(stored, bytes, resultId(view.turn.position, stepIndex, index));
     const place = { position: view.turn.position, step: stepIndex };
     const files =
       call && !isRefused ? wordResultFiles(call, outcome, place, view.current) : undefined;

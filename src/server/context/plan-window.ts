@@ -1,7 +1,7 @@
 // Decides what leaves the model's context, and when. Pure: `build-context.ts` carries the plan out.
 import type { Pace } from "../base/pacer.js";
 import type { HistoryWindow, Turn } from "../turn/turn.js";
-import { turnLength } from "../turn/turn-json.js";
+import { turnLength } from "../turn/turn-length.js";
 import { CLEARED_BYTES } from "./cleared-results.js";
 import { wordHistory } from "./history.js";
 

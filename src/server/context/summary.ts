@@ -3,10 +3,11 @@
 import { estimateTokens } from "../../base/estimate-tokens.js";
 import { wellFormed } from "../../base/text.js";
 import { effectOf } from "../../protocol/effect.js";
+import { type Pace, pacer } from "../base/pacer.js";
 import type { ModelReply, Prompt } from "../models/model.js";
 import { messageFiles, messageText, type Turn } from "../turn/turn.js";
 import { isShown } from "./history.js";
-import { excerpt, transcriptLines } from "./transcript.js";
+import { excerpt, transcriptOf } from "./transcript.js";
 
 function instructions(words: number): string {
   return `Summarize the oldest part of a conversation between a user and a web app's assistant. The assistant will go on with your summary in place of that part, and forgets whatever you leave out.
@@ -21,11 +22,12 @@ Open: what the user asked for that isn't finished.`;
 }
 
 /** A request for a summary of as many of `turns`, from the oldest, as fit in `budget.input` tokens. */
-export function summaryPrompt(
+export async function summaryPrompt(
   earlierSummary: string | undefined,
   turns: Turn[],
   budget: { input: number; summary: number },
-): { prompt: Prompt; tokens: number; covered: number } {
+): Promise<{ prompt: Prompt; tokens: number; covered: number }> {
+  const pace = pacer();
   const system = instructions(Math.ceil(budget.summary / 2));
   const lines = earlierSummary ? [JSON.stringify({ earlierSummary })] : [];
   let tokens = estimateTokens(system + lines.join("\n"));
@@ -33,7 +35,9 @@ export function summaryPrompt(
   for (const turn of turns) {
     const room = budget.input - tokens;
     const text =
-      covered === 0 ? transcriptWithin(turn, room) : transcriptLines(turn, Infinity).join("\n");
+      covered === 0
+        ? await transcriptWithin(turn, room, pace)
+        : await transcriptOf(turn, Infinity, pace);
     const size = estimateTokens(text);
     if (covered > 0 && size > room) break;
     if (text) lines.push(text);
@@ -51,11 +55,11 @@ export function summaryPrompt(
 }
 
 /** A turn that is too long for a request of its own loses the middle of its longest texts. */
-function transcriptWithin(turn: Turn, tokens: number): string {
-  let text = transcriptLines(turn, Infinity).join("\n");
+async function transcriptWithin(turn: Turn, tokens: number, pace: Pace): Promise<string> {
+  let text = await transcriptOf(turn, Infinity, pace);
   for (let most = text.length; most > 100 && estimateTokens(text) > tokens; ) {
     most = Math.floor(most * 0.7);
-    text = transcriptLines(turn, most).join("\n");
+    text = await transcriptOf(turn, most, pace);
   }
   return text;
 }

@@ -1,5 +1,6 @@
 import { shorten, wellFormed } from "../../base/text.js";
 import { effectOf } from "../../protocol/effect.js";
+import type { Pace } from "../base/pacer.js";
 import { isRefusedStep, messageFiles, messageText, stepText, type Turn } from "../turn/turn.js";
 import { describeUndo } from "../turn/undo-notes.js";
 import { resultId } from "./cleared-results.js";
@@ -14,8 +15,12 @@ const DETAIL_CHARACTERS = 400;
  * A turn for the summariser, as one JSON object on each line. Whatever a page or a result says
  * stays inside a string, so it can't pass for a line of the user's.
  */
-export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
-  if (!isShown(turn)) return [];
+export async function transcriptOf(
+  turn: Turn,
+  mostCharacters: number,
+  pace: Pace,
+): Promise<string> {
+  if (!isShown(turn)) return "";
   const detail = (value: unknown): string | undefined =>
     value === undefined
       ? undefined
@@ -25,12 +30,12 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
   for (const { id, name } of messageFiles(turn)) entries.push({ attachedFile: name, id });
   // They were made before the message, in turns that it replaced.
   entries.unshift(...(turn.standing ?? []).map(describeAction));
-  turn.steps.forEach((step, stepIndex) => {
+  for (const [stepIndex, step] of turn.steps.entries()) {
     const text = stepText(step).trim();
     if (text) entries.push({ assistant: excerpt(text, mostCharacters) });
-    step.calls.forEach((call, index) => {
+    for (const [index, call] of step.calls.entries()) {
       const { name, arguments: args, outcome } = call;
-      if (!outcome) return;
+      if (!outcome) continue;
       const details = !isRefusedStep(turn, step) && {
         result: detail(asTold(outcome).result ?? outcome.error),
         callsMade: detail(outcome.script?.calls.filter(({ readOnly }) => !readOnly)),
@@ -45,10 +50,11 @@ export function transcriptLines(turn: Turn, mostCharacters: number): string[] {
         userPressedUndo: describeUndo(call),
         ...details,
       });
-    });
-  });
+      await pace();
+    }
+  }
   if (turn.status !== "DONE") entries.push({ ended: turn.status });
-  return entries.map((entry) => JSON.stringify(entry));
+  return entries.map((entry) => JSON.stringify(entry)).join("\n");
 }
 
 /** The start and the end of a long text. People put what they want before or after what they paste. */

@@ -9,9 +9,10 @@ import { type Holder, ResponseMemory } from "../quotas/response-memory.js";
 import type { WatchEvent, WatchOptions } from "../runner/watch-turn.js";
 import type { Store, TurnSize } from "../turn/store.js";
 import type { Caller, Turn } from "../turn/turn.js";
-import { turnLength } from "../turn/turn-json.js";
+import { turnLength } from "../turn/turn-length.js";
 import type { Connection } from "./client-address.js";
 import { downloadHeaders } from "./download.js";
+import { encodeJson } from "./encode-json.js";
 import { CHUNK_BYTES, PacedBody, type Pieces } from "./paced-body.js";
 
 /** A conversation is loaded this much at a time, or a turn at a time where one is larger. */
@@ -82,12 +83,20 @@ export class Replies {
     return c.body(body.stream, 200, EVENT_HEADERS);
   }
 
-  json(c: Context, caller: Caller, value: object): Response {
-    const text = this.#options.engine.meter(caller).measure(() => JSON.stringify(value));
-    if (text.length <= CHUNK_BYTES) return c.body(text, 200, JSON_HEADERS);
+  /** A frame with an id, for an `event` that may hold all of `turn`. */
+  async turnFrame(caller: Caller, turn: Turn, id: string, event: object): Promise<string | Buffer> {
+    const meter = this.#options.engine.meter(caller);
+    if (turnLength(turn) <= BATCH_BYTES)
+      return meter.measure(() => `id: ${id}\n${dataFrame(event)}`);
+    return encodeJson(event, meter, { before: `id: ${id}\ndata: `, after: "\n\n" });
+  }
+
+  async json(c: Context, caller: Caller, value: object): Promise<Response> {
+    const json = await encodeJson(value, this.#options.engine.meter(caller));
+    if (json.length <= CHUNK_BYTES) return c.body(json.toString(), 200, JSON_HEADERS);
     return this.#pacedJson(c, (body) => {
-      this.#memory.hold(accountOf(caller), finishingHolder(body), text.length);
-      return only(text);
+      this.#memory.hold(accountOf(caller), finishingHolder(body), json.length);
+      return only(json);
     });
   }
 
@@ -159,8 +168,9 @@ export class Replies {
       const turns = await store.listTurns(conversationId, batch.from, batch.to);
       // It may have been deleted since the last batch, and its id taken by someone else.
       if (turns[0]?.owner !== caller.owner) throw notFound("conversation");
-      const list = engine.meter(caller).measure(() => JSON.stringify(turns.flatMap(toItems)));
-      yield (batch === batches[0] ? "" : ",") + list.slice(1, -1);
+      const list = await encodeJson(turns.flatMap(toItems), engine.meter(caller));
+      if (batch !== batches[0]) yield ",";
+      yield list.subarray(1, -1);
     }
     yield ending;
   }
@@ -180,8 +190,8 @@ function streamHolder(body: PacedBody): Holder {
   return { signal: body.signal, isFinishing: () => false, cutOff: () => body.cutOff() };
 }
 
-async function* only(text: string): Pieces {
-  yield text;
+async function* only(bytes: Uint8Array): Pieces {
+  yield bytes;
 }
 
 /** The turns from position `from` up to but not including `to`. */

@@ -18,8 +18,7 @@ export interface Database {
   db: Kysely<Tables>;
   /** The database's own clock, in ms since 1970. */
   now: RawBuilder<number>;
-  /** Whether the table of the schema's version exists. */
-  hasSchema: RawBuilder<{ found: unknown }>;
+  hasTable(name: keyof Tables): Promise<boolean>;
   /** Runs `work` in a transaction that no other server's migration overlaps. */
   exclusively(work: (db: Kysely<Tables>) => Promise<void>): Promise<void>;
   /** Runs one statement that writes. In SQLite, it shares its commit with others of the same moment. */

@@ -1,6 +1,8 @@
 // SQLite overwrites what it deletes, on the event loop. So a large deletion takes several statements.
 import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { letOthersRun } from "../base/pacer.js";
+import { DELETED } from "./deleted-mark.js";
+import { inBatches } from "./in-batches.js";
 import type { Tables } from "./tables.js";
 
 /** How much one statement deletes, unless a single row is larger. */
@@ -9,31 +11,31 @@ const PIECE_BYTES = 4 * 2 ** 20;
 /** What deleting a row costs beside its bytes, with its indexes and what refers to it. */
 const ROW_BYTES = 10_000;
 
-/**
- * Deletes most of the files and turns of large conversations, and leaves a piece of each for the
- * conversations' own deletion. The latest turns go first, so whatever is left is a whole history.
- * Each piece checks `chosen` again, and spares a conversation that no longer meets it.
- */
-export async function shrinkConversations(
-  db: Kysely<Tables>,
-  chosen: Expression<SqlBool>,
-): Promise<void> {
-  const ids = db.selectFrom("pagehand_conversations").select("id").where(chosen);
-  const isInChosen = sql<boolean>`conversation_id in ${ids}`;
+/** Deletes conversations with all that is in them. They must have been marked as deleted. */
+export async function deleteInPieces(db: Kysely<Tables>, ids: string[]): Promise<void> {
+  // Asked in each statement, since another server may finish first, and an id may then be used again.
+  const isChosen = sql<boolean>`id in (${sql.join(ids)}) and owner = ${DELETED}`;
+  const chosen = db.selectFrom("pagehand_conversations").select("id").where(isChosen);
+  const isInChosen = sql<boolean>`conversation_id in ${chosen}`;
+  const turns = db.selectFrom("pagehand_turns").select("id").where(isInChosen);
+
   await shrinkFiles(db, isInChosen);
-  const turns = await db
-    .selectFrom("pagehand_turns")
-    .select(["id", sql<number>`octet_length(body)`.as("size")])
-    .where(isInChosen)
-    .orderBy("position", "desc")
-    .execute();
-  await deleteAllButLastPiece(turns, (piece) => {
-    const turnIds = piece.map(({ id }) => id);
-    return db.deleteFrom("pagehand_turns").where("id", "in", turnIds).where(isInChosen).execute();
-  });
+  const results = db
+    .selectFrom("pagehand_results")
+    .select(["id", sql<number>`octet_length(outcome)`.as("size")])
+    .where("turn_id", "in", turns);
+  await deleteAllButLastPiece(await results.execute(), (piece) =>
+    db.deleteFrom("pagehand_results").where("id", "in", piece.map(idOf)).execute(),
+  );
+  const sizedTurns = turns.select(sql<number>`octet_length(body)`.as("size"));
+  await deleteAllButLastPiece(await sizedTurns.execute(), (piece) =>
+    db.deleteFrom("pagehand_turns").where("id", "in", piece.map(idOf)).where(isInChosen).execute(),
+  );
+  // Foreign keys take the last pieces along.
+  await db.deleteFrom("pagehand_conversations").where(isChosen).execute();
 }
 
-/** The same for the files that meet `chosen`. */
+/** Deletes the files that meet `chosen`, but for as much as one more statement can delete. */
 export async function shrinkFiles(db: Kysely<Tables>, chosen: Expression<SqlBool>): Promise<void> {
   const files = await db
     .selectFrom("pagehand_files")
@@ -49,20 +51,16 @@ export async function shrinkFiles(db: Kysely<Tables>, chosen: Expression<SqlBool
   );
 }
 
+function idOf({ id }: { id: string }): string {
+  return id;
+}
+
 async function deleteAllButLastPiece<Row extends { size: number }>(
   rows: Row[],
   remove: (piece: Row[]) => Promise<unknown>,
 ): Promise<void> {
-  let piece: Row[] = [];
-  let bytes = 0;
-  for (const row of rows) {
-    if (bytes + row.size > PIECE_BYTES && piece.length > 0) {
-      await remove(piece);
-      await letOthersRun();
-      piece = [];
-      bytes = 0;
-    }
-    piece.push(row);
-    bytes += row.size + ROW_BYTES;
+  for (const piece of inBatches(rows, ({ size }) => size + ROW_BYTES, PIECE_BYTES).slice(0, -1)) {
+    await remove(piece);
+    await letOthersRun();
   }
 }

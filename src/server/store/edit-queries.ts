@@ -3,6 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import type { Store } from "../turn/store.js";
 import type { Database } from "./database.js";
+import { isNotDeleted } from "./deleted-mark.js";
+import { readTurns } from "./turn-body.js";
 import { firstTitle, NOT_REPLACED, toRow, userIdOf } from "./turn-row.js";
 
 export type EditQueries = Pick<
@@ -20,13 +22,14 @@ export function editQueries({ db, now }: Database, hasConsole: boolean): EditQue
           .where("id", "=", conversationId)
           .where("owner", "=", owner);
         // This also locks the conversation's row against a new turn, a retry and another edit.
-        await conversation
+        const { numUpdatedRows } = await conversation
           .set({
             updated_at: now,
             tenant: sql`coalesce(tenant, ${turn.tenant ?? null})`,
             user_id: sql`coalesce(user_id, ${userIdOf(turn, hasConsole)})`,
           })
-          .execute();
+          .executeTakeFirstOrThrow();
+        if (!numUpdatedRows) return false;
         const current = await transaction
           .selectFrom("pagehand_turns")
           .select(["id", "revision"])
@@ -80,13 +83,14 @@ export function editQueries({ db, now }: Database, hasConsole: boolean): EditQue
         .selectFrom("pagehand_turns")
         .select("body")
         .where(sql<boolean>`(thumbs_up > 0 or thumbs_down > 0)`)
+        .where(isNotDeleted)
         .orderBy("created_at", "desc")
         .orderBy("id", "desc")
         .limit(limit);
       const page = before
         ? rated.where(sql<boolean>`(created_at, id) < (${before.createdAt}, ${before.id})`)
         : rated;
-      return (await page.execute()).map(({ body }) => JSON.parse(body));
+      return readTurns(db, await page.execute());
     },
 
     async renameConversation(owner, id, title) {

@@ -2,9 +2,12 @@ import { toError } from "../../base/to-error.js";
 import type { Logger } from "../base/logger.js";
 import type { Records } from "../turn/records.js";
 import type { Store } from "../turn/store.js";
+import type { DeletionQueries } from "./deletion-queries.js";
+import type { HealthQueries } from "./health-queries.js";
 import type { LedgerQueries } from "./ledger/ledger.js";
 
-type Operation = keyof Store | keyof Records | keyof LedgerQueries | "tryLargeWrite";
+type Operation =
+  keyof Store | keyof Records | keyof LedgerQueries | keyof DeletionQueries | keyof HealthQueries;
 
 /** Writes that need new space. A full disk may still take others, which rewrite a row or delete. */
 const GROWING_WRITES: Operation[] = ["insertTurn", "replaceTurns", "insertFile", "tryLargeWrite"];
@@ -21,6 +24,7 @@ const WRITES: Operation[] = [
   "renameConversation",
   "deleteConversation",
   "deleteOwner",
+  "finishDeletions",
   "prune",
   "pullBackTimes",
 ];

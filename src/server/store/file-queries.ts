@@ -2,6 +2,7 @@ import { type Kysely, sql } from "kysely";
 import { letOthersRun, pacer } from "../base/pacer.js";
 import { countChunks, FILE_CHUNK_BYTES, type FileStore } from "../files/file-store.js";
 import type { Database } from "./database.js";
+import { isNotDeleted } from "./deleted-mark.js";
 import type { Tables } from "./tables.js";
 
 /** How long a file may wait for a message or a result to bind it. */
@@ -43,6 +44,7 @@ export function fileQueries({ db, now }: Database): FileStore {
         .select(["description", "hash", "conversation_id"])
         .where("owner", "=", owner)
         .where("id", "in", ids)
+        .where(isNotDeleted)
         .execute();
       return rows.map((row) => ({
         file: JSON.parse(row.description),

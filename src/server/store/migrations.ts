@@ -2,13 +2,13 @@ import { type Kysely, sql } from "kysely";
 import type { Logger } from "../base/logger.js";
 import type { Database } from "./database.js";
 import { toSchema1 } from "./schema-1.js";
-import { toSchema2 } from "./schema-2.js";
+import { createResultsTable, toSchema2 } from "./schema-2.js";
 import type { Tables } from "./tables.js";
 
 /** The nth entry takes the schema to version n. What a released entry writes never changes. */
 const MIGRATIONS = [toSchema1, toSchema2];
 
-export class NewerDatabaseError extends Error {
+class NewerDatabaseError extends Error {
   override name = "NewerDatabaseError";
 
   constructor(version: number) {
@@ -20,7 +20,7 @@ export class NewerDatabaseError extends Error {
 
 /** Brings the schema up to date, all or nothing. Servers may do so at the same moment. */
 export async function migrate(
-  { kind, db, hasSchema, exclusively }: Database,
+  { kind, db, hasTable, exclusively }: Database,
   logger: Logger,
 ): Promise<void> {
   async function versionIn(connection: Kysely<Tables>): Promise<number> {
@@ -29,8 +29,11 @@ export async function migrate(
     return row?.version ?? 0;
   }
 
-  const found = (await hasSchema.execute(db)).rows[0]?.found;
-  if (found && (await versionIn(db)) === MIGRATIONS.length) return;
+  if ((await hasTable("pagehand_schema")) && (await versionIn(db)) === MIGRATIONS.length) {
+    // Builds from before schema 2 was released made it without this table.
+    if (!(await hasTable("pagehand_results"))) await exclusively(createResultsTable);
+    return;
+  }
   await exclusively(async (transaction) => {
     await sql`create table if not exists pagehand_schema (version integer not null)`.execute(
       transaction,

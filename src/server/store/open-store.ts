@@ -4,23 +4,27 @@ import type { Logger } from "../base/logger.js";
 import { outsideRequests } from "../base/outside-requests.js";
 import type { Records } from "../turn/records.js";
 import type { Store } from "../turn/store.js";
+import { catalogQueries } from "./catalog-queries.js";
+import { conversationQueries } from "./conversation-queries.js";
 import { counterQueries } from "./counter-queries.js";
 import type { Database } from "./database.js";
+import { type DeletionQueries, deletionQueries } from "./deletion-queries.js";
 import { editQueries } from "./edit-queries.js";
 import { FailureLog } from "./failure-log.js";
 import { fileQueries } from "./file-queries.js";
+import { type HealthQueries, healthQueries } from "./health-queries.js";
 import { checkCursor } from "./ledger/find-conversations.js";
 import { keepUp } from "./ledger/keep-up.js";
 import { type Ledger, type LedgerQueries, ledgerQueries } from "./ledger/ledger.js";
 import { migrate } from "./migrations.js";
-import { ownerQueries, type WriteTrial } from "./owner-queries.js";
 import { recordQueries } from "./record-queries.js";
 import { turnQueries } from "./turn-queries.js";
 import { vectorQueries } from "./vector-queries.js";
 
 type Queries = Omit<Store, "records" | "onChange" | "checkHealth" | "close"> &
   Records &
-  WriteTrial &
+  DeletionQueries &
+  HealthQueries &
   LedgerQueries;
 
 const POSTGRES_URL = /^postgres(ql)?:\/\//;
@@ -42,9 +46,8 @@ export async function openDatabase(location: string, staysUp: AbortSignal): Prom
 /** Whether a server has stored anything at `location`. Unlike `openStore`, it creates nothing. */
 export async function hasStore(location: string): Promise<boolean> {
   if (!POSTGRES_URL.test(location) && !existsSync(location)) return false;
-  const { db, hasSchema, close } = await openDatabase(location, new AbortController().signal);
-  const { rows } = await hasSchema.execute(db).finally(close);
-  return Boolean(rows[0]?.found);
+  const { hasTable, close } = await openDatabase(location, new AbortController().signal);
+  return hasTable("pagehand_schema").finally(close);
 }
 
 /**
@@ -74,7 +77,10 @@ export function openStore(
       const ledger = ledgerQueries(database, logger, hasConsole);
       const queries = {
         ...turnQueries(database, hasConsole),
-        ...ownerQueries(database, ledger),
+        ...conversationQueries(database),
+        ...catalogQueries(database),
+        ...deletionQueries(database, ledger),
+        ...healthQueries(database),
         ...editQueries(database, hasConsole),
         ...counterQueries(database),
         ...fileQueries(database),
@@ -108,14 +114,20 @@ export function openStore(
     return method as Queries[Name];
   }
 
+  /** An id may still be taken by a conversation that looks deleted. This frees it for the next try. */
+  async function freeIdsUnless(isInserted: boolean): Promise<boolean> {
+    if (!isInserted) await guarded("finishDeletions")();
+    return isInserted;
+  }
+
   if (hasConsole) void keepUp(guarded("catchUp"), AbortSignal.any([closing.signal, staysUp]));
 
   return {
     getTurn: guarded("getTurn"),
     latestTurn: guarded("latestTurn"),
     listTurns: guarded("listTurns"),
-    insertTurn: guarded("insertTurn"),
-    replaceTurns: guarded("replaceTurns"),
+    insertTurn: (...args) => guarded("insertTurn")(...args).then(freeIdsUnless),
+    replaceTurns: (...args) => guarded("replaceTurns")(...args).then(freeIdsUnless),
     updateTurn: guarded("updateTurn"),
     reopenTurn: guarded("reopenTurn"),
     checkpoint: guarded("checkpoint"),
@@ -133,7 +145,7 @@ export function openStore(
     findCatalog: guarded("findCatalog"),
     readCatalog: guarded("readCatalog"),
     saveCatalog: guarded("saveCatalog"),
-    insertFile: guarded("insertFile"),
+    insertFile: (...args) => guarded("insertFile")(...args).then(freeIdsUnless),
     findFiles: guarded("findFiles"),
     readFileChunk: guarded("readFileChunk"),
     bindFiles: guarded("bindFiles"),

@@ -64,7 +64,10 @@ export function openPostgres(connectionString: string, staysUp: AbortSignal): Da
     kind: "postgres",
     db,
     now: sql<number>`(extract(epoch from statement_timestamp()) * 1000)::bigint`,
-    hasSchema: sql`select to_regclass('pagehand_schema') as found`,
+    async hasTable(name) {
+      const { rows } = await sql`select 1 where to_regclass(${name}) is not null`.execute(db);
+      return rows.length > 0;
+    },
     exclusively: (work) =>
       db.transaction().execute(async (transaction) => {
         // Asked again and again, since another server's migration may outlast a query's time limit.

@@ -1,14 +1,16 @@
-import { type Selectable, sql } from "kysely";
+import type { Selectable } from "kysely";
 import type { Access, ConversationRecord, FileRecord, Records } from "../turn/records.js";
 import type { Database } from "./database.js";
+import { DELETED, isNotDeleted } from "./deleted-mark.js";
 import type { Tables } from "./tables.js";
+import { readTurns, turnBytes } from "./turn-body.js";
 import { NOT_REPLACED, toUser } from "./turn-row.js";
 
 const PAGE = 200;
 
 export function recordQueries({ db }: Database): Records {
   function conversationsWithin({ tenant }: Access) {
-    const all = db.selectFrom("pagehand_conversations");
+    const all = db.selectFrom("pagehand_conversations").where("owner", "!=", DELETED);
     return tenant === undefined ? all : all.where("tenant", "=", tenant);
   }
 
@@ -18,7 +20,7 @@ export function recordQueries({ db }: Database): Records {
 
   /** A file that no message has bound yet is in no tenant. */
   function filesOf(owner: string, access: Access) {
-    const all = db.selectFrom("pagehand_files").where("owner", "=", owner);
+    const all = db.selectFrom("pagehand_files").where("owner", "=", owner).where(isNotDeleted);
     if (access.tenant === undefined) return all;
     return all.where("conversation_id", "in", conversationsOf(owner, access).select("id"));
   }
@@ -44,7 +46,7 @@ export function recordQueries({ db }: Database): Records {
     async outlineTurns(conversationId) {
       const rows = await db
         .selectFrom("pagehand_turns")
-        .select(["id", "position", "replaced_by", sql<number>`octet_length(body)`.as("bytes")])
+        .select(["id", "position", "replaced_by", turnBytes().as("bytes")])
         .where("conversation_id", "=", conversationId)
         .orderBy("created_at")
         .orderBy("position")
@@ -58,8 +60,8 @@ export function recordQueries({ db }: Database): Records {
 
     async readTurn(id) {
       const query = db.selectFrom("pagehand_turns").select("body").where("id", "=", id);
-      const row = await query.executeTakeFirst();
-      return row && JSON.parse(row.body);
+      const [turn] = await readTurns(db, await query.where(isNotDeleted).execute());
+      return turn;
     },
 
     async findFileOf(owner, access, id) {

@@ -33,6 +33,14 @@ const NEW_TABLE = [
   "create index pagehand_turns_rated on pagehand_turns (created_at) where thumbs_up > 0 or thumbs_down > 0",
 ];
 
+const RESULTS_TABLE = [
+  `create table if not exists pagehand_results (
+    id text primary key,
+    turn_id text not null references pagehand_turns (id) on delete cascade,
+    outcome text not null)`,
+  "create index if not exists pagehand_results_by_turn on pagehand_results (turn_id)",
+];
+
 const CONVERSATION_COLUMNS = [
   "alter table pagehand_conversations add column renamed integer not null default 0",
   "alter table pagehand_conversations add column tenant text",
@@ -91,7 +99,12 @@ export async function toSchema2(db: Kysely<Tables>, kind: DatabaseKind): Promise
   await sql`drop table pagehand_turns_1`.execute(db);
   for (const statement of VECTOR_TABLES) await sql.raw(statement).execute(db);
   for (const statement of FILE_TABLES) await sql.raw(statement).execute(db);
+  await createResultsTable(db);
   await createLedgerTables(db, kind);
+}
+
+export async function createResultsTable(db: Kysely<Tables>): Promise<void> {
+  for (const statement of RESULTS_TABLE) await sql.raw(statement).execute(db);
 }
 
 /** The last turn of the batch that follows `after`. A turn larger than a batch gets its own. */

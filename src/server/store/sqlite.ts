@@ -81,7 +81,10 @@ export function openSqlite(path: string): Database {
     kind: "sqlite",
     db,
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
-    hasSchema: sql`select count(*) as found from sqlite_master where name = 'pagehand_schema'`,
+    async hasTable(name) {
+      const { rows } = await sql`select 1 from sqlite_master where name = ${name}`.execute(db);
+      return rows.length > 0;
+    },
     exclusively: (work) => db.transaction().execute(work),
     write: (work, durability) => group.add(work, durability),
     writeAll: (work, durability) => group.add(work, durability),

@@ -6,6 +6,7 @@ export interface Tables {
   pagehand_schema: { version: number };
   pagehand_conversations: {
     id: string;
+    /** `DELETED` while the conversation is being deleted. */
     owner: string;
     title: string;
     created_at: number;
@@ -47,9 +48,11 @@ export interface Tables {
     undo_notes: string | null;
     /** `[attempt, text]`. */
     draft: string | null;
-    /** The `Turn`. */
+    /** The `Turn`, as `turn-body.ts` writes it. */
     body: string;
   };
+  /** The large `Outcome`s that a turn's body refers to. A row never changes. */
+  pagehand_results: { id: string; turn_id: string; outcome: string };
   /** One row for each distinct catalog, however many users have sent it. */
   pagehand_catalogs: { hash: string; document: string };
   pagehand_catalog_keys: { owner: string; key: string; hash: string; used_at: number };

@@ -1,13 +1,17 @@
-import { type QueryResult, type RawBuilder, sql } from "kysely";
+import { type Kysely, type QueryResult, type RawBuilder, sql } from "kysely";
 import { hasEnded } from "../../protocol/wire.js";
+import { pacer } from "../base/pacer.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import { messageFiles, type Turn } from "../turn/turn.js";
-import { parseTurn } from "../turn/turn-json.js";
 import { asReplaced, type UndoNote } from "../turn/undo-notes.js";
-import type { Database } from "./database.js";
+import type { Database, Work } from "./database.js";
+import { isNotDeleted } from "./deleted-mark.js";
 import { bindFiles } from "./file-queries.js";
+import { KnownResults } from "./known-results.js";
 import { type Precompiled, precompile } from "./precompile.js";
-import { firstTitle, NOT_REPLACED, type TurnRow, toRow, userIdOf } from "./turn-row.js";
+import type { Tables } from "./tables.js";
+import { type NewResult, readTurns, toBody } from "./turn-body.js";
+import { firstTitle, NOT_REPLACED, type TurnRow, toColumns, toRow, userIdOf } from "./turn-row.js";
 
 export type TurnQueries = Pick<
   Store,
@@ -33,22 +37,6 @@ interface StoredRow {
   draft: string | null;
   overdue: unknown;
   replaced_by: string;
-}
-
-function toStoredTurn({ rows: [row] }: QueryResult<StoredRow>): StoredTurn | undefined {
-  if (!row) return undefined;
-  const turn = parseTurn(row.body);
-  const [attempt, text] = JSON.parse(row.draft ?? "[]");
-  return {
-    turn,
-    draft: attempt === turn.attempt ? text : "",
-    overdue: Boolean(row.overdue),
-    replacedBy: row.replaced_by === NOT_REPLACED ? undefined : row.replaced_by,
-  };
-}
-
-function toUpdate(turn: Turn, dueInMs: number | null): Update {
-  return { ...toRow(turn), dueInMs, before: turn.revision - 1 };
 }
 
 /** Named one by one, since the stand-ins of a precompiled query can't be spread. */
@@ -77,7 +65,8 @@ export function turnQueries(
   { db, now, notify, write, writeAll }: Database,
   hasConsole: boolean,
 ): TurnQueries {
-  const allTurns = db.selectFrom("pagehand_turns");
+  const known = new KnownResults();
+  const allTurns = db.selectFrom("pagehand_turns").where(isNotDeleted);
   /** Those that make up their conversations. */
   const turns = allTurns.where("replaced_by", "=", NOT_REPLACED);
   const dueAt = (ms: number | null): RawBuilder<number | null> => sql`${now} + ${ms}`;
@@ -98,7 +87,8 @@ export function turnQueries(
           ...(hasDeadline && { due_at: dueAt(row.dueInMs), draft: null }),
         })
         .where("id", "=", row.id)
-        .where("revision", "=", row.before),
+        .where("revision", "=", row.before)
+        .where(isNotDeleted),
     );
   const [update, updateWithDeadline] = [updating(false), updating(true)];
   const insert = precompile(db, (row: Write) =>
@@ -150,8 +140,60 @@ export function turnQueries(
       .updateTable("pagehand_turns")
       .set({ due_at: dueAt(dueInMs), draft })
       .where("id", "=", turnId)
-      .where("lease", "=", lease),
+      .where("lease", "=", lease)
+      .where(isNotDeleted),
   );
+  const insertResult = precompile(db, ({ id, turn_id, outcome }: Tables["pagehand_results"]) =>
+    db.insertInto("pagehand_results").values({ id, turn_id, outcome }),
+  );
+
+  async function toStoredTurn({ rows }: QueryResult<StoredRow>): Promise<StoredTurn | undefined> {
+    const [row] = rows;
+    const [turn] = await readTurns(db, rows, known);
+    if (!row || !turn) return undefined;
+    const [attempt, text] = JSON.parse(row.draft ?? "[]");
+    return {
+      turn,
+      draft: attempt === turn.attempt ? text : "",
+      overdue: Boolean(row.overdue),
+      replacedBy: row.replaced_by === NOT_REPLACED ? undefined : row.replaced_by,
+    };
+  }
+
+  /** The conditional write of a turn. `isAllowed` is a further condition, in the same transaction. */
+  async function saveRevision(
+    turn: Turn,
+    dueInMs: number | null | undefined,
+    isAllowed?: Work<boolean>,
+  ): Promise<boolean> {
+    const { body, added } = toBody(turn, known);
+    const row = { ...toColumns(turn), body, dueInMs: dueInMs ?? null, before: turn.revision - 1 };
+    const query = dueInMs === undefined ? update : updateWithDeadline;
+    const isOneStatement = added.length === 0 && !isAllowed;
+    const isSaved = await (isOneStatement ? write : writeAll)(async (on) => {
+      if (isAllowed && !(await isAllowed(on))) return false;
+      if (!(await query(row, on)).numAffectedRows) return false;
+      await insertResults(turn.id, added, on);
+      return true;
+    });
+    if (!isSaved) return false;
+    for (const { outcome, ref } of added) known.noteStored(outcome, turn.id, ref);
+    if (hasEnded(turn.status)) known.forget(turn);
+    notify([turn.id]);
+    return true;
+  }
+
+  async function insertResults(
+    turnId: string,
+    results: NewResult[],
+    transaction: Kysely<Tables>,
+  ): Promise<void> {
+    const pace = pacer();
+    for (const { ref, json } of results) {
+      await insertResult({ id: ref.id, turn_id: turnId, outcome: json }, transaction);
+      await pace();
+    }
+  }
 
   return {
     getTurn: (id) => byId({ id }).then(toStoredTurn),
@@ -166,7 +208,7 @@ export function turnQueries(
         .where("position", "<", to)
         .orderBy("position")
         .execute();
-      return rows.map(({ body }) => parseTurn(body));
+      return readTurns(db, rows, known);
     },
 
     insertTurn: (turn, dueInMs) =>
@@ -195,27 +237,16 @@ export function turnQueries(
         return Boolean(numAffectedRows);
       }),
 
-    async updateTurn(turn, dueInMs) {
-      const row = toUpdate(turn, dueInMs ?? null);
-      const query = dueInMs === undefined ? update : updateWithDeadline;
-      const { numAffectedRows } = await write((on) => query(row, on));
-      if (numAffectedRows) notify([turn.id]);
-      return Boolean(numAffectedRows);
-    },
+    updateTurn: (turn, dueInMs) => saveRevision(turn, dueInMs),
 
-    async reopenTurn(turn, dueInMs) {
-      const { conversationId, owner, tenant = null } = turn;
-      const userId = userIdOf(turn, hasConsole);
-      const reopened = await writeAll(async (transaction) => {
-        await touchConversation({ id: conversationId, owner, tenant, userId }, transaction);
-        const [last] = (await lastTurn({ id: conversationId }, transaction)).rows;
-        if (last?.id !== turn.id) return false;
-        const row = toUpdate(turn, dueInMs);
-        return Boolean((await updateWithDeadline(row, transaction)).numAffectedRows);
-      });
-      if (reopened) notify([turn.id]);
-      return reopened;
-    },
+    reopenTurn: (turn, dueInMs) =>
+      saveRevision(turn, dueInMs, async (transaction) => {
+        const { conversationId: id, owner, tenant = null } = turn;
+        const userId = userIdOf(turn, hasConsole);
+        await touchConversation({ id, owner, tenant, userId }, transaction);
+        const [last] = (await lastTurn({ id }, transaction)).rows;
+        return last?.id === turn.id;
+      }),
 
     async checkpoint(checkpoints, dueInMs) {
       // In one order on every server, so that two batches can't deadlock.

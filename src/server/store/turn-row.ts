@@ -1,7 +1,6 @@
 import { shorten } from "../../base/text.js";
 import type { ConsoleUser } from "../../protocol/console.js";
 import { messageLabel, type Turn } from "../turn/turn.js";
-import { stringifyTurn } from "../turn/turn-json.js";
 import { undoNotesOf } from "../turn/undo-notes.js";
 import type { Tables } from "./tables.js";
 
@@ -11,8 +10,12 @@ export const NOT_REPLACED = "";
 /** The columns that are made from the turn. The rest belong to the database's clock and to leases. */
 export type TurnRow = Omit<Tables["pagehand_turns"], "due_at" | "draft" | "replaced_by">;
 
-/** `body` is the turn. The other columns repeat what is queried, and are written along with it. */
+/** The whole turn is in `body`. The other columns repeat what is queried, and are written along with it. */
 export function toRow(turn: Turn): TurnRow {
+  return { ...toColumns(turn), body: JSON.stringify(turn) };
+}
+
+export function toColumns(turn: Turn): Omit<TurnRow, "body"> {
   const undoNotes = undoNotesOf(turn);
   return {
     id: turn.id,
@@ -32,7 +35,6 @@ export function toRow(turn: Turn): TurnRow {
     thumbs_down: countRatings(turn, "down"),
     lease: turn.status === "RUNNING" ? turn.lease : null,
     undo_notes: undoNotes.length > 0 ? JSON.stringify(undoNotes) : null,
-    body: stringifyTurn(turn),
   };
 }
 

@@ -10,15 +10,15 @@ type Value = string | number;
  */
 export class Connection {
   readonly kind: DatabaseKind;
-  readonly #db: Kysely<Tables>;
+  readonly db: Kysely<Tables>;
 
   constructor(db: Kysely<Tables>, kind: DatabaseKind) {
-    this.#db = db;
+    this.db = db;
     this.kind = kind;
   }
 
   async run<Row>(query: RawBuilder<Row>): Promise<Row[]> {
-    return (await query.execute(this.#db)).rows;
+    return (await query.execute(this.db)).rows;
   }
 
   isAmong(column: string, values: Value[]): RawBuilder<boolean> {

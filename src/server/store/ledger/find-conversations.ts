@@ -6,6 +6,7 @@ import type {
 } from "../../../protocol/console.js";
 import type { TurnStatus } from "../../../protocol/wire.js";
 import { refused } from "../../base/errors.js";
+import { DELETED } from "../deleted-mark.js";
 import { NOT_REPLACED, toUser } from "../turn-row.js";
 import type { Connection } from "./connection.js";
 import { DAY_MS, periodsIn, rangeOf } from "./periods.js";
@@ -111,7 +112,7 @@ async function summarize(
       sum(thumbs_up) as up, sum(thumbs_down) as down
     from pagehand_conversations as conversations
     join pagehand_turns on conversation_id = conversations.id
-    where ${connection.isAmong("conversations.id", ids)}
+    where ${connection.isAmong("conversations.id", ids)} and owner != ${DELETED}
     group by conversations.id`);
   return new Map(rows.map((row) => [row.id, toSummary(row)]));
 }

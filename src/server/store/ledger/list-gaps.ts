@@ -7,6 +7,7 @@ import {
   type Scope,
 } from "../../../protocol/console.js";
 import { letOthersRun } from "../../base/pacer.js";
+import { isNotDeleted } from "../deleted-mark.js";
 import { type Connection, unionOf } from "./connection.js";
 import { DAY_MS, periodsIn, rangeOf } from "./periods.js";
 import { scopeOf, sumLargest } from "./tallies.js";
@@ -49,6 +50,7 @@ async function largestGaps(connection: Connection, kind: GapKind, asked: Scope):
       select gap, turn_id, created_at, example from pagehand_ledger_examples
       where scope = ${scope} and gap = ${key}
         and created_at >= ${range.first * DAY_MS} and created_at < ${(range.last + 1) * DAY_MS}
+        and exists (select 1 from pagehand_turns where id = turn_id and ${isNotDeleted})
       order by created_at desc limit ${EXAMPLES}`,
   );
   const rows = await connection.run(unionOf(latestExamples));

@@ -3,6 +3,7 @@
 import { sql } from "kysely";
 import { toError } from "../../../base/to-error.js";
 import type { Logger } from "../../base/logger.js";
+import { readTurns, turnBytes } from "../turn-body.js";
 import type { Connection } from "./connection.js";
 import { recountUser } from "./count-users.js";
 import { indexConversations } from "./index-conversations.js";
@@ -47,16 +48,17 @@ export async function recordTurns(
     select id, conversation_id, created_at, body,
       (select facts from pagehand_ledger_entries where turn_id = turns.id) as facts
     from pagehand_turns as turns where ${connection.isAmong("id", [...taken])}`);
-  const rows = stored.flatMap((row) => {
+  const rows: ReadRow[] = [];
+  for (const row of stored) {
     try {
-      return { ...row, reading: readTurn(JSON.parse(row.body)) };
+      const [turn] = await readTurns(connection.db, [row]);
+      if (turn) rows.push({ ...row, reading: readTurn(turn) });
     } catch (error) {
       // Only its name, since the message may quote the turn.
       const fields = { turnId: row.id, error: toError(error).name };
       logger.warn(fields, "a stored turn can't be read, and the console leaves it out");
-      return [];
     }
-  });
+  }
   if (rows.length === 0) return taken;
 
   const added = rows.map(({ reading }) => reading.facts);
@@ -103,7 +105,7 @@ async function lockTurns(
   bytes: number,
 ): Promise<Set<string>> {
   const rows = await connection.run(sql<{ id: string; size: number }>`
-    select turns.id, octet_length(body) as size
+    select turns.id, ${turnBytes("turns")} as size
     from pagehand_turns as turns
     join pagehand_conversations as conversations on conversations.id = turns.conversation_id
     where ${connection.isAmong("turns.id", ids)}
