@@ -91,7 +91,7 @@ export function nativeRoutes(services: HttpServices): Hono {
         const sent: TurnEvent = { type: "turn", turn: toWire(turn, next, wireOptions) };
         next = turn.steps.length - (openCalls(turn).length > 0 ? 1 : 0);
         revision = turn.revision;
-        yield `id: ${revision}.0\n${engine.meter(caller).measure(() => dataFrame(sent))}`;
+        yield await replies.turnFrame(caller, turn, `${revision}.0`, sent);
       }
     });
   }
