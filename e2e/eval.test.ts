@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
@@ -7,6 +7,9 @@ import { runCommand } from "./support/command.js";
 const folder = mkdtempSync(join(tmpdir(), "pagehand-eval-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
+// As a Python environment is often named. It isn't the file of variables.
+mkdirSync(join(folder, ".env"));
+
 const dist = (path) => JSON.stringify(new URL(`../dist/${path}`, import.meta.url).href);
 
 writeFileSync(
@@ -14,7 +17,8 @@ writeFileSync(
   `import { writeFileSync } from "node:fs";
    import { defineRegistry } from ${dist("index.js")};
    const mark = () => writeFileSync("side-effect", "");
-   export const find = { name: "find", description: "Finds", readOnly: true, handler: () => ({ id: "P7" }),
+   export const find = { name: "find", description: "Finds", readOnly: true, handler: () => ({ rows: [{ id: "P7" }] }),
+     toModelOutput: ({ rows }) => rows[0],
      parameters: { type: "object", properties: { query: { type: "string" } } } };
    export const others = [{ name: "buy", description: "Buys", handler: mark, confirm: mark, hooks: { onStart: mark } }];
    export const registry = defineRegistry({ name: "Shop", groups: [
@@ -110,7 +114,23 @@ test("takes JSON, with declarations written in place", async () => {
   });
 });
 
+test("says so if a result, an option or a flag would have no effect", async () => {
+  writeFileSync(join(folder, "misspelt.mjs"), `export default { modle: "openai:gpt" };`);
+  const withResult = `results: { Buy: done }\n${CASES}`;
+  const { code, stderr } = await evaluate(withResult, "--config", "misspelt.mjs");
+  expect(code).toBe(1);
+  expect(stderr).toContain('results has "Buy", but there is no such function');
+  expect(stderr).toContain('There is no option "modle"');
+  expect((await evaluate(CASES, "--embeddings", "local")).stderr).toContain("unknown option");
+});
+
 test.each([
+  [
+    "a yes for true",
+    CASES.replace("$absent: true", "$absent: yes"),
+    /\$absent takes true or false/,
+  ],
+  ["one value for a list", CASES.replace("[A, B]", "A or B"), /\$oneOf takes a list/],
   [
     "a number that YAML would take for a comment",
     CASES.replace('"Cancel order #12"', "Cancel order #12"),

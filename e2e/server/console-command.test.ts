@@ -36,12 +36,18 @@ describeStores((create) => {
     // A server would end this turn as soon as it started.
     await query("update pagehand_turns set due_at = 1");
 
-    const command = start(["console", "--database", database]);
+    // Prices alone, as in the config of a server whose console is behind --console-password.
+    const folder = temporaryFolder();
+    const config = { console: { prices: { "*": { input: 1, output: 2 } }, currency: "EUR" } };
+    writeFileSync(join(folder, "config.mjs"), `export default ${JSON.stringify(config)}`);
+
+    const command = start(["console", "--database", database, "--config", "config.mjs"], folder);
     await until(() => command.output().includes("Ctrl+C"));
     const [url, origin, secret] = /(http:\/\/127\.0\.0\.1:\d+)\/([\w-]{32})\/console/.exec(
       command.printed.stdout,
     );
     expect((await fetch(url)).status).toBe(200);
+    expect(await (await fetch(`${url}/api/session`)).json()).toMatchObject({ currency: "EUR" });
     const { conversations } = await (await fetch(`${url}/api/conversations`)).json();
     expect(conversations).toMatchObject([{ title: "ping", status: "WAITING" }]);
 
@@ -136,10 +142,12 @@ async function storeConversation(database) {
         name: "refund",
         description: "Refunds",
         parameters: takes({ id: { type: "string" }, filter: { type: "object" } }),
+        confirm: () => "Refund it?",
         handler: () => "done",
       },
     ],
   });
+  client.on("function:awaiting-approval", (call) => client.approveFunction(call.invocationId));
   client.setContext("plan", { description: "What they pay for", data: "gold" });
   await client.sendMessage("Which order had the mug?");
   const { id, conversationId } = await client.sendMessage("“Refund” it: #12\n# now");
@@ -178,6 +186,7 @@ test("a saved case runs as it is, and the model gets the history and context tha
   ];
   expect(again.messages.map(gist)).toEqual(asked.messages.map(gist));
   expect(again.tools).toEqual(asked.tools);
+  expect(JSON.stringify(again.tools)).toContain("Refunds [asks approval]");
   expect(again.messages.at(-1).context).toContain('plan (What they pay for): "gold"');
   expect(again.messages.at(-1).context).toContain(/Now: .*/.exec(asked.messages.at(-1).context)[0]);
 });

@@ -8,15 +8,10 @@ import { chooseModel, type ModelChoice } from "../server/models/choose-model.js"
 import { flag, wholeNumber } from "./flags.js";
 import { readTextFile } from "./read-text-file.js";
 
-/** The flags that say what the agent is, which every command takes. */
+/** The flags that say what the agent is, which `serve` and `eval` both take. */
 export interface AgentFlags extends ModelChoice {
   contextWindow?: number;
   instructions?: string;
-  knowledge?: string;
-  knowledgeUrl?: string;
-  embeddings?: string;
-  embeddingsUrl?: string;
-  embeddingsKey?: string;
   config?: string;
 }
 
@@ -40,25 +35,13 @@ export function agentFlags(): Option[] {
       "the model's context, if it is smaller than 128,000",
     ).argParser(wholeNumber),
     flag("--instructions <file>", "the agent's standing instructions"),
-    flag("--knowledge <dir>", "a folder of help pages in Markdown or HTML"),
-    flag("--knowledge-url <url>", "where those pages are published, so that answers link to them"),
-    flag("--embeddings <name>", "also search by meaning: local, local:HUB-NAME or openai:NAME"),
-    flag(
-      "--embeddings-url <url>",
-      "an OpenAI-compatible server; --embeddings is then its model's plain name",
-    ),
-    flag("--embeddings-key <key>", "the API key for the embeddings"),
     flag("--config <module>", "a module that exports the options of createAgentServer"),
   ];
 }
 
 /** The options in `--config`, with the flags that were given laid over them. */
 export async function agentOptions(flags: AgentFlags): Promise<AgentServerOptions> {
-  const { contextWindow, instructions, knowledge, knowledgeUrl, config } = flags;
-  if (knowledgeUrl && !knowledge) throw new Error("--knowledge-url needs --knowledge.");
-  const { embeddings: name, embeddingsUrl: url, embeddingsKey: key } = flags;
-  if (!name && (url || key))
-    throw new Error("--embeddings-url and --embeddings-key need --embeddings.");
+  const { contextWindow, instructions, config } = flags;
   const model = chooseModel(flags, {
     model: "--model",
     modelUrl: "--model-url",
@@ -69,8 +52,6 @@ export async function agentOptions(flags: AgentFlags): Promise<AgentServerOption
     model,
     contextWindow,
     instructions: instructions && readTextFile(instructions),
-    knowledge: knowledge && { folder: knowledge, baseUrl: knowledgeUrl },
-    embeddings: name && { name, url, key },
   });
 }
 
@@ -84,7 +65,8 @@ export function overlay<Options extends object>(
   } as Options;
 }
 
-async function loadConfig(path: string): Promise<AgentServerOptions> {
+/** Its options aren't checked yet, since a command may add what they lack. */
+export async function loadConfig(path: string): Promise<AgentServerOptions> {
   const module = await import(pathToFileURL(resolve(path)).href).catch((error) => {
     throw new Error(`Can't load ${path}: ${toError(error).message}`);
   });

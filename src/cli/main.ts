@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { Command } from "commander";
 import { parse } from "dotenv";
 import { toError } from "../base/to-error.js";
@@ -9,8 +9,10 @@ import { readTextFile } from "./read-text-file.js";
 import { serveFlags } from "./serve-flags.js";
 
 function loadEnvironment(): void {
+  // A folder of that name is often a Python environment.
+  const hasFile = statSync(".env", { throwIfNoEntry: false })?.isDirectory() === false;
   // Not Node's `parseEnv`, which in Node 20 loses the variable that follows a line of spaces.
-  const fromFile = existsSync(".env") ? parse(readTextFile(".env")) : {};
+  const fromFile = hasFile ? parse(readTextFile(".env")) : {};
   for (const [name, value] of Object.entries(fromFile)) process.env[name] ||= value;
   // A template's `PAGEHAND_MODEL=` means that it isn't set.
   for (const [name, value] of Object.entries(process.env)) {

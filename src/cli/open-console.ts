@@ -10,7 +10,7 @@ import { createConsole } from "../server/console/create-console.js";
 import { isLoopback } from "../server/http/origins.js";
 import { checkOptions } from "../server/options.js";
 import { hasStore, openStore } from "../server/store/open-store.js";
-import { agentOptions } from "./agent-flags.js";
+import { loadConfig } from "./agent-flags.js";
 import type { ConsoleFlags } from "./console-flags.js";
 import { isSameSecret } from "./is-same-secret.js";
 import { listen } from "./listen.js";
@@ -20,11 +20,6 @@ import { listen } from "./listen.js";
  * takes over none, loads no model, and deletes nothing by itself.
  */
 export async function openConsole(flags: ConsoleFlags): Promise<void> {
-  const config = await agentOptions({ config: flags.config });
-  checkOptions(config);
-  const database = flags.database ?? config.database ?? "pagehand.db";
-  await checkDatabase(database);
-
   // In the path, and not in a cookie, which a browser would send to every other port on loopback.
   const secret = randomBytes(24).toString("base64url");
   function authorize(request: Request): boolean {
@@ -33,10 +28,16 @@ export async function openConsole(flags: ConsoleFlags): Promise<void> {
     return isLoopback(hostname) && isSameSecret(pathname.split("/")[1] ?? "", secret);
   }
 
+  const config = flags.config ? await loadConfig(flags.config) : {};
+  const options = { ...config.console, authorize };
+  checkOptions({ ...config, console: options });
+  const database = flags.database ?? config.database ?? "pagehand.db";
+  await checkDatabase(database);
+
   const logger = pino({ level: "warn" }, process.stderr);
   const store = openStore(database, logger, new AbortController().signal, { hasConsole: true });
   const app = createConsole({
-    options: { ...config.console, authorize },
+    options,
     store,
     limits: resolveLimits(config.limits),
     hasFixedLimits: false,

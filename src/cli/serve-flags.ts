@@ -8,6 +8,11 @@ export interface ServeFlags extends AgentFlags {
   port: number;
   host: string;
   logLevel: string;
+  knowledge?: string;
+  knowledgeUrl?: string;
+  embeddings?: string;
+  embeddingsUrl?: string;
+  embeddingsKey?: string;
   database?: string;
   retentionDays?: number;
   allowOrigin?: string[];
@@ -32,6 +37,14 @@ export function serveFlags(): Option[] {
     flag("--port <number>", "the port to listen on").argParser(wholeNumber).default(8787),
     flag("--host <address>", "the address to listen on").default("127.0.0.1"),
     ...agentFlags(),
+    flag("--knowledge <dir>", "a folder of help pages in Markdown or HTML"),
+    flag("--knowledge-url <url>", "where those pages are published, so that answers link to them"),
+    flag("--embeddings <name>", "also search by meaning: local, local:HUB-NAME or openai:NAME"),
+    flag(
+      "--embeddings-url <url>",
+      "an OpenAI-compatible server; --embeddings is then its model's plain name",
+    ),
+    flag("--embeddings-key <key>", "the API key for the embeddings"),
     flag("--database <file or url>", "a SQLite file or a postgres:// URL (default: pagehand.db)"),
     flag("--retention-days <days>", "delete conversations that have been idle this long").argParser(
       wholeNumber,
@@ -81,6 +94,7 @@ export async function serverOptions(flags: ServeFlags): Promise<AgentServerOptio
     audience: flags.jwtAudience,
   });
   return overlay(base, {
+    ...searchOptions(flags),
     database,
     retentionDays,
     allowAnonymous,
@@ -95,4 +109,16 @@ export async function serverOptions(flags: ServeFlags): Promise<AgentServerOptio
     jwt: Object.keys(jwt).length > 0 ? jwt : undefined,
     limits: overlay(base.limits, { turnsPerMinute, tokensPerDay }),
   });
+}
+
+function searchOptions(flags: ServeFlags): Pick<AgentServerOptions, "knowledge" | "embeddings"> {
+  const { knowledge: folder, knowledgeUrl: baseUrl } = flags;
+  if (baseUrl && !folder) throw new Error("--knowledge-url needs --knowledge.");
+  const { embeddings: name, embeddingsUrl: url, embeddingsKey: key } = flags;
+  if (!name && (url || key))
+    throw new Error("--embeddings-url and --embeddings-key need --embeddings.");
+  return {
+    knowledge: folder ? { folder, baseUrl } : undefined,
+    embeddings: name ? { name, url, key } : undefined,
+  };
 }

@@ -34,15 +34,25 @@ function noSuchFunction(name: string, known: string[]): string {
 
 function argumentProblems(key: string, value: Json, { properties = {} }: JsonSchema): string[] {
   const declared = Object.hasOwn(properties, key) ? properties[key] : undefined;
-  if (declared === undefined)
-    return Object.keys(properties).length > 0 ? [`it has no parameter "${key}"`] : [];
-  if (isObject(value)) {
-    const unknown = Object.keys(value).filter(
-      (name) => name.startsWith("$") && !MATCHERS.includes(name),
-    );
-    return unknown.map((name) => `${name} isn't one of ${MATCHERS.join(", ")}`);
-  }
+  if (declared === undefined && Object.keys(properties).length > 0)
+    return [`it has no parameter "${key}"`];
+  const problems = matcherProblems(value);
+  if (problems.length > 0 || isObject(value)) return problems;
   // Only the type, since text is compared without case. It catches `zip: 01234`, which YAML reads as a number.
   const { type, nullable } = typeof declared === "object" ? declared : ({} as JsonSchema);
   return findProblems(value, { type, nullable }, [key]);
+}
+
+/** A matcher that is written wrong would match nothing, and the model would get the blame. */
+function matcherProblems(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(matcherProblems);
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([name, given]) => {
+    if (name.startsWith("$") && !MATCHERS.includes(name))
+      return `${name} isn't one of ${MATCHERS.join(", ")}`;
+    if (name === "$oneOf" && !Array.isArray(given)) return "$oneOf takes a list, such as [a, b]";
+    if (name === "$contains" && typeof given === "object") return "$contains takes a text";
+    if (name === "$absent" && typeof given !== "boolean") return "$absent takes true or false";
+    return matcherProblems(given);
+  });
 }

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { pino } from "pino";
 import { resolveModel } from "../../server/models/resolve-model.js";
+import { checkOptions } from "../../server/options.js";
 import { agentOptions } from "../agent-flags.js";
 import { readCaseFile } from "./case-file.js";
 import { checkCases } from "./check-cases.js";
@@ -14,9 +15,14 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   const file = readCaseFile(path);
   const registry = await loadFunctions(file, dirname(path));
   checkCases(file.cases, registry.listFunctions());
+  for (const name of Object.keys(file.results).filter((name) => !registry.find(name)))
+    console.error(`Warning: results has "${name}", but there is no such function.`);
 
+  const options = await agentOptions(flags);
+  // A misspelt `model` would otherwise measure the default one.
+  checkOptions({ ...options, console: undefined });
   // Only these: a config's tools, MCP servers and database must stay out of reach.
-  const { model: option, instructions, contextWindow, ignorePersona } = await agentOptions(flags);
+  const { model: option, instructions, contextWindow, ignorePersona } = options;
   // Of a list only the first, so that every case measures the same model.
   const model = resolveModel([option].flat()[0], { contextWindow });
   const agent = {
@@ -43,10 +49,9 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   if (report.failedTurns === report.total)
     throw new Error(`Every turn failed. ${results[0]?.error}`);
   const { share } = report.rightArguments;
-  if (share < (flags.threshold ?? 0)) {
-    const [got, wanted] = [share, flags.threshold].map(
-      (part) => `${Number((Number(part) * 100).toFixed(1))}%`,
-    );
+  const { threshold = 0 } = flags;
+  if (share < threshold) {
+    const [got, wanted] = [share, threshold].map((part) => `${Number((part * 100).toFixed(1))}%`);
     throw new Error(`${got} of the cases are right, which is below the threshold of ${wanted}.`);
   }
 }

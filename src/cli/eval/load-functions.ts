@@ -19,12 +19,13 @@ const STAND_IN: Json = { ok: true };
 
 /**
  * The app's functions as the model would see them, made safe: only a `readOnly` handler runs, and
- * no hook, `confirm` or approval does.
+ * no hook or `confirm` does. The model is still told which ones ask for approval.
  */
 export async function loadFunctions(source: Source, folder: string): Promise<Registry> {
   const configs = (
     await Promise.all(source.functions.map((entry) => readEntry(entry, folder)))
   ).flat();
+  // Loose functions and groups come in configs without a name.
   const app = configs.find(({ name }) => name) ?? { name: "" };
   const registry = defineRegistry({
     name: app.name,
@@ -34,9 +35,9 @@ export async function loadFunctions(source: Source, folder: string): Promise<Reg
 
   function add(fn: AgentFunction, path: string): void {
     const { description, zodSchema, parameters, returns, readOnly } = fn;
-    const given = Object.hasOwn(source.results, path);
-    const runs = readOnly === true && typeof fn.handler === "function" && !given;
-    const handler = runs ? fn.handler : (): unknown => (given ? source.results[path] : STAND_IN);
+    const hasResult = Object.hasOwn(source.results, path);
+    const runs = readOnly === true && typeof fn.handler === "function" && !hasResult;
+    const standIn = (): unknown => (hasResult ? source.results[path] : STAND_IN);
     const dot = path.indexOf(".");
     const target = dot < 0 ? registry : registry.createGroup({ name: path.slice(0, dot) });
     target.register({
@@ -46,7 +47,10 @@ export async function loadFunctions(source: Source, folder: string): Promise<Reg
       parameters,
       returns,
       readOnly,
-      handler,
+      requiresApproval: Boolean(fn.requiresApproval || fn.confirm),
+      handler: runs ? fn.handler : standIn,
+      // It was written for the handler's result, and might not take a stand-in.
+      toModelOutput: runs ? fn.toModelOutput : undefined,
     } as AgentFunction);
   }
 

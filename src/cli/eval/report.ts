@@ -89,7 +89,7 @@ export function describeCase(result: CaseResult, number: number, total: number):
   return `${head}\n    expected  ${describeCalls(result.calls)}\n    got       ${result.error ?? describeCalls(result.made)}`;
 }
 
-export function describeShare({ right, share, interval }: Share, total: number): string {
+function describeShare({ right, share, interval }: Share, total: number): string {
   const [value, low, high] = [share, ...interval].map((part) => `${Math.round(part * 100)}%`);
   return `${value} (${right} of ${total}; 95% interval ${low} to ${high})`;
 }

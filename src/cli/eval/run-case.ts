@@ -16,7 +16,7 @@ export interface CaseResult extends Case, Verdict {
 
 export type EvalAgent = Pick<
   AgentServerOptions,
-  "instructions" | "contextWindow" | "ignorePersona" | "limits" | "logger"
+  "instructions" | "contextWindow" | "ignorePersona" | "logger"
 > & {
   model: Model;
 };
@@ -50,12 +50,15 @@ export async function runCase(
       return reply;
     },
   };
-  const limits = { steps: STEPS + testCase.calls.length, ...agent.limits };
+  const limits = { steps: STEPS + testCase.calls.length };
   const { client, close } = createTestAgent({ ...agent, model, limits, client: { registry } });
   client.on("function:invoke", ({ functionName, arguments: args }) => {
-    // A case is about the page's functions. The agent may use its server tools on the way.
+    // Only the app's functions count: not the built-in tools, nor a name that the model made up.
     if (registry.find(functionName)) made.push({ name: functionName, arguments: args });
   });
+  client.on("function:awaiting-approval", ({ invocationId }) =>
+    client.approveFunction(invocationId),
+  );
   client.on("warning", () => {});
   for (const [key, data] of Object.entries(testCase.context ?? {}))
     client.setContext(key, { data });

@@ -29,7 +29,7 @@ const MISTAKES = ["unknown_function", "invalid_arguments"];
 /** In the form that a case file takes: the flat functions, and then the groups with theirs. */
 export function declarationsOf({ functions, groups }: Catalog): object[] {
   const byGroup = new Map<string | undefined, object[]>();
-  for (const { name, description, parameters, returns, readOnly } of functions) {
+  for (const { name, description, parameters, returns, readOnly, requiresApproval } of functions) {
     const group = groupOf(name);
     const members = byGroup.get(group) ?? [];
     byGroup.set(group, members);
@@ -39,6 +39,7 @@ export function declarationsOf({ functions, groups }: Catalog): object[] {
       parameters,
       returns: returns && { description: returns.description, schema: returns.schema },
       readOnly,
+      requiresApproval,
     });
   }
   return [...byGroup].flatMap(([name, members]) => {
