@@ -36,7 +36,6 @@ const layout = css`
   .page-head { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 12px 24px; margin-bottom: 20px; }
   .page-head > :first-child { flex: 1 1 260px; min-width: 0; }
   .card { min-width: 0; border: 1px solid var(--_border); border-radius: calc(var(--_radius) * 1.2); background: var(--_background); }
-  .padded { padding: 16px 18px; }
   .card-head { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 4px 16px; padding: 14px 18px; }
   .card-foot { display: flex; align-items: center; justify-content: space-between; gap: 8px; padding: 10px 18px; border-top: 1px solid var(--_border); }
   .bars { display: grid; gap: 14px; padding: 0 18px 18px; list-style: none; font-size: 13px; }

@@ -66,7 +66,7 @@ export const conversationTableStyles: CSSResult = css`
   .conversations .title { color: var(--_text); font-size: 14px; font-weight: 500; line-height: 24px; text-align: left; }
   .excerpt { font-weight: 400; text-align: left; overflow-wrap: anywhere; }
   .who { display: flex; align-items: baseline; gap: 8px; line-height: 24px; }
-  .who bdi { flex-shrink: 2; }
+  .who bdi { flex: none; max-width: 45%; }
   @media (max-width: 860px) {
     .conversations thead, .conversations .turns { display: none; }
     .conversations, .conversations tbody { display: block; }

@@ -113,7 +113,9 @@ function share(part: number, rest: number): number | undefined {
 }
 
 function change(tile: Tile, now: number | undefined, before: number | undefined): unknown {
-  if (now === undefined || !before) return nothing;
+  if (now === undefined || before === undefined) return nothing;
+  // Growth from nothing has no percentage.
+  if (before === 0 && !tile.isShare) return nothing;
   const growth = tile.isShare ? now - before : now / before - 1;
   if (Math.abs(growth) < SMALLEST_CHANGE) return nothing;
   const direction = growth > 0 ? "higher" : "lower";

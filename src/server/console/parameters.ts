@@ -10,9 +10,9 @@ import {
 } from "../../protocol/console.js";
 import { type AgentError, invalidRequest } from "../../protocol/errors.js";
 import { forbidden } from "../http/origins.js";
+import { DAY_MS, dayName, dayOf } from "../store/ledger/periods.js";
 import type { Guarded } from "./guard.js";
 
-const DAY_MS = 86_400_000;
 const DEFAULT_DAYS = 30;
 const MOST_DAYS = 3_660;
 
@@ -62,8 +62,8 @@ const FILTER = {
   limit: z.coerce.number(pageSize).int(pageSize).min(1, pageSize).max(200, pageSize).default(50),
 };
 
-export function dayOf(time: number): string {
-  return new Date(time).toISOString().slice(0, 10);
+export function today(): string {
+  return dayName(dayOf(Date.now()));
 }
 
 export function readScope(c: Context<Guarded>): Scope {
@@ -121,8 +121,8 @@ function readQuery<Shape extends z.ZodRawShape>(
 }
 
 function toScope(c: Context<Guarded>, query: Partial<Scope>): Scope {
-  const to = query.to ?? dayOf(Date.now());
-  const from = query.from ?? dayOf(Date.parse(to) - (DEFAULT_DAYS - 1) * DAY_MS);
+  const to = query.to ?? today();
+  const from = query.from ?? dayName(dayOf(Date.parse(to)) - (DEFAULT_DAYS - 1));
   if (from > to) throw badParameter(`from (${from}) can't be later than to (${to}).`);
   if (Date.parse(to) - Date.parse(from) >= MOST_DAYS * DAY_MS)
     throw badParameter(`A range can have at most ${MOST_DAYS} days.`);

@@ -13,7 +13,7 @@ import type { ConsoleDependencies } from "./dependencies.js";
 import { findMatch } from "./find-match.js";
 import { findOwner } from "./find-owner.js";
 import type { Guarded } from "./guard.js";
-import { dayOf, readFilter, readMatchQuery, readScope, readTexts } from "./parameters.js";
+import { readFilter, readMatchQuery, readScope, readTexts, today } from "./parameters.js";
 import { attachmentHeaders, sendDownload } from "./send-download.js";
 import {
   CONVERSATION_COLUMNS,
@@ -66,7 +66,7 @@ export function viewRoutes(dependencies: ConsoleDependencies): Hono<Guarded> {
         ...(await ledger.session(tenant)),
         tenant,
         currency: prices && currency,
-        today: dayOf(Date.now()),
+        today: today(),
       };
       return c.json(session);
     })

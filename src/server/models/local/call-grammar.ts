@@ -15,7 +15,13 @@ null ::= "null"`;
  */
 export function callGrammar(tools: readonly ModelTool[]): string {
   const rules: string[] = [];
-  const rule = (body: string): string => `r${rules.push(`r${rules.length + 1} ::= ${body}`)}`;
+
+  /** Adds a rule, and gives its name. */
+  function rule(body: string): string {
+    const name = `r${rules.length + 1}`;
+    rules.push(`${name} ::= ${body}`);
+    return name;
+  }
 
   function value(shape: Shape): string {
     switch (shape.kind) {

@@ -25,23 +25,25 @@ export async function* download(
   const path = `${repository}/resolve/main/${file.path.split("/").map(encodeURIComponent).join("/")}`;
   const hash = createHash("sha256");
   let received = 0;
-  for (let stalls = 0; received < file.size; stalls++) {
+  let stalls = 0;
+  while (received < file.size) {
     if (stalls === MAX_STALLS) throw new SetupError("The model's download keeps being cut off.");
     const response = await get(path, received ? { range: `bytes=${received}-` } : {}, signal);
     if (received && response.status !== 206) {
       await response.body?.cancel();
       throw new SetupError("The model's download was cut off.");
     }
+    const before = received;
     try {
       for await (const chunk of response.body ?? []) {
         hash.update(chunk);
         received += chunk.length;
-        stalls = -1;
         yield chunk;
       }
     } catch {
       signal.throwIfAborted();
     }
+    stalls = received > before ? 0 : stalls + 1;
   }
   if (file.lfs && hash.digest("hex") !== file.lfs.oid) {
     throw new SetupError("The downloaded model doesn't match its checksum.");
@@ -63,5 +65,8 @@ async function get(
   });
   if (response.ok) return response;
   await response.body?.cancel();
-  throw new SetupError(`The model hub answered ${response.status} for this model.`);
+  const hint = [401, 403, 404].includes(response.status)
+    ? " Check its name, and set HF_TOKEN if it is private or gated."
+    : "";
+  throw new SetupError(`The model hub answered ${response.status} for this model.${hint}`);
 }

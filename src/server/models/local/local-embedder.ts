@@ -23,27 +23,31 @@ export function createLocalEmbedder(repository = DEFAULT_MODEL): Embedder {
     throw new TypeError(`Name a local embedding model as on its hub, like local:${DEFAULT_MODEL}.`);
   const closed = new AbortController();
   let starting: Promise<EmbeddingThread> | undefined;
+  let thread: EmbeddingThread | undefined;
 
-  /** After a failure, the next use starts anew. */
+  /** After a start that failed or a thread that ended, the next use starts anew. */
   async function running(): Promise<EmbeddingThread> {
     closed.signal.throwIfAborted();
-    starting ??= startThread(repository, closed.signal);
-    const attempt = starting;
-    const forget = (): void => {
-      if (starting === attempt) starting = undefined;
-    };
-    attempt.then((thread) => thread.hasEnded && forget(), forget);
-    return attempt;
+    if (thread?.hasEnded) {
+      thread = undefined;
+      starting = undefined;
+    }
+    starting ??= startThread(repository, closed.signal).catch((error) => {
+      starting = undefined;
+      throw error;
+    });
+    thread = await starting;
+    return thread;
   }
 
   return {
     id: `local:${repository}`,
     batchSize: 16,
     async embed(texts) {
-      const thread = await running();
+      const started = await running();
       const vectors: Float32Array[] = [];
       // One by one, so that a user's message never waits behind more than one document.
-      for (const text of texts) vectors.push(await thread.embed(text));
+      for (const text of texts) vectors.push(await started.embed(text));
       return vectors;
     },
     async prepare() {

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { sha256 } from "../../base/hash.js";
 import { cacheFolder } from "./cache-folder.js";
 import { SETTINGS_FILES } from "./checkpoint.js";
 import { convertToGguf } from "./convert-to-gguf.js";
@@ -123,7 +123,7 @@ async function checkGguf(path: string): Promise<string> {
 }
 
 function cachedPath(name: string, identity: string): string {
-  const hash = createHash("sha256").update(identity).digest("hex").slice(0, 12);
+  const hash = sha256(identity).slice(0, 12);
   return join(cacheFolder(), "models", `${basename(name)}-${hash}.gguf`);
 }
 
