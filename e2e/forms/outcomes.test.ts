@@ -63,7 +63,7 @@ test("a failed request that the page doesn't show is reported", async () => {
     use: ["client", "htmx"],
     routes: { "/save": { status: 500 } },
   });
-  expect((await run("save")).result.note).toMatch(/POST request .* failed with HTTP 500/);
+  expect((await run("save")).error).toMatch(/POST request .* failed with HTTP 500/);
 });
 
 test("a message with no role, outside <main>, reaches the model", async () => {
@@ -139,6 +139,7 @@ test("the page that Back leads to isn't passed off as the answer", async () => {
   await page.goBack({ waitUntil: "commit" });
   await untilRequests(model, 2);
   expect(shown(model.requests[1])).toContain("came by Back or Forward");
+  expect(model.requests[1].results[0].status).toBe("unknown");
   expect(received).toEqual(["POST /save text="]);
 });
 

@@ -115,6 +115,23 @@ export const ACTION_CASES: Record<string, ActCase> = {
     says: ["1. No effect seen", "2. Not needed", "Nothing that shows on the page has changed"],
     omits: ["Done"],
   },
+  "a clock on the page isn't taken for an action's effect": {
+    html: `<button>Dead</button><p draggable="true">Stuck</p><button id="soon">Soon</button>
+      <button id="late">Late</button><time></time><output></output>`,
+    script: `const clock = $("time");
+      const tick = () => { clock.textContent = performance.now(); if (clock.isConnected) setTimeout(tick, 5); };
+      tick();
+      document.body.ondragover = () => false;
+      $("#soon").onclick = async () => { await null; $("output").append("a"); };
+      $("#late").onclick = () => setTimeout(() => requestAnimationFrame(() => $("output").append("b")), 20);`,
+    actions: [
+      ["click", "Dead"],
+      ["drag", "Stuck", "20,0"],
+      ["click", "Soon"],
+      ["click", "Late"],
+    ],
+    says: ["1. Effect unclear", "2. Effect unclear", "3. Done", "4. Done"],
+  },
   "a checkbox that the page holds fails": {
     html: `<input type="checkbox" aria-label="Locked" onclick="return false">`,
     actions: [["check", "Locked"]],

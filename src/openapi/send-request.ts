@@ -1,12 +1,11 @@
 import { toError } from "../base/to-error.js";
+import { isRefusal, notDone, outcomeUnknown } from "../functions/call-errors.js";
 import { isJsonType } from "./document.js";
 import { type OpenApiOptions, pageUrl, toUrl } from "./options.js";
 import { describeFailure, isText, readText } from "./response-text.js";
 
 const MOST_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
-/** Proxies send these when they give up on a request that may still be running. */
-const GIVEN_UP = [408, 499];
 
 export interface ApiRequest {
   url: URL;
@@ -22,8 +21,7 @@ export async function sendRequest(request: ApiRequest, options: OpenApiOptions):
   /** For a write, the pipeline then reports the outcome as unknown, and not as a failure. */
   function unanswered(problem: string, cause?: unknown): Error {
     if (request.readOnly) return new Error(problem, { cause });
-    const error = new Error(`${problem} Outcome unknown: check before retrying.`, { cause });
-    return Object.assign(error, { name: "InterruptedError" });
+    return outcomeUnknown(`${problem} Outcome unknown: check before retrying.`, { cause });
   }
 
   function lost(cause: unknown): never {
@@ -38,11 +36,9 @@ export async function sendRequest(request: ApiRequest, options: OpenApiOptions):
   }
   const wasRedirected = response.redirected || url !== request.url;
   if (!response.ok) {
-    const { status } = response;
     const problem = await describeFailure(response);
     // After a redirect, the status may be that of the page which follows a write that was done.
-    const wasRefused = status >= 400 && status < 500 && !GIVEN_UP.includes(status);
-    throw wasRefused && !wasRedirected ? notDone(problem) : new Error(problem);
+    throw isRefusal(response.status) && !wasRedirected ? notDone(problem) : new Error(problem);
   }
 
   const mediaType = response.headers.get("content-type") ?? "";
@@ -63,11 +59,6 @@ export async function sendRequest(request: ApiRequest, options: OpenApiOptions):
   if (isText(mediaType) && !isDownload) return readText(content, mediaType);
   const name = fileNameIn(disposition) ?? url.pathname.split("/").findLast(Boolean) ?? "file";
   return new File([content], name, { type: mediaType });
-}
-
-/** After any other error, a write counts as possibly done. */
-export function notDone(problem: string): Error {
-  return Object.assign(new Error(problem), { name: "NotDoneError" });
 }
 
 /** Follows redirects only within the API's origin, since `fetch` would take the headers along to another. */

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from "../base/json.js";
 import { shorten } from "../base/text.js";
 import { toError } from "../base/to-error.js";
 import type { AgentFunction, HandlerContext, ReturnDef } from "../functions/agent-function.js";
+import { notDone } from "../functions/call-errors.js";
 import { DECLARATION_LIMITS } from "../protocol/limits.js";
 import { withWholeCheck } from "../schema/convert-schema.js";
 import { copyForModel } from "../schema/copy-for-model.js";
@@ -16,7 +17,7 @@ import type { Operation } from "./list-operations.js";
 import type { LoadedDocument } from "./load-document.js";
 import { readInputs } from "./operation-inputs.js";
 import { headersOf, type OpenApiOperation, type OpenApiOptions, pageUrl } from "./options.js";
-import { type ApiRequest, notDone, sendRequest } from "./send-request.js";
+import { type ApiRequest, sendRequest } from "./send-request.js";
 import { writeParameters } from "./write-request.js";
 
 /** What the operations of one document share. */

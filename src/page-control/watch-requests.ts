@@ -7,8 +7,14 @@ export interface PageRequest {
   url: string;
 }
 
-/** Called as a request begins. What it returns gets the HTTP status, or 0 if no answer came. */
-type RequestListener = (request: PageRequest) => (status: number) => void;
+export interface RequestEnd {
+  /** 0 if no answer came. */
+  status: number;
+  wasRedirected: boolean;
+}
+
+/** Called as a request begins. What it returns is called as that request ends. */
+type RequestListener = (request: PageRequest) => (end: RequestEnd) => void;
 
 /** Tells of the page's `fetch` and `XMLHttpRequest` calls until the signal aborts, but not of ours. */
 export function watchRequests(
@@ -26,7 +32,7 @@ export function watchRequests(
       response = await fetch.call(view, input, init);
       return response;
     } finally {
-      onEnd(response?.status ?? 0);
+      onEnd({ status: response?.status ?? 0, wasRedirected: response?.redirected ?? false });
     }
   });
 
@@ -52,8 +58,11 @@ export function watchRequests(
         const request = opened.get(this);
         if (!request) return;
         const onEnd = onBegin(request);
-        if (this.readyState === this.DONE) onEnd(this.status);
-        else this.addEventListener("loadend", () => onEnd(this.status), { once: true });
+        const address = new URL(request.url, view.document.baseURI).href;
+        const end = (): void =>
+          onEnd({ status: this.status, wasRedirected: this.responseURL !== address });
+        if (this.readyState === this.DONE) end();
+        else this.addEventListener("loadend", end, { once: true });
       },
   );
 }

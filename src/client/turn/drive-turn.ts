@@ -3,6 +3,7 @@ import { runStep } from "../calls/run-step.js";
 import type { Services } from "../services.js";
 import { ActingTurn } from "./acting-turn.js";
 import { toFailure } from "./failure.js";
+import { takeLateOutcomes } from "./late-outcomes.js";
 import { nextAction } from "./next-action.js";
 import { sendStop } from "./send-stop.js";
 import { sendTurn } from "./send-turn.js";
@@ -22,6 +23,7 @@ export async function driveTurn(
   const { serverKey } = services.memory;
   const turn = new ActingTurn(record, services, holdSignal);
   turn.change(beginAnnouncing);
+  takeLateOutcomes(turn);
   services.lifecycle.watchUnload(turn.workSignal);
   turn.journal = await Journal.open(serverKey, record.turnId);
 

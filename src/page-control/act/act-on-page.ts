@@ -1,5 +1,6 @@
 import { toError } from "../../base/to-error.js";
 import { childController, pause, unlessAborted } from "../../base/waiting.js";
+import { notDone } from "../../functions/call-errors.js";
 import { noteDeparture } from "../landing/landing.js";
 import { lowerChat, stepAside } from "../pointer/chat-aside.js";
 import { Pointer } from "../pointer/pointer.js";
@@ -25,6 +26,7 @@ const SHOW_MS = 150;
 
 const VERDICTS: Record<Effect["kind"], string> = {
   done: "Done",
+  unclear: "Effect unclear",
   none: "No effect seen",
   needless: "Not needed, as it was so already",
 };
@@ -119,7 +121,7 @@ class Batch {
       this.#endStep("Failed", toError(error).message);
       const report = [...this.#lines, ...this.#rest()];
       if (this.#hasBegun) throw new Error([...report, ...changes()].join("\n"));
-      throw Object.assign(new Error(report.join("\n")), { name: "NotDoneError" });
+      throw notDone(report.join("\n"));
     } finally {
       this.#running.abort();
       this.#running.release();

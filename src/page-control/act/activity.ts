@@ -3,6 +3,8 @@ import { HOVERED } from "../input/hover-styles.js";
 import { replaceMethod } from "../input/replace-method.js";
 import { isOurs } from "../read/index.js";
 import { watchRequests } from "../watch-requests.js";
+import type { Reaction } from "./hands.js";
+import { OwnWork } from "./own-work.js";
 import { windowsOf } from "./scopes.js";
 
 /** The page counts as settled once nothing has happened for this long. */
@@ -18,11 +20,11 @@ const SHORT_TIMER_MS = 1_000;
 
 /** Watches what the page does in reaction to one action, until the signal aborts. */
 export class Activity {
-  /** Whether the page has changed, made a request or taken a value. */
-  hasReacted = false;
+  reaction: Reaction = "none";
   /** Whether a request was still open when the wait ended. */
   isStillLoading = false;
   readonly #signal: AbortSignal;
+  readonly #ownWork = new OwnWork();
   readonly #documents: Document[];
   readonly #oldAnimations: Set<Animation>;
   readonly #timers = new Set<unknown>();
@@ -44,7 +46,7 @@ export class Activity {
     for (const scope of scopes) {
       observer.observe(scope, everything);
       for (const type of ["input", "change", "submit", "invalid", "toggle"])
-        scope.addEventListener(type, () => this.#note(), { capture: true, signal });
+        scope.addEventListener(type, () => this.#note({ isOwn: true }), { capture: true, signal });
     }
     const windows = windowsOf(scopes);
     this.#documents = windows.map((view) => view.document);
@@ -52,9 +54,14 @@ export class Activity {
     for (const view of windows) {
       watchRequests(view, signal, () => this.#beginRequest());
       this.#watchTimers(view);
-      view.addEventListener("hashchange", () => this.#note(), { signal });
+      view.addEventListener("hashchange", () => this.#note({ isOwn: true }), { signal });
       if (view !== window) this.#watchFrameLoad(view);
     }
+  }
+
+  /** For just before the action sends events. */
+  begin(): void {
+    void this.#ownWork.begin();
   }
 
   /** Resolves once the page has come to rest, or has been given long enough. */
@@ -82,8 +89,9 @@ export class Activity {
     this.#isActing = true;
   }
 
-  #note(): void {
-    this.hasReacted = true;
+  /** The page has changed, made a request or taken a value. */
+  #note({ isOwn = this.#ownWork.isRunning } = {}): void {
+    if (this.reaction !== "done") this.reaction = isOwn ? "done" : "unclear";
     this.#lastAt = performance.now();
   }
 
@@ -100,7 +108,8 @@ export class Activity {
   /** Only the timers that the action itself sets count, so a clock on the page keeps nobody waiting. */
   #watchTimers(view: Window): void {
     replaceMethod(view, "setTimeout", this.#signal, (set) => (handler, ms = 0, ...rest) => {
-      const id = set.call(view, handler, ms, ...rest);
+      const followed = typeof handler === "function" ? this.#ownWork.follow(handler) : handler;
+      const id = set.call(view, followed, ms, ...rest);
       if (this.#isActing && ms <= SHORT_TIMER_MS) {
         this.#timers.add(id);
         set.call(view, () => this.#timers.delete(id), ms);
@@ -111,12 +120,18 @@ export class Activity {
       this.#timers.delete(id);
       clear.call(view, id);
     });
+    replaceMethod(view, "requestAnimationFrame", this.#signal, (request) => (callback) => {
+      return request.call(view, this.#ownWork.follow(callback));
+    });
   }
 
   #watchFrameLoad(view: Window): void {
     const options = { signal: this.#signal, once: true };
     const frame = view.frameElement;
-    const onLeave = (): void => frame?.addEventListener("load", this.#beginRequest(), options);
+    const onLeave = (): void => {
+      this.#note({ isOwn: true });
+      frame?.addEventListener("load", this.#beginRequest(), options);
+    };
     view.addEventListener("beforeunload", onLeave, options);
   }
 

@@ -33,12 +33,14 @@ export class Guard {
 
   /** Stops the clicks and submits that would need an approval of their own. */
   watch(scopes: EventTarget[], signal: AbortSignal): void {
-    let isPersonActing = false;
+    // Any submit is trusted, and so may a label's click be. The press before them tells whose they are.
+    let personIsIn: "page" | "chat" | undefined;
     const check = (event: Event): void => {
-      // Any submit is trusted, and so may a label's click be. The press before them tells whose they are.
       const isPress = event.type.endsWith("down");
-      if (isPress) isPersonActing = event.isTrusted && !isTypedIntoChat(event);
-      if (isPress || isPersonActing) return;
+      if (isPress) personIsIn = placeOfPress(event);
+      if (isPress || personIsIn === "page") return;
+      // What a person presses in the chat explains nothing that happens on the page.
+      if (personIsIn === "chat" && isInChat(event)) return;
       const refusal = this.#refuse(event);
       if (!refusal) return;
       this.refusal ??= refusal;
@@ -85,7 +87,17 @@ export class Guard {
   }
 }
 
-/** Such a key works nothing on the page, so what the page does next is still the agent's doing. */
+/** Undefined for a press of the agent's, and for a key that works no control. */
+function placeOfPress(event: Event): "page" | "chat" | undefined {
+  if (!event.isTrusted || isTypedIntoChat(event)) return undefined;
+  return isInChat(event) ? "chat" : "page";
+}
+
+function isInChat(event: Event): boolean {
+  const element = event.composedPath()[0] as Element;
+  return Boolean(element.localName) && isOurs(element);
+}
+
 function isTypedIntoChat({ type }: Event): boolean {
   const focused = focusedIn(document);
   return type === "keydown" && focused !== null && isOurs(focused) && isTextField(focused);

@@ -28,10 +28,13 @@ const PERFORMERS: Record<PageActionName, Perform> = {
   drag: performDrag,
 };
 
+const UNCLEAR =
+  "The page was active afterwards, but perhaps by itself. Check what changed before you go on or repeat it.";
+
 export interface StepSite {
   root: Element;
   signal: AbortSignal;
-  /** Called just before the step's first event. */
+  /** Called before the step sends events. */
   onBegin(effects: SideEffects): void;
   onDialogClosed(): void;
 }
@@ -59,16 +62,18 @@ export async function performStep(step: Step, site: StepSite): Promise<Effect> {
       begin() {
         signal.throwIfAborted();
         site.onBegin(effects);
+        activity.begin();
       },
       permit: (element) => guard.permit(element),
       async settle() {
         await activity.settle();
         if (guard.refusal) throw guard.refusal;
-        return activity.hasReacted || effects.notes.length > 0 || location.href !== address;
+        return effects.notes.length > 0 || location.href !== address ? "done" : activity.reaction;
       },
     });
     const waiting = activity.isStillLoading && "The page is still waiting for its server.";
-    return { ...effect, remark: [effect.remark, waiting].filter(Boolean).join(" ") };
+    const doubt = effect.kind === "unclear" && UNCLEAR;
+    return { ...effect, remark: [effect.remark, doubt, waiting].filter(Boolean).join(" ") };
   } finally {
     watching.abort();
     watching.release();

@@ -1,4 +1,5 @@
 // Finds where a person's pointer would have to be to hit an element.
+
 import { windowOf } from "../input/events.js";
 import type { Spot } from "../input/mouse.js";
 import {
@@ -13,6 +14,7 @@ import {
   roleOf,
   selfAndAncestors,
 } from "../read/index.js";
+import { frameOrigin } from "../read/screen-box.js";
 import { closest, controlOf, describe, isControl } from "./elements.js";
 
 /** Where in a box to try, as parts of its width and height. The centre comes first. */
@@ -41,31 +43,6 @@ export function topAt(page: Document, x: number, y: number): Element | undefined
     top = inner;
   }
   return top;
-}
-
-/** Where a frame's content begins, in the document that holds the frame. */
-function frameOrigin(frame: Element): { x: number; y: number } {
-  const { x, y } = frame.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  return {
-    x: x + frame.clientLeft + Number.parseFloat(paddingLeft),
-    y: y + frame.clientTop + Number.parseFloat(paddingTop),
-  };
-}
-
-/** An element's box on the screen, also if it is in a frame. */
-export function screenBoxOf(element: Element): DOMRect {
-  const box = DOMRect.fromRect(element.getBoundingClientRect());
-  for (
-    let view: Window = windowOf(element);
-    view !== window && view.frameElement;
-    view = view.parent
-  ) {
-    const origin = frameOrigin(view.frameElement);
-    box.x += origin.x;
-    box.y += origin.y;
-  }
-  return box;
 }
 
 /** What is on top at a point, which may be something in an outer document that covers its frame. */

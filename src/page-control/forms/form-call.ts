@@ -4,12 +4,15 @@ import type { JsonObject } from "../../base/json.js";
 import { childController, pause } from "../../base/waiting.js";
 import { waitUntil } from "../../client/tab/readiness.js";
 import type { HandlerContext } from "../../functions/agent-function.js";
+import { outcomeUnknown } from "../../functions/call-errors.js";
+import type { Submit } from "../landing/judge-landing.js";
 import { noteDeparture } from "../landing/landing.js";
 import { summarizePage } from "../landing/summarize-page.js";
 import { nameOf } from "../read/names.js";
 import { isOffLimits } from "../read/off-limits.js";
 import { watchPageLoad } from "../watch-page-load.js";
 import { buttonChoiceOf } from "./button-choice.js";
+import { checkAccepted } from "./check-accepted.js";
 import { fieldsOf } from "./fields.js";
 import { checkForm, type FormValues, fillField, toFormValues } from "./fill-form.js";
 import {
@@ -33,6 +36,9 @@ const LATE_LOAD_MS = 25;
 const LIKELY_LOAD_MS = 1_000;
 
 const THIS_TAB = ["_self", "_top", "_parent"];
+
+/** Stands for the result of a call that ends with a page load. */
+const LEAVING = Symbol("leaving");
 
 export interface CallHooks {
   /** The form is filled in, and the person is to submit it with this button. */
@@ -71,7 +77,7 @@ export class FormCall {
 
   async run(params: JsonObject): Promise<unknown> {
     const { signal } = this.#running;
-    const takeBackDeparture = noteDeparture();
+    const takeBackDeparture = noteDeparture(this.#asSubmit());
     let isLeaving = false;
     try {
       const values = await toFormValues(this.#form, this.#takeButton(params), this.#context);
@@ -94,6 +100,15 @@ export class FormCall {
       this.#running.abort();
       this.#running.release();
     }
+  }
+
+  #asSubmit(): Submit {
+    const { url } = destinationOf(this.#form);
+    return {
+      callId: this.#context.invocationId,
+      toolName: attribute(this.#form, "toolname") ?? "",
+      path: URL.canParse(url) ? new URL(url).pathname : undefined,
+    };
   }
 
   /** Notes which button the model chose, and returns the other arguments. */
@@ -184,7 +199,7 @@ export class FormCall {
     this.#hooks.onLeaving();
     if (!this.#submission && !this.#wasSetOff) {
       const message = `Another page began to load while the form was being filled in, and you didn't submit it. See "landed-on" in the page's context.`;
-      throw Object.assign(new Error(message), { name: "InterruptedError" });
+      throw outcomeUnknown(message);
     }
     const cause = this.#submission
       ? "The form was submitted, and that loads a page."
@@ -199,8 +214,8 @@ export class FormCall {
 
   async #reportFromPage(script: ScriptWork): Promise<FormResult> {
     const isFinished = await script.settle();
-    const notes = [...script.notes];
-    if (script.wasCancelled && !script.hasReacted) throw notSubmitted(notes.join(" "));
+    const page = summarizePage();
+    if (isFinished) checkAccepted(this.#form, script, page);
 
     const what = this.#submission ? "The form was submitted" : "Its button was pressed";
     let next = "Read the page as it is now to see whether it was accepted.";
@@ -210,8 +225,8 @@ export class FormCall {
     else if (!script.hasReacted)
       next =
         "No request or change of text was seen, so don't take it as accepted unless the page says so.";
-    const note = [`${what}, and no page was loaded.`, ...notes, next].join(" ");
-    return { formState: "submitted", submitted: true, note, page: summarizePage() };
+    const note = [`${what}, and no page was loaded.`, ...script.notes, next].join(" ");
+    return { formState: "submitted", submitted: true, note, page };
   }
 
   #handOver(leftForUser: string[]): FormResult {
@@ -233,9 +248,6 @@ export class FormCall {
     };
   }
 }
-
-/** Stands for the result of a call that ends with a page load. */
-const LEAVING = Symbol("leaving");
 
 export function maySubmit(form: HTMLFormElement): boolean {
   const button = submitButtonOf(form);

@@ -1,6 +1,7 @@
 import { toError } from "../../base/to-error.js";
 import { pause } from "../../base/waiting.js";
 import { noteDeparture } from "../landing/landing.js";
+import { closeChatOver } from "../pointer/chat-aside.js";
 import { attribute, member, type SubmitButton } from "./form-parts.js";
 import { announce, type Submission, watchSubmissions } from "./submissions.js";
 
@@ -58,7 +59,7 @@ export class HandedForm {
   }
 }
 
-/** The focus stays in the chat. On the button, the next key that the person types could submit. */
+/** It doesn't move the focus to the form. On the button, the next key that the person types could submit. */
 function show(form: HTMLFormElement, button: SubmitButton | undefined, signal: AbortSignal): void {
   const root = member(form, "getRootNode")() as Document | ShadowRoot;
   const sheet = new CSSStyleSheet();
@@ -75,5 +76,6 @@ function show(form: HTMLFormElement, button: SubmitButton | undefined, signal: A
   });
 
   member(form, "closest")("details")?.toggleAttribute("open", true);
-  member(form, "scrollIntoView")({ block: "nearest" });
+  member(form, "scrollIntoView")({ block: "nearest", behavior: "instant" });
+  closeChatOver(form);
 }

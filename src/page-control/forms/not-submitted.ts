@@ -1,4 +1,6 @@
+import { notDone } from "../../functions/call-errors.js";
+
 /** Fails a call, and says that it has had no effect: the chat doesn't warn that it may have. */
 export function notSubmitted(reason: string): Error {
-  return Object.assign(new Error(`The form wasn't submitted. ${reason}`), { name: "NotDoneError" });
+  return notDone(`The form wasn't submitted. ${reason}`);
 }

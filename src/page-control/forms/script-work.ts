@@ -1,7 +1,8 @@
 import { waitUntil } from "../../client/tab/readiness.js";
 import { watchDialogs } from "../watch-dialogs.js";
-import { type PageRequest, watchRequests } from "../watch-requests.js";
+import { type PageRequest, type RequestEnd, watchRequests } from "../watch-requests.js";
 import { submitButtonOf } from "./form-parts.js";
+import { describeFailure, type EndedRequest, hasFailed } from "./script-requests.js";
 
 /** How long the page must be still before its answer counts as drawn. */
 const STILL_MS = 300;
@@ -24,6 +25,8 @@ export class ScriptWork {
   readonly notes = new Set<string>();
   /** Whether the user said no to a question of the page's. */
   wasCancelled = false;
+  /** The requests that have begun and ended since the form was submitted. */
+  endedRequests: EndedRequest[] = [];
   readonly #form: HTMLFormElement;
   readonly #signal: AbortSignal;
   readonly #busyBefore = new Set(document.querySelectorAll(BUSY));
@@ -48,9 +51,14 @@ export class ScriptWork {
     return this.#lastSignAt !== undefined;
   }
 
+  get hasSentRequest(): boolean {
+    return [...this.#requests, ...this.endedRequests].some(({ method }) => method !== "GET");
+  }
+
   /** What the page did while the form was being filled in is no answer to what comes next. */
   forgetSigns(): void {
     this.#lastSignAt = undefined;
+    this.endedRequests = [];
   }
 
   /** Resolves once the script seems to have dealt with the submit, or with false if it is still at work. */
@@ -87,22 +95,17 @@ export class ScriptWork {
     return now - this.#lastSignAt > STILL_MS;
   }
 
-  #onRequest(request: PageRequest): (status: number) => void {
+  #onRequest(request: PageRequest): (end: RequestEnd) => void {
+    // Taken now, so that a request from before `forgetSigns` is forgotten even if it ends later.
+    const { endedRequests } = this;
     this.#requests.add(request);
     this.#noteSign();
-    return (status) => {
+    return (end) => {
+      const ended = { ...request, ...end };
       this.#requests.delete(request);
+      endedRequests.push(ended);
       this.#noteSign();
-      // A request to another origin that gets no answer is most often a tracker that was blocked.
-      const isLost = status === 0 && request.method !== "GET" && isSameOrigin(request.url);
-      if (!isLost && status < 400) return;
-      const failure = isLost ? "got no answer" : `failed with HTTP ${status}`;
-      this.notes.add(`A ${request.method} request that the page made meanwhile ${failure}.`);
+      if (hasFailed(ended)) this.notes.add(describeFailure(ended));
     };
   }
-}
-
-function isSameOrigin(url: string): boolean {
-  const base = document.baseURI;
-  return URL.canParse(url, base) && new URL(url, base).origin === location.origin;
 }

@@ -1,6 +1,7 @@
 // The chat floats over the page, and on a phone it fills the screen.
-import { screenBoxOf } from "../act/reach.js";
+
 import { findScopes } from "../act/scopes.js";
+import { screenBoxOf } from "../read/screen-box.js";
 
 interface Chat extends Element {
   toggle?(open: boolean): void;
@@ -16,9 +17,12 @@ function openChats(): { chat: Chat; panel: Element }[] {
   });
 }
 
+/** The chats that hide the middle of what is on the screen of an element. */
 function chatsOver(element: Element): { chat: Chat; panel: Element }[] {
   const box = screenBoxOf(element);
-  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  if (box.width + box.height === 0) return [];
+  const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
+  const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
   return openChats().filter(({ panel }) => {
     const { left, right, top, bottom } = panel.getBoundingClientRect();
     return x >= left && x <= right && y >= top && y <= bottom;

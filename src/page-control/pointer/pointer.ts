@@ -1,4 +1,4 @@
-import { screenBoxOf } from "../act/reach.js";
+import { screenBoxOf } from "../read/screen-box.js";
 import { POINTER_STYLES } from "./pointer-styles.js";
 
 /** "Stop" and "Close" in the chat's languages. There may be no chat on the page to ask. */

@@ -1,7 +1,7 @@
 import { click } from "../../input/mouse.js";
 import { isTag, roleOf } from "../../read/index.js";
 import { controlOf, describe } from "../elements.js";
-import { type Effect, effectIf, type Hands } from "../hands.js";
+import type { Effect, Hands } from "../hands.js";
 import type { Step } from "../plan-step.js";
 import { reach } from "../reach.js";
 
@@ -31,8 +31,8 @@ export async function performCheck({ action, element }: Step, hands: Hands): Pro
     const spot = reach(element);
     hands.begin();
     click(spot);
-    const hasReacted = await hands.settle();
-    if (!control.isConnected) return effectIf(hasReacted);
+    const reaction = await hands.settle();
+    if (!control.isConnected) return { kind: reaction };
     if (stateOf(control) === wanted) return { kind: "done" };
   }
   throw new Error(`${describe(element)} was clicked, but the page didn't let it change.`);

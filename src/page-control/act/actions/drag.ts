@@ -4,7 +4,7 @@ import { NativeDrag } from "../../input/native-drag.js";
 import { isOurs, isWithin } from "../../read/index.js";
 import { textValueOf } from "../action.js";
 import { nextTask } from "../activity.js";
-import { type Effect, effectIf, type Hands } from "../hands.js";
+import type { Effect, Hands } from "../hands.js";
 import type { Step } from "../plan-step.js";
 import { checkUsable, reach, topAt } from "../reach.js";
 
@@ -39,7 +39,7 @@ export async function performDrag({ action, element, to }: Step, hands: Hands): 
     // The last place comes twice, for a list that reacts to it by shifting its items.
     for (let move = 1; move <= MOVES + 1; move++) {
       await (document.hidden ? nextTask() : pause(MOVE_MS));
-      hands.signal.throwIfAborted();
+      hands.begin();
       const part = Math.min(1, move / MOVES);
       const [x, y] = [start.x + (end.x - start.x) * part, start.y + (end.y - start.y) * part];
       const under = topAt(part === 1 ? end.element.ownerDocument : page, x, y);
@@ -57,9 +57,9 @@ export async function performDrag({ action, element, to }: Step, hands: Hands): 
     throw error;
   }
   drag.release(spot);
-  const hasReacted = await hands.settle();
+  const reaction = await hands.settle();
   if (native && !native.isAccepted) return { kind: "none", remark: "That place took no drop." };
-  return effectIf(hasReacted);
+  return { kind: reaction };
 }
 
 function offsetOf(text: string): { x: number; y: number } {

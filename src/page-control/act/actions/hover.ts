@@ -1,7 +1,7 @@
 import { showHoverStyles } from "../../input/hover-styles.js";
 import { moveTo } from "../../input/mouse.js";
 import { takeSnapshot } from "../../read/index.js";
-import { type Effect, effectIf, type Hands } from "../hands.js";
+import type { Effect, Hands } from "../hands.js";
 import { linesNotIn } from "../list-changes.js";
 import type { Step } from "../plan-step.js";
 import { reach } from "../reach.js";
@@ -13,6 +13,8 @@ export async function performHover({ element }: Step, hands: Hands): Promise<Eff
   hands.begin();
   showHoverStyles(spot.element);
   moveTo(spot);
-  const hasReacted = await hands.settle();
-  return effectIf(hasReacted || linesNotIn(takeSnapshot(hands.root), before).length > 0);
+  const reaction = await hands.settle();
+  if (reaction !== "none") return { kind: reaction };
+  const hasRevealed = linesNotIn(takeSnapshot(hands.root), before).length > 0;
+  return { kind: hasRevealed ? "done" : "none" };
 }

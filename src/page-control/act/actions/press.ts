@@ -5,7 +5,7 @@ import { parseKeystroke } from "../../input/key-names.js";
 import { isWithin } from "../../read/index.js";
 import { textValueOf } from "../action.js";
 import { controlOf, describe } from "../elements.js";
-import { type Effect, effectIf, type Hands } from "../hands.js";
+import type { Effect, Hands } from "../hands.js";
 import { keyDefault } from "../key-default.js";
 import type { Step } from "../plan-step.js";
 import { reach } from "../reach.js";
@@ -38,10 +38,10 @@ export async function performPress({ action, element }: Step, hands: Hands): Pro
     }
   });
   if (refusal) throw refusal;
-  const hasReacted = await hands.settle();
+  const reaction = await hands.settle();
 
   const now = focusedIn(page);
   const hasMoved = now && now !== focusedBefore && isWithin(now, hands.root);
   if (hasMoved) return { kind: "done", remark: `The focus is on ${describe(now)}.` };
-  return effectIf(hasActed || hasReacted);
+  return { kind: hasActed ? "done" : reaction };
 }

@@ -1,10 +1,11 @@
 import { FROM_PERSON, windowOf } from "../../input/events.js";
 import { quote, selfAndAncestors } from "../../read/index.js";
+import { screenBoxOf } from "../../read/screen-box.js";
 import { textValueOf } from "../action.js";
 import { elementsIn } from "../elements.js";
 import type { Effect, Hands } from "../hands.js";
 import type { Step } from "../plan-step.js";
-import { screenBoxOf, scrollToShow } from "../reach.js";
+import { scrollToShow } from "../reach.js";
 
 /** How much of what was in view one step scrolls away. */
 const STEP = 0.85;
@@ -32,9 +33,9 @@ export async function performScroll({ action, element }: Step, hands: Hands): Pr
   const wheel = { ...FROM_PERSON, deltaX: left, deltaY: top };
   const isDefault = inside.dispatchEvent(new (windowOf(inside).WheelEvent)("wheel", wheel));
   const scrolled = isDefault ? scrollFrom(inside, way) : undefined;
-  const hasReacted = await hands.settle();
+  const reaction = await hands.settle();
   if (scrolled) return { kind: "done", remark: positionOf(scrolled, left ? "left" : "top") };
-  if (!isDefault && hasReacted) return { kind: "done" };
+  if (!isDefault && reaction !== "none") return { kind: reaction };
   return { kind: "none", remark: "It can't scroll further that way." };
 }
 
