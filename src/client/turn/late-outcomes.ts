@@ -1,21 +1,14 @@
-// A call that loads a page has to return before it can know how that went. So the next page may
-// correct its outcome, for as long as that is still in the outbox.
-import type { Outcome } from "../../protocol/outcome.js";
-import type { ContextSource } from "../page/page-declarations.js";
+import type { LateOutcomeSource } from "../../functions/late-outcome.js";
 import type { ActingTurn } from "./acting-turn.js";
 import { resultBytes } from "./call-transitions.js";
 
-/** A context of Pagehand's own that describes the page which a call has loaded. */
-export interface LateOutcomeSource extends ContextSource {
-  /** The outcome that the call turns out to have had, if that isn't the one that it returned. */
-  lateOutcome?(callId: string): Outcome | undefined;
-}
-
+/** Lets this page correct the successes that the tab's last page left in the outbox. */
 export function takeLateOutcomes(turn: ActingTurn): void {
-  const sources: LateOutcomeSource[] = [...turn.services.declarations.context.values()];
+  const sources = [...turn.services.declarations.context.values()] as LateOutcomeSource[];
   for (const [id, returned] of Object.entries(turn.record.results)) {
+    if (returned.status !== "success") continue;
     const late = sources.map((source) => source.lateOutcome?.(id)).find(Boolean);
-    if (!late || returned.status !== "success") continue;
+    if (!late) continue;
     const outcome = turn.fit({ ...late, arguments: returned.arguments }, resultBytes(turn.record));
     turn.change((record) => ({ ...record, results: { ...record.results, [id]: outcome } }));
   }

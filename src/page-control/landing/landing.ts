@@ -5,7 +5,7 @@
 import { pause } from "../../base/waiting.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import { readStored, writeStored } from "../../client/page/stored.js";
-import type { LateOutcomeSource } from "../../client/turn/late-outcomes.js";
+import type { LateOutcomeSource } from "../../functions/late-outcome.js";
 import { describeLanding, type Landing } from "./describe-landing.js";
 import { judgeLanding, type Submit } from "./judge-landing.js";
 
@@ -68,7 +68,7 @@ function startReporting(client: AgentClient, readers: Set<Reader>): () => void {
       return landing;
     };
     const { submit } = note;
-    const context: LateOutcomeSource = {
+    const context = {
       description: "the page that loaded after your last action on a page, as it was on arrival",
       data: () =>
         describe().path === location.pathname ? landing : "The user has moved on since.",
@@ -76,7 +76,7 @@ function startReporting(client: AgentClient, readers: Set<Reader>): () => void {
         callId === submit?.callId
           ? judgeLanding(submit, describe(), widestRoot(readers))
           : undefined,
-    };
+    } satisfies LateOutcomeSource & Record<string, unknown>;
     client.setContext(CONTEXT, context);
   }
 
