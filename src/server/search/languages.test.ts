@@ -85,6 +85,12 @@ it("keeps English words that are stop words or stems elsewhere", () => {
   ]);
 });
 
+it("connects German's umlauts with ae, oe and ue", () => {
+  const descriptions = ["Listet die überfälligen Posten", "Einen Kunden loeschen"];
+  const suggest = indexOf(descriptions);
+  expect(["ueberfaellig", "Bitte löschen"].flatMap(suggest)).toEqual(descriptions);
+});
+
 describe("German compounds", () => {
   const suggest = indexOf([
     "Storniert eine Kundenrechnung",

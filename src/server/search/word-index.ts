@@ -4,6 +4,7 @@ import { FieldIndex } from "./field-index.js";
 import { Inflections, STEMMED_LANGUAGES } from "./inflections.js";
 import { type Reading, readWords, termOf } from "./search-terms.js";
 import { isSmallTalk } from "./small-talk.js";
+import { respellUmlauts } from "./umlauts.js";
 
 const CHARACTERS_PER_TERM = 8;
 const MAX_QUERY_CHARACTERS = 32_000;
@@ -132,10 +133,11 @@ export class WordIndex {
     // A query of bare keywords doesn't show its language, so it may be in any that the index is in.
     const isEnglish = this.#texts.english > this.#texts.other * ENGLISH_MAJORITY;
     const possible = languages.length > 0 || isEnglish ? languages : STEMMED_LANGUAGES;
-    const inflected = bothEnds(distinct, MAX_INFLECTED_WORDS);
-    const otherForms = inflected.flatMap((word) => this.#inflections.formsOf(word, possible));
     // This takes a sign of German, or "word" would find "password" in a terse English catalog.
     const isGerman = languages.includes("de") || (possible.includes("de") && this.#hasGerman);
+    const typed = bothEnds(distinct, MAX_INFLECTED_WORDS);
+    const inflected = isGerman ? [...typed, ...typed.flatMap(respellUmlauts)] : typed;
+    const otherForms = inflected.flatMap((word) => this.#inflections.formsOf(word, possible));
     const relatives = isGerman
       ? inflected.flatMap((word) => this.#compounds.relativesOf(word))
       : [];
