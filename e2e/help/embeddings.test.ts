@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { createOpenAI } from "@ai-sdk/openai";
 import { defineRegistry } from "pagehand";
 import { createAgentServer } from "pagehand/server";
@@ -114,6 +115,39 @@ test("words alone answer while the model is down, and what they found stays as i
   await expect.poll(() => send("I'm locked out", other)).toContain("shop.reset(");
   await client.sendMessage("Still locked out");
   expect(model.requests.at(-1).messages[0]).toEqual(shown);
+});
+
+test("vectors of zeros aren't stored, so a mended model is asked again", async () => {
+  const mock = await serveEmbeddings();
+  const { vectorOf } = mock;
+  const database = join(folderOf({}), "agent.db");
+  mock.vectorOf = () => [0, 0, 0, 0];
+  const broken = start(mock, { database });
+  expect(await broken.send("my password")).toContain("shop.reset(");
+  expect(broken.logged[0].reason).toBe("It gave only zeros.");
+
+  mock.vectorOf = vectorOf;
+  expect(await start(mock, { database }).send("I'm locked out")).toContain("shop.reset(");
+});
+
+test("the log says when another model has taken the name", async () => {
+  const mock = await serveEmbeddings();
+  const { send, logged } = start(mock);
+  await send("a thing");
+  mock.vectorOf = () => [1, 2];
+  expect(await send("my password")).toContain("shop.reset(");
+  expect(logged).toMatchObject([{ stored: 4, now: 2 }]);
+});
+
+test("nothing is sent to OpenAI while its key is blank", async () => {
+  const mock = await serveEmbeddings();
+  vi.stubEnv("OPENAI_BASE_URL", mock.url);
+  vi.stubEnv("OPENAI_API_KEY", "");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { send, logged } = start(mock, { embeddings: "openai:small" });
+  await send("my password");
+  expect(logged[0].reason).toContain("Set OPENAI_API_KEY");
+  expect(mock.requests).toEqual([]);
 });
 
 test("a turn doesn't wait for a model that never answers", async () => {

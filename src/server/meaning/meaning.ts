@@ -19,6 +19,9 @@ const LEAST_SHARE_EMBEDDED = 0.9;
 
 const COMPARISONS_PER_PAUSE = 500;
 
+const MODEL_CHANGED =
+  "the embedding model's vectors have another length than those stored under its name, so words alone are searched; give it a new name, or empty the table pagehand_vectors and restart";
+
 /** The bringing of one corpus's vectors into memory. */
 interface Filling {
   done: Promise<void>;
@@ -129,6 +132,10 @@ export class Meaning {
     let embedded = 0;
     for (let id = 0; id < corpus.size; id++) {
       const vector = this.#documents.get(corpus, id);
+      if (vector && vector.values.length !== query.values.length) {
+        this.#warn({ stored: vector.values.length, now: query.values.length }, MODEL_CHANGED);
+        return undefined;
+      }
       similarities[id] = cosine(query, vector);
       if (vector) embedded++;
       if (id % COMPARISONS_PER_PAUSE === 0) await pace();

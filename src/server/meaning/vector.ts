@@ -18,9 +18,9 @@ export function toVector(values: Int8Array): Vector {
   return { values, magnitude: Math.sqrt(dot(values, values)) };
 }
 
-/** 0 for vectors that can't be compared. */
+/** Of two vectors of one length. It is 0 if one is missing or all zeros. */
 export function cosine(a: Vector, b: Vector | undefined): number {
-  if (b?.values.length !== a.values.length) return 0;
+  if (!b) return 0;
   return dot(a.values, b.values) / (a.magnitude * b.magnitude) || 0;
 }
 
@@ -40,7 +40,10 @@ export async function embed(
     const answers = await unlessAborted(asking, request.signal);
     if (answers.length !== texts.length)
       throw new Error(`It gave ${answers.length} vectors for ${texts.length} texts.`);
-    return answers.map(quantize);
+    const vectors = answers.map(quantize);
+    // They would be stored, and go on matching nothing after the model is mended.
+    if (vectors.every(({ magnitude }) => magnitude === 0)) throw new Error("It gave only zeros.");
+    return vectors;
   } finally {
     clearTimeout(timer);
     closed.removeEventListener("abort", abort);

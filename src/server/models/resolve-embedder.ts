@@ -3,6 +3,7 @@ import { type AiSdkEmbeddingModel, aiSdkEmbedder } from "./ai-sdk/ai-sdk-embedde
 import type { Embedder } from "./embedder.js";
 import { createLocalEmbedder } from "./local/local-embedder.js";
 import { parseServerUrl } from "./resolve-model.js";
+import { readVariable } from "./vendors/vendor.js";
 
 export interface EmbeddingsSettings {
   /** One of the string forms of `EmbeddingsOption`, or, with `url`, that server's name for its model. */
@@ -35,21 +36,23 @@ function fromSettings(settings: EmbeddingsSettings): Embedder {
   if (url !== undefined) {
     const baseURL = parseServerUrl(url).href;
     // With no key at all, the adapter would send OPENAI_API_KEY to this server.
-    return openAiEmbedder(`${baseURL} ${name}`, name, { baseURL, apiKey: key ?? "none" });
+    return openAiEmbedder(`${baseURL} ${name}`, name, { baseURL, key: key ?? "none" });
   }
   const [, prefix, rest] = /^(\w+)(?::(\S+))?$/.exec(name.trim()) ?? [];
   if (prefix === "local") return createLocalEmbedder(rest);
-  if (prefix === "openai" && rest) return openAiEmbedder(name, rest, { apiKey: key });
+  if (prefix === "openai" && rest) return openAiEmbedder(name, rest, { key });
   throw new TypeError(`${JSON.stringify(name)} is not an embedding model. ${FORMS}`);
 }
 
 function openAiEmbedder(
   id: string,
   name: string,
-  connection: { baseURL?: string; apiKey: string | undefined },
+  { baseURL, key }: { baseURL?: string; key: string | undefined },
 ): Embedder {
   return aiSdkEmbedder(id, async () => {
+    const apiKey = key ?? readVariable("OPENAI_API_KEY");
+    if (!apiKey) throw new Error("It needs an API key. Set OPENAI_API_KEY on the server.");
     const { createOpenAI } = await import("@ai-sdk/openai");
-    return createOpenAI(connection).embedding(name);
+    return createOpenAI({ baseURL, apiKey }).embedding(name);
   });
 }
