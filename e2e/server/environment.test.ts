@@ -44,6 +44,8 @@ test.each([
   [{ PAGEHAND_MODEL: "nonsense" }, "is not a model"],
   [{ PAGEHAND_MODEL: " ", PAGEHAND_MODEL_KEY: "secret" }, "need PAGEHAND_MODEL"],
   [{ PAGEHAND_CONTEXT_WINDOW: "8k" }, "PAGEHAND_CONTEXT_WINDOW must be"],
+  [{ "\uFEFFPAGEHAND_MODEL": "openai:x" }, "starts with a byte order mark"],
+  [{ "\uFEFF# .env\nPAGEHAND_MODEL": "openai:x" }, "starts with a byte order mark"],
 ])("%j is refused", (variables, message) => {
   setVariables(variables);
   expect(() => startAgent({ model: undefined })).toThrow(message);

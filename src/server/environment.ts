@@ -27,7 +27,14 @@ export const MISSING_MODEL: Model = {
 
 /** A template's `PAGEHAND_MODEL=` means that it isn't set. */
 function variable(name: string): string | undefined {
-  return process.env[name]?.trim() || undefined;
+  const value = process.env[name]?.trim() || undefined;
+  // Node's --env-file makes the mark, and a comment after it, part of the first variable's name.
+  const isMangled = (key: string): boolean => key.startsWith("\uFEFF") && key.endsWith(name);
+  if (value === undefined && Object.keys(process.env).some(isMangled))
+    throw new TypeError(
+      `${name} can't be read, because its .env file starts with a byte order mark. Save the file as UTF-8 without BOM.`,
+    );
+  return value;
 }
 
 /** Fills in the model and the database from the variables that the command reads. An option wins. */

@@ -40,7 +40,9 @@ export function guardOrigins(
     if (!trusted && !allowedOrigins?.includes("*")) {
       warn(
         { origin: origin.slice(0, 200) },
-        "refused an origin; --allow-origin or allowedOrigins admits it",
+        origin === "null"
+          ? "refused a page that has no origin, such as one opened from a file; serve it over HTTP"
+          : "refused an origin; --allow-origin or allowedOrigins admits it",
       );
       throw forbidden(
         "origin_not_allowed",

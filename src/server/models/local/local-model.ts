@@ -12,7 +12,7 @@ export const DEFAULT_SOURCE = "HuggingFaceTB/SmolLM3-3B";
 const DEFAULT_CONTEXT_WINDOW = 8192;
 const HEARTBEAT_MS = 1000;
 const HOW_TO_SET =
-  "Set a model with --model: openai:NAME, anthropic:NAME or google:NAME with that vendor's API key, or local:FILE for a GGUF file.";
+  "Set a model with PAGEHAND_MODEL or --model: openai:NAME, anthropic:NAME or google:NAME with that vendor's API key, or local:FILE for a GGUF file.";
 
 export interface LocalModel extends Model {
   /** Downloads and loads what is missing. Rejects with `not_configured`; a later try may succeed. */
