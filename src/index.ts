@@ -3,9 +3,9 @@ export { AgentClient, AgentClient as AgoClient } from "./client/agent-client.js"
 export { defineRegistry } from "./client/define-registry.js";
 export type { ClientEvents, FunctionResult, MessageChunk } from "./client/events.js";
 export type { AgentClientOptions, ClientLimits } from "./client/options.js";
-export type { Route } from "./client/page/navigation-function.js";
 export type { ContextSource } from "./client/page/page-declarations.js";
 export type { PageControl, PageStateOptions } from "./client/page/page-state-function.js";
+export type { Route } from "./client/page/route.js";
 export type {
   Approval,
   Attachment,

@@ -1,4 +1,5 @@
-import { navigationFunction, type Route } from "../client/page/navigation-function.js";
+import { navigationFunction } from "../client/page/navigation-function.js";
+import type { Route } from "../client/page/route.js";
 import type { AgentScope, Declare } from "./agent-scope.js";
 import { declareFunction } from "./declare-function.js";
 

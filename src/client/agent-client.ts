@@ -22,12 +22,7 @@ import { type ClientEvents, Emitter } from "./events.js";
 import { tendFiles } from "./files/tend-files.js";
 import { resolveBaseUrl } from "./http/base-url.js";
 import type { AgentClientOptions } from "./options.js";
-import {
-  type Navigate,
-  type NavigationFunction,
-  navigationFunction,
-  type Route,
-} from "./page/navigation-function.js";
+import { type NavigationFunction, navigationFunction } from "./page/navigation-function.js";
 import { type ContextSource, PageDeclarations, type Renderer } from "./page/page-declarations.js";
 import {
   type PageControl,
@@ -35,17 +30,21 @@ import {
   pageStateContext,
   pageStateFunction,
 } from "./page/page-state-function.js";
+import type { Navigate, Route } from "./page/route.js";
 import type { Part } from "./part.js";
 import { PARTS } from "./parts.js";
 import type { App } from "./services.js";
+import { resumeAfterLoad, resumeWhenReady } from "./session/resume-when-ready.js";
 import { Session } from "./session/session.js";
 import { takeSnapshot } from "./session/take-snapshot.js";
 import type { Message, Snapshot } from "./snapshot.js";
 import { SnapshotStore } from "./snapshot-store.js";
 import { inBrowser } from "./tab/page-lifecycle.js";
-import { pageLoaded } from "./tab/readiness.js";
 
-/** A page's connection to its agent. Every `register…`, `add…` and `on` returns a function that removes it. */
+/**
+ * A page's connection to its agent. Every `register…`, `add…` and `on` returns a function that
+ * removes it. The work behind these methods is in `page/`, `session/` and `files/`.
+ */
 export class AgentClient {
   readonly #app: App;
   readonly #flat = defineRegistry({ name: "" });
@@ -75,8 +74,10 @@ export class AgentClient {
     declarations.addRegistry(this.#flat);
     if (options.registry) declarations.addRegistry(options.registry);
     this.#session = new Session({ ...options, baseUrl }, this.#app);
-    this.#resumeAfterLoad();
+    resumeAfterLoad(this.#session);
   }
+
+  // What the page offers
 
   /** Throws for a bad name or schema. The same name again replaces. */
   registerFunction<Params = UntypedParams, Result = Untyped>(
@@ -109,11 +110,6 @@ export class AgentClient {
   /** For a UI: the latest renderer that is registered for this name, or else the function's `render`. */
   getRenderer(name: string): Renderer | undefined {
     return this.#app.declarations.findRenderer(name);
-  }
-
-  /** Replaces the `approvalPolicy` option. For server tools it counts from the turn's next request. */
-  setApprovalPolicy(policy: AgentClientOptions["approvalPolicy"]): void {
-    this.#session.services.options.approvalPolicy = policy;
   }
 
   /** What the app gave to `registerNavigationFunction`, for a UI's links. */
@@ -178,6 +174,8 @@ export class AgentClient {
     return this.#app.declarations.removeContext(key);
   }
 
+  // Messages and turns
+
   /** Resolves with the answer when the turn ends or is stopped, and rejects if it fails. */
   async sendMessage(
     text: string,
@@ -189,34 +187,6 @@ export class AgentClient {
     const { chat, services } = this.#start();
     const files = attachments.map((file) => services.files.hold(file));
     return chat.send(text, options.conversationId, files);
-  }
-
-  /** Adds files to `snapshot.attachments`, and uploads them while the user writes. */
-  attach(files: ArrayLike<Blob | FilePart>): void {
-    const { services } = this.#start();
-    const added = Array.from(files, (file) => services.files.hold(file));
-    services.files.takeFromDraft(added);
-    const uploading = added.map((file) => ({ ...file, status: "uploading" as const }));
-    services.files.setDraft([...services.files.draft, ...uploading]);
-    void tendFiles(services);
-  }
-
-  /** Takes a file out of `snapshot.attachments`, and deletes it. */
-  removeAttachment(id: string): void {
-    const { services } = this.#start();
-    if (!services.files.draft.some((file) => file.id === id)) return;
-    services.files.takeFromDraft([{ id }]);
-    // If this fails, the server drops the file by itself after a day.
-    PARTS.files
-      .load()
-      .then((work) => work.discardFile(services, id))
-      .catch(() => {});
-  }
-
-  /** A file that the user attached or a function returned. It rejects for anyone else's. */
-  async getAttachment(id: string): Promise<File> {
-    const { services, signal } = this.#session;
-    return (await PARTS.files.loadFor(services)).readFile(services, id, signal);
   }
 
   /** Continues the failed turn from its last step. Neither the message nor a finished call is repeated. */
@@ -264,38 +234,38 @@ export class AgentClient {
     return this.#act(PARTS.otherTabs, ({ continueHere }, session) => continueHere(session));
   }
 
-  /** Continues the tab's unfinished turn. Needed only with `autoResume: false`. */
-  resume(): void {
-    this.#session.resume();
+  // Files
+
+  /** Adds files to `snapshot.attachments`, and uploads them while the user writes. */
+  attach(files: ArrayLike<Blob | FilePart>): void {
+    const { services } = this.#start();
+    services.files.addToDraft(files);
+    void tendFiles(services);
   }
 
-  /**
-   * Resumes once registrations have come to rest, for an app with `autoResume: false` that has just
-   * mounted. With `onlyIfStored` it leaves the tab's storage to another client unless there is a
-   * conversation to show.
-   */
-  async resumeWhenReady(
-    options: { signal?: AbortSignal; onlyIfStored?: boolean } = {},
-  ): Promise<void> {
-    const session = this.#session;
-    const { signal = session.signal, onlyIfStored = false } = options;
-    if (!onlyIfStored) session.start();
-    if (inBrowser()) await session.services.readiness.setUp(signal);
-    if (signal.aborted || session.signal.aborted) return;
-    if (!onlyIfStored || session.hasStoredConversation) session.resume();
+  /** Takes a file out of `snapshot.attachments`, and deletes it. */
+  removeAttachment(id: string): void {
+    const { services } = this.#start();
+    if (!services.files.draft.some((file) => file.id === id)) return;
+    services.files.takeFromDraft([{ id }]);
+    // If this fails, the server drops the file by itself after a day.
+    PARTS.files
+      .load()
+      .then((work) => work.discardFile(services, id))
+      .catch(() => {});
   }
 
-  /** Moves to another server or `storageKey`. Functions, context and listeners stay as they are. */
-  switchServer({ baseUrl, storageKey }: Pick<AgentClientOptions, "baseUrl" | "storageKey">): void {
-    const options = {
-      ...this.#session.services.options,
-      baseUrl: resolveBaseUrl(baseUrl),
-      storageKey,
-    };
-    this.#session.destroy();
-    this.#session = new Session(options, this.#app);
-    this.#app.changed();
-    this.#resumeAfterLoad();
+  /** A file that the user attached or a function returned. It rejects for anyone else's. */
+  async getAttachment(id: string): Promise<File> {
+    const { services, signal } = this.#session;
+    return (await PARTS.files.loadFor(services)).readFile(services, id, signal);
+  }
+
+  // Approvals and questions
+
+  /** Replaces the `approvalPolicy` option. For server tools it counts from the turn's next request. */
+  setApprovalPolicy(policy: AgentClientOptions["approvalPolicy"]): void {
+    this.#session.services.options.approvalPolicy = policy;
   }
 
   /**
@@ -318,16 +288,7 @@ export class AgentClient {
     return this.#session.services.approvals.answer(invocationId, decision);
   }
 
-  /** False if the question doesn't wait. If the answer doesn't fit it, this throws and it goes on waiting. */
-  answerQuestion(invocationId: string, answer: unknown): boolean {
-    return this.#session.services.questions.answer(invocationId, toJson(answer) ?? null);
-  }
-
-  /** For a UI that shows `snapshot.questions`: turns `askUser` on, unless the option is false. */
-  showQuestions(): () => void {
-    return this.#app.declarations.addQuestionView();
-  }
-
+  /** False if the call doesn't wait. The model is told the `reason`. */
   rejectFunction(
     invocationId: string,
     reason?: string,
@@ -340,13 +301,31 @@ export class AgentClient {
     });
   }
 
-  /** The next message starts a conversation. A turn in progress finishes in its own. */
-  newConversation(): void {
-    this.#start().conversation.select(undefined);
+  /** False if the question doesn't wait. If the answer doesn't fit it, this throws and it goes on waiting. */
+  answerQuestion(invocationId: string, answer: unknown): boolean {
+    return this.#session.services.questions.answer(invocationId, toJson(answer) ?? null);
   }
 
-  /** Rejects, and changes nothing, if the conversation can't be loaded. */
+  /** For a UI that shows `snapshot.questions`: turns `askUser` on, unless the option is false. */
+  showQuestions(): () => void {
+    return this.#app.declarations.addQuestionView();
+  }
+
+  // Conversations
+
+  /** The next message starts a conversation. A turn in progress finishes in its own. */
+  newConversation(): void {
+    const { conversation } = this.#start();
+    conversation.requestedId = undefined;
+    conversation.select(undefined);
+  }
+
+  /**
+   * Rejects, and changes nothing, if the conversation can't be loaded. It isn't shown if another
+   * is chosen, or the user signs out, before it has loaded.
+   */
   async openConversation(id: string): Promise<void> {
+    this.#session.conversation.requestedId = id;
     return this.#act(PARTS.history, ({ openConversation }, session) =>
       openConversation(session, id),
     );
@@ -382,6 +361,8 @@ export class AgentClient {
     return this.#start().reset();
   }
 
+  // Events and the snapshot
+
   on<Name extends keyof ClientEvents>(
     event: Name,
     listener: (payload: ClientEvents[Name]) => void,
@@ -400,6 +381,37 @@ export class AgentClient {
 
   readonly getSnapshot = (): Snapshot => this.#store.snapshot;
 
+  // The client's own life
+
+  /** Continues the tab's unfinished turn. Needed only with `autoResume: false`. */
+  resume(): void {
+    this.#session.resume();
+  }
+
+  /**
+   * Resumes once registrations have come to rest, for an app with `autoResume: false` that has just
+   * mounted. With `onlyIfStored` it leaves the tab's storage to another client unless there is a
+   * conversation to show.
+   */
+  async resumeWhenReady(
+    options: { signal?: AbortSignal; onlyIfStored?: boolean } = {},
+  ): Promise<void> {
+    return resumeWhenReady(this.#session, options);
+  }
+
+  /** Moves to another server or `storageKey`. Functions, context and listeners stay as they are. */
+  switchServer({ baseUrl, storageKey }: Pick<AgentClientOptions, "baseUrl" | "storageKey">): void {
+    const options = {
+      ...this.#session.services.options,
+      baseUrl: resolveBaseUrl(baseUrl),
+      storageKey,
+    };
+    this.#session.destroy();
+    this.#session = new Session(options, this.#app);
+    this.#app.changed();
+    resumeAfterLoad(this.#session);
+  }
+
   /** Ends this client's work without stopping the turn, which the tab's next client resumes. */
   destroy(): void {
     this.#session.destroy();
@@ -407,6 +419,7 @@ export class AgentClient {
     this.#app.events.clear();
   }
 
+  /** The session, for something that the user does. Throws if the client was destroyed. */
   #start(): Session {
     if (this.#session.signal.aborted)
       throw invalidRequest("destroyed", "This client was destroyed.");
@@ -416,19 +429,12 @@ export class AgentClient {
     return this.#session;
   }
 
-  /** Does what a part has the code for. It rejects if the client was destroyed during the download. */
+  /** Loads a part, and does the work with its code. It rejects if the client was destroyed during the download. */
   #act<Code, Value>(
     part: Part<Code>,
     work: (code: Code, session: Session) => Promise<Value>,
   ): Promise<Value> {
     return part.use(this.#start().services, (code) => work(code, this.#start()));
-  }
-
-  #resumeAfterLoad(): void {
-    const session = this.#session;
-    if (!inBrowser() || session.services.options.autoResume === false) return;
-    session.start();
-    void pageLoaded(session.signal).then(() => this.resumeWhenReady({ signal: session.signal }));
   }
 
   async #invoke(

@@ -1,5 +1,5 @@
 import type { AgentError } from "../protocol/errors.js";
-import type { Outcome, OutcomeStatus } from "../protocol/outcome.js";
+import type { OutcomeStatus } from "../protocol/outcome.js";
 import type { UndoView } from "../protocol/undo.js";
 import type { Warning } from "../protocol/wire.js";
 import type { Invocation, Message, Question } from "./snapshot.js";
@@ -10,15 +10,6 @@ export interface FunctionResult {
   status: OutcomeStatus;
   result?: unknown;
   error?: string;
-}
-
-export function resultEvent(
-  invocationId: string,
-  functionName: string,
-  outcome: Outcome,
-): FunctionResult {
-  const { status, result, error } = outcome;
-  return { invocationId, functionName, status, ...(status === "success" ? { result } : { error }) };
 }
 
 export interface MessageChunk {

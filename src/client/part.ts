@@ -9,7 +9,10 @@ interface Network {
 
 /** Code that a page fetches when it first needs it. `parts.ts` lists them all. */
 export class Part<Code> {
-  /** For a moment that can't wait, and for work that can't have begun unless the part is here. */
+  /**
+   * Undefined until the part has come. Read it where nothing can be awaited, as in `pagehide`, or
+   * where there is nothing to do unless the part has been used.
+   */
   loaded: Code | undefined;
   readonly #fetch: () => Promise<Code>;
   readonly #base: Part<unknown> | undefined;

@@ -15,9 +15,9 @@ import { declareFunction, type FunctionOptions } from "../bindings/declare-funct
 import { declareNavigation } from "../bindings/declare-navigation.js";
 import { declareRenderer } from "../bindings/declare-renderer.js";
 import { declareControls } from "../bindings/page-controls.js";
-import type { Route } from "../client/page/navigation-function.js";
 import type { ContextSource } from "../client/page/page-declarations.js";
 import type { PageControl, PageStateOptions } from "../client/page/page-state-function.js";
+import type { Route } from "../client/page/route.js";
 import type { AgentFunction, Untyped, UntypedParams } from "../functions/agent-function.js";
 import type { CallView } from "../functions/call-view.js";
 import { useScope } from "./use-scope.js";

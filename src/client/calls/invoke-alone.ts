@@ -2,11 +2,11 @@ import type { Registry } from "../../functions/registry.js";
 import type { CallResult } from "../../functions/run-call.js";
 import { validateArguments } from "../../functions/validate-arguments.js";
 import { FILES_PER_RESULT, type FilePart } from "../../protocol/files.js";
-import { resultEvent } from "../events.js";
 import type { Services } from "../services.js";
 import type { Invocation } from "../snapshot.js";
 import { CallQuestion, toVerdict } from "./call-question.js";
 import { invoke, lookUp } from "./invoke.js";
+import { resultEvent } from "./result-event.js";
 
 const looseFiles = new WeakMap<Services["files"], string[]>();
 

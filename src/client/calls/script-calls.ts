@@ -9,7 +9,6 @@ import { validateArguments } from "../../functions/validate-arguments.js";
 import { FILES_PER_RESULT, type FilePart } from "../../protocol/files.js";
 import { NAVIGATION_FUNCTION } from "../../protocol/limits.js";
 import { failed, interrupted, type Outcome, type ScriptReport } from "../../protocol/outcome.js";
-import { resultEvent } from "../events.js";
 import { attachmentGetter, keepResultFiles } from "../files/call-files.js";
 import type { ActingTurn } from "../turn/acting-turn.js";
 import { resultBytes } from "../turn/call-transitions.js";
@@ -25,6 +24,7 @@ import { loadKeeper } from "../undo/load-keeper.js";
 import type { UndoKeeper } from "../undo/undo-store.js";
 import { CallQuestion, type FinalDecision, toVerdict } from "./call-question.js";
 import { invoke, lookUp } from "./invoke.js";
+import { resultEvent } from "./result-event.js";
 
 const MAY_LAG =
   "The page ended without warning, so a few calls after the listed ones may have run too.";

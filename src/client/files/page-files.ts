@@ -52,6 +52,14 @@ export class PageFiles {
     this.#changed();
   }
 
+  /** A file that is in the draft already moves to its end. */
+  addToDraft(files: ArrayLike<Blob | FilePart>): void {
+    const added = Array.from(files, (file) => this.hold(file));
+    this.takeFromDraft(added);
+    const uploading = added.map((file) => ({ ...file, status: "uploading" as const }));
+    this.setDraft([...this.draft, ...uploading]);
+  }
+
   takeFromDraft(files: readonly Pick<FilePart, "id">[] = []): void {
     const others = this.draft.filter(({ id }) => !files.some((file) => file.id === id));
     if (others.length < this.draft.length) this.setDraft(others);

@@ -66,7 +66,7 @@ async function uploadOne(services: Services, file: Attachment, signal: AbortSign
       mayRepeat: (error) => isTransient(error) && isWanted(),
     });
   } catch (error) {
-    // Once it is sent, it is the message's. A page that is hidden away leaves it to the next.
+    // This shows nothing if a message has taken the file meanwhile, or the visit has ended.
     show({ status: "failed", progress: undefined, error: error as AgentError, rules });
   }
 }

@@ -9,8 +9,6 @@ import {
   type WatchArrival,
 } from "./route.js";
 
-export type { Navigate, Route };
-
 /** The function that the model calls, and the app's own function behind it. */
 export interface NavigationFunction extends AgentFunction<RouteValues> {
   navigate: Navigate;

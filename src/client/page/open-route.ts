@@ -63,13 +63,14 @@ function fillRoute(route: Route, values: RouteValues): string {
     const [path = "", query = ""] = part.split(/\?(.*)/s);
     for (const segment of path.split("/")) {
       const names = argumentsOf(segment);
+      if (names.length === 0) continue;
       // Encoding leaves dots alone, and a browser would resolve `..` to another route.
-      if (names.some((name) => !given(name)) || (names[0] && /^\.\.?$/.test(fill(segment)))) {
+      const isDots = [".", ".."].includes(fill(segment));
+      if (isDots || !names.every(given))
         throw new Error(`The page "${route.name}" needs a valid ${names.join(" and ")}.`);
-      }
     }
     const pairs = query.split("&").filter((pair) => pair && argumentsOf(pair).every(given));
-    return fill(`${path}${pairs[0] ? "?" : ""}${pairs.join("&")}`);
+    return fill(pairs.length > 0 ? `${path}?${pairs.join("&")}` : path);
   }
 
   // A hash route has a path and a query of its own.

@@ -1,7 +1,9 @@
 // Listing, opening, renaming and deleting conversations, and rating an answer.
-export { getMessages, listConversations, openConversation } from "../session/history.js";
 export {
   deleteConversation,
+  getMessages,
+  listConversations,
+  openConversation,
   renameConversation,
-  sendFeedback,
-} from "../session/message-requests.js";
+} from "../session/history.js";
+export { sendFeedback } from "../session/send-feedback.js";

@@ -11,7 +11,10 @@ import type { Replies } from "./replies.js";
 
 /** Sends messages and stops turns. Both take effect at once, with no download. */
 export class Chat {
-  /** The last message that was written with no turn of this tab before it, and where it was to go. */
+  /**
+   * The last message that was sent while this tab had no other turn, with the `conversationId` that
+   * the app gave. If the server's answer shows that a new user wrote it, `loseUser` sends it again.
+   */
   justWritten: { turnId: string; conversationId: string | undefined } | undefined;
   readonly #services: Services;
   readonly #conversation: OpenConversation;
@@ -34,6 +37,7 @@ export class Chat {
     const conversation = this.#conversation;
     const { turns, memory, parts } = this.#services;
     if (conversationId !== undefined && conversationId !== conversation.id) {
+      conversation.requestedId = conversationId;
       conversation.select(conversationId);
       void conversation.refresh();
     }

@@ -1,4 +1,4 @@
-// Conversations other than the open one.
+// The user's stored conversations: opening, reading, listing, renaming and deleting them.
 import type { AgentError } from "../../protocol/errors.js";
 import type { Conversation } from "../../protocol/wire.js";
 import { Transport } from "../http/transport.js";
@@ -10,10 +10,11 @@ import { markLoaded, mergeTurns } from "./follow-conversation.js";
 import type { Session } from "./session.js";
 
 export async function openConversation(
-  { services, conversation }: Session,
+  { services, conversation, visit }: Session,
   id: string,
 ): Promise<void> {
   const turns = await new Transport(services).turns(id);
+  if (visit.aborted || conversation.requestedId !== id) return;
   conversation.select(id);
   mergeTurns(services, turns);
   markLoaded(services, conversation);
@@ -35,4 +36,30 @@ export async function listConversations(
   const listAgain = (error: AgentError): ReturnType<typeof list> =>
     error.code === "user_changed" ? list() : Promise.reject(error);
   return (await list().catch(listAgain)).conversations;
+}
+
+export async function renameConversation(
+  services: Services,
+  id: string,
+  title: string,
+): Promise<Conversation> {
+  const path = `/conversations/${encodeURIComponent(id)}/title`;
+  const request = { method: "POST", body: { title }, outlivesPage: true } as const;
+  return (await new Transport(services).json<{ conversation: Conversation }>(path, request))
+    .conversation;
+}
+
+export async function deleteConversation(
+  { services, conversation, chat, otherTabs }: Session,
+  id: string,
+): Promise<void> {
+  const own = services.turns.own.filter((turn) => turn.conversationId === id);
+  await Promise.all(own.map((turn) => chat.stopTurn(turn)));
+  const path = `/conversations/${encodeURIComponent(id)}`;
+  await new Transport(services).json(path, { method: "DELETE" });
+  // The conversation is gone whether or not this loads. What stays then expires.
+  const store = await services.parts.undoStore.load().catch(() => undefined);
+  await store?.discardUndoInputs(services, ({ conversationId }) => conversationId === id);
+  if (id === conversation.id) conversation.select(undefined);
+  otherTabs.tellChange(id);
 }

@@ -24,8 +24,8 @@ export function afterNews(
       .load()
       .then(({ followUndo }) => followUndo(session, callId, visit), console.error);
   }
-  const wasAsking = before?.role === "acting" && (before.unsent || before.retry !== undefined);
-  if (!wasAsking || after.server === before.server) return;
+  const wasUnconfirmed = before?.role === "acting" && (before.unsent || before.retry !== undefined);
+  if (!wasUnconfirmed || after.server === before.server) return;
   if (after.conversationId === conversation.id) services.memory.update({ isNew: false });
   otherTabs.tellChange(after.conversationId);
 }

@@ -5,6 +5,8 @@ import { isOwn, isUnderWay, type TurnRecord } from "../turn/turn-record.js";
 /** The conversation on show: its history, and a live view of a turn that another tab acts on. */
 export class OpenConversation {
   id: string | undefined;
+  /** The one that the app last asked for, which may still be on its way. No other may be opened. */
+  requestedId: string | undefined;
   loading = false;
   error: AgentError | undefined;
   /** The turn whose tab has been closed. */

@@ -15,6 +15,7 @@ import { type Cell, TabMemory } from "../tab/tab-memory.js";
 import { requestError } from "../turn/to-messages.js";
 import type { OutboxEntry, TurnRecord } from "../turn/turn-record.js";
 import { TurnStore } from "../turn/turn-store.js";
+import { undoDatabase } from "../undo/undo-database.js";
 import { Chat } from "./chat.js";
 import { OpenConversation } from "./open-conversation.js";
 import { OwnTurns } from "./own-turns.js";
@@ -76,7 +77,10 @@ export class Session {
     return this.#destroyed.signal;
   }
 
-  /** Aborts when the page is hidden away, or its user goes. Only a session that has started has one. */
+  /**
+   * A visit is the time for which one page shows one user's turns. This aborts when the page is
+   * left, or its user goes. Only a session that has started has one.
+   */
   get visit(): AbortSignal {
     return (this.#visit as AbortController).signal;
   }
@@ -131,7 +135,7 @@ export class Session {
     const isFirstToForget = memory.forgetUser();
     files.forget();
     undoMemory.clear();
-    if (isFirstToForget) deleteDatabase(`${memory.serverKey}:undo`);
+    if (isFirstToForget) deleteDatabase(undoDatabase(this.services));
     // All of a database goes, unless it may hold a parked turn or one of the next user's.
     if (isFirstToForget && parked.length === 0) {
       deleteDatabase(memory.serverKey);

@@ -1,5 +1,6 @@
 import type { Warning } from "../../protocol/wire.js";
-import { type MessageChunk, resultEvent } from "../events.js";
+import { resultEvent } from "../calls/result-event.js";
+import type { MessageChunk } from "../events.js";
 import { type CallAnnouncement, takeServerCallEvents } from "./server-call-events.js";
 import { contentOf, type TurnRecord } from "./turn-record.js";
 

@@ -1,5 +1,6 @@
 import type { WireCall } from "../../protocol/wire.js";
-import { type FunctionResult, resultEvent } from "../events.js";
+import { resultEvent } from "../calls/result-event.js";
+import type { FunctionResult } from "../events.js";
 import type { Invocation } from "../snapshot.js";
 import type { TurnRecord } from "./turn-record.js";
 

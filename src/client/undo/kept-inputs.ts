@@ -3,7 +3,8 @@ import { countRemaining, type UndoOutcome, type UndoTally } from "../../protocol
 import { withStore } from "../calls/journal-store.js";
 import type { Services } from "../services.js";
 import { inBrowser } from "../tab/page-lifecycle.js";
-import { KEEP_MS, keysUnder, undoDatabase } from "./undo-store.js";
+import { undoDatabase } from "./undo-database.js";
+import { KEEP_MS, keysUnder } from "./undo-store.js";
 
 export const STORAGE_FAILED: UndoOutcome = {
   status: "error",

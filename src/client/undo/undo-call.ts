@@ -25,7 +25,7 @@ import { discardUndoInputs } from "./undo-store.js";
 /** How often a page asks about an undo that runs elsewhere. */
 const POLL_MS = 1_000;
 
-/** The work of each page's stay, by call id. */
+/** The undos that are under way: by the signal that ends a page's visit, and then by call id. */
 type UnderWay = WeakMap<AbortSignal, Map<string, Promise<UndoOutcome>>>;
 const presses: UnderWay = new WeakMap();
 const follows: UnderWay = new WeakMap();
@@ -102,7 +102,8 @@ async function settle(site: UndoSite, begin: () => Promise<UndoReply>): Promise<
 
 async function act(site: UndoSite, state: UndoReply): Promise<UndoReply> {
   const { services, callId } = site;
-  const [call, view] = [callIn(state, callId), viewIn(state, callId)];
+  const call = callIn(state, callId);
+  const view = viewIn(state, callId);
   if (!call || !view || view.status === "running" || view.remaining === 0) return state;
   if (call.runsOn === "server") {
     const reply = await persistUndo(site, { runOnServer: true });

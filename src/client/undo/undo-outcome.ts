@@ -19,7 +19,8 @@ export function viewIn(reply: UndoReply, callId: string): UndoView | undefined {
 
 /** Only an undo that leaves nothing of the call standing is a success. */
 export function outcomeOf(reply: UndoReply, callId: string): UndoOutcome {
-  const [call, undo] = [callIn(reply, callId), viewIn(reply, callId)];
+  const call = callIn(reply, callId);
+  const undo = viewIn(reply, callId);
   if (!call) return NO_SUCH_CALL;
   if (!undo) return { status: "error", code: "not_undoable", error: whyNotUndoable(call) };
   if (reply.refusal && undo.remaining > 0) return { ...reply.refusal, undo };

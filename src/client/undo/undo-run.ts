@@ -21,7 +21,7 @@ import { receive } from "../turn/receive.js";
 /** How often a run reports its progress, which also tells the server that its page is alive. */
 const REPORT_MS = 1_000;
 
-/** A page's stay, and the call that it is to undo. */
+/** The call that is to be undone, and the visit of the page that does it. */
 export interface UndoSite {
   services: Services;
   callId: string;
@@ -121,7 +121,9 @@ export class UndoRun {
   async #keepReporting(claimed: UndoTally): Promise<void> {
     const { signal } = this.#working;
     const atClaim = this.tally;
-    for (await pause(REPORT_MS, signal); !signal.aborted; await pause(REPORT_MS, signal)) {
+    for (;;) {
+      await pause(REPORT_MS, signal);
+      if (signal.aborted) return;
       // What the claim says may be about to happen is taken back only by the last report.
       const report = this.#report(true, this.tally === atClaim ? claimed : this.tally);
       await requestUndo(this.#site, { report }).catch(() => {});

@@ -6,6 +6,7 @@ import { withStore } from "../calls/journal-store.js";
 import type { Services } from "../services.js";
 import { inBrowser } from "../tab/page-lifecycle.js";
 import type { KeptCall } from "./kept-call.js";
+import { undoDatabase } from "./undo-database.js";
 
 export const KEEP_MS = 7 * 24 * 3_600_000;
 const MOST_CALLS = 1_000;
@@ -13,14 +14,6 @@ const MOST_CALLS = 1_000;
 /** Sizes are in characters of JSON. The first is for one call, or for all of one script's. */
 const MOST_EACH = 10_000_000;
 const MOST_IN_ALL = 40_000_000;
-
-/**
- * The database has a `KeptCall` under `["call", callId]`, each input under
- * `["data", callId, index]`, and a script's progress under `["data", callId, "tally"]`.
- */
-export function undoDatabase({ memory }: Services): string {
-  return `${memory.serverKey}:undo`;
-}
 
 /** Every key that starts with these parts. An array sorts after any number or string. */
 export function keysUnder(...parts: string[]): IDBKeyRange {
@@ -65,13 +58,16 @@ export class UndoKeeper {
   async #write(): Promise<void> {
     const { undoMemory } = this.#services;
     const { callId } = this.#call;
-    for (let inputs = undoMemory.get(callId)?.inputs; inputs?.size; ) {
+    for (;;) {
+      const inputs = undoMemory.get(callId)?.inputs;
+      if (!inputs?.size) break;
       const batch = [...inputs];
+      const isFirstWrite = inputs.has(0);
       try {
         await withStore<void>(undoDatabase(this.#services), (store) => {
           // The user may have signed out meanwhile.
           if (!undoMemory.has(callId)) return;
-          if (batch[0]?.[0] === 0) deleteCalls(store, outdated);
+          if (isFirstWrite) deleteCalls(store, outdated);
           store.put(this.#call, ["call", callId]);
           for (const [index, input] of batch) store.put(input, ["data", callId, index]);
         });
@@ -79,7 +75,6 @@ export class UndoKeeper {
         return;
       }
       for (const [index] of batch) inputs.delete(index);
-      inputs = undoMemory.get(callId)?.inputs;
     }
     undoMemory.delete(callId);
     this.#writing = undefined;

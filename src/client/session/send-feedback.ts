@@ -1,6 +1,6 @@
 import { invalidRequest } from "../../protocol/errors.js";
 import type { Feedback } from "../../protocol/message-actions.js";
-import type { Conversation, WireTurn } from "../../protocol/wire.js";
+import type { WireTurn } from "../../protocol/wire.js";
 import { Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
 import { receive } from "../turn/receive.js";
@@ -25,30 +25,4 @@ export async function sendFeedback(
   const { turn } = await sending;
   services.turns.change(turn.id, (known) => receive(known, { type: "turn", turn }));
   otherTabs.tellChange(turn.conversationId);
-}
-
-export async function renameConversation(
-  services: Services,
-  id: string,
-  title: string,
-): Promise<Conversation> {
-  const path = `/conversations/${encodeURIComponent(id)}/title`;
-  const request = { method: "POST", body: { title }, outlivesPage: true } as const;
-  return (await new Transport(services).json<{ conversation: Conversation }>(path, request))
-    .conversation;
-}
-
-export async function deleteConversation(
-  { services, conversation, chat, otherTabs }: Session,
-  id: string,
-): Promise<void> {
-  const own = services.turns.own.filter((turn) => turn.conversationId === id);
-  await Promise.all(own.map((turn) => chat.stopTurn(turn)));
-  const path = `/conversations/${encodeURIComponent(id)}`;
-  await new Transport(services).json(path, { method: "DELETE" });
-  // The conversation is gone whether or not this loads. What stays then expires.
-  const store = await services.parts.undoStore.load().catch(() => undefined);
-  await store?.discardUndoInputs(services, ({ conversationId }) => conversationId === id);
-  if (id === conversation.id) conversation.select(undefined);
-  otherTabs.tellChange(id);
 }
