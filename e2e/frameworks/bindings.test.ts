@@ -303,6 +303,13 @@ describe.each(Object.entries(frameworks))("%s", (_name, { render, script }) => {
     await expect.poll(() => page.evaluate(() => window.liveCards)).toBe(0);
   });
 
+  test("the chat comes though its first download fails", async () => {
+    const before = (page) => page.route("**/define-*.js", (route) => route.abort(), { times: 1 });
+    const { page, problems } = await open("/chat", { before });
+    await page.locator("pagehand-panel").waitFor({ state: "attached" });
+    expect(problems.splice(0).join()).toContain("Failed to fetch");
+  });
+
   test("a card that throws is reported, and the app and the other cards carry on", async () => {
     const { page, play, problems } = await open("/chat");
     await play([["tile", { broken: true }], ["tile"], ["append", { item: "a" }]]);

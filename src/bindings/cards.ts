@@ -27,7 +27,7 @@ export class Cards {
       }
       const container = known?.container ?? document.createElement("div");
       this.#cards.set(call.invocationId, { call, draw, container });
-      this.#onChange?.([...this.#cards.values()]);
+      this.redraw();
       return container;
     };
     this.#draws.set(render, (call) => (call.status === "streaming" ? undefined : draw(call)));

@@ -7,11 +7,11 @@ export interface DeclaredContext {
 }
 
 export function declareContext({ client }: AgentScope): Declare<DeclaredContext> {
-  let undo: (() => void) | undefined;
+  let remove: (() => void) | undefined;
   return (declared) => {
-    const previous = undo;
+    const previous = remove;
     // Set before the old one goes, so that the key keeps its place among the others.
-    undo = declared && client.setContext(declared.key, declared.source);
+    remove = declared && client.setContext(declared.key, declared.source);
     previous?.();
   };
 }

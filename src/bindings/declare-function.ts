@@ -1,8 +1,8 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { defineRegistry } from "../client/define-registry.js";
 import { type AnyFunction, compileFunction } from "../functions/compile-function.js";
-import { recoverNextJsThrow } from "../functions/next-js-throws.js";
 import type { AgentScope, Declare } from "./agent-scope.js";
+import { runAndRender } from "./run-and-render.js";
 
 export interface FunctionOptions {
   /** Registers it as `group.name`. Grouped functions don't count towards the 30 flat ones. */
@@ -15,7 +15,7 @@ export interface DeclaredFunction extends FunctionOptions {
 
 /** Registers again only when the model would see a difference. Callbacks are always the latest. */
 export function declareFunction(scope: AgentScope): Declare<DeclaredFunction> {
-  let live: { key: string; fn: AnyFunction; undo(): void } | undefined;
+  let live: { key: string; fn: AnyFunction; remove(): void } | undefined;
 
   return (declared) => {
     const key = declared ? fingerprint(declared) : "";
@@ -24,7 +24,7 @@ export function declareFunction(scope: AgentScope): Declare<DeclaredFunction> {
       if (live.fn.render) scope.cards.redraw();
       return;
     }
-    live?.undo();
+    live?.remove();
     live = undefined;
     if (!declared) return;
 
@@ -34,7 +34,7 @@ export function declareFunction(scope: AgentScope): Declare<DeclaredFunction> {
     const registry = defineRegistry({ name: "", functions: group ? [] : functions });
     if (group)
       registry.createGroup({ ...(typeof group === "string" ? { name: group } : group), functions });
-    const next = { key, fn, undo: scope.client.addRegistry(registry) };
+    const next = { key, fn, remove: scope.client.addRegistry(registry) };
     live = next;
   };
 }
@@ -51,29 +51,12 @@ function fingerprint({ fn, group }: DeclaredFunction): string {
   return JSON.stringify([compileFunction(fn).declaration, group, features]);
 }
 
+/** What is registered for a component's function: it looks like `first`, and calls `latest`. */
 function standIn(scope: AgentScope, first: AnyFunction, latest: () => AnyFunction): AnyFunction {
-  // So that the next call, and the context of the next step, see what this one did.
+  // `navigateToPage` waits by itself, since its result says where the user ended up.
+  const needsNoWait = first.readOnly || "navigate" in first;
   async function thenCommit(work: () => unknown): Promise<unknown> {
-    // `navigateToPage` waits by itself, since its result says where the user ended up.
-    if (first.readOnly || "navigate" in first) return work();
-    const address = globalThis.location?.href;
-    const arrived = scope.watchArrival();
-    async function caughtUp(): Promise<boolean> {
-      const isCommitted = await scope.committed();
-      return address === globalThis.location?.href ? isCommitted : arrived();
-    }
-
-    try {
-      const value = await work();
-      await caughtUp();
-      return value;
-    } catch (thrown) {
-      if (await caughtUp()) throw thrown;
-      // An action that redirects has done its work, but the model mustn't take the old page for the new.
-      const redirect = recoverNextJsThrow(thrown);
-      const note = `That page is taking long to load, and may still come. The user is at ${location.pathname}.`;
-      return { ...redirect, note };
-    }
+    return needsNoWait ? work() : runAndRender(scope, work);
   }
   function hook(name: "onStart" | "onSuccess" | "onError"): (value: never) => unknown {
     return (value) => latest().hooks?.[name] && thenCommit(() => latest().hooks?.[name]?.(value));

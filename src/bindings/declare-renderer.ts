@@ -8,7 +8,7 @@ export interface DeclaredRenderer {
 
 /** Registers again only for a new name. The cards are always drawn by the latest `render`. */
 export function declareRenderer({ client, cards }: AgentScope): Declare<DeclaredRenderer> {
-  let live: (DeclaredRenderer & { undo(): void }) | undefined;
+  let live: (DeclaredRenderer & { remove(): void }) | undefined;
 
   return (declared) => {
     if (declared && live?.name === declared.name) {
@@ -16,12 +16,12 @@ export function declareRenderer({ client, cards }: AgentScope): Declare<Declared
       cards.redraw();
       return;
     }
-    live?.undo();
+    live?.remove();
     live = undefined;
     if (!declared) return;
 
     const render = cards.renderer((call) => next.render(call));
-    const next = { ...declared, undo: client.registerRenderer(declared.name, render) };
+    const next = { ...declared, remove: client.registerRenderer(declared.name, render) };
     live = next;
   };
 }

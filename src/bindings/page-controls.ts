@@ -17,11 +17,13 @@ export interface DeclaredControls extends PageStateOptions {
 class PageControls {
   readonly #scope: AgentScope;
   readonly #declared = new Map<symbol, DeclaredControls>();
-  #function: Declare<DeclaredFunction> | undefined;
-  #context: Declare<DeclaredContext> | undefined;
+  readonly #declareFunction: Declare<DeclaredFunction>;
+  readonly #declareContext: Declare<DeclaredContext>;
 
   constructor(scope: AgentScope) {
     this.#scope = scope;
+    this.#declareFunction = declareFunction(scope);
+    this.#declareContext = declareContext(scope);
   }
 
   declare(): Declare<DeclaredControls> {
@@ -47,10 +49,8 @@ class PageControls {
     const settable = all.flatMap(({ control, from }) => ((control.set ?? from.set) ? control : []));
     const fn = pageStateFunction(settable, { set: (patch) => this.#apply(patch) });
     const source = pageStateContext(all.map(({ control }) => control));
-    this.#function ??= declareFunction(this.#scope);
-    this.#context ??= declareContext(this.#scope);
-    this.#function(fn && { fn });
-    this.#context(all[0] && { key: "page-state", source });
+    this.#declareFunction(fn && { fn });
+    this.#declareContext(all.length > 0 ? { key: "page-state", source } : undefined);
   }
 
   /** Each setter is looked up after the last one has rendered, since it may build on that state. */

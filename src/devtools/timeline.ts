@@ -3,7 +3,7 @@ import type { Invocation, Message, Snapshot } from "../client/snapshot.js";
 import { type CallStatus, type CallView, isFinished } from "../functions/call-view.js";
 
 /** The oldest rows make way beyond this, so that a long script costs no more than a short one. */
-export const KEPT_ROWS = 300;
+const KEPT_ROWS = 300;
 
 /** A turn or a call. Its times are on the `performance` clock, as this page saw them. */
 export interface Row extends Pick<CallView, "progress" | "code" | "error" | "logs"> {
@@ -142,6 +142,9 @@ export class Timeline {
 
   #readTurn({ id, parts, status, error }: Message): void {
     const turn = this.#turn?.row.id === id ? this.#turn : undefined;
+    // A retry or a regeneration takes an ended turn up again.
+    if (turn && status === "IN_PROGRESS")
+      Object.assign(turn.row, { status: "running", endedAt: undefined, error: undefined });
     for (const [position, part] of parts.entries()) {
       if (part.type !== "call" || part.call.status === "streaming") continue;
       const { call } = part;

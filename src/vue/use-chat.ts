@@ -11,7 +11,15 @@ import { EMPTY_SNAPSHOT, type Snapshot } from "../client/snapshot.js";
 import type { CallView } from "../functions/call-view.js";
 import { useScope } from "./use-scope.js";
 
-type SnapshotRefs = { [Field in keyof Snapshot]: ComputedRef<Snapshot[Field]> };
+type SnapshotRefs = { [Field in keyof Snapshot]-?: ComputedRef<Snapshot[Field]> };
+
+/** The optional fields need refs too. The type checker asks for any that is missing here. */
+const EVERY_FIELD: Record<keyof Snapshot, unknown> = {
+  ...EMPTY_SNAPSHOT,
+  notice: undefined,
+  elsewhere: undefined,
+  background: undefined,
+};
 
 export interface Chat extends SnapshotRefs, ChatActions {
   /** What the function's `render` draws for a call, if it has one. */
@@ -32,7 +40,7 @@ export function useChat(): Chat {
   });
   onUnmounted(() => unsubscribe?.());
 
-  const fields = Object.keys(EMPTY_SNAPSHOT) as (keyof Snapshot)[];
+  const fields = Object.keys(EVERY_FIELD) as (keyof Snapshot)[];
   const refs = fields.map((field) => [field, computed(() => snapshot.value[field])]);
   return {
     ...(Object.fromEntries(refs) as SnapshotRefs),
