@@ -188,6 +188,24 @@ describe("history", () => {
     await part("back").click();
     await sees("How can I help?");
   });
+
+  it("doesn't stay on show when the app brings another client", async () => {
+    const { page, part, say, sees } = await openChat({
+      replies: echo,
+      script: `window.switchUser = () => {
+        agent.client = new pagehand.AgentClient({ baseUrl: "SERVER", storageKey: "bob", visitorSecret: "b".repeat(32) });
+      };`,
+    });
+    await say("Apples");
+    await sees("Echo Apples");
+    await part("new").click();
+    await sees("How can I help?");
+    await part("history").click();
+    await part("conversation").waitFor();
+    await page.evaluate("switchUser()");
+    await sees("How can I help?");
+    expect(await page.getByText("Apples").count()).toBe(0);
+  });
 });
 
 describe("scrolling", () => {
@@ -268,6 +286,14 @@ describe("looks", () => {
     await sees("有什么可以帮你？");
     await page.evaluate(`document.querySelector("rtc-agent").lang = "en"`);
     await sees("How can I help?");
+  });
+
+  it("changes the language of a code block's button too", async () => {
+    const { page, say, part } = await openChat({ replies: () => "```\nnpm test\n```" });
+    await say("How?");
+    await part("regenerate").waitFor();
+    await page.evaluate(`document.documentElement.lang = "de"`);
+    await page.locator(".code button", { hasText: "Kopieren" }).waitFor();
   });
 
   it("mirrors itself on a right-to-left page", async () => {

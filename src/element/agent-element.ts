@@ -11,9 +11,10 @@ import { Chat } from "./chat.js";
 import type { View } from "./chat-part.js";
 import { frame } from "./frame.js";
 import { frameStyles } from "./frame-styles.js";
+import { isOn } from "./is-on.js";
 import { Translator } from "./languages/translator.js";
 import { LazyParts } from "./lazy-parts.js";
-import { Handover } from "./page/handover.js";
+import { ChatHandover } from "./page/chat-handover.js";
 import { keepKeysInside } from "./page/keys.js";
 import { Layer } from "./page/layer.js";
 import { LazyInteraction } from "./page/lazy-interaction.js";
@@ -64,7 +65,7 @@ export class AgentElement extends LitElement {
   declare openapi: string | undefined;
   declare strings: Partial<Strings> | undefined;
 
-  readonly #handover = new Handover(new Chat(this));
+  readonly #handover = new ChatHandover(new Chat(this));
   readonly #translator = new Translator(this);
   readonly #parts = new LazyParts(this);
   readonly #layer = new Layer(this);
@@ -211,10 +212,9 @@ export class AgentElement extends LitElement {
     this.dispatchEvent(new Event("openchange"));
   }
 
-  /** Frameworks pass on a bare attribute as an empty text, which means true. */
   #setFlag(name: "inline" | "open", value: unknown): void {
     const old = this.#flags[name];
-    this.#flags[name] = value === "" || Boolean(value);
+    this.#flags[name] = isOn(value);
     this.requestUpdate(name, old);
   }
 }

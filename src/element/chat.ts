@@ -1,9 +1,10 @@
 import type { ReactiveElement } from "lit";
 import type { AgentClient } from "../client/agent-client.js";
 import { readStored, writeStored } from "../client/page/stored.js";
-import type { Approval, Snapshot } from "../client/snapshot.js";
+import type { Snapshot } from "../client/snapshot.js";
 import type { Registry, RegistryConfig } from "../functions/registry.js";
 import { ClientBinding } from "./client-binding.js";
+import { hasRefusedFiles, waitingKeys } from "./snapshot-facts.js";
 import type { Strings } from "./strings.js";
 
 /** What the chat and its parts need of `<rtc-agent>`. */
@@ -157,11 +158,14 @@ export class Chat {
     this.functions = functions;
   }
 
-  /** Another client may belong to another user, who mustn't see the draft. */
+  /** Another client may belong to another user, who mustn't see the draft or the history. */
   setClient(client: AgentClient | undefined): void {
     const previous = this.binding.current;
     this.binding.client = client;
-    if (previous && previous !== this.binding.current && this.#shown?.conversationId) this.#clear();
+    if (!previous || previous === this.binding.current) return;
+    this.#screen = "chat";
+    // Without a conversation, the draft may have been typed just before the app brought its client.
+    if (this.#shown?.conversationId) this.#clear();
   }
 
   get #storageKey(): string {
@@ -200,21 +204,4 @@ export class Chat {
     writeStored("sessionStorage", this.#storageKey, undefined);
     this.#saved = "";
   }
-}
-
-/** A message may make no sense without its file, so the user must first take that out. */
-export function hasRefusedFiles({ attachments }: Snapshot): boolean {
-  return attachments.some(({ status }) => status === "failed");
-}
-
-/** Names all that waits for the user, in the order in which the chat asks. */
-export function waitingKeys({ questions, approvals }: Snapshot): string[] {
-  return [...questions.map(({ invocationId }) => invocationId), ...approvals.map(approvalKey)];
-}
-
-/** Differs for each question, so a call that is asked about again counts as a new one. */
-export function approvalKey(approval: Approval): string {
-  const { invocationId, question, description, changed, problems, proposed } = approval;
-  const edit = proposed && approval.arguments;
-  return JSON.stringify([invocationId, question, description, changed, problems, edit]);
 }

@@ -36,7 +36,8 @@ export class ClientBinding {
   #sourceOptions: SourceOptions | undefined;
   readonly #sources = new FunctionSources();
   #connected = false;
-  #undo: Partial<
+  /** Each takes off the client what the element has put on it. */
+  #removers: Partial<
     Record<"registry" | "questions" | "scenarios" | "change" | "functions" | "user", () => void>
   > = {};
   #waking = new AbortController();
@@ -103,8 +104,8 @@ export class ClientBinding {
   connect(): void {
     this.#connected = true;
     this.#listen();
-    if (!this.#undo.registry) this.#attachRegistry();
-    if (!this.#undo.scenarios) this.#attachScenarios();
+    if (!this.#removers.registry) this.#attachRegistry();
+    if (!this.#removers.scenarios) this.#attachScenarios();
     this.wake();
   }
 
@@ -192,28 +193,28 @@ export class ClientBinding {
   }
 
   #detach(): void {
-    for (const undo of Object.values(this.#undo)) undo?.();
-    this.#undo = {};
+    for (const remove of Object.values(this.#removers)) remove?.();
+    this.#removers = {};
     this.#sources.update(undefined);
   }
 
   #listen(): void {
     const { onChange, onUserChange } = this.#hooks;
     this.#sources.update(this.#client, this.#sourceOptions);
-    this.#undo.questions ??= this.#client?.showQuestions();
-    this.#undo.change ??= this.#client?.subscribe(onChange);
-    this.#undo.functions ??= this.#client?.on("functions:change", onChange);
-    this.#undo.user ??= this.#client?.on("user:change", onUserChange);
+    this.#removers.questions ??= this.#client?.showQuestions();
+    this.#removers.change ??= this.#client?.subscribe(onChange);
+    this.#removers.functions ??= this.#client?.on("functions:change", onChange);
+    this.#removers.user ??= this.#client?.on("user:change", onUserChange);
   }
 
   #attachRegistry(): void {
-    this.#undo.registry?.();
-    this.#undo.registry = this.#registry && this.#client?.addRegistry(this.#registry);
+    this.#removers.registry?.();
+    this.#removers.registry = this.#registry && this.#client?.addRegistry(this.#registry);
   }
 
   #attachScenarios(): void {
-    this.#undo.scenarios?.();
+    this.#removers.scenarios?.();
     const url = this.#scenariosUrl;
-    this.#undo.scenarios = url ? this.#client?.addScenarios(url) : undefined;
+    this.#removers.scenarios = url ? this.#client?.addScenarios(url) : undefined;
   }
 }

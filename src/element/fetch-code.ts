@@ -18,3 +18,12 @@ export async function fetchCode<Code>(
     }
   }
 }
+
+/** Gives a function that fetches the code at its first call, and at later ones has the same promise. */
+export function fetchOnUse<Code>(load: () => Promise<Code>): () => Promise<Code> {
+  let loading: Promise<Code> | undefined;
+  return () => {
+    loading ??= fetchCode(load);
+    return loading;
+  };
+}

@@ -1,11 +1,19 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { backgroundActivity } from "./background-activity.js";
 import type { View } from "./chat-part.js";
 import { icon } from "./icons.js";
 import { isComposing } from "./page/keys.js";
 import type { Layer } from "./page/layer.js";
 import { coversPage } from "./page/phone.js";
-import type { Frame } from "./placeholder.js";
+import type { Parts } from "./parts.js";
+import { backgroundActivity, isBusy } from "./snapshot-facts.js";
+
+/** What the element gives its frame and its panel, besides the view. */
+export interface Frame {
+  parts: Parts;
+  layer: Layer;
+  welcome: string | undefined;
+  suggestions: readonly string[];
+}
 
 /** All that `<rtc-agent>` draws: a launcher with a floating panel, or a panel in the page's flow. */
 export function frame(view: View, props: Frame): TemplateResult {
@@ -26,8 +34,7 @@ export function frame(view: View, props: Frame): TemplateResult {
 
 function launcher({ chat: { host }, snapshot, t, title }: View): TemplateResult {
   const { status } = snapshot;
-  const isBusy = status !== "idle" && status !== "loading";
-  const activity = isBusy ? status : backgroundActivity(snapshot);
+  const activity = isBusy(snapshot) ? status : backgroundActivity(snapshot);
   return html`<button part="launcher" aria-label=${t("open", { title })} aria-haspopup="dialog"
     ?hidden=${host.open} data-status=${status} data-activity=${activity ?? nothing}
     @click=${() => host.toggle(true)}><slot name="launcher">${icon("spark")}</slot></button>`;

@@ -1,5 +1,6 @@
 import type { AgentClient } from "../client/agent-client.js";
 import { fetchCode } from "./fetch-code.js";
+import { isOn } from "./is-on.js";
 import type { SourceOptions } from "./source-options.js";
 
 /** Keeps on a client the functions of the sources that are turned on. With none, it fetches nothing. */
@@ -23,9 +24,4 @@ export class FunctionSources {
     });
     client?.expectFunctions(updating);
   }
-}
-
-/** Frameworks pass on a bare attribute as an empty text, which means true. */
-function isOn(value: unknown): boolean {
-  return value === "" || Boolean(value);
 }

@@ -1,6 +1,6 @@
 import type { ChatHost } from "./chat.js";
 import { fetchCode } from "./fetch-code.js";
-import type { PartName, Parts } from "./placeholder.js";
+import type { PartName, PartState, Parts } from "./parts.js";
 
 /** Each module defines its own tags. */
 const MODULES: Record<PartName, () => Promise<unknown>> = {
@@ -12,13 +12,13 @@ const MODULES: Record<PartName, () => Promise<unknown>> = {
 /** Fetches parts of the chat on first use, and draws the element again when they have come. */
 export class LazyParts implements Parts {
   readonly #host: ChatHost;
-  readonly #states = new Map<PartName, "loading" | "ready" | "failed">();
+  readonly #states = new Map<PartName, PartState>();
 
   constructor(host: ChatHost) {
     this.#host = host;
   }
 
-  state(name: PartName): "loading" | "ready" | "failed" | undefined {
+  state(name: PartName): PartState | undefined {
     return this.#states.get(name);
   }
 
@@ -38,7 +38,7 @@ export class LazyParts implements Parts {
     this.#change(name, "ready");
   }
 
-  #change(name: PartName, state: "loading" | "ready" | "failed"): void {
+  #change(name: PartName, state: PartState): void {
     this.#states.set(name, state);
     this.#host.requestUpdate();
   }

@@ -78,11 +78,8 @@ function controlFor(
     return { ...control, lineEnd: "\r\n", text: value.replaceAll("\r\n", "\n") };
 
   const text = toText(control, value);
-  if (
-    canShow(control, text, value) &&
-    !(technical && text.includes("\n") && control.kind !== "json")
-  )
-    return { ...control, text };
+  const needsEscapes = technical && text.includes("\n");
+  if (!needsEscapes && canShow(control, text, value)) return { ...control, text };
   return { ...control, kind: "json", text: JSON.stringify(value, undefined, 2) };
 }
 

@@ -1,6 +1,8 @@
 // Numbers as people write them. A browser's number field won't do: it drops the characters that
 // it doesn't expect, and so makes 9950 of "99,50".
 
+import { toLocale } from "../base/to-locale.js";
+
 export type DecimalMark = "." | ",";
 
 /** Thrown for a text such as `1,200`. `readings` has a clear way to write each of its meanings. */
@@ -33,13 +35,8 @@ const TWO_READINGS = /^[+-]?[1-9]\d{0,2}([.,])\d{3}$/;
 const MOST_CHARACTERS = 100;
 
 export function decimalMarkOf(language: string): DecimalMark {
-  try {
-    const half = (0.5).toLocaleString(language.replaceAll("_", "-"), { numberingSystem: "latn" });
-    return half.includes(",") ? "," : ".";
-  } catch {
-    // A page's `lang` may be missing, or no valid tag.
-    return ".";
-  }
+  const half = (0.5).toLocaleString(toLocale(language) ?? "en", { numberingSystem: "latn" });
+  return half.includes(",") ? "," : ".";
 }
 
 export function writeNumber(number: number, mark: DecimalMark): string {

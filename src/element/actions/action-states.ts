@@ -1,7 +1,7 @@
 import type { ReactiveControllerHost } from "lit";
 import type { Feedback } from "../../protocol/message-actions.js";
 
-/** What is passing about one message. What the user is writing is kept by the chat. */
+/** The state of one message's buttons, which lasts no longer than the page. Drafts are in `Chat.writing`. */
 export interface ActionState {
   isCopied?: boolean;
   /** Feedback that the server has yet to confirm. */

@@ -5,12 +5,10 @@ import type { Feedback } from "../../protocol/message-actions.js";
 import type { ChatPart } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
 import { fetchCode } from "../fetch-code.js";
-import { copyText } from "../page/copy-text.js";
+import { COPIED_MS, copyText } from "../page/copy-text.js";
 import { actionRow } from "./action-row.js";
 import { ActionStates } from "./action-states.js";
 import type { MessageForms } from "./message-forms.js";
-
-const COPIED_MS = 2_000;
 
 /** What a user can do to a message: copy, edit, rate, comment and regenerate. */
 export class MessageActions {

@@ -1,25 +1,16 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { isObject, type Json } from "../../base/json.js";
+import { isObject } from "../../base/json.js";
 import type { Approval } from "../../client/snapshot.js";
 import { fieldProblem } from "../../form/field-problem.js";
 import { type Draft, formValues, textOf } from "../../form/values.js";
 import { canonical } from "../../schema/find-problems.js";
-import { icon } from "../all-icons.js";
 import type { View } from "../chat-part.js";
 import { draftId } from "../conversation/form-drafts.js";
 import { hasContent, plainName, revealHidden, valueRows } from "../conversation/plain-words.js";
 import { fileNames, withFileNames } from "../files/file-names.js";
-import { disabledAtFirst } from "../page/disabled-at-first.js";
+import { type ApprovalAnswer, approvalFrame } from "./approval-frame.js";
 import { type CardState, formIn } from "./card.js";
 import { chatFields } from "./chat-fields.js";
-
-export interface ApprovalAnswer {
-  approved: boolean;
-  forScript?: boolean;
-  forTurn?: boolean;
-  arguments?: Json;
-  confirm?: boolean;
-}
 
 /** Whether there is anything to edit. */
 function hasFields({ arguments: args, parameters }: Approval): boolean {
@@ -46,7 +37,6 @@ export function approvalCard(
 ): TemplateResult {
   const { invocationId, functionName, arguments: args, description, scriptId, changed } = approval;
   const { chat, snapshot, t } = view;
-  const count = snapshot.approvals.length;
   const hasForm = hasFields(approval);
   const isEdited = hasForm && differs(approval, view);
   const isOwn = isEdited || approval.proposed !== undefined;
@@ -58,13 +48,14 @@ export function approvalCard(
     : t(isOwn ? "editedQuestion" : "question", { name: plainName(functionName) });
   const approveLabel = t(isEdited && approval.question ? "reviewChanges" : "approve");
 
-  const answer = (approved: boolean) => (event: MouseEvent) => {
-    const card = (event.target as Element).closest("[part=approval]");
-    const forScript = card?.querySelector<HTMLInputElement>(".for-script input")?.checked ?? false;
-    if (!approved || !isEdited) return onAnswer({ approved, forScript });
+  function onPress(approved: boolean, forScript: boolean, event: Event): void {
+    if (!approved || !isEdited) {
+      onAnswer({ approved, forScript });
+      return;
+    }
     const edited = formIn(event)?.submit();
     if (edited) onAnswer({ approved, forScript, arguments: edited, confirm: true });
-  };
+  }
   const form = html`<pagehand-form folds .view=${view} .draftId=${draftId(invocationId)}
     .schema=${approval.parameters} .values=${args}></pagehand-form>`;
   const named = withFileNames(approval, fileNames(snapshot.messages)).arguments;
@@ -72,25 +63,11 @@ export function approvalCard(
   const revert = html`<button class="revert" part="revert"
     @click=${() => chat.write(draftId(invocationId), undefined)}>${t("revert")}</button>`;
 
-  return html`<div part="approval" role="group" aria-label=${t("approval")}>
-    <p class="eyebrow">
-      ${icon("shield")}<b>${t("approval")}</b>
-      ${count > 1 ? html`<span>${t("approvalCount", { count })}</span>` : nothing}
-      <code>${functionName}</code>
-    </p>
-    ${changed ? html`<p class="changed">${t("changed")}</p>` : nothing}
-    <div class="scroll" tabindex="0">
-      <p class="question"><bdi>${asked}</bdi></p>
-      ${!approval.question && description ? html`<p class="note"><bdi>${description}</bdi></p>` : nothing}
-      ${hasForm ? form : rows}
-      ${isEdited ? revert : nothing}
-      <pagehand-more-below .view=${view}></pagehand-more-below>
-    </div>
-    ${problem ? html`<p class="refusal" role="alert">${t("editRefused", { problem })}</p>` : nothing}
-    ${scriptId ? html`<label class="for-script"><input type="checkbox">${t("forScript")}</label>` : nothing}
-    <div class="answers">
-      <button class="plain" part="decline" ${disabledAtFirst()} @click=${answer(false)}>${t("decline")}</button>
-      <button class="plain primary" part="approve" ${disabledAtFirst()} @click=${answer(true)}>${approveLabel}</button>
-    </div>
-  </div>`;
+  const body = html`<p class="question"><bdi>${asked}</bdi></p>
+    ${!approval.question && description ? html`<p class="note"><bdi>${description}</bdi></p>` : nothing}
+    ${hasForm ? form : rows}
+    ${isEdited ? revert : nothing}`;
+  const footer = html`${problem ? html`<p class="refusal" role="alert">${t("editRefused", { problem })}</p>` : nothing}
+    ${scriptId ? html`<label class="for-script"><input type="checkbox">${t("forScript")}</label>` : nothing}`;
+  return approvalFrame({ functionName, changed, body, footer, approveLabel, onPress }, view);
 }

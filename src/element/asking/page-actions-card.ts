@@ -1,11 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Approval } from "../../client/snapshot.js";
 import type { PageActionName, PageActions, PageActionView } from "../../functions/page-actions.js";
-import { icon } from "../all-icons.js";
 import { revealHidden } from "../conversation/plain-words.js";
-import { disabledAtFirst } from "../page/disabled-at-first.js";
 import type { Strings, Translate } from "../strings.js";
-import type { ApprovalAnswer } from "./approval-card.js";
+import { type ApprovalAnswer, approvalFrame } from "./approval-frame.js";
 import type { CardState } from "./card.js";
 
 const WORDING: Record<PageActionName, keyof Strings> = {
@@ -27,31 +25,20 @@ export function pageActionsCard(
   { view }: CardState,
   onAnswer: (answer: ApprovalAnswer) => void,
 ): TemplateResult {
-  const { snapshot, t } = view;
-  const count = snapshot.approvals.length;
+  const { t } = view;
   const canCoverTurn = !alwaysAsks && conversationId !== undefined;
-  const answer = (approved: boolean) => (event: MouseEvent) => {
-    const card = (event.target as Element).closest("[part=approval]");
-    const forTurn = card?.querySelector<HTMLInputElement>(".for-turn input")?.checked ?? false;
-    onAnswer({ approved, forTurn });
-  };
-
-  return html`<div part="approval" class="on-page" role="group" aria-label=${t("approval")}>
-    <p class="eyebrow">
-      ${icon("shield")}<b>${t("approval")}</b>
-      ${count > 1 ? html`<span>${t("approvalCount", { count })}</span>` : nothing}
-    </p>
-    ${changed ? html`<p class="changed">${t("changed")}</p>` : nothing}
-    <div class="scroll" tabindex="0">
-      ${question(actions, t)}
-      <pagehand-more-below .view=${view}></pagehand-more-below>
-    </div>
-    ${canCoverTurn ? html`<label class="for-turn"><input type="checkbox">${t("forTurn")}</label>` : nothing}
-    <div class="answers">
-      <button class="plain" part="decline" ${disabledAtFirst()} @click=${answer(false)}>${t("decline")}</button>
-      <button class="plain primary" part="approve" ${disabledAtFirst()} @click=${answer(true)}>${t("approve")}</button>
-    </div>
-  </div>`;
+  const forTurnBox = html`<label class="for-turn"><input type="checkbox">${t("forTurn")}</label>`;
+  return approvalFrame(
+    {
+      className: "on-page",
+      changed,
+      body: question(actions, t),
+      footer: canCoverTurn ? forTurnBox : nothing,
+      approveLabel: t("approve"),
+      onPress: (approved, forTurn) => onAnswer({ approved, forTurn }),
+    },
+    view,
+  );
 }
 
 function question(actions: PageActionView[], t: Translate): TemplateResult {

@@ -4,7 +4,7 @@ import { isObject, type Json } from "../../base/json.js";
 import type { CallView } from "../../functions/call-view.js";
 import type { UndoOptions, UndoOutcome } from "../../protocol/undo.js";
 import { icon } from "../all-icons.js";
-import { fetchCode } from "../fetch-code.js";
+import { fetchOnUse } from "../fetch-code.js";
 import type { Strings, Translate } from "../strings.js";
 import { callEffect, callIcon, callReason, callState, callWarning } from "./call-outcome.js";
 import { pastQuestion } from "./past-question.js";
@@ -69,13 +69,12 @@ export function callCard(call: CallView, props: CardProps): TemplateResult {
   </div>`;
 }
 
-let hasAskedForUndoBar = false;
+const loadUndoBar = fetchOnUse(() => import("./undo-bar.js"));
 
 /** Its tag is fetched with the first call that can be undone. */
 function undoBar(call: CallView, { t, onUndo }: CardProps): unknown {
   if (!call.undo) return nothing;
-  if (!hasAskedForUndoBar) void fetchCode(() => import("./undo-bar.js"));
-  hasAskedForUndoBar = true;
+  loadUndoBar();
   return html`<pagehand-undo .call=${call} .t=${t} .onUndo=${onUndo}></pagehand-undo>`;
 }
 

@@ -2,7 +2,6 @@ import { type CSSResult, css } from "lit";
 
 export const dockStyles: CSSResult = css`
   .dock { display: flex; flex-direction: column; max-height: 62%; }
-  [part="asked"] { white-space: pre-wrap; }
 
   [part~="notice"] {
     display: flex; flex: none; align-items: center; gap: 10px; margin: 8px 14px 0; padding: 8px 12px;

@@ -5,11 +5,13 @@ import {
   type PropertyDeclarations,
   type TemplateResult,
 } from "lit";
-import { type ChatHost, waitingKeys } from "../chat.js";
+import type { Chat, ChatHost } from "../chat.js";
 import { ChatPart, type View } from "../chat-part.js";
 import { FILE_ERRORS } from "../files/file-errors.js";
+import type { Frame } from "../frame.js";
 import { OverDialogs } from "../page/over-dialogs.js";
-import type { Frame } from "../placeholder.js";
+import { loadFailed } from "../placeholder.js";
+import { waitingKeys } from "../snapshot-facts.js";
 import { callEffect } from "./call-outcome.js";
 import { dockStyles } from "./dock-styles.js";
 import { errorBanner } from "./error-banner.js";
@@ -41,7 +43,7 @@ export class Dock extends ChatPart {
   }
 
   #waiting(): unknown {
-    const { chat, snapshot, t } = this.view;
+    const { chat, snapshot } = this.view;
     const [key] = waitingKeys(snapshot);
     // A card is made anew each time that it comes into view, so that its buttons start disabled.
     const isInView = chat.screen === "chat" && (chat.host.open || chat.host.inline);
@@ -50,7 +52,7 @@ export class Dock extends ChatPart {
     const { parts } = this.frame;
     parts.load("asking");
     const state = parts.state("asking");
-    if (state === "failed") return html`<div class="center" role="alert">${t("loadFailed")}</div>`;
+    if (state === "failed") return loadFailed(this.view);
     return state === "ready"
       ? html`<pagehand-waiting .view=${this.view}></pagehand-waiting>`
       : nothing;
@@ -64,14 +66,7 @@ export class Dock extends ChatPart {
     if (!error) return nothing;
 
     if (answer?.status !== "ERROR") {
-      // What failed is a new answer, which `retry` asks for again, or else loading the history.
-      const again = (): void =>
-        chat.act((client) =>
-          client.retry().catch(async ({ code }) => {
-            if (code === "nothing_to_retry") await client.openConversation(conversationId ?? "");
-          }),
-        );
-      const onRetry = conversationId ? again : undefined;
+      const onRetry = conversationId ? () => retryOrReload(chat, conversationId) : undefined;
       return errorBanner({ heading: t("failed"), error, onRetry }, t);
     }
     const didSomething = answer.parts
@@ -87,6 +82,15 @@ export class Dock extends ChatPart {
     };
     return errorBanner(banner, t);
   }
+}
+
+/** The last turn didn't fail. So it was a regeneration, which `retry` asks for again, or loading the history. */
+function retryOrReload(chat: Chat, conversationId: string): void {
+  chat.act((client) =>
+    client.retry().catch(async ({ code }) => {
+      if (code === "nothing_to_retry") await client.openConversation(conversationId);
+    }),
+  );
 }
 
 /** Continues the failed turn. If that sends its message again, the composer's copy goes. */

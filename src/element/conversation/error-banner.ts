@@ -6,7 +6,7 @@ import { disabledAtFirst } from "../page/disabled-at-first.js";
 import type { Strings, Translate } from "../strings.js";
 
 /** An `AgentError`, or any other error. */
-export type Failure = Error & { type?: ErrorType; code?: string };
+type Failure = Error & { type?: ErrorType; code?: string };
 
 const BY_CODE = new Map<string | undefined, keyof Strings>([
   ...FILE_ERRORS,

@@ -24,7 +24,7 @@ export interface MessageProps {
   unseenFiles: Message["unseenFiles"];
   /** What the function's `render` drew for a call. */
   appCard(invocationId: string): TemplateResult | undefined;
-  onToggle(invocationId: string): void;
+  onToggle(key: string): void;
   onUndo(invocationId: string, options: UndoOptions): Promise<UndoOutcome>;
 }
 

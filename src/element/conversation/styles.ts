@@ -27,6 +27,7 @@ export const transcriptStyles: CSSResult = css`
   [data-status="QUEUED"] > [part] { background: var(--_surface); color: var(--_text); }
   [part~="assistant-message"] { display: flex; flex-direction: column; gap: 10px; }
   [part~="assistant-message"]:has(> .unseen:only-child) { display: none; }
+  [part="asked"] { white-space: pre-wrap; }
   .thinking { display: flex; gap: 4px; padding: 8px 2px; }
   .thinking i { width: 6px; height: 6px; border-radius: 50%; background: var(--_muted); animation: pulse 0.6s infinite alternate; }
   .thinking i:nth-child(2) { animation-delay: 0.2s; }

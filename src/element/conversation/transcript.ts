@@ -4,6 +4,7 @@ import type { Message } from "../../client/snapshot.js";
 import { MessageActions } from "../actions/message-actions.js";
 import { actionStyles } from "../actions/styles.js";
 import { icon } from "../all-icons.js";
+import { buttonStyles } from "../button-styles.js";
 import { ChatPart } from "../chat-part.js";
 import { fileNames } from "../files/file-names.js";
 import { iconButton } from "../icons.js";
@@ -23,6 +24,7 @@ const PAGE = 20;
 /** The messages of the open conversation. */
 export class Transcript extends ChatPart {
   static override styles: CSSResultGroup = [
+    buttonStyles,
     transcriptStyles,
     markdownStyles,
     callStyles,
@@ -128,9 +130,10 @@ export class Transcript extends ChatPart {
     );
   }
 
-  #toggle(invocationId: string): void {
+  /** `key` is a call's id, or the place of some reasoning. */
+  #toggle(key: string): void {
     const expanded = new Set(this.#expanded);
-    if (!expanded.delete(invocationId)) expanded.add(invocationId);
+    if (!expanded.delete(key)) expanded.add(key);
     this.#expanded = expanded;
     this.#follower.holdStill();
     this.requestUpdate();

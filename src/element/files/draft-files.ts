@@ -2,6 +2,7 @@ import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Attachment } from "../../client/snapshot.js";
 import { icon } from "../all-icons.js";
+import { buttonStyles } from "../button-styles.js";
 import { ChatPart } from "../chat-part.js";
 import { iconButton } from "../icons.js";
 import { attachmentProblem, fileIcon, fileLabel, formatSize } from "./file-words.js";
@@ -10,7 +11,7 @@ import { fileStyles } from "./styles.js";
 
 /** The files that wait in the composer. */
 export class DraftFiles extends ChatPart {
-  static override styles: CSSResultGroup = fileStyles;
+  static override styles: CSSResultGroup = [buttonStyles, fileStyles];
 
   readonly #previews = new Previews(this, (id) => this.view.chat.binding.use().getAttachment(id));
   #scrolledTo: Element | null = null;

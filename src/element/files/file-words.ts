@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from "lit";
+import { toLocale } from "../../base/to-locale.js";
 import type { Attachment } from "../../client/snapshot.js";
 import type { FilePart } from "../../protocol/files.js";
 import { pathIcon } from "../icons.js";
@@ -30,12 +31,7 @@ export function formatSize(bytes: number, language: string): string {
   const size = isSmall ? Math.ceil(bytes / 2 ** 10) : bytes / 2 ** 20;
   const unit = isSmall ? "kilobyte" : "megabyte";
   const format = { style: "unit", unit, maximumFractionDigits: 1 } as const;
-  try {
-    return size.toLocaleString(language || undefined, format);
-  } catch {
-    // A page's `lang` may be no valid tag.
-    return size.toLocaleString(undefined, format);
-  }
+  return size.toLocaleString(toLocale(language), format);
 }
 
 export function fileIcon(): TemplateResult {

@@ -1,9 +1,6 @@
-import { fetchCode } from "../fetch-code.js";
-
-let loading: Promise<typeof import("./file-parts.js")> | undefined;
+import { fetchOnUse } from "../fetch-code.js";
 
 /** Defines the tags that show files. */
-export function loadFileParts(): NonNullable<typeof loading> {
-  loading ??= fetchCode(() => import("./file-parts.js"));
-  return loading;
-}
+export const loadFileParts: () => Promise<typeof import("./file-parts.js")> = fetchOnUse(
+  () => import("./file-parts.js"),
+);

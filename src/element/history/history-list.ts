@@ -1,10 +1,12 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { toError } from "../../base/to-error.js";
+import { toLocale } from "../../base/to-locale.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import type { Conversation } from "../../protocol/wire.js";
 import { focusEditor, textEditor, textEditorStyles } from "../actions/text-editor.js";
 import { icon } from "../all-icons.js";
+import { buttonStyles } from "../button-styles.js";
 import { ChatPart, defineTag } from "../chat-part.js";
 import { errorBanner } from "../conversation/error-banner.js";
 import { errorStyles } from "../conversation/error-styles.js";
@@ -12,6 +14,7 @@ import { iconButton } from "../icons.js";
 import { english } from "../languages/english.js";
 import { addEnglish } from "../languages/translator.js";
 import { disabledAtFirst } from "../page/disabled-at-first.js";
+import { loading } from "../placeholder.js";
 import { historyStyles } from "./styles.js";
 
 const PAGE = 50;
@@ -19,8 +22,13 @@ const PAGE = 50;
 type Action = (client: AgentClient) => Promise<void>;
 
 /** The user's conversations, to open, rename or delete. It is made anew each time that it is shown. */
-export class HistoryList extends ChatPart {
-  static override styles: CSSResultGroup = [historyStyles, errorStyles, textEditorStyles];
+class HistoryList extends ChatPart {
+  static override styles: CSSResultGroup = [
+    buttonStyles,
+    historyStyles,
+    errorStyles,
+    textEditorStyles,
+  ];
 
   #conversations: Conversation[] | undefined;
   #hasMore = false;
@@ -58,8 +66,7 @@ export class HistoryList extends ChatPart {
       const { error, action } = this.#failure;
       return errorBanner({ heading: t("failed"), error, onRetry: () => this.#attempt(action) }, t);
     }
-    if (!this.#conversations)
-      return html`<div class="center">${icon("spinner")}${t("loading")}</div>`;
+    if (!this.#conversations) return loading(this.view);
     return this.#conversations.length > 0
       ? nothing
       : html`<div class="center">${t("noHistory")}</div>`;
@@ -148,8 +155,12 @@ export class HistoryList extends ChatPart {
   }
 
   readonly #loadMore: Action = async (client) => {
+    const page = await client.getConversations({
+      limit: PAGE,
+      offset: this.#conversations?.length,
+    });
+    // Read only now, since a row may have been renamed or deleted during the request.
     const known = this.#conversations ?? [];
-    const page = await client.getConversations({ limit: PAGE, offset: known.length });
     // A conversation that was used meanwhile moves up, so a page can repeat one.
     const byId = new Map([...known, ...page].map((row) => [row.id, row]));
     this.#conversations = [...byId.values()];
@@ -193,10 +204,5 @@ defineTag("pagehand-history", HistoryList);
 function formatTime(date: Date, language: string): string {
   const isToday = date.toDateString() === new Date().toDateString();
   const style = isToday ? ({ timeStyle: "short" } as const) : ({ dateStyle: "medium" } as const);
-  try {
-    return date.toLocaleString(language, style);
-  } catch {
-    // The page's `lang` is missing or malformed.
-    return date.toLocaleString(undefined, style);
-  }
+  return date.toLocaleString(toLocale(language), style);
 }

@@ -1,5 +1,5 @@
 import type { Env, Token } from "markdown-it";
-import { copyText } from "../page/copy-text.js";
+import { COPIED_MS, copyText } from "../page/copy-text.js";
 import type { Translate } from "../strings.js";
 import { waitsForExtensions } from "./extensions.js";
 import { parser } from "./parser.js";
@@ -13,7 +13,6 @@ const SLICE = 2_000;
 const LONGEST_BLOCK = 64_000;
 /** After a long unfinished block is drawn, the next drawing waits 1 ms for this many characters. */
 const CHARACTERS_PER_MS = 100;
-const COPIED_MS = 1_500;
 
 /** A text is `cut` if it ended before the model had finished it, as after a stop. */
 export type Progress = "growing" | "cut" | "whole";
@@ -46,7 +45,7 @@ export class ReplyView {
 
   show(written: string, progress: Progress, t: Translate): void {
     const text = written.replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd");
-    this.#t = t;
+    this.#useTexts(t);
     if (text === this.#text && progress === this.#progress) return;
     if (this.#progress !== "growing" || !text.startsWith(this.#text)) {
       if (!text.startsWith(this.#text)) this.root.replaceChildren();
@@ -59,6 +58,14 @@ export class ReplyView {
     const rest = progress === "growing" ? this.#restUntil - performance.now() : 0;
     if (rest > 0) this.#drawIn(rest);
     else this.#draw();
+  }
+
+  /** Blocks that are settled aren't drawn again, so a change of language is written into them. */
+  #useTexts(t: Translate): void {
+    const hasChanged = t("copy") !== this.#t("copy");
+    this.#t = t;
+    if (!hasChanged) return;
+    for (const button of this.root.querySelectorAll("button")) button.textContent = t("copy");
   }
 
   readonly #redraw = (): void => {

@@ -1,3 +1,6 @@
+/** For how long a button says that it has copied. */
+export const COPIED_MS = 2_000;
+
 /** Puts text on the clipboard, for a press on `button`. Resolves with whether the browser let it. */
 export async function copyText(text: string, button: HTMLElement): Promise<boolean> {
   try {

@@ -1,10 +1,11 @@
 import type { ReactiveController } from "lit";
-import { type ChatHost, waitingKeys } from "../chat.js";
+import type { ChatHost } from "../chat.js";
 import type { View } from "../chat-part.js";
+import { waitingKeys } from "../snapshot-facts.js";
 import type { Layer } from "./layer.js";
 import { coversPage } from "./phone.js";
 
-/** No event says that something has covered the chat, so a waiting approval looks this often. */
+/** No event says that something has covered the chat, so while a call waits, it is checked this often. */
 const LOOK_MS = 250;
 
 /**
@@ -19,8 +20,9 @@ export class OverDialogs implements ReactiveController {
   #timer: ReturnType<typeof setInterval> | undefined;
   /** The page's dialog that the chat is drawn above. */
   #dialog: HTMLDialogElement | undefined;
-  #approval: string | undefined;
-  /** The user has put this approval aside, to look at the page. */
+  /** The key of the approval or question that waits. */
+  #waiting: string | undefined;
+  /** The user has put this one aside, to look at the page. */
   #putAside: string | undefined;
   #wasRaisedByPress = false;
 
@@ -42,21 +44,21 @@ export class OverDialogs implements ReactiveController {
   hostDisconnected(): void {
     this.#listening.abort();
     clearInterval(this.#timer);
-    this.#approval = undefined;
+    this.#waiting = undefined;
   }
 
   /** To be called with each new view. */
   follow({ snapshot }: View): void {
-    const [approval] = waitingKeys(snapshot);
-    if (approval === this.#approval) return;
-    this.#approval = approval;
+    const [waiting] = waitingKeys(snapshot);
+    if (waiting === this.#waiting) return;
+    this.#waiting = waiting;
     clearInterval(this.#timer);
-    if (approval) this.#timer = setInterval(() => this.#raiseIfCovered(), LOOK_MS);
+    if (waiting) this.#timer = setInterval(() => this.#raiseIfCovered(), LOOK_MS);
     else if (!this.#wasRaisedByPress) this.#layer.isRaised = false;
   }
 
   #raiseIfCovered(): void {
-    if (this.#approval === this.#putAside || !this.#isCovered()) return;
+    if (this.#waiting === this.#putAside || !this.#isCovered()) return;
     this.#wasRaisedByPress = false;
     if (this.#layer.isRaised) this.#bringToFront();
     else this.#layer.isRaised = true;
@@ -133,7 +135,7 @@ export class OverDialogs implements ReactiveController {
   }
 
   #putChatAside(): void {
-    this.#putAside = this.#approval;
+    this.#putAside = this.#waiting;
     this.#layer.isRaised = false;
   }
 

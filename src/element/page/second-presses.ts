@@ -10,6 +10,8 @@ const DOUBLE_TAP_DISTANCE = 24;
 export function ignoreSecondPresses(root: ShadowRoot): void {
   let isTouch = false;
   let lastClick: MouseEvent | undefined;
+  /** Where the last click that was let through landed. */
+  let firstTarget: EventTarget | null = null;
   let hasTypedSinceClick = false;
   let lastKey: { target: EventTarget | null; time: number } | undefined;
 
@@ -24,7 +26,6 @@ export function ignoreSecondPresses(root: ShadowRoot): void {
     );
   }
 
-  let firstTarget: EventTarget | null = null;
   function onClick(event: MouseEvent): void {
     const target = event.target as Element;
     // A button in an app's own card, such as "one more", may well be pressed twice on purpose.
@@ -40,11 +41,10 @@ export function ignoreSecondPresses(root: ShadowRoot): void {
     const { key, target, timeStamp: time, repeat } = event;
     const isTyping = target instanceof HTMLTextAreaElement || !root.contains(target as Node);
     const isPress = (key === "Enter" && !event.shiftKey) || (key === " " && !isTyping);
-    const previous = lastKey;
+    const isSecondPress =
+      lastKey && lastKey.target !== target && (repeat || time - lastKey.time < DOUBLE_PRESS_MS);
     if (!isPress) lastKey = undefined;
-    else if (!previous) lastKey = { target, time };
-    else if (previous.target !== target && (repeat || time - previous.time < DOUBLE_PRESS_MS))
-      swallow(event);
+    else if (isSecondPress) swallow(event);
     else lastKey = { target, time };
   }
 

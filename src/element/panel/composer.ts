@@ -1,10 +1,10 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from "lit";
-import { hasRefusedFiles } from "../chat.js";
 import { ChatPart } from "../chat-part.js";
 import { loadFileParts } from "../files/load-file-parts.js";
-import { icon, pathIcon } from "../icons.js";
+import { icon, iconButton, pathIcon } from "../icons.js";
 import { disabledAtFirst } from "../page/disabled-at-first.js";
 import { isComposing } from "../page/keys.js";
+import { hasRefusedFiles, isBusy } from "../snapshot-facts.js";
 import { composerStyles } from "./composer-styles.js";
 
 const PAPERCLIP =
@@ -16,7 +16,7 @@ export class Composer extends ChatPart {
 
   protected override render(): TemplateResult {
     const { chat, snapshot, t } = this.view;
-    const isBusy = snapshot.status !== "idle" && snapshot.status !== "loading";
+    const canStop = isBusy(snapshot);
     const hasText = chat.draft.trim() !== "";
     const isEmpty = !hasText && snapshot.attachments.length === 0;
     // When the field empties, Stop moves to where Send was.
@@ -32,8 +32,8 @@ export class Composer extends ChatPart {
           aria-label=${t("message")} placeholder=${t(snapshot.questions.length > 0 ? "answerPlaceholder" : "placeholder")}
           @input=${this.#onInput} @keydown=${this.#onKeyDown} @paste=${this.#onPaste}></textarea>
       </div>
-      ${isBusy ? stop : nothing}
-      ${isBusy && isEmpty ? nothing : send}
+      ${canStop ? stop : nothing}
+      ${canStop && isEmpty ? nothing : send}
     </div>`;
   }
 
@@ -52,11 +52,13 @@ export class Composer extends ChatPart {
 
   /** The picker has no `accept`, since a file's bytes decide and a text file may have any name. */
   #attachButton(): TemplateResult {
-    const label = this.view.t("attach");
-    const pick = (): void => this.querySelector("input")?.click();
-    return html`<button class="icon" part="attach" aria-label=${label} title=${label}
-        @click=${pick}>${pathIcon("paperclip", PAPERCLIP)}</button>
-      <input type="file" multiple hidden @change=${this.#onPicked}>`;
+    const button = iconButton({
+      icon: pathIcon("paperclip", PAPERCLIP),
+      part: "attach",
+      label: this.view.t("attach"),
+      onClick: () => this.querySelector("input")?.click(),
+    });
+    return html`${button}<input type="file" multiple hidden @change=${this.#onPicked}>`;
   }
 
   #onPicked(event: Event): void {

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { backgroundActivity } from "../background-activity.js";
 import type { View } from "../chat-part.js";
 import { icon, iconButton } from "../icons.js";
+import { backgroundActivity } from "../snapshot-facts.js";
 
 const HISTORY_LABELS = {
   working: "historyWorking",

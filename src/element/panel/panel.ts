@@ -7,8 +7,9 @@ import {
 } from "lit";
 import { ChatPart, type View } from "../chat-part.js";
 import { acceptDrops } from "../files/file-drop.js";
+import type { Frame } from "../frame.js";
 import { icon } from "../icons.js";
-import { type Frame, loading, placeholder } from "../placeholder.js";
+import { loading, placeholder } from "../placeholder.js";
 import { header } from "./header.js";
 import { panelStyles } from "./styles.js";
 import { welcome } from "./welcome.js";

@@ -5,12 +5,7 @@ export const panelStyles: CSSResult = css`
     position: relative; display: grid; flex: none; place-items: center; width: 34px; height: 34px;
     border-radius: calc(var(--_radius) * 0.75); color: var(--_muted);
   }
-  .plain {
-    flex: none; padding: 5px 12px; font-weight: 500;
-    border: 1px solid var(--_border); border-radius: calc(var(--_radius) * 0.75);
-    background: var(--_background);
-  }
-  .icon:hover, .plain:hover { background: var(--_surface); color: var(--_text); }
+  .icon:hover { background: var(--_surface); color: var(--_text); }
   button[aria-disabled="true"] { opacity: 0.55; cursor: default; }
   .icon[data-activity]::after { top: 3px; inset-inline-end: 3px; width: 8px; height: 8px; }
   .icon[data-activity="working"]::after { background: var(--_link); }

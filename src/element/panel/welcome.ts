@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import type { View } from "../chat-part.js";
+import type { Frame } from "../frame.js";
 import { icon } from "../icons.js";
-import type { Frame } from "../placeholder.js";
 
 /** What an empty chat shows. */
 export function welcome({ chat, t }: View, props: Frame): TemplateResult {

@@ -10,7 +10,7 @@ const justLeft = new Set<Chat>();
  * scripts again, so an element that takes another's place carries on that one's chat, with its
  * client, its functions and its running calls.
  */
-export class Handover implements ReactiveController {
+export class ChatHandover implements ReactiveController {
   chat: Chat;
   readonly #host: ChatHost;
   #isConnected = false;
