@@ -5,6 +5,7 @@ import { isObject, type Json } from "../../base/json.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import { failed, type Outcome } from "../../protocol/outcome.js";
 import { isRefusedStep, type Turn } from "../turn/turn.js";
+import { badOffset, isOffset, pageBytes } from "./paging.js";
 import { asTold, resultText } from "./result-text.js";
 
 /**
@@ -72,16 +73,9 @@ export async function readResult(
     return failed("no_such_result", `This conversation has no result "${id}" to read.`);
 
   const whole = resultText(call.outcome, undefined, call.arguments);
-  if (
-    typeof offset !== "number" ||
-    !Number.isInteger(offset) ||
-    offset < 0 ||
-    offset >= whole.length
-  )
-    return failed("invalid_arguments", `"offset" must be a whole number below ${whole.length}.`);
+  if (!isOffset(offset, whole.length)) return badOffset(whole.length);
 
-  // As a JSON string, the text can double in size.
-  const text = cutToBytes(whole.slice(offset), Math.max(100, Math.floor(bytes / 2) - 50));
+  const text = cutToBytes(whole.slice(offset), pageBytes(bytes));
   const end = offset + text.length;
   if (end === whole.length) return { status: "success", result: text };
   const note = `This is characters ${offset} to ${end} of ${whole.length}. For more, call again with "offset": ${end}.`;

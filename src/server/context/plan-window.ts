@@ -18,6 +18,19 @@ export interface HistoryBudget {
 /** Every step reads the window's turns whole, so cleared results can't pile up without end. */
 const MOST_STORED_CHARACTERS = 2_000_000;
 
+/** What each stage of a shortening works with. */
+interface Shortening {
+  earlier: Turn[];
+  turn: Turn;
+  budget: HistoryBudget;
+  /** The tokens of the history through a window. */
+  sizeWith(window: HistoryWindow): Promise<number>;
+  /** The tokens of the turn in progress. */
+  ownSize: number;
+  /** The tokens that the earlier turns may keep. */
+  room: number;
+}
+
 export function historyBudget(most: number, historyTokens: number): HistoryBudget {
   const usual = Math.min(historyTokens, most * 0.8);
   return { most, usual, summary: Math.ceil(Math.min(3_000, Math.max(100, usual / 8))) };
@@ -40,63 +53,88 @@ export async function planWindow(
 
   const sizeWith = async (window: HistoryWindow): Promise<number> =>
     (await wordHistory(earlier, { ...turn, window }, "", pace)).tokens;
-  let window = turn.window;
   // The turn in progress needs its results, so only a full window shortens it.
-  const own = await sizeWith({ ...window, first: turn.position, summary: undefined });
+  const ownSize = await sizeWith({ ...turn.window, first: turn.position, summary: undefined });
   const isFull = size > budget.most;
-  if (!isFull && !isHeavy && size - own < budget.usual / 3) return turn.window;
-  const room = Math.max(budget.usual / 2 - own, budget.usual / 6);
+  if (!isFull && !isHeavy && size - ownSize < budget.usual / 3) return turn.window;
+  const room = Math.max(budget.usual / 2 - ownSize, budget.usual / 6);
+  const shortening = { earlier, turn, budget, sizeWith, ownSize, room };
 
-  // 1. Clear old results. The previous turn's go last, since a follow-up is usually about them.
-  const previous = earlier.at(-1)?.position ?? turn.position;
-  for (const clearedBefore of [previous, turn.position]) {
-    if (clearedBefore > (window.clearedBefore ?? 0)) window = { ...window, clearedBefore };
-    if ((await sizeWith(window)) <= Math.min(own + room, budget.most)) break;
-  }
-
-  // 2. Give up the oldest turns to the summary. Whole turns go, so no call loses its result.
-  if (isHeavy || (await sizeWith(window)) > own + room) {
-    const fits = async ({ position: first }: Turn, index: number): Promise<boolean> =>
-      storedSize(earlier.slice(index)) <= MOST_STORED_CHARACTERS / 4 &&
-      (await sizeWith({ ...window, first, summary: undefined })) <= own + room / 2;
-    window = { ...window, first: (await findFirst(earlier, fits))?.position ?? previous };
-  }
-
-  // 3. If the model still can't take it, cut this turn's results. The previous turn's words go only
-  // if they take up much of the window, or nothing else helps.
-  const withSummary = async (next: HistoryWindow): Promise<number> =>
-    next.first > turn.window.first
-      ? (await sizeWith({ ...next, summary: undefined, gap: undefined })) + budget.summary
-      : await sizeWith(next);
-  if ((await withSummary(window)) > budget.most) {
-    const alone = { ...window, first: turn.position };
-    if ((await sizeWith(window)) - (await sizeWith(alone)) > budget.most / 3) window = alone;
-    if ((await withSummary(window)) > budget.most)
-      window = await cutResults(window, turn, budget, withSummary);
-    if ((await withSummary(window)) > budget.most) window = { ...window, first: turn.position };
-  }
+  let window = await clearOldResults(shortening);
+  if (isHeavy || (await sizeWith(window)) > ownSize + room)
+    window = await giveUpOldTurns(window, shortening);
+  if (await overflows(window, shortening)) window = await shortenNewest(window, shortening);
 
   const isShorter = window.first > turn.window.first || (await sizeWith(window)) < size;
   return isShorter ? { ...window, epoch: window.epoch + 1 } : turn.window;
 }
 
-/** Clears the results of the turn's earlier steps, and cuts the last step's as little as will do. */
-async function cutResults(
+/** The previous turn's results go last, since a follow-up is usually about them. */
+async function clearOldResults(shortening: Shortening): Promise<HistoryWindow> {
+  const { turn, budget, sizeWith, ownSize, room } = shortening;
+  let { window } = turn;
+  for (const clearedBefore of [previousPosition(shortening), turn.position]) {
+    if (clearedBefore > (window.clearedBefore ?? 0)) window = { ...window, clearedBefore };
+    if ((await sizeWith(window)) <= Math.min(ownSize + room, budget.most)) break;
+  }
+  return window;
+}
+
+/** Leaves the oldest turns to the summary. Whole turns go, so no call loses its result. */
+async function giveUpOldTurns(
   window: HistoryWindow,
-  { steps }: Turn,
-  { most }: HistoryBudget,
-  sizeWith: (window: HistoryWindow) => Promise<number>,
+  shortening: Shortening,
 ): Promise<HistoryWindow> {
-  const start = window.cut?.steps === steps.length ? window.cut.bytes : Math.ceil(most * 8);
-  const cutTo = (bytes: number): HistoryWindow => ({
-    ...window,
-    cut: { bytes, steps: steps.length },
-  });
+  const { earlier, sizeWith, ownSize, room } = shortening;
+  const fits = async ({ position: first }: Turn, index: number): Promise<boolean> =>
+    storedSize(earlier.slice(index)) <= MOST_STORED_CHARACTERS / 4 &&
+    (await sizeWith({ ...window, first, summary: undefined })) <= ownSize + room / 2;
+  const oldestKept = await findFirst(earlier, fits);
+  return { ...window, first: oldestKept?.position ?? previousPosition(shortening) };
+}
+
+/**
+ * For a history that the model still can't take: cuts this turn's results. The previous turn's words
+ * go only if they take up much of the window, or nothing else helps.
+ */
+async function shortenNewest(wide: HistoryWindow, shortening: Shortening): Promise<HistoryWindow> {
+  const { turn, budget, sizeWith } = shortening;
+  const alone = { ...wide, first: turn.position };
+  const earlierSize = (await sizeWith(wide)) - (await sizeWith(alone));
+  let window = earlierSize > budget.most / 3 ? alone : wide;
+  if (await overflows(window, shortening)) window = await cutResults(window, shortening);
+  return (await overflows(window, shortening)) ? { ...window, first: turn.position } : window;
+}
+
+/** Clears the results of the turn's earlier steps, and cuts the last step's as little as will do. */
+async function cutResults(window: HistoryWindow, shortening: Shortening): Promise<HistoryWindow> {
+  const steps = shortening.turn.steps.length;
+  const { most } = shortening.budget;
+  const start = window.cut?.steps === steps ? window.cut.bytes : Math.ceil(most * 8);
+  const cutTo = (bytes: number): HistoryWindow => ({ ...window, cut: { bytes, steps } });
   const cuts: HistoryWindow[] = [];
   for (let bytes = start; bytes > CLEARED_BYTES; bytes = Math.floor(bytes * 0.8))
     cuts.push(cutTo(bytes));
-  const fits = async (cut: HistoryWindow): Promise<boolean> => (await sizeWith(cut)) <= most * 0.7;
+  const fits = async (cut: HistoryWindow): Promise<boolean> =>
+    (await sizeWithSummary(cut, shortening)) <= most * 0.7;
   return (await findFirst(cuts, fits)) ?? cutTo(CLEARED_BYTES);
+}
+
+async function overflows(window: HistoryWindow, shortening: Shortening): Promise<boolean> {
+  return (await sizeWithSummary(window, shortening)) > shortening.budget.most;
+}
+
+/** A window that gives up turns gets a new summary, which is counted at its longest. */
+async function sizeWithSummary(
+  window: HistoryWindow,
+  { turn, budget, sizeWith }: Shortening,
+): Promise<number> {
+  if (window.first <= turn.window.first) return sizeWith(window);
+  return (await sizeWith({ ...window, summary: undefined, gap: undefined })) + budget.summary;
+}
+
+function previousPosition({ earlier, turn }: Shortening): number {
+  return earlier.at(-1)?.position ?? turn.position;
 }
 
 function storedSize(turns: Turn[]): number {

@@ -3,6 +3,7 @@ import { failed, type Outcome } from "../../protocol/outcome.js";
 import type { DescribedFile } from "../files/file-store.js";
 import type { Files, OwnedConversation } from "../files/files.js";
 import { isVisual, READ_FILE } from "./file-views.js";
+import { badOffset, isOffset, pageBytes } from "./paging.js";
 
 /**
  * Answers a call of `READ_FILE`. Text comes a page of about `bytes` at a time. For an image or a PDF
@@ -24,10 +25,8 @@ export async function readFile(
       "file_type_unsupported",
       "Only images, PDFs and attached text can be read this way.",
     );
-  if (typeof offset !== "number" || !Number.isInteger(offset) || offset < 0 || offset >= file.size)
-    return failed("invalid_arguments", `"offset" must be a whole number below ${file.size}.`);
-  // As a JSON string, the text can double in size.
-  return readPage(file, offset, Math.max(100, Math.floor(bytes / 2) - 50), conversation, files);
+  if (!isOffset(offset, file.size)) return badOffset(file.size);
+  return readPage(file, offset, pageBytes(bytes), conversation, files);
 }
 
 async function readPage(

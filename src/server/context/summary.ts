@@ -1,4 +1,4 @@
-// The words around a summary: what the summariser is asked, and what stands in the history after.
+// The words around a summary: what the summarizer is asked, and what stands in the history after.
 
 import { estimateTokens } from "../../base/estimate-tokens.js";
 import { wellFormed } from "../../base/text.js";

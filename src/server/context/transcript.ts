@@ -12,7 +12,7 @@ import { asTold } from "./result-text.js";
 const DETAIL_CHARACTERS = 400;
 
 /**
- * A turn for the summariser, as one JSON object on each line. Whatever a page or a result says
+ * A turn for the summarizer, as one JSON object on each line. Whatever a page or a result says
  * stays inside a string, so it can't pass for a line of the user's.
  */
 export async function transcriptOf(
@@ -44,7 +44,7 @@ export async function transcriptOf(
       const { code } = outcome;
       entries.push({
         call: name,
-        arguments: detail(outcome?.arguments ?? args),
+        arguments: detail(outcome.arguments ?? args),
         effect: effectOf(outcome),
         code,
         userPressedUndo: describeUndo(call),
