@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { WHOLE_RESULT_BYTES } from "../../src/protocol/limits.js";
 import {
   ALPHABETS,
+  awkwardText,
   BACKTRACKING_SCRIPT,
   catalogOf,
   LIMITS,
@@ -76,11 +77,8 @@ const CATALOGS: Record<string, Case> = {
     return user.say({ page: { catalog: { functions: [], scenarios } }, replies });
   },
   "Catalog of the largest examples": (user) => {
-    const example = (): object => ({ examples: { "": withNewKeys(FIELD_VALUES) } });
-    return useCatalog(
-      user,
-      catalogOf(() => ({ ...example(), returns: { schema: {}, ...example() } }), 1),
-    );
+    const make = (): object => ({ examples: { "": withNewKeys(FIELD_VALUES) } });
+    return useCatalog(user, catalogOf(make, 1));
   },
   "Catalog of one 4 MB example, refused": (user) => {
     const examples = { "": objectOf(300_000, () => 1) };
@@ -215,6 +213,18 @@ const BODIES: Record<string, Case> = {
   },
   "AG-UI tools whose references multiply, refused": (user) =>
     agUi(user, { messages: [question], tools: times(30, (n) => flat(n, DOUBLING_SCHEMA)) }, 413),
+  "AG-UI tool whose wide references multiply, refused": (user) => {
+    const wide = schemaOf(objectOf(2_400, () => ({})));
+    const references = schemaOf(objectOf(1_000, () => ({ $ref: "#/wide" })));
+    return agUi(user, { messages: [question], tools: [flat(0, { ...references, wide })] }, 400);
+  },
+  "AG-UI tool whose records multiply, refused": (user) => {
+    const propertyNames = { enum: [..."abcdefghij"] };
+    let parameters = {};
+    for (let level = 0; level < 30; level++)
+      parameters = { propertyNames, additionalProperties: parameters };
+    return agUi(user, { messages: [question], tools: [flat(0, parameters)] }, 400);
+  },
   "AG-UI file of 6 MB": (user) => {
     const data = Buffer.from(words(0.74 * BODY_BYTES)).toString("base64");
     const content = [{ type: "binary", mimeType: "text/plain", data }];
@@ -231,6 +241,69 @@ const BODIES: Record<string, Case> = {
       body.append("files", new File(["a".repeat(LIMITS.fileBytes)], "a.txt"));
     const headers = { "x-user-anon-id": randomUUID() };
     return user.request("/api/sdk/v1/messages", { method: "POST", headers, body });
+  },
+};
+
+const inCatalog =
+  (fields: (text: string) => object): Case =>
+  (user) => {
+    const catalog = { functions: [], ...fields(awkwardText(0.99 * LIMITS.catalogBytes)) };
+    const paths = ["/AGENT.md", "/scenarios/INDEX.md", "/scenarios/a.md", "tool0"];
+    const replies = [fullStep("read_docs", (index) => ({ path: paths[index % paths.length] }))];
+    return user.say({ page: { catalog }, replies });
+  };
+
+const inOutcome =
+  (fields: (text: string) => object): Case =>
+  (user) =>
+    returns(user, () => fields(awkwardText(BODY_BYTES)), scripts(1));
+
+const inScriptCall = (field: string): Case =>
+  inOutcome((text) => {
+    const call = { functionName: "f", arguments: 1, status: "error", [field]: text };
+    return { script: { logs: [], calls: [call] } };
+  });
+
+const inScenario = (field: string): Case =>
+  inCatalog((text) => ({ scenarios: [{ file: "a.md", content: "a", [field]: text }] }));
+
+const inAgUiPart =
+  (part: (text: string) => object, status: number): Case =>
+  (user) =>
+    agUi(user, { messages: [{ ...question, content: [part(awkwardText(BODY_BYTES))] }] }, status);
+
+/** The places where nothing but the size of a catalog or a body limits one text. */
+const LONG_TEXTS: Record<string, Case> = {
+  "Longest text as an app's name": inCatalog((name) => ({ apps: [{ name }] })),
+  "Longest text as an app's description": inCatalog((description) => ({ apps: [{ description }] })),
+  "Longest text as a scenario's name": inScenario("name"),
+  "Longest text as a scenario's description": inScenario("description"),
+  "Longest text as a scenario's content": inScenario("content"),
+  "Longest text as an example": inCatalog((text) => ({
+    functions: [{ ...flat(0), examples: { "": text } }],
+  })),
+  "Longest text as a result": inOutcome((result) => ({ result })),
+  "Longest text as an error": inOutcome((error) => ({ status: "error", error })),
+  "Longest text as a script's log": inOutcome((log) => ({ script: { logs: [log], calls: [] } })),
+  "Longest text as a script call's name": inScriptCall("functionName"),
+  "Longest text as a script call's arguments": inScriptCall("arguments"),
+  "Longest text as a script call's error": inScriptCall("error"),
+  "Longest text as the context, refused": (user) =>
+    refusedPage(user, { context: { a: { data: awkwardText(BODY_BYTES) } } }),
+  "Longest text as an AG-UI message, refused": inAgUiPart((text) => ({ type: "text", text }), 413),
+  "Longest text as an AG-UI file's name": inAgUiPart(
+    (filename) => ({ type: "binary", mimeType: "text/plain", data: "YQ==", filename }),
+    200,
+  ),
+  "Longest text as an AG-UI file's address, refused": inAgUiPart(
+    () => ({ type: "binary", mimeType: "text/plain", url: `data:${"a".repeat(BODY_BYTES)}` }),
+    400,
+  ),
+  "Longest text in an AGO form, refused": (user) => {
+    const body = new FormData();
+    body.set("content", "a\n".repeat(BODY_BYTES / 3));
+    const headers = { "x-user-anon-id": randomUUID() };
+    return user.request("/api/sdk/v1/messages", { method: "POST", headers, body }, 413);
   },
 };
 
@@ -326,4 +399,12 @@ async function uploadTen(user: User): Promise<string[]> {
   return ids;
 }
 
-export const CASES = { ...CATALOGS, ...RESULTS, ...BODIES, ...FILES, ...REPLIES, ...CONVERSATIONS };
+export const CASES = {
+  ...CATALOGS,
+  ...RESULTS,
+  ...BODIES,
+  ...LONG_TEXTS,
+  ...FILES,
+  ...REPLIES,
+  ...CONVERSATIONS,
+};

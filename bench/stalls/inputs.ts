@@ -33,15 +33,21 @@ export function words(bytes: number, alphabet = ALPHABETS.English): string {
   return times(bytes / bytesEach, word).join(" ");
 }
 
+/** A text in which nearly every character must be escaped, replaced or counted apart. */
+export function awkwardText(bytes: number): string {
+  const piece = '*/\t<😀 "a\r\n\ud800';
+  return piece.repeat(bytes / Buffer.byteLength(JSON.stringify(piece).slice(1, -1)));
+}
+
 export function objectOf(count: number, make: (index: number) => unknown): object {
   return Object.fromEntries(times(count, (index) => [`k${index.toString(36)}`, make(index)]));
 }
 
-let keys = 0;
+let nextKey = Number.parseInt("a0000", 36);
 
 /** Its keys are in no other object, so that the engine can't reuse a layout or a name. */
 export function withNewKeys(count: number, value: unknown = 1): object {
-  return Object.fromEntries(times(count, () => [`n${(keys++).toString(36)}`, value]));
+  return Object.fromEntries(times(count, () => [(nextKey++).toString(36), value]));
 }
 
 export const schemaOf = (properties: object): object => ({ type: "object", properties });

@@ -43,6 +43,16 @@ describe("an AG-UI tool's schema", () => {
     );
   });
 
+  test("that multiplies through the keys of nested records gets a 400", async () => {
+    let parameters = {};
+    for (let level = 0; level < 30; level++)
+      parameters = { propertyNames: { enum: [..."abcdefghij"] }, additionalProperties: parameters };
+    const ui = connectAgUi(await startServer([]));
+    await expect(ui.say("Hi", withSchema(parameters))).rejects.toMatchObject(
+      refusal(400, /weather/),
+    );
+  });
+
   test.each([
     [{ anyOf: 5 }],
     [{ properties: { a: { items: [null] } } }],

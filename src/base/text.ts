@@ -1,6 +1,7 @@
 /** Counts code points, so that an emoji is one character. */
 export function countCharacters(text: string): number {
-  return text.replace(/[\u{10000}-\u{10FFFF}]/gu, "_").length;
+  // Each of these takes two units. Removing them is many times faster than replacing them.
+  return (text.length + text.replace(/[\u{10000}-\u{10FFFF}]/gu, "").length) / 2;
 }
 
 /** The first `characters` code points of `text`. */

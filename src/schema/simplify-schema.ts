@@ -10,6 +10,9 @@ const PLAIN_FORMATS = ["email", "uuid", "date", "date-time", "duration", "ipv4",
 /** References multiply. Once this many characters have been copied, the rest are left open. */
 const MOST_COPIED = 1_000_000;
 
+/** A schema takes at least this many characters of the one around it, as in `{},`. */
+const SHORTEST_SCHEMA = 3;
+
 /** Stands where recursion is unrolled no further. */
 export const NESTS_AGAIN = "Nests in the same shape.";
 
@@ -25,31 +28,33 @@ export interface SimpleSchema {
  */
 export function simplifySchema(root: RawSchema): SimpleSchema {
   for (let unroll = 3; ; unroll--) {
-    const { simple, levels } = inlineReferences(root, unroll);
+    const room = unroll === 1 ? DECLARATION_LIMITS.schema : DECLARATION_LIMITS.schema / 5;
+    const { simple, levels } = inlineReferences(root, unroll, Infinity, room);
     const fits =
-      levels <= DECLARATION_LIMITS.schemaLevels &&
-      JSON.stringify(simple.schema).length <= DECLARATION_LIMITS.schema / 5;
+      levels <= DECLARATION_LIMITS.schemaLevels && JSON.stringify(simple.schema).length <= room;
     if (fits || unroll === 1) return simple;
   }
 }
 
 /**
  * Copies each `$ref`'s target into its place, at most `unroll` times along any one path. Schemas below
- * `mostLevels` are left empty.
+ * `mostLevels` are left empty, and so is the rest once the copy is sure to exceed `mostCharacters`.
  */
 export function inlineReferences(
   root: RawSchema,
   unroll: number,
   mostLevels = Infinity,
+  mostCharacters = Infinity,
 ): { simple: SimpleSchema; levels: number } {
   const examples: Examples = {};
   let levels = 0;
   let copied = 0;
+  let schemas = 0;
 
   function visit(raw: unknown, place: string, level: number, refs: string[]): Subschema {
     if (!isObject(raw)) return raw as Subschema;
     levels = Math.max(levels, level);
-    if (level > mostLevels) return {};
+    if (level > mostLevels || schemas * SHORTEST_SCHEMA > mostCharacters) return {};
 
     const { $ref, ...own } = raw;
     if (typeof $ref === "string") {
@@ -62,6 +67,14 @@ export function inlineReferences(
       return { type: target?.type as JsonSchema["type"], description: NESTS_AGAIN };
     }
 
+    // A record's schema is copied for each of its listed keys, which multiplies as references do.
+    const keys = listedKeys(own);
+    if (keys) {
+      copied += keys.length * JSON.stringify(own.additionalProperties ?? {}).length;
+      if (copied > MOST_COPIED) return {};
+    }
+
+    schemas++;
     const node = inOurKeywords(own);
     const example = exampleOf(node);
     if (example !== undefined && !nestsDeeperThan(example, DECLARATION_LIMITS.schemaLevels)) {
@@ -85,8 +98,8 @@ function inOurKeywords(node: RawSchema): RawSchema {
   // Without the patterns beside it, this would refuse the properties that they allow.
   if (node.patternProperties) delete node.additionalProperties;
 
-  const keys = (node.propertyNames as JsonSchema | undefined)?.enum;
-  if (keys && !node.properties) {
+  const keys = listedKeys(node);
+  if (keys) {
     node.properties = Object.fromEntries(keys.map((key) => [key, node.additionalProperties ?? {}]));
     node.additionalProperties = false;
   }
@@ -102,6 +115,11 @@ function inOurKeywords(node: RawSchema): RawSchema {
     node.example ??= exampleOf(node) ?? tuple.map(sampleOf);
   }
   return node;
+}
+
+/** The only keys that a record may have, if it lists them. */
+function listedKeys({ properties, propertyNames }: RawSchema): JsonSchema["enum"] {
+  return properties ? undefined : (propertyNames as JsonSchema | undefined)?.enum;
 }
 
 function exampleOf({ example, examples }: RawSchema): unknown {

@@ -8,9 +8,10 @@ export function checkComment(comment = ""): string | undefined {
   return withinLimit("comment", comment.trim(), COMMENT_CHARACTERS) || undefined;
 }
 
-/** A title is one line. */
+/** A title is one line. One of megabytes is refused as it is, since tidying it would be slow. */
 export function checkTitle(title: string): string {
-  const line = title.replace(/[\s\p{Control}]+/gu, " ").trim();
+  const isFarTooLong = title.length > 100 * TITLE_CHARACTERS;
+  const line = isFarTooLong ? title : title.replace(/[\s\p{Control}]+/gu, " ").trim();
   if (!line) throw refused("empty_title", "The title is empty.");
   return withinLimit("title", line, TITLE_CHARACTERS);
 }

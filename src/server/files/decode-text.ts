@@ -1,3 +1,5 @@
+import type { RunPiece } from "../base/pacer.js";
+
 /** By the byte order mark that a file starts with. Any other file must be UTF-8. */
 const MARKED_ENCODINGS = new Map([
   ["fffe", "utf-16le"],
@@ -12,31 +14,46 @@ const CONTROL_CHARACTER = /[\x00-\x06\x0e-\x19]/;
 const PIECE_CHARACTERS = 65_536;
 
 /**
- * A file's text in pieces, with no byte order mark and LF line ends. Undefined if it isn't text, or is in
- * an older encoding: those can't be told apart, and a wrong guess would change names without a sign.
+ * A file's text with no byte order mark. Undefined if it isn't text, or is in an older encoding:
+ * those can't be told apart, and a wrong guess would change names without a sign.
  */
-export function decodeInPieces(bytes: Buffer): Generator<string> | undefined {
+export function decodeBytes(bytes: Buffer): string | undefined {
   const encoding = MARKED_ENCODINGS.get(bytes.toString("hex", 0, 2)) ?? "utf-8";
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return CONTROL_CHARACTER.test(text) ? undefined : withLineFeeds(text);
+    return CONTROL_CHARACTER.test(text) ? undefined : text;
   } catch {
     return undefined;
   }
 }
 
-/** The same in one go. */
+/** The same with LF line ends, in one go. */
 export function decodeText(bytes: Buffer): string | undefined {
-  const pieces = decodeInPieces(bytes);
-  return pieces && [...pieces].join("");
+  const text = decodeBytes(bytes);
+  return text && linesOf(text).join("\n");
 }
 
-function* withLineFeeds(text: string): Generator<string> {
-  for (let start = 0; start < text.length; ) {
+/** Turns every kind of line end into LF, and counts them. */
+export async function withLineFeeds(
+  given: string,
+  run: RunPiece,
+): Promise<{ text: string; lineEnds: number }> {
+  let text = "";
+  let lineEnds = 0;
+  for (let start = 0; start < given.length; ) {
     let end = start + PIECE_CHARACTERS;
     // Not between the halves of a CRLF.
-    if (text[end] === "\n") end++;
-    yield text.slice(start, end).split(/\r\n?/).join("\n");
+    if (given[end] === "\n") end++;
+    await run(() => {
+      const lines = linesOf(given.slice(start, end));
+      text += lines.join("\n");
+      lineEnds += lines.length - 1;
+    });
     start = end;
   }
+  return { text, lineEnds };
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/\r\n?|\n/);
 }

@@ -5,7 +5,7 @@ import { shorten, wellFormed } from "../../base/text.js";
 import { type FilePurpose, IMAGE_TYPES, PDF_TYPE } from "../../protocol/files.js";
 import { refused } from "../base/errors.js";
 import type { Meter } from "../quotas/throttle.js";
-import { decodeInPieces } from "./decode-text.js";
+import { decodeBytes, withLineFeeds } from "./decode-text.js";
 import type { FileFacts } from "./file-store.js";
 
 export interface Upload {
@@ -145,16 +145,10 @@ function extensionOf(name: string): string {
 
 /** Undefined if the bytes aren't text. */
 async function readText(bytes: Buffer, meter: Meter): Promise<Text | undefined> {
-  const pieces = await meter.run(() => decodeInPieces(bytes));
-  if (!pieces) return undefined;
-  let text = "";
-  let lineEnds = 0;
-  for (;;) {
-    const { done, value: piece } = await meter.run(() => pieces.next());
-    if (done) return { text, lines: text.endsWith("\n") ? lineEnds : lineEnds + 1 };
-    text += piece;
-    lineEnds += await meter.run(() => piece.split("\n").length - 1);
-  }
+  const decoded = await meter.run(() => decodeBytes(bytes));
+  if (decoded === undefined) return undefined;
+  const { text, lineEnds } = await withLineFeeds(decoded, meter.run);
+  return { text, lines: text.endsWith("\n") ? lineEnds : lineEnds + 1 };
 }
 
 /** It ends with a whole line if it can, so that half a row isn't taken for a row. */
@@ -168,7 +162,10 @@ function startOf(text: string): { start: string; isWhole: boolean } {
 
 /** One line with no folders, and none of the marks that make `exe.csv` of `vsc.exe`. */
 export function cleanName(name: string): string {
-  const clean = wellFormed(name)
+  // A name may be megabytes long, and only its start and its extension can be kept.
+  const isHuge = name.length > 10 * NAME_CHARACTERS;
+  const ends = isHuge ? shorten(name, NAME_CHARACTERS) + name.slice(-NAME_CHARACTERS) : name;
+  const clean = wellFormed(ends)
     .replace(/[\\/]/g, "_")
     .replace(/[\p{Control}\p{Bidi_Control}\u2028\u2029]+/gu, " ")
     .trim();

@@ -25,8 +25,8 @@ export const anyResult = z.custom<Json>();
 const READ_BY_ENTRY = new WeakSet<ZodType>();
 
 /**
- * Marks a list or a record whose entries each count as a field, so that together they may fill the
- * body. Whatever uses it must also go through it in pieces.
+ * Marks a list or a record whose entries each count by themselves, so that together they may fill
+ * the body. Whatever uses it must also go through it in pieces.
  */
 export function byEntry<Shape extends z.ZodArray | z.ZodRecord>(shape: Shape): Shape {
   READ_BY_ENTRY.add(shape);
@@ -65,90 +65,95 @@ export async function parseBody<Body>(
   }
 }
 
+/** Reads a value in one go if it is within the limit, and otherwise member by member. */
 async function read(
   outline: Outline,
-  shape: ZodType,
+  fullShape: ZodType,
   place: Place,
   reading: Reading,
 ): Promise<unknown> {
   const { limits, run } = reading;
-  if (outline.values > limits.fieldValues) return readLarge(outline, unwrap(shape), place, reading);
-  const value = await run(() => JSON.parse(outline.json));
-  return run(() => checkShape(value, shape, place));
-}
+  const { json, values, commas } = outline;
+  if (values <= limits.fieldValues) return readField(outline, fullShape, place, reading);
 
-async function readLarge(
-  outline: Outline,
-  shape: ZodType,
-  place: Place,
-  reading: Reading,
-): Promise<unknown> {
-  const { limits, run } = reading;
-  const { json, commas } = outline;
+  const shape = unwrap(fullShape);
   if (shape === anyResult) {
     // All that is kept of a longer result is the start of its text, so that needn't be parsed.
     const mayBeKeptWhole = json.length <= Math.max(limits.resultBytes, WHOLE_RESULT_BYTES);
     return mayBeKeptWhole ? run(() => JSON.parse(json)) : json;
   }
-
-  const readMember: ReadMember = async (text, memberShape, key) =>
-    read(await run(() => outlineOf(text)), memberShape as ZodType, [...place, key], reading);
-
   if (isList(outline) && shape instanceof z.ZodArray && READ_BY_ENTRY.has(shape))
-    return readList(itemsOf(outline), shape, readMember);
+    return readList(outline, shape, place, reading);
   if (isRecord(outline) && commas.length < limits.fieldValues) {
     if (shape instanceof z.ZodRecord && READ_BY_ENTRY.has(shape))
-      return readRecord(await run(() => fieldsOf(outline)), shape, place, readMember);
+      return readRecord(outline, shape, place, reading);
     if (shape instanceof z.ZodObject && checksOnlyItsFields(shape))
-      return readObject(await run(() => fieldsOf(outline)), shape, place, readMember);
+      return readObject(outline, shape, place, reading);
   }
-  throw invalidRequest(
-    "body_too_large",
-    `${describePlace(place)} has more than ${limits.fieldValues.toLocaleString("en")} values, which is the limit for one field (limits.fieldValues). Please send less.`,
-    413,
-  );
+  throw fieldTooLarge(place, limits);
 }
 
-type ReadMember = (text: string, shape: z.core.$ZodType, key: string | number) => Promise<unknown>;
+async function readField(
+  { json, values }: Outline,
+  shape: ZodType,
+  place: Place,
+  { limits, run }: Reading,
+): Promise<unknown> {
+  if (values > limits.fieldValues) throw fieldTooLarge(place, limits);
+  const value = await run(() => JSON.parse(json));
+  return run(() => checkShape(value, shape, place));
+}
 
+function fieldTooLarge(place: Place, { fieldValues }: Limits): AgentError {
+  const message = `${describePlace(place)} has more than ${fieldValues.toLocaleString("en")} values, which is the limit for one field (limits.fieldValues). Please send less.`;
+  return invalidRequest("body_too_large", message, 413);
+}
+
+/** An item isn't taken apart any further, since what uses the list takes each item in one go. */
 async function readList(
-  items: Iterable<string>,
+  outline: Outline,
   { element }: z.ZodArray,
-  readMember: ReadMember,
+  place: Place,
+  reading: Reading,
 ): Promise<unknown[]> {
   const list: unknown[] = [];
-  for (const item of items) list.push(await readMember(item, element, list.length));
+  for (const text of itemsOf(outline)) {
+    const item = await reading.run(() => outlineOf(text));
+    list.push(await readField(item, element as ZodType, [...place, list.length], reading));
+  }
   return list;
 }
 
 async function readRecord(
-  fields: Map<string, string>,
+  outline: Outline,
   { keyType, valueType }: z.ZodRecord,
   place: Place,
-  readMember: ReadMember,
+  reading: Reading,
 ): Promise<object> {
   const entries: [string, unknown][] = [];
-  for (const [key, text] of fields) {
+  for (const [key, text] of await reading.run(() => fieldsOf(outline))) {
     checkShape(key, keyType as ZodType, [...place, key]);
-    entries.push([key, await readMember(text, valueType, key)]);
+    const member = await reading.run(() => outlineOf(text));
+    entries.push([key, await read(member, valueType as ZodType, [...place, key], reading)]);
   }
-  return Object.fromEntries(entries);
+  return reading.run(() => Object.fromEntries(entries));
 }
 
 /** A field that the shape doesn't name is passed over unread, however large it is. */
 async function readObject(
-  fields: Map<string, string>,
+  outline: Outline,
   { shape }: z.ZodObject,
   place: Place,
-  readMember: ReadMember,
+  reading: Reading,
 ): Promise<object> {
+  const fields = await reading.run(() => fieldsOf(outline));
   const object: Record<string, unknown> = {};
   for (const [key, fieldShape] of Object.entries(shape)) {
     const text = fields.get(key);
-    const value =
-      text === undefined
-        ? checkShape(undefined, fieldShape, [...place, key])
-        : await readMember(text, fieldShape, key);
+    const field = text === undefined ? undefined : await reading.run(() => outlineOf(text));
+    const value = field
+      ? await read(field, fieldShape, [...place, key], reading)
+      : checkShape(undefined, fieldShape, [...place, key]);
     if (value !== undefined) object[key] = value;
   }
   return object;

@@ -4,7 +4,7 @@ import { invalidRequest } from "../../../protocol/errors.js";
 import type { FilePurpose } from "../../../protocol/files.js";
 import type { Upload } from "../../files/inspect-file.js";
 
-const BASE64_URL = /^data:([^;,]*)[^,]{0,200}?;base64,/i;
+const BASE64_URL = /^data:([^;,]{0,200})[^,]{0,200}?;base64,/i;
 
 /** A file as the client gave it. Without `base64`, it only said where the file is. */
 export interface SentFile {
@@ -63,8 +63,9 @@ function toSentFile(
 
 /** Undefined if the message has a part that AG-UI doesn't define. */
 export function contentOf(message: { content?: unknown }): Content | undefined {
-  const parts = content.safeParse(message.content).data;
-  if (!parts) return undefined;
+  // Unlike parsing, this stops at the first wrong part.
+  if (!content.validate(message.content)) return undefined;
+  const parts = content.parse(message.content);
   return {
     text: parts.filter((part) => typeof part === "string").join("\n"),
     files: parts.flatMap((part) => (typeof part === "string" ? [] : [part])),

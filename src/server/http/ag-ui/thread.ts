@@ -5,6 +5,7 @@ import { sha256 } from "../../base/hash.js";
 import type { PageInput } from "../../engine/accept-page.js";
 import type { Engine } from "../../engine/engine.js";
 import type { StartInput } from "../../engine/start-turn.js";
+import type { Meter } from "../../quotas/throttle.js";
 import { type Caller, openCalls, type Turn, turnIdOfCall } from "../../turn/turn.js";
 import type { Change } from "../../turn/turn-writer.js";
 import type { HttpServices } from "../http-services.js";
@@ -33,6 +34,7 @@ export class Thread {
   readonly #messageCharacters: number;
   readonly #files: ThreadFiles;
   readonly #caller: Caller;
+  readonly #meter: Meter;
   readonly #id: string;
 
   constructor({ engine, conversations, limits }: HttpServices, caller: Caller, threadId: string) {
@@ -41,12 +43,13 @@ export class Thread {
     this.#messageCharacters = limits.messageCharacters;
     this.#files = new ThreadFiles(engine, caller);
     this.#caller = caller;
+    this.#meter = engine.meter(caller);
     this.#id = deriveId(caller.owner, threadId);
   }
 
   /** Does what is new in a run, if anything is, and returns the turn that the run is about. */
   async run(input: RunInput): Promise<Turn> {
-    const page = await toPage(input, this.#engine.meter(this.#caller));
+    const page = await toPage(input, this.#meter);
     const messages = input.messages.filter(({ role }) => /^(user|assistant|tool)$/.test(role));
     await this.#recordResults(messages);
 
@@ -89,7 +92,7 @@ export class Thread {
 
   async #toOutcome(callId: string, message: Message): Promise<Outcome> {
     if (message.error) return failed("handler_error", message.error);
-    const content = contentOf(message);
+    const content = await this.#meter.run(() => contentOf(message));
     if (!content) return { status: "success", note: "The result was left out: it can't be read." };
     const files = await this.#files.saveReturned(callId, content.files);
     return { status: "success", result: content.text, ...files };
@@ -99,11 +102,11 @@ export class Thread {
     const index = messages.findLastIndex(({ role }) => role === "user");
     const message = messages[index];
     if (!message) throw invalidRequest("no_user_message", "The run has no user message to answer.");
-    const content = contentOf(message);
+    const content = await this.#meter.run(() => contentOf(message));
     if (!content)
       throw invalidRequest("unsupported_content", "The message has a part of an unknown kind.");
 
-    const turnId = this.#turnId(message, content);
+    const turnId = await this.#turnId(message, content);
     const known = await this.#find(turnId);
     if (known) return known;
     const own = { text: content.text, fileIds: await this.#files.attach(turnId, content.files) };
@@ -124,11 +127,11 @@ export class Thread {
   async #withUnread(earlier: Message[], latest: Said): Promise<Said> {
     let said = latest;
     for (const message of earlier.slice(1 - MOST_MESSAGES).reverse()) {
-      const content = message.role === "user" && contentOf(message);
+      const content = message.role === "user" && (await this.#meter.run(() => contentOf(message)));
       if (!content || (!content.text && content.files.length === 0)) break;
       const text = [content.text, said.text].filter(Boolean).join("\n\n");
       if (countCharacters(text) > this.#messageCharacters) break;
-      const turnId = this.#turnId(message, content);
+      const turnId = await this.#turnId(message, content);
       if (await this.#find(turnId)) break;
       const fileIds = await this.#files
         .attach(turnId, content.files, said.fileIds.length)
@@ -153,9 +156,9 @@ export class Thread {
   }
 
   /** A message's content goes into its turn's id, so that an edited message starts a new turn. */
-  #turnId({ id }: Message, { text, files }: Content): string {
+  #turnId({ id }: Message, { text, files }: Content): Promise<string> {
     const parts = files.length > 0 ? [text, files] : [text];
-    return this.#engine.meter(this.#caller).measure(() => deriveId(this.#id, id, ...parts));
+    return this.#meter.run(() => deriveId(this.#id, id, ...parts));
   }
 
   async #find(turnId: string): Promise<Turn | undefined> {

@@ -14,9 +14,10 @@ export async function* toEvents(
   transcript: Transcript,
   updates: AsyncIterable<TurnUpdate>,
 ): AsyncGenerator<object, void> {
-  const announced = new Set(
-    transcript.messages.flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []),
-  );
+  /** The ids of this turn's calls that the client knows of. */
+  const announced = new Set<string>();
+  for (const { toolCalls } of transcript.messages)
+    for (const { id } of toolCalls ?? []) if (id.startsWith(turn.id)) announced.add(id);
   /** The id of the text message that has been started and not yet ended. */
   let writing: string | undefined;
 

@@ -5,6 +5,7 @@ import { checkName } from "../../../schema/check-declaration.js";
 import type { Limits } from "../../base/limits.js";
 import type { RunPiece } from "../../base/pacer.js";
 import type { PageInput } from "../../engine/accept-page.js";
+import { withLineFeeds } from "../../files/decode-text.js";
 import { checkShape } from "../check-shape.js";
 import { anyJson, anyResult, parseBody } from "../parse-body.js";
 import type { Form } from "../read-form.js";
@@ -39,8 +40,9 @@ export async function fromForm(
   run: RunPiece,
 ): Promise<MessageRequest> {
   const request: Record<string, unknown> = Object.fromEntries(fields);
+  const content = fields.get("content");
   // A form's encoding turns every line end into CRLF.
-  request.content = fields.get("content")?.replaceAll("\r\n", "\n");
+  if (content !== undefined) request.content = (await withLineFeeds(content, run)).text;
   for (const name of ["client_functions", "client_context", "hidden"]) {
     const value = fields.get(name);
     if (value !== undefined) request[name] = await parseBody(value, anyJson, limits, run);
