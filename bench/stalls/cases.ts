@@ -23,7 +23,7 @@ type Case = (user: User) => Promise<unknown>;
 const VALUES = 0.98 * LIMITS.bodyValues;
 const FIELD_VALUES = 0.98 * LIMITS.fieldValues;
 /** How many fields at their limit fill a body. */
-const FIELDS = LIMITS.bodyValues / LIMITS.fieldValues;
+const FIELDS = Math.floor(LIMITS.bodyValues / LIMITS.fieldValues);
 const BODY_BYTES = 0.98 * LIMITS.bodyBytes;
 const TOKENS = LIMITS.outputTokens + LIMITS.reasoningTokens;
 
@@ -75,6 +75,21 @@ const CATALOGS: Record<string, Case> = {
     const scenarios = [{ file: "a.md", content: words(4_000_000) }];
     const replies = [fullStep("read_docs", (page) => ({ path: `/scenarios/a.md?page=${page}` }))];
     return user.say({ page: { catalog: { functions: [], scenarios } }, replies });
+  },
+  "Catalog of awkward descriptions": (user) =>
+    useCatalog(
+      user,
+      catalogOf(() => ({ description: awkwardText(1_950) }), LIMITS.catalogFunctions),
+    ),
+  "Catalog of 2,000 awkward scenarios": (user) => {
+    const scenario = (n: number): object => ({
+      file: `${n}.md`,
+      description: awkwardText(2_000),
+      content: "a",
+    });
+    const catalog = { functions: [], scenarios: times(LIMITS.catalogFunctions, scenario) };
+    const replies = [fullStep("read_docs", () => ({ path: "/scenarios/INDEX.md" }))];
+    return user.say({ page: { catalog }, replies });
   },
   "Catalog of the largest examples": (user) => {
     const make = (): object => ({ examples: { "": withNewKeys(FIELD_VALUES) } });
@@ -163,11 +178,11 @@ const RESULTS: Record<string, Case> = {
     returns(user, () => ({ result: keysIn(LIMITS.resultBytes) }), reads(32)),
   "Results of 1 MB that are kept for their cards": (user) =>
     returns(user, () => ({ result: keysIn(WHOLE_RESULT_BYTES), modelOutput: "Done." }), reads(5)),
-  "Reports of ten scripts' 120,000 calls": (user) =>
+  "Reports of 16 scripts' 120,000 calls": (user) =>
     returns(user, () => scriptReport(FIELD_VALUES), scripts(FIELDS)),
   "Report of one script's 120,000 calls, refused": (user) =>
     unknownTurn(user, { results: { a: { status: "success", ...scriptReport(VALUES) } } }, 413),
-  "Results for 50,000 unknown calls": (user) =>
+  "Results for 30,000 unknown calls": (user) =>
     unknownTurn(user, { results: successes(FIELD_VALUES) }, 404),
   "Results for 160,000 unknown calls, refused": (user) =>
     unknownTurn(user, { results: successes(VALUES / 3) }, 413),
@@ -175,11 +190,11 @@ const RESULTS: Record<string, Case> = {
 
 const BODIES: Record<string, Case> = {
   "Context at its limit": (user) => user.say({ page: { context: objectOf(3_000, () => ({})) } }),
-  "Context of 25,000 entries, refused": (user) =>
+  "Context of 15,000 entries, refused": (user) =>
     refusedPage(user, { context: withNewKeys(FIELD_VALUES / 2, {}) }),
   "Context of 250,000 entries, refused": (user) =>
     refusedPage(user, { context: withNewKeys(VALUES / 2, {}) }),
-  "Field of 50,000 wrong values, refused": (user) =>
+  "Field of 30,000 wrong values, refused": (user) =>
     unknownTurn(user, { answers: withNewKeys(FIELD_VALUES) }, 400),
   "Message of 8 MB of emoji, refused": (user) =>
     unknownTurn(user, { message: { text: "😀".repeat(BODY_BYTES / 4), opens: true } }, 413),
@@ -200,12 +215,12 @@ const BODIES: Record<string, Case> = {
   },
   "AG-UI state of 500,000 keys": (user) =>
     agUi(user, { messages: [question], state: withNewKeys(VALUES) }),
-  "AG-UI messages of 16,000 parts": (user) => {
+  "AG-UI messages of 10,000 parts": (user) => {
     const content = times(FIELD_VALUES / 3, () => ({ type: "text", text: "" }));
     const earlier = times(FIELDS - 1, (n) => ({ id: `${n}`, role: "user", content }));
     return agUi(user, { messages: [...earlier, question] });
   },
-  "AG-UI message of 50,000 wrong parts, refused": (user) =>
+  "AG-UI message of 30,000 wrong parts, refused": (user) =>
     agUi(user, { messages: [{ ...question, content: times(FIELD_VALUES, () => 0) }] }, 400),
   "AG-UI message of 160,000 parts, refused": (user) => {
     const content = times(VALUES / 3, () => ({ type: "text", text: "a" }));

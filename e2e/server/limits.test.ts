@@ -242,7 +242,7 @@ describe("bodies", () => {
       opening("Hi", { ...pageWith(), context: numbers }),
     );
     expect(error.message).toMatch(
-      /^page\.context has more than 50,000 values.*limits\.fieldValues/,
+      /^page\.context has more than 30,000 values.*limits\.fieldValues/,
     );
   });
 

@@ -8,7 +8,10 @@ const NUMBERED_ITEM = /^(\d+)([.)])(?= |$)/;
 
 /** `text` on one line, ending in an ellipsis if it had more than `characters`. */
 export function oneLine(text: string, characters = Number.POSITIVE_INFINITY): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  // The text may have megabytes, and this many words are already more than fits.
+  const mostWords = Math.min(characters, text.length) + 2;
+  const words = text.split(/[\s\p{Cc}]+/u, mostWords);
+  const line = words.join(" ").trim();
   const start = shorten(line, characters);
   return start === line ? line : `${start.trimEnd()}…`;
 }

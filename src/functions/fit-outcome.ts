@@ -96,15 +96,16 @@ function byImportance(calls: ScriptCall[]): { call: ScriptCall; index: number }[
   );
 }
 
-/** Arguments that are too long become the start of their JSON, as text that ends in an ellipsis. */
+/** An error or arguments that are too long become the start of their text or JSON, and an ellipsis. */
 function shortenCall(call: ScriptCall, bytesEach: number): ScriptCall {
   const shortened = { ...call };
-  const cut = (text: string): string => `${cutAsJsonString(text, bytesEach - countBytes("…"))}…`;
-  for (const field of ["arguments", "proposed"] as const) {
-    const args = call[field];
-    if (args !== undefined && jsonBytes(args) > bytesEach)
-      shortened[field] = cut(typeof args === "string" ? args : JSON.stringify(args));
+  for (const field of ["arguments", "proposed", "error"] as const) {
+    const value = call[field];
+    if (value === undefined) continue;
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    // The length is asked first, since it costs nothing however long the text is.
+    if (text.length > bytesEach || jsonBytes(value) > bytesEach)
+      shortened[field] = `${cutAsJsonString(text, bytesEach - countBytes("…"))}…`;
   }
-  if (call.error && jsonBytes(call.error) > bytesEach) shortened.error = cut(call.error);
   return shortened;
 }

@@ -124,6 +124,7 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
   const turnsPerMinute = given.turnsPerMinute ?? 30;
   // A factor for the defaults that `turnsPerMinute: 0` turns off.
   const rated = turnsPerMinute === 0 ? 0 : 1;
+  const longestField = Math.max(given.contextCharacters ?? 0, given.resultBytes ?? 0);
   const limits: Limits = {
     steps: 25,
     callsPerStep: 32,
@@ -141,8 +142,8 @@ export function resolveLimits(given: Partial<Limits> = {}, { hasSignIn = false }
     bodyBytes: 8 * 2 ** 20,
     bodyLevels: 100,
     bodyValues: 500_000,
-    // A context, or a script's report, that is within its own limit must be within this one.
-    fieldValues: Math.max(50_000, given.contextCharacters ?? 0, given.resultBytes ?? 0),
+    // A value takes two characters with its comma, so what fits its own limit fits this one.
+    fieldValues: Math.max(30_000, Math.ceil(longestField / 2)),
     bodyMs: 5_000,
     turnsPerMinute,
     turnsPerMinutePerAddress: 4 * turnsPerMinute,

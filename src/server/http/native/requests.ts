@@ -69,7 +69,8 @@ const scriptReport = z.object({
   logs: z.array(z.string()),
   calls: z.array(
     z.object({
-      functionName: z.string(),
+      // A script can make up a name of any length.
+      functionName: z.string().transform((name) => shorten(name, 1_000)),
       arguments: anyJson,
       proposed: anyJson.optional(),
       status,
