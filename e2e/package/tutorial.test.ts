@@ -163,6 +163,8 @@ test("the tutorial leads from an empty folder to a deployed agent with sign-in",
   await addNote("Call the plumber");
   expect((await page.request.get(`${home}/agent/console`)).status()).toBe(403);
   await page.getByRole("button", { name: "Sign out" }).click();
+  await page.getByLabel("Password").waitFor();
+  await page.goBack();
   await signIn("owner", "FIRST_PASSWORD");
   await addNote("Read the console");
   expect(await listed()).toEqual(["Read the console"]);
