@@ -50,6 +50,8 @@ export async function startKillableServer(onPort) {
       restarting = null;
       return true;
     },
+    /** From now on, the model ends this turn with its plan's `secondAnswer`. */
+    giveSecondAnswer: (turnName) => writeFileSync(join(folder, turnName), ""),
     reports: () =>
       readFileSync(join(folder, "reports"), "utf8")
         .split("\n")

@@ -22,10 +22,11 @@ const UNWANTED_FEATURES = [
 ];
 
 /** Starts Chromium with the back/forward cache on, as users have it. */
-export function launchBrowser(args: string[] = []) {
+export function launchBrowser(args: string[] = [], featuresOff: string[] = []) {
+  const unwanted = [...UNWANTED_FEATURES, ...featuresOff];
   return chromium.launch({
     executablePath: findChromium(),
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
-    args: ["--disable-quic", "--disable-gpu", `--disable-features=${UNWANTED_FEATURES}`, ...args],
+    args: ["--disable-quic", "--disable-gpu", `--disable-features=${unwanted}`, ...args],
   });
 }
