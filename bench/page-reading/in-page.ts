@@ -1,6 +1,7 @@
 // The half of the page-reading benchmark that runs in the page.
 import { PageController } from "@page-agent/page-controller";
-import { readPage, resolveRef } from "../../src/page-control/read/index.js";
+import { readPage } from "../../src/page-control/read/read-page.js";
+import { resolveRef } from "../../src/page-control/read/refs.js";
 
 export interface Measure {
   reader: string;

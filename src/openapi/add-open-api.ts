@@ -2,9 +2,9 @@ import { toError } from "../base/to-error.js";
 import { backOff, defer } from "../base/waiting.js";
 import type { AgentClient } from "../client/agent-client.js";
 import { fromOpenApi } from "./from-open-api.js";
-import { PassingFailure } from "./load-document.js";
+import { TransientFailure } from "./load-document.js";
 
-/** Together these take about a second. Turns don't wait for later ones. */
+/** A turn waits for this many retries, which take about a second together, and not for later ones. */
 const AWAITED_RETRIES = 4;
 
 /**
@@ -23,7 +23,7 @@ export async function addOpenApi(client: AgentClient, address: unknown): Promise
         if (!signal.aborted) signal.addEventListener("abort", client.addRegistry(registry));
         return;
       } catch (error) {
-        if (!(toError(error).cause instanceof PassingFailure)) return console.error(error);
+        if (!(toError(error).cause instanceof TransientFailure)) return console.error(error);
         if (failures === AWAITED_RETRIES) {
           console.error(error);
           waitedEnough.resolve();

@@ -73,7 +73,9 @@ function describeGroups(operations: Operation[], document: ApiDocument): Map<str
   const topics = new Map<string, Set<string>>();
   for (const { group, tags } of operations) {
     const tag = document.tags?.find(({ name }) => name === tags[0]);
-    const about = textOf(tag?.description) || tags[0]?.replace(/^[\x20-\x7e]*$/, "");
+    // An ASCII tag says no more than the group's name, which is made of it.
+    const isAscii = /^[\x20-\x7e]*$/.test(tags[0] ?? "");
+    const about = textOf(tag?.description) || (isAscii ? undefined : tags[0]);
     if (about) topics.set(group, (topics.get(group) ?? new Set<string>()).add(about));
   }
   const join = (all: Set<string>): string =>

@@ -23,7 +23,7 @@ export function parseExactly(json: string): Json {
   return JSON.parse(quoted);
 }
 
-/** Only the text of `stringifyExactly` has it, so no argument can pass for a marked integer. */
+/** Put before a large integer's digits on their way to a request. It is random, so no argument has it. */
 export const INTEGER_MARK = randomId();
 
 /** As `JSON.stringify`, but a string of `INTEGER_MARK` and digits becomes that number. */

@@ -10,15 +10,15 @@ export interface LoadedDocument {
 }
 
 /** The cause of a failed download that may work when it is tried again. */
-export class PassingFailure extends Error {}
+export class TransientFailure extends Error {}
 
 /** Gives an OpenAPI 3 document, from an object, its JSON or YAML text, or its address. */
 export async function loadDocument(
   source: string | URL | object,
   options: OpenApiOptions,
 ): Promise<LoadedDocument> {
-  const isText = typeof source === "string" && /^\s*(\{|$)|\S\s*[\r\n]\s*\S/.test(source);
-  const isAddress = !isText && (typeof source === "string" || source instanceof URL);
+  const isAddress =
+    source instanceof URL || (typeof source === "string" && !isDocumentText(source));
   try {
     const { given, url } = isAddress ? await download(source, options) : { given: source };
     const parsed = typeof given === "string" ? await parse(given) : given;
@@ -27,6 +27,12 @@ export async function loadDocument(
     const name = isAddress ? ` ${source}` : "";
     throw new Error(`Can't read the OpenAPI document${name}: ${toError(cause).message}`, { cause });
   }
+}
+
+/** Unlike an address, a document is empty, begins as JSON does, or has several lines. */
+function isDocumentText(source: string): boolean {
+  const text = source.trim();
+  return text === "" || text.startsWith("{") || /[\r\n]/.test(text);
 }
 
 async function download(
@@ -50,7 +56,7 @@ async function download(
     const { status } = response;
     const problem = `the server answered with status ${status}.`;
     const mayPass = status >= 500 || status === 408 || status === 429;
-    throw mayPass ? new PassingFailure(problem) : new Error(problem);
+    throw mayPass ? new TransientFailure(problem) : new Error(problem);
   }
   const bytes = await response.arrayBuffer().catch(lost);
   const given = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -58,7 +64,7 @@ async function download(
 }
 
 function lost(cause: unknown): never {
-  throw new PassingFailure(toError(cause).message, { cause });
+  throw new TransientFailure(toError(cause).message, { cause });
 }
 
 async function parse(source: string): Promise<unknown> {

@@ -5,7 +5,7 @@ import { partsOf, propertiesOf } from "./adapt-schema.js";
 import type { IsWithheld } from "./credentials.js";
 import { type ApiDocument, dereference, type Parameter, textOf } from "./document.js";
 import { type Operation, withLegalCharacters } from "./list-operations.js";
-import { type BodyFormat, chooseBodyFormat, UNIONS } from "./request-body.js";
+import { type BodyFormat, COMBINING_KEYWORDS, chooseBodyFormat } from "./request-body.js";
 
 /** Where parameters go. Of two with one name, the earlier place keeps it. */
 const PLACES = ["path", "query", "header"];
@@ -59,7 +59,7 @@ export function readInputs(
     ...(required.length > 0 && { required }),
     additionalProperties: false,
   };
-  const fields = partsOf(body?.schema, document, UNIONS).flatMap(propertiesOf);
+  const fields = partsOf(body?.schema, document, COMBINING_KEYWORDS).flatMap(propertiesOf);
   const hasMethodField = fields.some(([name]) => name === "_method");
   return { parameters, body, hasMethodField, schema };
 }
@@ -97,10 +97,8 @@ function nameArguments(parameters: Parameter[], reserved: string[]): Map<string,
       (name === parameter.name || !ownNames.has(name));
     const stem = withLegalCharacters(parameter.name, /[^\w.-]+/).slice(0, LONGEST_STEM);
     const withPlace = stem ? `${stem}_${parameter.in}` : parameter.in;
-    let name = [parameter.name, stem, withPlace].find(isFree);
-    for (let number = 2; name === undefined; number++) {
-      name = [`${withPlace}_${number}`].find(isFree);
-    }
+    let name = [parameter.name, stem].find(isFree) ?? withPlace;
+    for (let number = 2; !isFree(name); number++) name = `${withPlace}_${number}`;
     named.set(name, parameter);
   }
   return named;

@@ -21,7 +21,7 @@ export interface BodyFormat {
   write(value: Json, getAttachment: GetAttachment): WrittenBody | Promise<WrittenBody>;
 }
 
-export const UNIONS = ["allOf", "anyOf", "oneOf"];
+export const COMBINING_KEYWORDS = ["allOf", "anyOf", "oneOf"];
 
 /** Picks, of the media types that an operation takes, the one that a model writes best. */
 export function chooseBodyFormat(content: Content, document: RawSchema): BodyFormat | undefined {
@@ -100,7 +100,7 @@ function withUploads(
   files: Map<string, unknown>,
   document: RawSchema,
 ): BodyFormat {
-  const parts = partsOf(plain.schema, document, UNIONS);
+  const parts = partsOf(plain.schema, document, COMBINING_KEYWORDS);
   const declared = parts.flatMap(propertiesOf).filter(([name]) => files.has(name));
   const conflicts = declared.some(([, schema]) => !takesFiles(schema, document));
   const isClosed = parts.some((part) => part.additionalProperties === false);
@@ -145,12 +145,12 @@ function fileFormat(types: string[]): BodyFormat {
 
 /** The schemas of the fields that take a file or a list of files, by name. */
 function fileFields(schema: RawSchema | undefined, document: RawSchema): Map<string, unknown> {
-  const fields = partsOf(schema, document, UNIONS).flatMap(propertiesOf);
+  const fields = partsOf(schema, document, COMBINING_KEYWORDS).flatMap(propertiesOf);
   return new Map(fields.filter(([, field]) => takesFiles(field, document)));
 }
 
 function takesFiles(schema: unknown, document: RawSchema): boolean {
-  return partsOf(schema, document, [...UNIONS, "items"]).some(isFile);
+  return partsOf(schema, document, [...COMBINING_KEYWORDS, "items"]).some(isFile);
 }
 
 /** A form has no way to say `null`, so such a field isn't sent. */

@@ -87,7 +87,7 @@ export function toFunction(operation: Operation, api: Api, room: Room): AgentFun
 
   return {
     name: operation.name,
-    description: describe(operation, room.description),
+    description: describeOperation(operation, room.description),
     parameters,
     returns: describeResult(success, operation, api, room),
     readOnly,
@@ -113,7 +113,7 @@ function asksForApproval(operation: Operation, options: OpenApiOptions): boolean
 }
 
 /** Ends with the method and path, which are all that some documents have. */
-function describe({ method, path, details }: Operation, characters: number): string {
+function describeOperation({ method, path, details }: Operation, characters: number): string {
   const summary = textOf(details.summary);
   const description = textOf(details.description);
   const sentences = [

@@ -40,7 +40,17 @@ export const ACT_ON_PAGE: Declaration = {
           properties: {
             action: {
               type: "string",
-              enum: "click fill select check uncheck press hover scroll drag".split(" "),
+              enum: [
+                "click",
+                "fill",
+                "select",
+                "check",
+                "uncheck",
+                "press",
+                "hover",
+                "scroll",
+                "drag",
+              ],
             },
             ref: {
               type: "string",

@@ -3,17 +3,17 @@ import type { AgentClient } from "../client/agent-client.js";
 import { defineRegistry } from "../client/define-registry.js";
 import type { AgentFunction } from "../functions/agent-function.js";
 import type { SelfReviewing } from "../functions/run-call.js";
-import type { ActArguments, Scope } from "./act/action.js";
+import type { ActArguments, ActSettings } from "./act/action.js";
 import { ACT_ON_PAGE, POINT_AT, READ_PAGE } from "./declarations.js";
 import { reportLanding } from "./landing/landing.js";
 import type { PointArguments } from "./pointer/point-at.js";
 import type { ReadPageArguments } from "./read/read-page.js";
 import { watchPasswordFields } from "./read/secrets.js";
+import { watchReturn } from "./watch-page-load.js";
 
 /**
- * How long the turn waits for the page that a click has asked for. No browser tells when the answer
- * is a download or a 204. After a form it waits as long as the client does, since a second submit
- * would do harm.
+ * How long the turn waits for the page that a click has asked for. After a form it waits as long as
+ * the client allows, since a second submit would do harm.
  */
 const NEXT_PAGE_MS = 5_000;
 
@@ -32,7 +32,7 @@ export function registerPageControl(
   // A selector that found nothing must not open the whole page.
   if (options.root !== undefined && !options.root?.nodeType)
     throw new TypeError("registerPageControl: root must be an element.");
-  const scope = (): Scope => ({
+  const settings = (): ActSettings => ({
     root: options.root ?? document.documentElement,
     approval: options.approval !== false,
   });
@@ -41,22 +41,24 @@ export function registerPageControl(
 
   const readPage: AgentFunction<ReadPageArguments> = {
     ...READ_PAGE,
-    handler: async (params) => (await import("./read/read-page.js")).readPage(params, scope().root),
+    handler: async (params) =>
+      (await import("./read/read-page.js")).readPage(params, settings().root),
   };
   const actOnPage: AgentFunction<ActArguments> & SelfReviewing<ActArguments> = {
     ...ACT_ON_PAGE,
     // This comes before the call is claimed, so the code is here by the time the handler starts.
-    review: async (params) => (await import("./act/act-on-page.js")).reviewActions(params, scope()),
+    review: async (params) =>
+      (await import("./act/act-on-page.js")).reviewActions(params, settings()),
     accountFor: (params) => acting?.accountFor(params),
     async handler(params, onProgress, { signal }) {
       stopPointing?.();
       const onStop = (): void => void client.stop().catch(() => {});
       // If the turn went on here while a slow server answers, the model might click again.
       const onLeaving = (hasSentForm: boolean): void => {
-        const cameBack = returnToThisPage();
+        const cameBack = watchReturn();
         client.expectFunctions(hasSentForm ? cameBack : within(NEXT_PAGE_MS, cameBack));
       };
-      const site = { ...scope(), signal, onProgress, onStop, onLeaving };
+      const site = { ...settings(), signal, onProgress, onStop, onLeaving };
       acting = await import("./act/act-on-page.js");
       return acting.actOnPage(params, site);
     },
@@ -66,7 +68,7 @@ export function registerPageControl(
     async handler(params) {
       const code = await import("./pointer/point-at.js");
       stopPointing = code.stopPointing;
-      return code.pointAt(params, scope().root);
+      return code.pointAt(params, settings().root);
     },
   };
 
@@ -91,9 +93,4 @@ function onTurnEnd(client: AgentClient, listener: () => void): () => void {
     if (isIdle && !wasIdle) listener();
     wasIdle = isIdle;
   });
-}
-
-/** Resolves if Back restores this page. */
-function returnToThisPage(): Promise<unknown> {
-  return new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
 }

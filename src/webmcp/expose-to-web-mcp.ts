@@ -31,6 +31,16 @@ export function exposeToWebMcp(client: AgentClient): () => void {
   const exposed = new Map<string, AbortController>();
   let isDue = false;
 
+  /** A failure is returned too, since the browser tells its agent nothing of a throw. */
+  async function execute(name: string, args: unknown, signal?: AbortSignal): Promise<unknown> {
+    const call = childController(undone.signal);
+    if (signal?.aborted) call.abort();
+    signal?.addEventListener("abort", () => call.abort());
+    const calling = client.callFunction(name, args, { signal: call.signal });
+    const { modelOutput, ...outcome } = await calling.finally(call.release);
+    return modelOutput === undefined ? outcome : { status: outcome.status, result: modelOutput };
+  }
+
   const register = async (fn: FunctionDeclaration, signal: AbortSignal): Promise<void> => {
     try {
       await modelContext.registerTool(
@@ -39,20 +49,7 @@ export function exposeToWebMcp(client: AgentClient): () => void {
           description: fn.description || fn.name,
           inputSchema: fn.parameters,
           annotations: { readOnlyHint: fn.readOnly === true },
-          // A failure is a result too: of a throw, the browser tells its agent nothing.
-          execute(args, options) {
-            const call = childController(undone.signal);
-            if (options?.signal?.aborted) call.abort();
-            options?.signal?.addEventListener("abort", () => call.abort());
-            return client
-              .callFunction(fn.name, args, { signal: call.signal })
-              .then(({ modelOutput, ...outcome }) =>
-                modelOutput === undefined
-                  ? outcome
-                  : { status: outcome.status, result: modelOutput },
-              )
-              .finally(call.release);
-          },
+          execute: (args, options) => execute(fn.name, args, options?.signal),
         },
         { signal },
       );

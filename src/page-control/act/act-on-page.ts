@@ -4,9 +4,10 @@ import { notDone } from "../../functions/call-errors.js";
 import { noteDeparture } from "../landing/landing.js";
 import { lowerChat, stepAside } from "../pointer/chat-aside.js";
 import { Pointer } from "../pointer/pointer.js";
-import { describeLocation, takeSnapshot } from "../read/index.js";
+import { describeLocation } from "../read/read-page.js";
+import { takeSnapshot } from "../read/snapshot.js";
 import { watchPageLoad } from "../watch-page-load.js";
-import type { ActArguments, Scope } from "./action.js";
+import type { ActArguments, ActSettings } from "./action.js";
 import { borrowFocus } from "./borrowed-focus.js";
 import type { Effect } from "./hands.js";
 import { listChanges } from "./list-changes.js";
@@ -34,7 +35,7 @@ const VERDICTS: Record<Effect["kind"], string> = {
 const LOADING =
   "The browser then began to load another page. Read the page again, as all refs may be stale. If it is still this one, the answer was a download or is slow to come, so don't repeat the action.";
 
-export interface ActSite extends Scope {
+export interface ActSite extends ActSettings {
   signal: AbortSignal;
   onProgress(percent: number): void;
   /** The user has pressed Stop beside the element. */
@@ -119,7 +120,7 @@ class Batch {
       forgetDeparture();
       if (signal.aborted) throw new Error(this.reportStop());
       this.#endStep("Failed", toError(error).message);
-      const report = [...this.#lines, ...this.#rest()];
+      const report = [...this.#lines, ...this.#notDoneLines()];
       if (this.#hasBegun) throw new Error([...report, ...changes()].join("\n"));
       throw notDone(report.join("\n"));
     } finally {
@@ -130,7 +131,7 @@ class Batch {
 
   reportStop(): string {
     if (this.#current?.effects) this.#endStep("Begun, but its effect wasn't seen");
-    return ["The call was stopped.", ...this.#lines, ...this.#rest()].join("\n");
+    return ["The call was stopped.", ...this.#lines, ...this.#notDoneLines()].join("\n");
   }
 
   async #doSteps(pointer: Pointer): Promise<"done" | "loading"> {
@@ -186,7 +187,7 @@ class Batch {
     this.#current = undefined;
   }
 
-  #rest(): string[] {
+  #notDoneLines(): string[] {
     const [first, last] = [this.#lines.length + 1, this.#steps.length];
     if (first > last) return [];
     return [
@@ -200,6 +201,6 @@ class Batch {
     this.#site.onLeaving(this.#hasSentForm);
     if (!this.#hasBegun) throw new Error("The browser was already loading another page.");
     if (this.#current?.effects) this.#endStep(VERDICTS.done);
-    return [...this.#lines, LOADING, ...this.#rest()].join("\n");
+    return [...this.#lines, LOADING, ...this.#notDoneLines()].join("\n");
   }
 }

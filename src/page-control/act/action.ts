@@ -13,7 +13,7 @@ export interface ActArguments {
 }
 
 /** Where the agent may act, and whether it asks first. */
-export interface Scope {
+export interface ActSettings {
   root: Element;
   approval: boolean;
 }

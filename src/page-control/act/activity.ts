@@ -1,7 +1,7 @@
 import { pause } from "../../base/waiting.js";
 import { HOVERED } from "../input/hover-styles.js";
 import { replaceMethod } from "../input/replace-method.js";
-import { isOurs } from "../read/index.js";
+import { isOurs } from "../read/off-limits.js";
 import { watchRequests } from "../watch-requests.js";
 import type { Reaction } from "./hands.js";
 import { OwnWork } from "./own-work.js";

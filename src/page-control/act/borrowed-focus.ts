@@ -2,13 +2,14 @@
 // since a menu would close and the next key needs it. So it goes back when the user needs it.
 import { isTextField } from "../input/edit-text.js";
 import { focusedIn } from "../input/focus.js";
-import { isOurs, isSecret } from "../read/index.js";
+import { isOurs } from "../read/off-limits.js";
+import { isSecret } from "../read/secrets.js";
 import { closest } from "./elements.js";
 import { findScopes, windowsOf } from "./scopes.js";
 
 const POPUP = "dialog, [popover], [role$=dialog], [role=menu], [role=listbox]";
 
-/** The chat's field that had the focus, for as long as it is owed it. */
+/** The chat's field from which the agent has taken the focus, until that is given back. */
 let loan: { field: HTMLElement; ended: AbortController } | undefined;
 
 /**
@@ -30,7 +31,7 @@ export function borrowFocus(): void {
 /** For the end of a turn. A dialog or menu that the agent has left open keeps the focus. */
 export function returnFocus(): void {
   const focused = focusedIn(document);
-  if (!focused || !closest(focused, POPUP)) focusLender();
+  if (!focused || !closest(focused, POPUP)) focusChatField();
   endLoan();
 }
 
@@ -38,7 +39,7 @@ function onKeyDown(event: KeyboardEvent): void {
   if (!event.isTrusted || event.key === "Escape") return;
   // With Tab, the user takes the focus where they want it.
   if (event.key === "Tab") endLoan();
-  if (!focusLender()) return;
+  if (!focusChatField()) return;
   event.stopPropagation();
   // A modal menu or dialog holds on to the focus. Better to lose a key than to press its button.
   const isTyping =
@@ -51,8 +52,8 @@ function onPointerDown(event: PointerEvent): void {
   if (event.isTrusted && !isOurs(event.target as Element)) endLoan();
 }
 
-/** Says whether the focus was owed. The page may refuse to give it up. */
-function focusLender(): boolean {
+/** Says whether it tried to. The page may refuse to give the focus up. */
+function focusChatField(): boolean {
   const focused = focusedIn(document);
   // A password that is typed where the caret shows must never land in the chat.
   if (!loan || (focused && (isOurs(focused) || isSecret(focused)))) return false;

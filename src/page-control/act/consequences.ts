@@ -1,5 +1,5 @@
 // What the browser does beyond the element itself, when it is clicked or gets Enter.
-import { isTag } from "../read/index.js";
+import { isTag } from "../read/flat-tree.js";
 import { closest } from "./elements.js";
 
 type FormControl = HTMLButtonElement | HTMLInputElement;

@@ -1,21 +1,11 @@
 // Questions about elements that several actions ask.
 
-import { isElement } from "../read/flat-tree.js";
-import {
-  childrenOf,
-  cleanText,
-  cutText,
-  isOffLimits,
-  isTag,
-  nameOf,
-  quote,
-  refOf,
-  roleOf,
-  selfAndAncestors,
-  textOf,
-} from "../read/index.js";
-import { startsOffLimits } from "../read/off-limits.js";
-import { CONTROL_ROLES } from "../read/roles.js";
+import { childrenOf, isElement, isTag, selfAndAncestors } from "../read/flat-tree.js";
+import { nameOf, textOf } from "../read/names.js";
+import { isOffLimits, startsOffLimits } from "../read/off-limits.js";
+import { cleanText, cutText, quote } from "../read/page-text.js";
+import { refOf } from "../read/refs.js";
+import { CONTROL_ROLES, roleOf } from "../read/roles.js";
 
 const NAME_LENGTH = 80;
 

@@ -1,6 +1,7 @@
 import { isTextField } from "../input/edit-text.js";
 import { focusedIn } from "../input/focus.js";
-import { agentRuleOf, isOffLimits, isOurs, isWithin, selfAndAncestors } from "../read/index.js";
+import { isWithin, selfAndAncestors } from "../read/flat-tree.js";
+import { agentRuleOf, isOffLimits, isOurs } from "../read/off-limits.js";
 import { formDestination, linkDestination, otherSiteOf } from "./consequences.js";
 import { closest, describe } from "./elements.js";
 import type { Step } from "./plan-step.js";

@@ -11,7 +11,9 @@ import {
 import { focus } from "../input/focus.js";
 import { isCharacter, type Keystroke } from "../input/key-names.js";
 import { setSelected, setValue } from "../input/set-control.js";
-import { isHidden, isTag, offeredOptions } from "../read/index.js";
+import { offeredOptions } from "../read/fields.js";
+import { isTag } from "../read/flat-tree.js";
+import { isHidden } from "../read/hidden.js";
 import { scrollFrom } from "./actions/scroll.js";
 import { defaultButtonOf, submitsOnEnter } from "./consequences.js";
 import { closest, elementsIn } from "./elements.js";
@@ -94,8 +96,10 @@ function stepControl(element: Element, key: string, hands: Hands): boolean {
   if (isTag(element, "select")) {
     const options = offeredOptions(element).filter((option) => !option.matches(":disabled"));
     const next = options[options.findIndex(({ selected }) => selected) + step];
-    if (next) hands.permit(next);
-    if (next) setSelected(element, [next]);
+    if (next) {
+      hands.permit(next);
+      setSelected(element, [next]);
+    }
     return true;
   }
   if (!isTag(element, "input")) return false;

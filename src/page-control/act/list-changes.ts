@@ -1,4 +1,5 @@
-import { cutText, type Line, printLine } from "../read/index.js";
+import { cutText } from "../read/page-text.js";
+import { type Line, printLine } from "../read/snapshot.js";
 
 const NEW_CHARACTERS = 4_000;
 const MOVED_CHARACTERS = 1_000;

@@ -1,4 +1,5 @@
-import { cleanText, cutText, offeredOptions, quote } from "../read/index.js";
+import { offeredOptions } from "../read/fields.js";
+import { cleanText, cutText, quote } from "../read/page-text.js";
 
 const MOST_LISTED = 15;
 

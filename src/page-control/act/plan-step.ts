@@ -2,23 +2,15 @@ import type { PageActionView } from "../../functions/page-actions.js";
 import { isEditable } from "../input/edit-text.js";
 import { focusedIn } from "../input/focus.js";
 import { isCharacter, parseKeystroke } from "../input/key-names.js";
-import { isElement, isText } from "../read/flat-tree.js";
-import {
-  agentRuleOf,
-  childrenOf,
-  cleanText,
-  cutText,
-  isOffLimits,
-  isSecret,
-  isTag,
-  isWithin,
-  resolveRef,
-  roleOf,
-  rowOf,
-  textOf,
-} from "../read/index.js";
-import { FIELD_ROLES } from "../read/roles.js";
-import { type Action, type Scope, textValueOf, valuesOf } from "./action.js";
+import { childrenOf, isElement, isTag, isText, isWithin } from "../read/flat-tree.js";
+import { textOf } from "../read/names.js";
+import { agentRuleOf, isOffLimits } from "../read/off-limits.js";
+import { cleanText, cutText } from "../read/page-text.js";
+import { resolveRef } from "../read/refs.js";
+import { FIELD_ROLES, roleOf } from "../read/roles.js";
+import { rowOf } from "../read/row-identity.js";
+import { isSecret } from "../read/secrets.js";
+import { type Action, type ActSettings, textValueOf, valuesOf } from "./action.js";
 import { type Consequences, ofClick, ofEnter, otherSiteOf } from "./consequences.js";
 import { controlOf, describe, elementsIn, isControl, plainNameOf } from "./elements.js";
 import { nativeOptionsFor } from "./match-option.js";
@@ -41,23 +33,24 @@ export interface Step {
 const SECRET = "••••••";
 
 /** Finds what an action would touch, and whether a person must be asked. It changes nothing. */
-export function planStep(action: Action, scope: Scope, previous?: Step): Step {
-  const element = targetOf(action, scope, previous);
-  const to = action.action === "drag" && action.to ? resolveRef(action.to, scope.root) : undefined;
+export function planStep(action: Action, settings: ActSettings, previous?: Step): Step {
+  const element = targetOf(action, settings, previous);
+  const to =
+    action.action === "drag" && action.to ? resolveRef(action.to, settings.root) : undefined;
   const { controls, form, destination } = consequencesOf(action, element);
   const worked = [element, controlOf(element), ...controls, ...(to ? [to] : [])];
   const affected = form ? [...worked, form] : worked;
-  if (affected.some(isOffLimits) || !worked.every((at) => isWithin(at, scope.root)))
+  if (affected.some(isOffLimits) || !worked.every((at) => isWithin(at, settings.root)))
     throw new Error(`${describe(element)} would work something that is not open to you.`);
 
   const leadsTo = otherSiteOf(destination);
   const isConfirmed = affected.some((at) => agentRuleOf(at) === "confirm");
-  if (leadsTo && !scope.approval && !isConfirmed) {
+  if (leadsTo && !settings.approval && !isConfirmed) {
     throw new Error(
       `${describe(element)} leads to another site, where only the user may go. Show it to them with pointAt.`,
     );
   }
-  const isAllowed = !scope.approval || worked.every((at) => agentRuleOf(at) === "allow");
+  const isAllowed = !settings.approval || worked.every((at) => agentRuleOf(at) === "allow");
   const usually = isAllowed ? "never" : "once";
 
   const name = plainNameOf(element);
@@ -96,7 +89,7 @@ export function isSameStep(shown: Step, now: Step): boolean {
   return hasSameElements && facts(shown) === facts(now);
 }
 
-function targetOf(action: Action, { root }: Scope, previous: Step | undefined): Element {
+function targetOf(action: Action, { root }: ActSettings, previous: Step | undefined): Element {
   const needsValue = /^(?:fill|select|press)$/.test(action.action);
   if (needsValue && action.value === undefined) throw new Error(`${action.action} needs a value.`);
   if (action.ref) {

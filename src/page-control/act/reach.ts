@@ -2,19 +2,13 @@
 
 import { windowOf } from "../input/events.js";
 import type { Spot } from "../input/mouse.js";
-import {
-  agentRuleOf,
-  isDisabled,
-  isHidden,
-  isOffLimits,
-  isOurs,
-  isTag,
-  isWithin,
-  nameOf,
-  roleOf,
-  selfAndAncestors,
-} from "../read/index.js";
+import { isTag, isWithin, selfAndAncestors } from "../read/flat-tree.js";
+import { isHidden } from "../read/hidden.js";
+import { nameOf } from "../read/names.js";
+import { agentRuleOf, isOffLimits, isOurs } from "../read/off-limits.js";
+import { roleOf } from "../read/roles.js";
 import { frameOrigin } from "../read/screen-box.js";
+import { isDisabled } from "../read/states.js";
 import { closest, controlOf, describe, isControl } from "./elements.js";
 
 /** Where in a box to try, as parts of its width and height. The centre comes first. */

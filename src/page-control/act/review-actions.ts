@@ -1,6 +1,6 @@
 import { toError } from "../../base/to-error.js";
 import type { Review } from "../../functions/run-call.js";
-import type { ActArguments, Scope } from "./action.js";
+import type { ActArguments, ActSettings } from "./action.js";
 import { checkStep } from "./perform-step.js";
 import { planStep, type Step } from "./plan-step.js";
 import { checkUncovered } from "./reach.js";
@@ -14,11 +14,11 @@ export function reviewedSteps(params: ActArguments): Step[] {
 }
 
 /** Says whether to ask about a call, and what. It throws, so that nobody is asked, if it can't run. */
-export function reviewActions(params: ActArguments, scope: Scope): Partial<Review> {
+export function reviewActions(params: ActArguments, settings: ActSettings): Partial<Review> {
   const steps: Step[] = [];
   for (const action of params.actions) {
     try {
-      const step = planStep(action, scope, steps.at(-1));
+      const step = planStep(action, settings, steps.at(-1));
       // A later action's element may yet be shown or enabled by an earlier one.
       if (steps.length === 0) checkFirst(step);
       steps.push(step);

@@ -1,5 +1,5 @@
 import { replaceMethod } from "../input/replace-method.js";
-import { isSecret } from "../read/index.js";
+import { isSecret } from "../read/secrets.js";
 import { quoted, watchDialogs } from "../watch-dialogs.js";
 import { formAttribute, formDestination, linkDestination } from "./consequences.js";
 import { closest, describe } from "./elements.js";

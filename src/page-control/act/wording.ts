@@ -1,5 +1,5 @@
 import type { PageActionName, PageActionView } from "../../functions/page-actions.js";
-import { cleanText, cutText, quote } from "../read/index.js";
+import { cleanText, cutText, quote } from "../read/page-text.js";
 import { describe } from "./elements.js";
 import type { Step } from "./plan-step.js";
 

@@ -3,8 +3,8 @@ import { agentRuleOf } from "../read/off-limits.js";
 import { buttonChoiceOf, withButtonChoice } from "./button-choice.js";
 import { formSchema } from "./field-schema.js";
 import { type Control, fieldsOf, legalName } from "./fields.js";
-import { maySubmit } from "./form-call.js";
 import { attribute, destinationOf, subjectOf, submitButtonOf } from "./form-parts.js";
+import { maySubmit } from "./may-submit.js";
 
 export interface FormDeclaration {
   name: string;
@@ -12,6 +12,8 @@ export interface FormDeclaration {
   parameters: JsonSchema;
   requiresApproval: boolean;
 }
+
+const LONGEST_NAME = 50;
 
 const SUBMITS = "Fills in this form on the page and submits it.";
 const FILLS = "Only fills in this form on the page. The user then submits it.";
@@ -26,7 +28,7 @@ export function declareForm(form: HTMLFormElement): FormDeclaration {
   const schema = formSchema(fields);
   const choice = buttonChoiceOf(form, fields);
   return {
-    name: legalName(attribute(form, "toolname") ?? "", 50),
+    name: legalName(attribute(form, "toolname") ?? "", LONGEST_NAME),
     description: [own && asSentence(own), submits ? SUBMITS : FILLS].filter(Boolean).join("\n"),
     parameters: choice ? withButtonChoice(schema, choice, submits) : schema,
     requiresApproval:
@@ -62,9 +64,9 @@ export function declareForms(
   const byName = new Map<string, HTMLFormElement[]>();
   for (const form of forms) {
     const toolName = attribute(form, "toolname") ?? "";
-    const name = legalName(toolName, 50);
+    const name = legalName(toolName, LONGEST_NAME);
     if (!name) warn(`The toolname "${toolName}" needs Latin letters or digits.`);
-    else if (!byName.get(name)?.push(form)) byName.set(name, [form]);
+    else byName.set(name, [...(byName.get(name) ?? []), form]);
   }
 
   return [...byName].flatMap(([name, sameName]) => {

@@ -68,6 +68,7 @@ function valueSchema(field: Field): JsonSchema {
   if (field.kind === "text") return textSchema(field.controls[0]);
   if (field.kind === "number") return numberSchema(field.controls[0]);
   if (field.kind === "checkbox") return { type: "boolean" };
+  // The field's description comes first, and then ". ".
   const room = DECLARATION_LIMITS.schemaText - describeField(field).length - 2;
   const choices = choicesOf(field);
   const one = choices ? choiceSchema(choices, room) : fileSchema(field.controls[0]);
@@ -114,7 +115,8 @@ function numberSchema(input: HTMLInputElement): JsonSchema {
   if (input.step.toLowerCase() === "any") return { type: "number", ...bounds };
 
   // Steps are counted from the minimum, or else from the value in the markup.
-  const step = Math.max(read(input.step) ?? 0, 0) || 1;
+  const givenStep = read(input.step) ?? 1;
+  const step = givenStep > 0 ? givenStep : 1;
   const start = minimum ?? read(input.defaultValue) ?? 0;
   if (!Number.isInteger(step) || start % step !== 0)
     return { type: "number", ...bounds, description: `In steps of ${step} from ${start}` };

@@ -20,7 +20,8 @@ export function readField(field: Field): Json | undefined {
   if (field.kind === "number") return input.value ? input.valueAsNumber : undefined;
   const chosen = choicesOf(field)?.filter(({ isChosen }) => isChosen);
   const all = chosen?.map(({ value }) => value) ?? [...(input.files ?? [])].map(({ name }) => name);
-  return takesSeveral(field) && all.length > 0 ? all : all[0] || undefined;
+  if (all.length === 0) return undefined;
+  return takesSeveral(field) ? all : all[0] || undefined;
 }
 
 /** Returns why the field can't take the value, if it can't. */
@@ -70,7 +71,8 @@ function decimalsOf(text: string): string {
 
 function findChoice(choices: Choice[], text: string): Choice | undefined {
   const byLabel = choices.filter(({ label }) => label.toLowerCase() === text.toLowerCase());
-  return choices.find(({ value }) => value === text) ?? (byLabel[1] ? undefined : byLabel[0]);
+  const onlyByLabel = byLabel.length === 1 ? byLabel[0] : undefined;
+  return choices.find(({ value }) => value === text) ?? onlyByLabel;
 }
 
 function writeChoices(field: Field, texts: string[]): string | undefined {

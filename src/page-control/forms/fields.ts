@@ -31,7 +31,9 @@ export function fieldsOf(form: HTMLFormElement): Field[] {
   for (const control of controls) {
     const isChoice = control.name && ["radio", "checkbox"].includes(control.type);
     const id = isChoice ? `${control.type} ${control.name}` : control;
-    if (!groups.get(id)?.push(control)) groups.set(id, [control]);
+    const group = groups.get(id) ?? [];
+    group.push(control);
+    groups.set(id, group);
   }
   return withKeys([...groups.values()].map(classify));
 }

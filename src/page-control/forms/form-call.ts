@@ -9,7 +9,6 @@ import type { Submit } from "../landing/judge-landing.js";
 import { noteDeparture } from "../landing/landing.js";
 import { summarizePage } from "../landing/summarize-page.js";
 import { nameOf } from "../read/names.js";
-import { isOffLimits } from "../read/off-limits.js";
 import { watchPageLoad } from "../watch-page-load.js";
 import { buttonChoiceOf } from "./button-choice.js";
 import { checkAccepted } from "./check-accepted.js";
@@ -22,6 +21,7 @@ import {
   type SubmitButton,
   submitButtonOf,
 } from "./form-parts.js";
+import { maySubmit, THIS_TAB } from "./may-submit.js";
 import { notSubmitted } from "./not-submitted.js";
 import { ScriptWork } from "./script-work.js";
 import { announce, type Submission, watchSubmissions } from "./submissions.js";
@@ -34,8 +34,6 @@ const LATE_LOAD_MS = 25;
 
 /** For a form whose data has been read, as `form.submit()` does. A script may only have looked at it. */
 const LIKELY_LOAD_MS = 1_000;
-
-const THIS_TAB = ["_self", "_top", "_parent"];
 
 /** Stands for the result of a call that ends with a page load. */
 const LEAVING = Symbol("leaving");
@@ -247,13 +245,4 @@ export class FormCall {
       ...(leftForUser.length > 0 && { leftForUser }),
     };
   }
-}
-
-export function maySubmit(form: HTMLFormElement): boolean {
-  const button = submitButtonOf(form);
-  if (button && isOffLimits(button)) return false;
-  // A browser opens a new tab only for a person's own click.
-  const { target } = destinationOf(form);
-  const isFrame = document.querySelector(`iframe[name="${CSS.escape(target)}"]`) !== null;
-  return attribute(form, "toolautosubmit") !== null && (THIS_TAB.includes(target) || isFrame);
 }

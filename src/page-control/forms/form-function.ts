@@ -4,6 +4,7 @@ import { within } from "../../base/waiting.js";
 import type { AgentClient } from "../../client/agent-client.js";
 import type { AgentFunction, HandlerContext } from "../../functions/agent-function.js";
 import { asOneReading } from "../read/per-reading.js";
+import { watchReturn } from "../watch-page-load.js";
 import { declareForm, type FormDeclaration } from "./declare-form.js";
 import { readField } from "./field-values.js";
 import { fieldsOf } from "./fields.js";
@@ -12,7 +13,7 @@ import { member, subjectOf } from "./form-parts.js";
 import { HandedForm } from "./handed-form.js";
 import { notSubmitted } from "./not-submitted.js";
 
-/** A download or a 204 never says that no page will come. */
+/** How long the turn waits for the page that answers a submit. */
 const NEXT_PAGE_MS = 20_000;
 
 const MOST_VALUE_CHARACTERS = 500;
@@ -107,10 +108,8 @@ export class FormFunction {
   /** Holds the turn back, so that it goes on in the next page even if the server is slow. */
   async #awaitNextPage(): Promise<void> {
     this.#nextPage = "awaited";
-    const cameBack = new Promise((resolve) =>
-      addEventListener("pageshow", resolve, { once: true }),
-    );
-    this.#nextPage = (await within(NEXT_PAGE_MS, cameBack)) ? undefined : "overdue";
+    const hasReturned = await within(NEXT_PAGE_MS, watchReturn());
+    this.#nextPage = hasReturned ? undefined : "overdue";
   }
 }
 

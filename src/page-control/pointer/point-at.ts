@@ -1,6 +1,6 @@
 import { describe } from "../act/elements.js";
 import { bringIntoView, checkUsable } from "../act/reach.js";
-import { resolveRef } from "../read/index.js";
+import { resolveRef } from "../read/refs.js";
 import { closeChatOver } from "./chat-aside.js";
 import { Pointer } from "./pointer.js";
 

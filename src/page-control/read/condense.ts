@@ -17,11 +17,11 @@ const JOINED_LENGTH = 300;
 /** The most characters of text that serve as the name of a control that has none. */
 const NAME_LENGTH = 80;
 
-const isText = (node: PageNode) => node.role === "text";
+const isTextLine = (node: PageNode) => node.role === "text";
 
 export function joinTexts(nodes: PageNode[]): string {
   return nodes
-    .filter(isText)
+    .filter(isTextLine)
     .map(({ value }) => value)
     .join(" ");
 }
@@ -41,7 +41,7 @@ function condenseRow(row: PageNode): void {
     const text = joinTexts(cell.children) || cell.name;
     const isPlain = !cell.isControl && cell.states.length === 0 && text.length <= JOINED_LENGTH;
     cells.push(isPlain ? text : "");
-    return isPlain ? cell.children.filter((child) => !isText(child)) : foldText(cell);
+    return isPlain ? cell.children.filter((child) => !isTextLine(child)) : foldText(cell);
   });
   while (cells.at(-1) === "") cells.pop();
   row.value = joinCells(cells);
@@ -49,7 +49,7 @@ function condenseRow(row: PageNode): void {
 
 /** Puts a node's text on its own line, where it has nothing but a short text. */
 function foldText(node: PageNode): PageNode {
-  if (node.value || !node.children.every(isText)) return node;
+  if (node.value || !node.children.every(isTextLine)) return node;
   const text = joinTexts(node.children);
   const isName = node.isControl && !node.name && text.length <= NAME_LENGTH;
   if (text.length > JOINED_LENGTH || (node.children.length > 1 && !isName)) return node;
@@ -62,7 +62,7 @@ function foldText(node: PageNode): PageNode {
 /** An icon before a clickable text only decorates it. One after it may be an action of its own. */
 function dropLeadingIcon(node: PageNode): void {
   const [icon, text, ...rest] = node.children;
-  if (!icon || !text || rest.length > 0 || !isText(text) || isText(icon)) return;
+  if (!icon || !text || rest.length > 0 || !isTextLine(text) || isTextLine(icon)) return;
   const isPlain = icon.states.every((state) => /^(?:hint|color|box)=/.test(state));
   if (isPlain && !CONTROL_ROLES.has(icon.role) && icon.children.length === 0 && !icon.name)
     node.children = [text];

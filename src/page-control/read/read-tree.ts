@@ -15,7 +15,7 @@ import { isDrawnAsDots, isSecret, withoutEchoes } from "./secrets.js";
 import { statesOf } from "./states.js";
 import { TextRuns } from "./text-runs.js";
 
-/** What an element takes over from those around it. */
+/** What an element takes over from those around it. Each changes its own copy, for its children. */
 interface Surroundings {
   /** Also lists every option, shape and blank box. */
   isDetailed: boolean;
@@ -23,6 +23,7 @@ interface Surroundings {
   splitsTextOf: Element | undefined;
   /** The open modal dialogs of the document, which the walk adds to. */
   modals: PageNode[];
+  /** The nearest element around that isn't inline. */
   block: Element;
   cursor: string;
   /** The text here is already the name of something. */
@@ -67,7 +68,10 @@ function isCaption(element: Element): boolean {
   return parent !== null && captionOf(parent) === element && !parent.matches(NAMING_ATTRIBUTES);
 }
 
-/** A label's text is its control's name, and a label stands in for a box that CSS hides. */
+/**
+ * A label's text is its control's name, and a label stands in for a box that CSS hides. Returns
+ * whether either holds for this one, which then needs no line of its own.
+ */
 function readLabel(label: HTMLLabelElement, around: Surroundings, runs: TextRuns): boolean {
   const { control } = label;
   if (!control || isOffLimits(control)) return false;

@@ -3,13 +3,17 @@ import { type PageNode, pageNode } from "./page-node.js";
 import { cleanText } from "./page-text.js";
 
 /** A longer text goes on in another line, so that a page of a reading can end within it. */
-const LINE = /\S.{0,998}(?=\s|$)|\S{1,1000}/gu;
+const LINE_LENGTH = 1000;
 
+/** As many whole words as fit in a line, or else a piece of one word. */
+const LINE = new RegExp(`\\S.{0,${LINE_LENGTH - 2}}(?=\\s|$)|\\S{1,${LINE_LENGTH}}`, "gu");
+
+/** How many texts of one block are put on one line, and how long each may be. */
 const MOST_JOINED = 4;
 const SHORT_LENGTH = 60;
 
 export function textNodes(text: string, element: Element): PageNode[] {
-  const lines = text.length > 1000 ? (text.match(LINE) ?? []) : [text];
+  const lines = text.length > LINE_LENGTH ? (text.match(LINE) ?? []) : [text];
   return lines.map((value) => pageNode("text", element, { value }));
 }
 
@@ -57,8 +61,8 @@ export class TextRuns {
     const parts = this.#nodes.slice(start);
     const isShortText = ({ role, value }: PageNode) =>
       role === "text" && value.length <= SHORT_LENGTH;
-    const joined = parts.filter(({ value }) => value.includes("|"));
-    if (!parts.every(isShortText) || joined.length > 1) return;
+    const joinedAlready = parts.filter(({ value }) => value.includes("|"));
+    if (!parts.every(isShortText) || joinedAlready.length > 1) return;
     const value = parts.map((part) => part.value).join(" | ");
     this.#nodes.splice(start, count, pageNode("text", block, { value }));
   }

@@ -1,5 +1,6 @@
 import { click } from "../../input/mouse.js";
-import { isTag, roleOf } from "../../read/index.js";
+import { isTag } from "../../read/flat-tree.js";
+import { roleOf } from "../../read/roles.js";
 import { controlOf, describe } from "../elements.js";
 import type { Effect, Hands } from "../hands.js";
 import type { Step } from "../plan-step.js";

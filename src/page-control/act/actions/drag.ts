@@ -1,7 +1,8 @@
 import { pause } from "../../../base/waiting.js";
 import { moveTo, Press, type Spot } from "../../input/mouse.js";
 import { NativeDrag } from "../../input/native-drag.js";
-import { isOurs, isWithin } from "../../read/index.js";
+import { isWithin } from "../../read/flat-tree.js";
+import { isOurs } from "../../read/off-limits.js";
 import { textValueOf } from "../action.js";
 import { nextTask } from "../activity.js";
 import type { Effect, Hands } from "../hands.js";
@@ -16,10 +17,10 @@ const MOVE_MS = 16;
 const OVERSHOOT = 3;
 
 export async function performDrag({ action, element, to }: Step, hands: Hands): Promise<Effect> {
-  const offset = to ? undefined : offsetOf(textValueOf(action));
+  const offset = to ? { x: 0, y: 0 } : offsetOf(textValueOf(action));
   if (to) {
     checkUsable(to);
-    // It must be reachable too, and if both fit on the screen they now are.
+    // Scrolling to the place first leaves both in view, if they fit on the screen together.
     reach(to, { mayHitControls: true });
   }
   const start = reach(element);
@@ -35,7 +36,7 @@ export async function performDrag({ action, element, to }: Step, hands: Hands): 
   try {
     const end = to
       ? pastMiddle(start, reach(to, { mayHitControls: true }), to)
-      : { ...start, x: start.x + (offset?.x ?? 0), y: start.y + (offset?.y ?? 0) };
+      : { ...start, x: start.x + offset.x, y: start.y + offset.y };
     // The last place comes twice, for a list that reacts to it by shifting its items.
     for (let move = 1; move <= MOVES + 1; move++) {
       await (document.hidden ? nextTask() : pause(MOVE_MS));

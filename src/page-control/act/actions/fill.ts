@@ -3,7 +3,10 @@ import { focus } from "../../input/focus.js";
 import { click } from "../../input/mouse.js";
 import { setValue, type TextField } from "../../input/set-control.js";
 import { typeText } from "../../input/type-text.js";
-import { cleanText, cutText, holdsSecret, isTag, quote, roleOf } from "../../read/index.js";
+import { isTag } from "../../read/flat-tree.js";
+import { cleanText, cutText, quote } from "../../read/page-text.js";
+import { roleOf } from "../../read/roles.js";
+import { holdsSecret } from "../../read/secrets.js";
 import { textValueOf } from "../action.js";
 import { controlOf, describe } from "../elements.js";
 import type { Effect, Hands } from "../hands.js";
@@ -30,7 +33,7 @@ export async function performFill(step: Step, hands: Hands): Promise<Effect> {
   if (field.matches("[readonly], [aria-readonly=true]"))
     throw new Error(`${describe(field)} is read-only. A click may open a picker for it.`);
   if (!isPicked && !isTextField(field) && !isEditable(field)) return fillWidget(step, hands);
-  if (isTag(field, "input")) checkForm(field, text);
+  if (isTag(field, "input")) checkFormat(field, text);
 
   for (const part of field.querySelectorAll("[data-agent]")) hands.permit(part);
 
@@ -59,7 +62,7 @@ function contentOf(field: Element): string {
 }
 
 /** A browser silently drops a value that doesn't fit the input's type, so it is tried on a copy. */
-function checkForm(input: HTMLInputElement, text: string): void {
+function checkFormat(input: HTMLInputElement, text: string): void {
   const example = input.type === "number" ? "1234.5" : PICKED[input.type];
   if (!example || (text === "" && !/range|color/.test(input.type))) return;
   const copy = document.createElement("input");

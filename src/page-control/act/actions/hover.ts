@@ -1,6 +1,6 @@
 import { showHoverStyles } from "../../input/hover-styles.js";
 import { moveTo } from "../../input/mouse.js";
-import { takeSnapshot } from "../../read/index.js";
+import { takeSnapshot } from "../../read/snapshot.js";
 import type { Effect, Hands } from "../hands.js";
 import { linesNotIn } from "../list-changes.js";
 import type { Step } from "../plan-step.js";

@@ -2,7 +2,7 @@ import { isTextField } from "../../input/edit-text.js";
 import { blur, focus, focusedIn } from "../../input/focus.js";
 import { strike } from "../../input/key-events.js";
 import { parseKeystroke } from "../../input/key-names.js";
-import { isWithin } from "../../read/index.js";
+import { isWithin } from "../../read/flat-tree.js";
 import { textValueOf } from "../action.js";
 import { controlOf, describe } from "../elements.js";
 import type { Effect, Hands } from "../hands.js";

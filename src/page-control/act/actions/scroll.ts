@@ -1,5 +1,6 @@
 import { FROM_PERSON, windowOf } from "../../input/events.js";
-import { quote, selfAndAncestors } from "../../read/index.js";
+import { selfAndAncestors } from "../../read/flat-tree.js";
+import { quote } from "../../read/page-text.js";
 import { screenBoxOf } from "../../read/screen-box.js";
 import { textValueOf } from "../action.js";
 import { elementsIn } from "../elements.js";

@@ -3,16 +3,14 @@ import { focus } from "../../input/focus.js";
 import { click } from "../../input/mouse.js";
 import { setSelected } from "../../input/set-control.js";
 import { typeText } from "../../input/type-text.js";
-import {
-  asOneReading,
-  isHidden,
-  isTag,
-  nameOf,
-  offeredOptions,
-  quote,
-  roleOf,
-} from "../../read/index.js";
+import { offeredOptions } from "../../read/fields.js";
+import { isTag } from "../../read/flat-tree.js";
+import { isHidden } from "../../read/hidden.js";
 import { referencedBy } from "../../read/labels.js";
+import { nameOf } from "../../read/names.js";
+import { quote } from "../../read/page-text.js";
+import { asOneReading } from "../../read/per-reading.js";
+import { roleOf } from "../../read/roles.js";
 import { valuesOf } from "../action.js";
 import { controlOf, describe, elementsIn } from "../elements.js";
 import type { Effect, Hands } from "../hands.js";

@@ -2,7 +2,7 @@ import { focus } from "../../input/focus.js";
 import { strike } from "../../input/key-events.js";
 import { keystroke } from "../../input/key-names.js";
 import { moveTo, Press, type Spot } from "../../input/mouse.js";
-import { roleOf } from "../../read/index.js";
+import { roleOf } from "../../read/roles.js";
 import { textValueOf } from "../action.js";
 import { nextTask } from "../activity.js";
 import { describe } from "../elements.js";
