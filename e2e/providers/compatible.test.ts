@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { resolveModel } from "../../src/server/models/resolve-model.js";
 import { listen } from "../support/listen.js";
@@ -180,4 +181,27 @@ test.each([
     response.end(isText ? body : JSON.stringify(body));
   });
   await expect(ask(model)).rejects.toMatchObject(expected);
+});
+
+test("follows a redirect with the whole request, and keeps the key from another origin", async () => {
+  let received;
+  const moved = await listen(async (request, response) => {
+    received = { headers: request.headers, body: await json(request) };
+    response.end(`data: ${JSON.stringify(chunk({ content: "Hi." }, "stop"))}\n\n`);
+  });
+  onTestFinished(moved.close);
+  let key;
+  const old = await listen(async (request, response) => {
+    key = request.headers.authorization;
+    await json(request);
+    response.writeHead(308, { location: moved.url + request.url }).end();
+  });
+  onTestFinished(old.close);
+
+  const system = "Be brief. ".repeat(1_200_000);
+  const reply = await ask(resolveModel({ name: "qwen3", url: old.url, key: "k" }), { system });
+  expect(reply.parts).toEqual([{ type: "text", text: "Hi." }]);
+  expect(key).toBe("Bearer k");
+  expect(received.headers).not.toHaveProperty("authorization");
+  expect(received.body.messages[0].content).toHaveLength(system.length);
 });

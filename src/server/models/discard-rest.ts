@@ -1,3 +1,5 @@
+import type { IncomingMessage } from "node:http";
+
 const PATIENCE_MS = 1000;
 
 /**
@@ -15,4 +17,12 @@ export async function discardRest(stream: ReadableStream<unknown>): Promise<void
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** The same for a response of `node:http`. */
+export function discardResponse(response: IncomingMessage): void {
+  response.resume();
+  if (response.complete) return;
+  const timer = setTimeout(() => response.destroy(), PATIENCE_MS).unref();
+  response.once("close", () => clearTimeout(timer));
 }

@@ -1,7 +1,10 @@
+import type { IncomingMessage } from "node:http";
+import { text as readText } from "node:stream/consumers";
 import type { JsonObject } from "../../../base/json.js";
 import { cacheTools } from "../cache-tools.js";
 import type { Send } from "../remote-model.js";
 import { PORTABLE_SCHEMA, simplifyTool } from "../simplify-tool.js";
+import { postJson } from "./post-json.js";
 import { readChunks } from "./read-chunks.js";
 import { toMessages } from "./to-messages.js";
 
@@ -15,11 +18,9 @@ export interface CompatibleServer {
 /** Speaks Chat Completions, which nearly every model server offers. */
 export async function connectCompatible(server: CompatibleServer): Promise<Send> {
   const { name, url, key, extraBody } = server;
-  const endpoint = `${url.origin}${url.pathname.replace(/\/$/, "")}/chat/completions${url.search}`;
-  const headers = {
-    "content-type": "application/json",
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
+  const endpoint = new URL(url);
+  endpoint.pathname = `${url.pathname.replace(/\/$/, "")}/chat/completions`;
+  const headers = key ? { authorization: `Bearer ${key}` } : {};
   const limitField = chooseLimitField(server);
   const toTools = cacheTools((tool) => ({
     type: "function",
@@ -36,22 +37,17 @@ export async function connectCompatible(server: CompatibleServer): Promise<Send>
       ...extraBody,
       stream: true,
     };
-    const response = await fetch(endpoint, {
-      method: "POST",
-      headers,
-      body: JSON.stringify(body),
-      signal: request.signal,
-    });
-    if (!response.ok) throw await readRefusal(response);
+    const response = await postJson(endpoint, headers, body, request.signal);
+    if (Number(response.statusCode) >= 300) throw await readRefusal(response);
     return readChunks(response, request, name);
   };
 }
 
 /** An error with the fields that `readFailure` reads. The status tells enough if the body breaks off. */
-async function readRefusal(response: Response): Promise<Error> {
-  const { status, headers } = response;
-  const text = await response.text().catch(() => "");
-  return Object.assign(new Error(`Status ${status}`), { status, headers, error: parseBody(text) });
+async function readRefusal(response: IncomingMessage): Promise<Error> {
+  const { statusCode, headers: responseHeaders } = response;
+  const error = parseBody(await readText(response).catch(() => ""));
+  return Object.assign(new Error(`Status ${statusCode}`), { statusCode, responseHeaders, error });
 }
 
 /** A proxy in front of the server may answer with plain text or HTML. */

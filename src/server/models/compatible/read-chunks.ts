@@ -1,11 +1,16 @@
+import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
 import type { JsonObject } from "../../../base/json.js";
-import { discardRest } from "../discard-rest.js";
+import { letOthersRun } from "../../base/pacer.js";
+import { discardResponse } from "../discard-rest.js";
 import { toFinish } from "../finish-reason.js";
 import { ModelError, type ModelReply, type ModelRequest } from "../model.js";
 import { ThinkTagReader } from "../think-tag-reader.js";
 import { addCallFragment, type CallFragment, type StreamedCall } from "./add-call-fragment.js";
 import { providerKey } from "./to-messages.js";
+
+/** This much at once means that more is waiting, and that the socket would keep the event loop to itself. */
+const BURST_BYTES = 16 * 1024;
 
 interface Chunk {
   choices?: { delta?: Delta | null; finish_reason?: string | null }[] | null;
@@ -51,7 +56,7 @@ interface Draft {
 
 /** Handles events in the parser's callback, since a stream of them costs several promises for each token. */
 export async function readChunks(
-  response: Response,
+  response: IncomingMessage,
   request: ModelRequest,
   model: string,
 ): Promise<ModelReply> {
@@ -65,17 +70,17 @@ export async function readChunks(
     },
   });
 
-  const body = response.body ?? new Blob([]).stream();
   const decoder = new TextDecoder();
-  for await (const bytes of body.values({ preventCancel: true })) {
+  for await (const bytes of response.iterator({ destroyOnReturn: false })) {
     // Any bytes are a sign of life: OpenRouter and DeepSeek send comments while a model reasons.
     request.onActivity();
     parser.feed(decoder.decode(bytes, { stream: true }));
     if (isDone) break;
+    if (bytes.length >= BURST_BYTES) await letOthersRun();
   }
-  void discardRest(body);
+  discardResponse(response);
 
-  if (!draft.finish && /html|\/json/.test(response.headers.get("content-type") ?? "")) {
+  if (!draft.finish && /html|\/json/.test(response.headers["content-type"] ?? "")) {
     throw new ModelError(
       "rejected",
       "The model's URL did not answer with a stream. Check its path.",
