@@ -1,19 +1,15 @@
-import { countCharacters, shorten } from "../../base/text.js";
-import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
-import { DECLARATION_LIMITS } from "../../protocol/limits.js";
-import { checkDeclaration, checkName } from "../../schema/check-declaration.js";
-import { checkFlatTotals } from "../../schema/check-totals.js";
-import { parseCatalog, stringifyCatalog } from "../base/catalog-json.js";
+import { countCharacters } from "../../base/text.js";
+import { parseCatalog } from "../base/catalog-json.js";
 import { conflict, refused } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
 import { pacer } from "../base/pacer.js";
 import { NO_CATALOG } from "../context/catalogs.js";
 import { accountOf, type Quotas } from "../quotas/quotas.js";
-import type { Meter, Throttle } from "../quotas/throttle.js";
+import type { Throttle } from "../quotas/throttle.js";
 import type { Store } from "../turn/store.js";
 import type { Caller, Page } from "../turn/turn.js";
 import { applyCatalogChange, type CatalogDraft, type ChangeDraft } from "./apply-catalog-change.js";
+import type { CatalogChecker } from "./catalog-checker.js";
 
 /**
  * The page as a protocol reports it. Its catalog comes whole, as a change to an earlier one, or by a
@@ -28,6 +24,7 @@ export interface PageInput extends Omit<Page, "catalog" | "journal"> {
 
 export interface PageDependencies {
   store: Pick<Store, "findCatalog" | "readCatalog" | "saveCatalog">;
+  catalogChecker: CatalogChecker;
   quotas: Quotas;
   throttle: Throttle;
   limits: Limits;
@@ -78,13 +75,10 @@ async function saveCatalog(
   caller: Caller,
   catalogKey: string | undefined,
   draft: CatalogDraft,
-  { store, quotas, throttle, limits }: PageDependencies,
+  { store, catalogChecker, quotas, throttle, limits }: PageDependencies,
 ): Promise<string> {
   const account = accountOf(caller);
-  const meter = throttle.meter(account);
-  const catalog = await checkCatalog(draft, limits, meter);
-  const json = await stringifyCatalog(catalog, meter.run);
-  const hash = await meter.run(() => sha256(json));
+  const { json, hash } = await catalogChecker.check(draft, limits, throttle.meter(account).run);
   const key = catalogKey ?? hash;
   if ((await store.findCatalog(caller.owner, key)) !== hash) {
     await quotas.admitCatalog(caller);
@@ -94,39 +88,4 @@ async function saveCatalog(
     await pace();
   }
   return hash;
-}
-
-async function checkCatalog(draft: CatalogDraft, limits: Limits, meter: Meter): Promise<Catalog> {
-  const { apps = [], groups = [], scenarios = [], scripts = false } = draft;
-  const bytes = Buffer.byteLength(await stringifyCatalog(draft, meter.run));
-  const count = Math.max(draft.functions.length, groups.length, scenarios.length);
-  if (count > limits.catalogFunctions || bytes > limits.catalogBytes) {
-    const message = `The page offers ${count} functions in ${bytes} bytes, and the limits are ${limits.catalogFunctions} and ${limits.catalogBytes}. Register fewer, or raise limits.catalogFunctions and limits.catalogBytes.`;
-    throw refused("catalog_too_large", message);
-  }
-  const personas = countCharacters(apps.map(({ persona = "" }) => persona).join(""));
-  if (personas > limits.messageCharacters) {
-    const message = `The persona has ${personas} characters, and the limit is ${limits.messageCharacters}. Move details into scenarios.`;
-    throw refused("persona_too_long", message);
-  }
-
-  const byName = new Map<string, FunctionDeclaration>();
-  for (const fn of draft.functions)
-    byName.set(fn.name, await meter.run(() => checkDeclaration(fn)));
-  const functions = [...byName.values()];
-  await meter.run(() => checkFlatTotals(functions));
-  const descriptions = new Map(groups.map(({ name, description }) => [name, description]));
-  for (const name of descriptions.keys()) checkName("group", name);
-  const used = new Set(functions.flatMap(({ name }) => groupOf(name) ?? []));
-  return {
-    apps,
-    groups: Array.from(used, (name) => ({
-      name,
-      description: shorten(descriptions.get(name) ?? "", DECLARATION_LIMITS.description),
-    })),
-    functions,
-    scenarios,
-    scripts,
-    ...(draft.askUser && { askUser: true }),
-  };
 }

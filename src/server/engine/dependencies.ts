@@ -11,12 +11,14 @@ import type { Store } from "../turn/store.js";
 import { checkTenant } from "../turn/tenant.js";
 import type { Turn, User } from "../turn/turn.js";
 import type { TurnWriter } from "../turn/turn-writer.js";
+import type { CatalogChecker } from "./catalog-checker.js";
 
 /** What is the same for everyone. It has no model and no tools: those are always some user's. */
 export interface SharedDependencies extends PromptOptions {
   store: Store;
   writer: TurnWriter;
   catalogs: Catalogs;
+  catalogChecker: CatalogChecker;
   meaning?: Meaning;
   throttle: Throttle;
   quotas: Quotas;

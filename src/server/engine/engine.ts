@@ -26,6 +26,7 @@ import type { Store, StoredTurn } from "../turn/store.js";
 import { isRetryable, resume, type Stop, stop } from "../turn/transitions.js";
 import type { Caller, StoredFeedback, Turn } from "../turn/turn.js";
 import { type Change, type EndListener, TurnWriter } from "../turn/turn-writer.js";
+import { CatalogChecker } from "./catalog-checker.js";
 import { checkAnswers } from "./check-answers.js";
 import { checkComment, checkTitle } from "./check-text.js";
 import { dependenciesFor, type SharedDependencies } from "./dependencies.js";
@@ -67,10 +68,11 @@ export class Engine {
     const { store, limits, logger, retentionMs, staysUp } = options;
     const writer = new TurnWriter(options);
     const catalogs = new Catalogs(options);
+    const catalogChecker = new CatalogChecker();
     const quotas = new Quotas({ ...options, logger: withoutRepeats(logger) });
     const throttle = new Throttle(limits);
     const files = new Files({ store, quotas, throttle, limits });
-    const shared = { ...options, writer, catalogs, quotas, throttle, files };
+    const shared = { ...options, writer, catalogs, catalogChecker, quotas, throttle, files };
     const forTurn: DependenciesForTurn = async (turn) => ({
       ...(await dependenciesFor(turn.user, turn, shared)),
       instructions: turn.instructions ?? options.instructions,
