@@ -184,13 +184,13 @@ test.each([
 });
 
 test("follows a redirect with the whole request, and keeps the key from another origin", async () => {
-  let received;
+  let received = {};
   const moved = await listen(async (request, response) => {
     received = { headers: request.headers, body: await json(request) };
     response.end(`data: ${JSON.stringify(chunk({ content: "Hi." }, "stop"))}\n\n`);
   });
   onTestFinished(moved.close);
-  let key;
+  let key = "";
   const old = await listen(async (request, response) => {
     key = request.headers.authorization;
     await json(request);

@@ -1,4 +1,5 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import type { Socket } from "node:net";
 import followRedirects from "follow-redirects";
 
 /** A host that is gone would otherwise keep a fallback model waiting for minutes. */
@@ -33,8 +34,12 @@ export function postJson(
   // Node's own `signal` option can raise an uncaught error, on a socket that is just being freed.
   signal.addEventListener("abort", () => sending.destroy());
   // Once connected, it is `limits.modelSilenceMs` that says how long the model may be silent.
+  let socket: Socket | undefined;
+  sending.on("socket", (given) => {
+    socket = given;
+  });
   sending.on("timeout", () => {
-    if (sending.socket?.connecting)
+    if (socket?.connecting)
       sending.destroy(Object.assign(new Error("No connection."), { code: "ETIMEDOUT" }));
   });
   sending.write(body);
