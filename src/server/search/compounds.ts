@@ -5,6 +5,8 @@ import { withoutAccents } from "./stems.js";
 /** A shorter part is more often a prefix, as in "Ver-trag", or is there by chance. */
 const SHORTEST_PART = 4;
 const MOST_COMPOUNDS = 40;
+/** A page writes its own catalog, and could put one part in every word. */
+const MOST_PLACES = 1_000;
 
 /** What a noun may end in, as a plural or a case, or where it is joined to the next part. */
 const ENDINGS = ["", "e", "n", "s", "en", "er", "es", "ern"];
@@ -36,7 +38,7 @@ export class Compounds {
     const part = withoutEnding(word);
     const compounds: string[] = [];
     let at = text.indexOf(part);
-    while (at >= 0 && compounds.length < MOST_COMPOUNDS) {
+    for (let places = 0; at >= 0 && places < MOST_PLACES; places++) {
       const start = text.lastIndexOf(" ", at) + 1;
       const end = text.indexOf(" ", at);
       // The other part comes before this one, or after it if this one is the first.
@@ -44,7 +46,7 @@ export class Compounds {
       if (otherLetters >= SHORTEST_PART) compounds.push(text.slice(start, end));
       at = text.indexOf(part, at + 1);
     }
-    return compounds;
+    return compounds.slice(0, MOST_COMPOUNDS);
   }
 
   /** The longest known word that it starts with, and the longest that it ends with. */
