@@ -130,6 +130,11 @@ test.each([
     CASES.replace("$absent: true", "$absent: yes"),
     /\$absent takes true or false/,
   ],
+  [
+    "a yes in a declaration",
+    CASES.replace("./functions.mjs", "{ name: find, description: Finds, readOnly: yes }"),
+    /"find": readOnly .*must be true or false/,
+  ],
   ["one value for a list", CASES.replace("[A, B]", "A or B"), /\$oneOf takes a list/],
   [
     "a number that YAML would take for a comment",

@@ -10,7 +10,7 @@ export const userMessages = ({ messages }) => messages.filter(({ role }) => role
 export const resultsOf = ({ messages }) =>
   messages.flatMap(({ results = [] }) => results).map(({ content }) => JSON.parse(content));
 
-export function extendsRequest(next, previous) {
+function extendsRequest(next, previous) {
   const start = { ...next, messages: next.messages.slice(0, previous.messages.length) };
   return ["system", "tools", "messages"].every(
     (key) => JSON.stringify(start[key]) === JSON.stringify(previous[key]),

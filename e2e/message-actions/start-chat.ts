@@ -1,6 +1,6 @@
 import { startAgent } from "../support/test-agent.js";
 
-export const VISITOR = "the secret of one visitor on two devices";
+const VISITOR = "the secret of one visitor on two devices";
 
 const ANY = { type: "object", properties: { id: { type: "number" } } };
 

@@ -27,7 +27,7 @@ export function answering({ ids }, result: unknown = "pong", index = 0) {
   return { ...ids, results: { [`${ids.turnId}_${index}`]: { status: "success", result } } };
 }
 
-export async function* readEvents(response) {
+async function* readEvents(response) {
   let rest = "";
   for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
     const frames = (rest + text).split("\n\n");

@@ -11,7 +11,7 @@ const DAY_MS = 86_400_000;
 const TURNS_PER_USER = 12;
 
 /** The second answers for the smallest tenant, and for the others when the first is away. */
-export const MODELS = ["example:large", "example:small"] as const;
+const MODELS = ["example:large", "example:small"] as const;
 
 export const CATALOGS = (["page", "server"] as const).map((runsOn) => {
   const document = JSON.stringify(catalogOf(runsOn));

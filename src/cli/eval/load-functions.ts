@@ -35,6 +35,9 @@ export async function loadFunctions(source: Source, folder: string): Promise<Reg
 
   function add(fn: AgentFunction, path: string): void {
     const { description, zodSchema, parameters, returns, readOnly } = fn;
+    // To YAML, `yes` and `no` are texts.
+    if (typeof readOnly === "string" || typeof fn.requiresApproval === "string")
+      throw new Error(`Function "${path}": readOnly and requiresApproval must be true or false.`);
     const hasResult = Object.hasOwn(source.results, path);
     const runs = readOnly === true && typeof fn.handler === "function" && !hasResult;
     const standIn = (): unknown => (hasResult ? source.results[path] : STAND_IN);
