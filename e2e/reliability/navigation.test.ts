@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { calls, gate, halfAnswer, prepareStage } from "./support/stage.js";
+import { calls, gate, halfAnswer, prepareStage, script } from "./support/stage.js";
 import { until } from "./support/tab.js";
 
 const stage = prepareStage();
@@ -144,4 +144,17 @@ describe("the user's own navigation", () => {
     answer.open();
     expect(await scene.completion()).toMatchObject({ status: "DONE" });
   });
+});
+
+it("reports a script's call as never started if its page was already leaving", async () => {
+  const scene = await stage([script("await rtcAgent.search()")], {
+    options: () => ({ scripts: true }),
+    setUp: () => client.on("function:invoke", () => location.reload()),
+  });
+  await scene.tab.send("Go");
+  await scene.completion();
+  expect(scene.started()).toEqual([]);
+  expect(scene.results()).toMatchObject([
+    { status: "unknown", callsMade: [{ functionName: "search", effect: "never started" }] },
+  ]);
 });

@@ -1,5 +1,5 @@
 import { call, createTestAgent, scriptedModel } from "pagehand/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 
 /** An agent whose model runs each user message as a script. `run` gives what the model then sees. */
 function start(limits = {}) {
@@ -162,4 +162,19 @@ test("a stopped script makes no further call", async () => {
   expect(stopped.status).toBe("CANCELED");
   expect((await run("return 1")).result).toBe(1);
   expect(ticks).toBe(5);
+});
+
+test("Node doesn't take many calls at once for a leak of listeners", async () => {
+  const warn = vi.spyOn(process, "emitWarning");
+  onTestFinished(() => warn.mockRestore());
+  const { register, run } = start();
+  const waiting = [];
+  register("meet", () => {
+    const met = new Promise((resolve) => waiting.push(resolve));
+    if (waiting.length === 20) for (const resolve of waiting) resolve("met");
+    return met;
+  });
+  const { result } = await run("Promise.all(Array.from({ length: 20 }, () => rtcAgent.meet()))");
+  expect(result).toEqual(Array(20).fill("met"));
+  expect(warn).not.toHaveBeenCalled();
 });

@@ -4,7 +4,7 @@ import { validateArguments } from "../../functions/validate-arguments.js";
 import { FILES_PER_RESULT, type FilePart } from "../../protocol/files.js";
 import type { Services } from "../services.js";
 import type { Invocation } from "../snapshot.js";
-import { CallQuestion, toVerdict } from "./call-question.js";
+import { CallApproval, toVerdict } from "./call-approval.js";
 import { invoke, lookUp } from "./invoke.js";
 import { resultEvent } from "./result-event.js";
 
@@ -23,7 +23,7 @@ export async function invokeAlone(
   for (const source of signals) source.addEventListener("abort", abort);
   if (signals.some(({ aborted }) => aborted)) abort();
 
-  const question = new CallQuestion(services, invocation, {
+  const approval = new CallApproval(services, invocation, {
     signal,
     find: lookUp(services, registry).find,
   });
@@ -32,7 +32,7 @@ export async function invokeAlone(
     registry,
     validate: validateArguments,
     saveFile: (blob) => holdLooseFile(services, blob),
-    approve: async (review, args) => toVerdict(await question.decide(review, args)),
+    approve: async (review, args) => toVerdict(await approval.decide(review, args)),
   });
   for (const source of signals) source.removeEventListener("abort", abort);
   const { invocationId, functionName } = invocation;

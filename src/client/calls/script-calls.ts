@@ -22,7 +22,7 @@ import {
 } from "../turn/script-transitions.js";
 import { loadKeeper } from "../undo/load-keeper.js";
 import type { UndoKeeper } from "../undo/undo-store.js";
-import { CallQuestion, type FinalDecision, toVerdict } from "./call-question.js";
+import { CallApproval, type FinalDecision, toVerdict } from "./call-approval.js";
 import { invoke, lookUp } from "./invoke.js";
 import { resultEvent } from "./result-event.js";
 
@@ -44,6 +44,8 @@ export class ScriptCalls {
   readonly #scriptId: string;
   readonly #controller: ReturnType<typeof childController>;
   readonly #running = new Set<Promise<Outcome>>();
+  /** One for each running call, since Node warns of a leak when many listen to the same signal. */
+  readonly #callControllers = new Set<AbortController>();
   /** By function: the last answer. The next question waits for it, since it may cover that call too. */
   readonly #answers = new Map<string, Promise<Answer | undefined>>();
   /** Set from the first call of a function that has an undo. */
@@ -57,10 +59,19 @@ export class ScriptCalls {
     this.#turn = turn;
     this.#scriptId = scriptId;
     this.#controller = childController(turn.workSignal);
+    const { signal } = this.#controller;
+    signal.addEventListener("abort", () => {
+      for (const controller of this.#callControllers) controller.abort(signal.reason);
+    });
   }
 
   make(functionName: string, args: Json): Promise<Outcome> {
-    const running = this.#run(functionName, args).finally(() => this.#running.delete(running));
+    const controller = new AbortController();
+    this.#callControllers.add(controller);
+    const running = this.#run(functionName, args, controller.signal).finally(() => {
+      this.#running.delete(running);
+      this.#callControllers.delete(controller);
+    });
     this.#running.add(running);
     return running;
   }
@@ -87,10 +98,9 @@ export class ScriptCalls {
     return this.#report(logs);
   }
 
-  async #run(functionName: string, args: Json): Promise<Outcome> {
+  async #run(functionName: string, args: Json, signal: AbortSignal): Promise<Outcome> {
     const turn = this.#turn;
     const { services } = turn;
-    const { signal } = this.#controller;
     const { turnId, conversationId } = turn.record;
     const scriptId = this.#scriptId;
     const call = { invocationId: `${scriptId}.${this.#count++}`, functionName, arguments: args };
@@ -104,7 +114,7 @@ export class ScriptCalls {
     };
     const isReadOnly = (): true | undefined =>
       services.declarations.find(functionName)?.declaration.readOnly || undefined;
-    const question = new CallQuestion(services, invocation, {
+    const approval = new CallApproval(services, invocation, {
       signal,
       turnId,
       scriptId,
@@ -123,7 +133,7 @@ export class ScriptCalls {
       saveFile: (blob) => this.#saveFile(blob),
       approve: async (review, reviewed) => {
         const ask = async (): Promise<FinalDecision | undefined> => {
-          decision = await question.decide(review, reviewed);
+          decision = await approval.decide(review, reviewed);
           return decision;
         };
         // An answer for the whole script covers the script's own arguments, and never an edit.

@@ -9,7 +9,7 @@ import type { ActingTurn } from "../turn/acting-turn.js";
 import { answerCall, openCalls, updateCall } from "../turn/call-transitions.js";
 import { clearToStart } from "../turn/report-progress.js";
 import { askQuestion } from "./ask-question.js";
-import { CallQuestion, toVerdict } from "./call-question.js";
+import { CallApproval, toVerdict } from "./call-approval.js";
 import { invocationOf, lookUp } from "./invoke.js";
 
 /** How far a step has got with its calls. */
@@ -20,13 +20,13 @@ export interface StepCalls {
   readonly ahead: Set<WireCall>;
 }
 
-/** All that a person is asked about the calls of one step. */
+/** All that a person is asked in one step: to approve calls, and to answer the model's questions. */
 export class StepQuestions {
   readonly #turn: ActingTurn;
   readonly #step: StepCalls;
-  readonly #questions = new Map<WireCall, CallQuestion>();
-  /** The model's own questions, each shown once. */
-  readonly #asking = new Map<WireCall, Promise<void>>();
+  readonly #approvals = new Map<WireCall, CallApproval>();
+  /** Each is shown once, and resolves when it is answered. */
+  readonly #questions = new Map<WireCall, Promise<void>>();
 
   constructor(turn: ActingTurn, step: StepCalls) {
     this.#turn = turn;
@@ -35,13 +35,13 @@ export class StepQuestions {
 
   /** Whether one of the page's calls may run. */
   async approve(call: WireCall, review: Review, args: Json): Promise<Verdict> {
-    const decision = await this.#question(call).decide(review, args);
+    const decision = await this.#approvalOf(call).decide(review, args);
     this.#turn.change((record) => updateCall(record, call.id, { arguments: decision?.arguments }));
     return toVerdict(decision);
   }
 
   withdraw(call: WireCall): void {
-    this.#questions.get(call)?.withdraw();
+    this.#approvals.get(call)?.withdraw();
   }
 
   /** A call that the server holds: a question, or a tool's call that the page approves or declines. */
@@ -57,7 +57,7 @@ export class StepQuestions {
     }
     try {
       const round = call.approval?.round ?? 0;
-      const decision = await this.#question(call).decide(call.approval as Review);
+      const decision = await this.#approvalOf(call).decide(call.approval as Review);
       if (decision?.approved === false) return declined(decision.reason);
       const edit = decision?.arguments;
       const value = {
@@ -73,16 +73,16 @@ export class StepQuestions {
   }
 
   #askUser(call: WireCall, body: QuestionBody): Promise<void> {
-    const asking = this.#asking.get(call) ?? askQuestion(this.#turn, call.id, body);
-    this.#asking.set(call, asking);
+    const asking = this.#questions.get(call) ?? askQuestion(this.#turn, call.id, body);
+    this.#questions.set(call, asking);
     return asking;
   }
 
-  #question(call: WireCall): CallQuestion {
+  #approvalOf(call: WireCall): CallApproval {
     const turn = this.#turn;
-    const question =
-      this.#questions.get(call) ??
-      new CallQuestion(turn.services, invocationOf(turn.record, call), {
+    const approval =
+      this.#approvals.get(call) ??
+      new CallApproval(turn.services, invocationOf(turn.record, call), {
         signal: turn.workSignal,
         turnId: turn.record.turnId,
         ...(call.runsOn === "server"
@@ -94,8 +94,8 @@ export class StepQuestions {
           if (isWaiting) void this.#askAhead();
         },
       });
-    this.#questions.set(call, question);
-    return question;
+    this.#approvals.set(call, approval);
+    return approval;
   }
 
   /** While one call waits, the person can already answer the later ones. They still run in order. */
@@ -105,7 +105,7 @@ export class StepQuestions {
       const review =
         this.#step.ahead.has(call) && (await this.#reviewOf(call).catch(() => undefined));
       if (!review || !this.#step.ahead.delete(call)) continue;
-      this.#question(call)
+      this.#approvalOf(call)
         .decide(review)
         .catch(() => {});
     }

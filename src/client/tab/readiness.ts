@@ -1,5 +1,5 @@
 // A page gives no sign that it has registered all its functions. This and `new-view.ts` guess.
-import { pause } from "../../base/waiting.js";
+import { childController, pause } from "../../base/waiting.js";
 import type { Catalog } from "../../protocol/catalog.js";
 import type { Cell, TabMemory } from "./tab-memory.js";
 
@@ -31,11 +31,11 @@ interface LeftPage {
 /** Resolves at the page's `load` event, or when the signal aborts. */
 export async function pageLoaded(signal: AbortSignal): Promise<void> {
   if (document.readyState === "complete" || signal.aborted) return;
-  const done = new AbortController();
+  const done = childController(signal);
   addEventListener("load", () => done.abort(), { signal: done.signal });
-  signal.addEventListener("abort", () => done.abort(), { signal: done.signal });
   await pause(LOAD_MS, done.signal);
   done.abort();
+  done.release();
 }
 
 export class Readiness {
@@ -78,6 +78,7 @@ export class Readiness {
   }
 }
 
+/** Polls until `holds` is true, `mostMs` have passed or the signal aborts. It never rejects. */
 export async function waitUntil(
   holds: () => boolean,
   mostMs: number,

@@ -99,7 +99,9 @@ export class ActingTurn {
     const download = (): Promise<Code> =>
       part.loadFor(this.services).catch(async (error) => {
         const { conversationId, server } = this.record;
+        // Only to learn if the network is up. If it isn't, this throws, and the try doesn't count.
         await this.transport.turns(conversationId, server?.position, this.workSignal);
+        // `persist` repeats after `error`, which means "offline", and gives up at its cause.
         throw ++tries < LOAD_TRIES ? error : error.cause;
       });
     try {

@@ -1,6 +1,7 @@
 import type { Warning } from "../../protocol/wire.js";
 import { resultEvent } from "../calls/result-event.js";
 import type { MessageChunk } from "../events.js";
+import { allCalls } from "./call-transitions.js";
 import { type CallAnnouncement, takeServerCallEvents } from "./server-call-events.js";
 import { contentOf, type TurnRecord } from "./turn-record.js";
 
@@ -22,7 +23,7 @@ export function takeAnnouncements(
   const announcements: Announcement[] = [...events];
 
   const resultsDue = announced.resultsDue.filter((id) => {
-    const call = server?.steps.flatMap(({ calls }) => calls).find((other) => other.id === id);
+    const call = allCalls(turn).find((other) => other.id === id);
     if (!call || (call.state !== "finished" && !atEnd)) return true;
     const outcome = turn.calls[id]?.outcome ?? call.outcome ?? turn.results[id];
     // A script's own calls were announced as they ended, and a server tool's is among `events`.

@@ -6,6 +6,11 @@ import type { Outcome } from "../../protocol/outcome.js";
 import type { WireAnswer, WireCall } from "../../protocol/wire.js";
 import { type LocalCall, latestCalls, type TurnRecord } from "./turn-record.js";
 
+/** The calls of all the turn's steps. */
+export function allCalls({ server }: TurnRecord): WireCall[] {
+  return server?.steps.flatMap(({ calls }) => calls) ?? [];
+}
+
 /** The calls that wait for this page: its own functions, and server tools that need an answer. */
 export function openCalls(turn: TurnRecord): WireCall[] {
   if (turn.server?.status !== "WAITING") return [];

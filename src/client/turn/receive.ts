@@ -1,5 +1,6 @@
 // How the server's word changes a turn's record, as pure functions.
 import { hasEnded, type TurnEvent, type WireTurn } from "../../protocol/wire.js";
+import { allCalls } from "./call-transitions.js";
 import { addText, addToPreview } from "./preview.js";
 import { newRecord, type TurnRecord } from "./turn-record.js";
 
@@ -47,7 +48,7 @@ function receiveState(turn: TurnRecord, wire: WireTurn): TurnRecord {
 /** Leaves in the outbox only what the server's word shows to be still missing. */
 function dropAcknowledged(turn: TurnRecord & { server: WireTurn }): TurnRecord {
   const { server, retry, report } = turn;
-  const calls = new Map(server.steps.flatMap((step) => step.calls).map((call) => [call.id, call]));
+  const calls = new Map(allCalls(turn).map((call) => [call.id, call]));
   // Feedback raises an answer's revision too, and says nothing of a request to write it again.
   const reached = turn.regenerate ? (server.regeneration?.revision ?? 0) : server.revision;
   return {

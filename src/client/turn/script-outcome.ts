@@ -2,7 +2,7 @@ import { type CallView, isFinished } from "../../functions/call-view.js";
 import { fitOutcome } from "../../functions/fit-outcome.js";
 import { countAllCalls } from "../../functions/script-report.js";
 import type { Outcome, ScriptCall, ScriptReport } from "../../protocol/outcome.js";
-import type { ScriptCalls } from "./turn-record.js";
+import type { RunningScript } from "./turn-record.js";
 
 /** A script's call as it must be reported if the script ended at this moment. */
 export function reportedCall(view: CallView): ScriptCall {
@@ -14,7 +14,10 @@ export function reportedCall(view: CallView): ScriptCall {
     : { ...call, status: "cancelled", code: "stopped" };
 }
 
-export function scriptReport({ earlier, recent }: ScriptCalls, logs: string[] = []): ScriptReport {
+export function scriptReport(
+  { earlier, recent }: RunningScript,
+  logs: string[] = [],
+): ScriptReport {
   return { ...earlier, logs, calls: [...earlier.calls, ...recent.map(reportedCall)] };
 }
 
@@ -23,7 +26,7 @@ export function fitReport(report: ScriptReport, resultBytes: number): ScriptRepo
   return fitOutcome({ status: "success", script: report }, resultBytes).script ?? report;
 }
 
-export function reportSoFar(script: ScriptCalls, resultBytes: number): ScriptReport {
+export function reportSoFar(script: RunningScript, resultBytes: number): ScriptReport {
   return fitReport(scriptReport(script), resultBytes);
 }
 

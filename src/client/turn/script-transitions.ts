@@ -6,7 +6,7 @@ import { noteUnsaved } from "../../functions/unsaved-files.js";
 import { interrupted, type Outcome } from "../../protocol/outcome.js";
 import { finishCall, resultBytes, startCall, updateCall } from "./call-transitions.js";
 import { fitReport, reportedCall, scriptOutcome, scriptReport } from "./script-outcome.js";
-import type { ScriptCalls, TurnRecord } from "./turn-record.js";
+import type { RunningScript, TurnRecord } from "./turn-record.js";
 
 /** A script's record lists this many calls at most, so that each change to it stays cheap. */
 const MOST_RECENT = 200;
@@ -45,7 +45,7 @@ export function addScriptFiles(turn: TurnRecord, scriptId: string, outcome: Outc
   return updateCall(turn, scriptId, { returned });
 }
 
-function foldOlderCalls(script: ScriptCalls, bytes: number): ScriptCalls {
+function foldOlderCalls(script: RunningScript, bytes: number): RunningScript {
   const older = script.recent.slice(0, MOST_RECENT / 2).filter(({ status }) => isFinished(status));
   const calls = [...script.earlier.calls, ...older.map(reportedCall)];
   return {

@@ -6,7 +6,7 @@ import { uploadFilesAtStop } from "../files/call-files.js";
 import { type Identity, Transport } from "../http/transport.js";
 import type { Services } from "../services.js";
 import type { ActingTurn } from "./acting-turn.js";
-import { shrinkResults } from "./call-transitions.js";
+import { allCalls, shrinkResults } from "./call-transitions.js";
 import { isPromised } from "./progress.js";
 import type { TurnRecord } from "./turn-record.js";
 import { turnRequest } from "./turn-request.js";
@@ -54,7 +54,7 @@ async function sealJournal(turn: ActingTurn): Promise<TurnRequest["sealed"]> {
   if (!records) return undefined;
 
   const entries = Object.entries(records);
-  const known = turn.record.server?.steps.flatMap(({ calls }) => calls) ?? [];
+  const known = allCalls(turn.record);
   const isNews = (id: string, outcome: Outcome): boolean => {
     if (known.some((call) => call.id === id && call.state === "finished")) return false;
     // A script that waits for a person has told the server more than its record here says.

@@ -7,14 +7,12 @@ import { describePage } from "../page/describe-page.js";
 import type { ActingTurn } from "./acting-turn.js";
 import { dropWholeResults } from "./call-transitions.js";
 import { completeExchange, showNotice } from "./next-action.js";
+import { offerCatalog } from "./offer-catalog.js";
 import { isOver, latestCalls } from "./turn-record.js";
 import { turnRequest } from "./turn-request.js";
 
 /** How long the model may write nothing before the user is told that it is slow. */
 const SLOW_MS = 12_000;
-
-/** A catalog of more characters than this is sent as a change to the last one, where there is one. */
-const LARGE_CATALOG = 20_000;
 
 /** Sends all that the server lacks, and reads on until the turn waits for this page or ends. */
 export async function sendTurn(turn: ActingTurn): Promise<void> {
@@ -48,20 +46,15 @@ export async function sendTurn(turn: ActingTurn): Promise<void> {
   }
 }
 
+/** One request and its stream. It asks again if the server wants smaller results or the whole catalog. */
 async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): Promise<void> {
-  const { lifecycle, memory, options, parts } = turn.services;
+  const { lifecycle, options } = turn.services;
   await lifecycle.staying(turn.workSignal);
   const { catalog, locale, ...page } = await unlessAborted(
     describePage(turn.services),
     turn.workSignal,
   );
-  const serverHasCatalog = memory.catalogKeys.includes(page.catalogKey);
-  const isLargeUpload = !serverHasCatalog && JSON.stringify(catalog).length > LARGE_CATALOG;
-  // If that code doesn't load, the whole catalog does the job.
-  const changes = isLargeUpload ? await parts.catalogChange.load().catch(() => {}) : undefined;
-  const upload = changes?.prepareChange(catalog, page.catalogKey, memory);
-  const keyReliedOn = serverHasCatalog ? page.catalogKey : upload?.change?.base;
-  const keysBut = (left: string): string[] => memory.catalogKeys.filter((key) => key !== left);
+  const offer = await offerCatalog(turn.services, catalog, page.catalogKey);
   const body: TurnRequest = {
     ...turnRequest(turn.record),
     answers: turn.record.answers,
@@ -69,8 +62,8 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
     page: {
       ...page,
       journal: turn.journal.id,
-      catalog: keyReliedOn ? undefined : catalog,
-      catalogChange: upload?.change,
+      catalog: offer.catalog,
+      catalogChange: offer.change,
       locale: turn.record.unsent || turn.record.retry !== undefined ? locale : undefined,
       reviewsCalls: options.approvalPolicy ? true : undefined,
     },
@@ -85,17 +78,14 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
   turn.workSignal.throwIfAborted();
   turn.workSignal.addEventListener("abort", callOff);
 
-  let isCatalogNoted = serverHasCatalog;
+  let isFirstEvent = true;
   const reading = readEvents(turn.transport, {
     path: "/turn",
     body,
     signal: stream.signal,
     onEvent(event) {
-      if (!isCatalogNoted) {
-        memory.catalogKeys = [...keysBut(page.catalogKey), page.catalogKey];
-        upload?.remember();
-      }
-      isCatalogNoted = true;
+      if (isFirstEvent) offer.onAccepted();
+      isFirstEvent = false;
       isInEvent = true;
       onEvent(event);
       isInEvent = false;
@@ -108,7 +98,7 @@ async function exchange(turn: ActingTurn, onEvent: (event: TurnEvent) => void): 
     const { code, statusCode } = error as AgentError;
     const mayShrink = statusCode === 413 && dropWholeResults(turn.record) !== turn.record;
     if (mayShrink) turn.change(dropWholeResults);
-    else if (keyReliedOn && code === "catalog_missing") memory.catalogKeys = keysBut(keyReliedOn);
+    else if (!offer.catalog && code === "catalog_missing") offer.onMissing();
     else throw error;
     await exchange(turn, onEvent);
   } finally {

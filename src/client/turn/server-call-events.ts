@@ -1,16 +1,12 @@
-import type { WireCall } from "../../protocol/wire.js";
 import { resultEvent } from "../calls/result-event.js";
 import type { FunctionResult } from "../events.js";
 import type { Invocation } from "../snapshot.js";
+import { allCalls } from "./call-transitions.js";
 import type { TurnRecord } from "./turn-record.js";
 
 export type CallAnnouncement =
   | { event: "function:invoke"; payload: Invocation }
   | { event: "function:result"; payload: FunctionResult };
-
-function serverToolCalls({ server }: TurnRecord): WireCall[] {
-  return server?.steps.flatMap(({ calls }) => calls.filter((call) => call.isServerTool)) ?? [];
-}
 
 /**
  * For a page that begins to act on a turn. If no page of this tab has acted on it before, what
@@ -29,7 +25,8 @@ export function takeServerCallEvents(turn: TurnRecord): {
   const events: CallAnnouncement[] = [];
   const fired: typeof before = {};
 
-  for (const { id, name, arguments: args, outcome } of serverToolCalls(turn)) {
+  for (const { id, name, arguments: args, outcome, isServerTool } of allCalls(turn)) {
+    if (!isServerTool) continue;
     if (!before[id]) {
       const invocation = { invocationId: id, functionName: name, arguments: args, conversationId };
       events.push({ event: "function:invoke", payload: structuredClone(invocation) });

@@ -94,7 +94,10 @@ export interface Failure extends ErrorBody {
   retryAfter?: number;
 }
 
-/** `starting`: it is cleared to run as far as people go, and is passing the last checks. */
+/**
+ * `awaiting-approval` also covers a question that waits for its answer.
+ * `starting`: nobody is left to ask, and the call is passing the last checks.
+ */
 export type CallPhase = "queued" | "awaiting-approval" | "starting" | "running" | "finished";
 
 export interface LocalCall {
@@ -106,18 +109,18 @@ export interface LocalCall {
   progress?: number;
   /** Whole, where the server gets it cut to size. */
   outcome?: Outcome;
-  script?: ScriptCalls;
+  script?: RunningScript;
   /** The files that a running script's calls have returned. They go with its outcome. */
   returned?: Pick<Outcome, "files" | "unsavedFiles">;
 }
 
 /** The calls that a running script has made. */
-export interface ScriptCalls {
-  /** The latest, and all that are unfinished. */
+export interface RunningScript {
+  /** The latest calls, and all that are unfinished. */
   recent: CallView[];
   /** The ids of those that are passing the last checks before they run. */
   starting: string[];
-  /** The others, cut to what the script's report will have room for. */
+  /** The calls that have left `recent`, cut to what the script's report will have room for. */
   earlier: ScriptReport;
 }
 

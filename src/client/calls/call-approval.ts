@@ -17,7 +17,7 @@ import { coverTurn, isCovered } from "./covered-turn.js";
 import { waitForAnswer } from "./wait-for-answer.js";
 import type { Decision } from "./waitlist.js";
 
-export interface QuestionOptions {
+export interface ApprovalOptions {
   signal: AbortSignal;
   turnId?: string;
   scriptId?: string;
@@ -41,15 +41,15 @@ interface Round {
 }
 
 /** Whether one call may run. An approval holds only for what the person was shown. */
-export class CallQuestion {
+export class CallApproval {
   readonly #services: Services;
   readonly #invocation: Invocation;
-  readonly #options: QuestionOptions;
+  readonly #options: ApprovalOptions;
   #round: Round | undefined;
   /** What the person is being asked about, or has decided on. Undefined until they are asked. */
   #proposal: Proposal | undefined;
 
-  constructor(services: Services, invocation: Invocation, options: QuestionOptions) {
+  constructor(services: Services, invocation: Invocation, options: ApprovalOptions) {
     this.#services = services;
     this.#invocation = invocation;
     this.#options = options;
