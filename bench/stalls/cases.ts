@@ -213,6 +213,23 @@ const BODIES: Record<string, Case> = {
     }));
     return agUi(user, { messages: [...earlier, question] });
   },
+  "AG-UI snapshot of 500,000 keys": async (user) => {
+    const threadId = randomUUID();
+    const events = await agUi(user, { threadId, messages: [question] });
+    // A part of the answer, as a run that was cut leaves it, which only a snapshot can take back.
+    const fragment = {
+      id: /"messageId":"(.*?)"/.exec(events)?.[1],
+      role: "assistant",
+      content: "D",
+    };
+    const earlier = times(FIELDS, (n) => ({
+      id: `${n}`,
+      role: "activity",
+      content: withNewKeys(FIELD_VALUES),
+    }));
+    const again = await agUi(user, { threadId, messages: [...earlier, question, fragment] });
+    if (!again.includes("MESSAGES_SNAPSHOT")) throw new Error("The run had no snapshot.");
+  },
   "AG-UI state of 500,000 keys": (user) =>
     agUi(user, { messages: [question], state: withNewKeys(VALUES) }),
   "AG-UI messages of 10,000 parts": (user) => {
@@ -331,6 +348,12 @@ async function attach(user: User, name: string, content: string | Buffer): Promi
   await user.request(`/chat/v1/files/${id}`);
 }
 
+/** One character beyond Latin-1 makes the whole request a text of two bytes a character. */
+async function sendLargestPdfs(user: User): Promise<void> {
+  const upload = (): Promise<string> => user.upload("a.pdf", `%PDF-1.4\n${"a".repeat(6_990_000)}`);
+  await user.say({ text: "你好", files: [await upload(), await upload()] });
+}
+
 const FILES: Record<string, Case> = {
   "File of 10 MB of line ends": (user) => attach(user, "a.txt", `a${filling("\r")}`),
   "File of 10 MB in UTF-16": (user) =>
@@ -338,11 +361,9 @@ const FILES: Record<string, Case> = {
   "PDF of 10 MB of pages": (user) => attach(user, "a.pdf", `%PDF-1.4\n${filling("/Type/Page ")}`),
   "PDF of 10 MB that the model is sent": (user) =>
     attach(user, "a.pdf", `%PDF-1.4\n${filling("a")}`),
-  "PDFs of 14 MB that the model is sent with Chinese": async (user) => {
-    const upload = (): Promise<string> =>
-      user.upload("a.pdf", `%PDF-1.4\n${"a".repeat(6_990_000)}`);
-    await user.say({ text: "你好", files: [await upload(), await upload()] });
-  },
+  "PDFs of 14 MB that the model is sent with Chinese": sendLargestPdfs,
+  "PDFs of 14 MB that Anthropic is sent with Chinese": (user) =>
+    sendLargestPdfs(user.withAnthropic()),
 };
 
 const streaming =
@@ -358,6 +379,8 @@ const REPLIES: Record<string, Case> = {
   "Script of 100,000 characters": streaming(calling(["script", { code: longScript() }])),
   "Scripts that backtrack": streaming(fullStep("script", () => ({ code: BACKTRACKING_SCRIPT }))),
   "Answer of 32,000 deltas": streaming(times(TOKENS, () => ({ content: "word " }))),
+  "Answer of 32,000 deltas from Anthropic": (user) =>
+    user.withAnthropic().say({ replies: [times(TOKENS, () => ({ content: "word " }))] }),
   "Answer of 32,000 blanks": streaming(times(TOKENS, () => ({ content: "    " }))),
   "Call in 32,000 deltas": streaming([
     callPiece('{"a":[', "read"),

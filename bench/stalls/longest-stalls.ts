@@ -22,6 +22,7 @@ export async function* longestStalls(only: RegExp): AsyncGenerator<Stall> {
   try {
     // The first turn of a process loads the model's adapter, whatever its input.
     await new User(server.url, model).say({ replies: [calling(["search_docs", { query: "a" }])] });
+    await new User(server.url, model).withAnthropic().say({});
     for (const [name, run] of Object.entries(CASES)) {
       if (!only.test(name)) continue;
       const user = new User(server.url, model);

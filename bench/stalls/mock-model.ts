@@ -19,15 +19,38 @@ export async function startMockModel(): Promise<MockModel> {
   const server = createServer(async (request, response) => {
     await finished(request.resume());
     const deltas = replies.shift() ?? [{ content: "Done." }];
-    const choices = [...deltas.map((delta) => ({ delta })), { finish_reason: "stop" }];
-    const events = choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(`${events.join("")}data: [DONE]\n\n`);
+    response.end(request.url?.endsWith("/messages") ? asAnthropic(deltas) : asCompletion(deltas));
   });
   server.keepAliveTimeout = 120_000;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   return { url: `http://127.0.0.1:${port}`, replies, close: () => void server.close() };
+}
+
+const frames = (events: object[]): string =>
+  events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+
+function asCompletion(deltas: Reply): string {
+  const choices = [...deltas.map((delta) => ({ delta })), { finish_reason: "stop" }];
+  return `${frames(choices.map((choice) => ({ choices: [choice] })))}data: [DONE]\n\n`;
+}
+
+/** Only the answer's text. */
+function asAnthropic(deltas: { content?: string }[]): string {
+  const toDelta = ({ content }: { content?: string }): object => ({
+    type: "content_block_delta",
+    index: 0,
+    delta: { type: "text_delta", text: content },
+  });
+  return frames([
+    { type: "message_start", message: { usage: { input_tokens: 1 } } },
+    { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
+    ...deltas.map(toDelta),
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: "end_turn" }, usage: { output_tokens: 1 } },
+    { type: "message_stop" },
+  ]);
 }
 
 /** An answer that makes these calls. */

@@ -30,11 +30,19 @@ setInterval(() => {
 const codes = Array.from({ length: 4_000 }, (_, index) => `code${index}`);
 const item = { anyOf: [{ type: "number", multipleOf: 0.01 }, { enum: codes }] };
 
+// Some users get a model that goes through a vendor's package, to the same mock.
+process.env.ANTHROPIC_BASE_URL = modelUrl;
+process.env.ANTHROPIC_API_KEY = "unused";
+
 const agent = createAgentServer({
   model: { name: "mock", url: modelUrl },
   contextWindow: 1_000_000,
   database,
-  authenticate: (request) => ({ id: request.headers.get("x-user") }),
+  authenticate: (request) => ({
+    id: request.headers.get("x-user"),
+    model: request.headers.get("x-model") ?? undefined,
+  }),
+  forUser: (user) => ({ model: user.model }),
   tools: [
     {
       name: "book",

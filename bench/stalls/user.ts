@@ -19,14 +19,21 @@ export class User {
   readonly #url: string;
   readonly #model: MockModel;
   #catalogKey: string | undefined;
+  #ownHeaders: Record<string, string> = {};
 
   constructor(url: string, model: MockModel) {
     this.#url = url;
     this.#model = model;
   }
 
+  /** From now on their turns go through Anthropic's adapter, in place of the compatible one. */
+  withAnthropic(): this {
+    this.#ownHeaders = { "x-model": "anthropic:claude-sonnet-4-5" };
+    return this;
+  }
+
   async request(path: string, init: RequestInit = {}, status = 200): Promise<string> {
-    const headers = { "x-user": this.#id, ...init.headers };
+    const headers = { "x-user": this.#id, ...this.#ownHeaders, ...init.headers };
     const response = await fetch(this.#url + path, { ...init, headers });
     const text = await response.text();
     if (response.status !== status)

@@ -97,7 +97,8 @@ export interface WireAnswer {
   round: number;
   /**
    * For a question, the answer. For an approval `{ approved: true }`, with `arguments` if the person
-   * edited them, and `confirm: true` to be asked the tool's question about those. A refusal is sent as the call's result.
+   * edited them, and `confirm: true` to be asked the tool's question about those. A refusal is
+   * sent as the call's result.
    */
   value: Json;
 }

@@ -1,6 +1,6 @@
 import { pino } from "pino";
 import { UnavailableError } from "./base/errors.js";
-import { resolveLimits } from "./base/limits.js";
+import { type Limits, resolveLimits } from "./base/limits.js";
 import type { Logger } from "./base/logger.js";
 import { outsideRequests } from "./base/outside-requests.js";
 import { withoutRepeats } from "./base/without-repeats.js";
@@ -20,7 +20,7 @@ import { type Connection, clientAddressFinder } from "./http/client-address.js";
 import { createApp } from "./http/create-app.js";
 import { withWaitUntil } from "./http/freezing-hosts.js";
 import { createHttpServices } from "./http/http-services.js";
-import { ownerOfUser, refusingOnThrow, type SignedIn } from "./http/identity.js";
+import { type Authenticate, ownerOfUser, refusingOnThrow, type SignedIn } from "./http/identity.js";
 import { jwtAuthenticator } from "./http/jwt.js";
 import { type NodeListener, nodeListener } from "./http/node-listener.js";
 import { normalizeOrigin } from "./http/origin-pattern.js";
@@ -30,7 +30,7 @@ import { Meaning } from "./meaning/meaning.js";
 import { resolveEmbedder } from "./models/resolve-embedder.js";
 import { type AgentServerOptions, checkOptions } from "./options.js";
 import { ModelPool } from "./settings/model-pool.js";
-import { settingsFinder } from "./settings/settings-finder.js";
+import { type ServerSettings, settingsFinder } from "./settings/settings-finder.js";
 import { openStore } from "./store/open-store.js";
 import { configuredTools } from "./tools/configured-tools.js";
 import { turnEndListener } from "./turn-end.js";
@@ -83,33 +83,14 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
   const hasSignIn = Boolean(options.jwt ?? options.authenticate);
   const limits = resolveLimits(options.limits, { hasSignIn });
   const models = new ModelPool(options.contextWindow);
-  const own = models.resolve(options.model ?? (lacksModel(options) ? MISSING_MODEL : "local"));
-  const ownModels = [own.model, ...own.fallbacks];
-  const tools = configuredTools(options.tools ?? []);
-  const mcpServers = new Map(
-    Object.entries(options.mcpServers ?? {}).map(([name, mcp]) => [
-      name,
-      mcpSource(name, mcp, logger),
-    ]),
-  );
+  const server = serverSettings(options, models, limits, logger);
+  const { mcpServers, helpLibrary, openHelp } = server;
+  const ownModels = [server.model, ...server.fallbacks];
   const embedder =
     options.embeddings === undefined ? undefined : resolveEmbedder(options.embeddings);
-  const helpLibrary = new HelpLibrary(logger);
-  const openHelp = options.knowledge ? helpLibrary.resolve(options.knowledge) : undefined;
-  const server = { ...own, tools, mcpServers, helpLibrary, openHelp, limits };
   const findAddress = clientAddressFinder(options.trustedProxies ?? [], logger);
-  const authenticate =
-    options.authenticate &&
-    checkingUser(refusingOnThrow(options.authenticate, logger), {
-      mustBeExact: forUser !== undefined,
-      logger,
-    });
-  const authenticators = [
-    ...(options.jwt ? [jwtAuthenticator(options.jwt, logger)] : []),
-    ...(authenticate ? [authenticate] : []),
-  ];
   const identity = {
-    authenticators,
+    authenticators: listAuthenticators(options, logger),
     allowAnonymous: options.allowAnonymous ?? !hasSignIn,
   };
 
@@ -223,4 +204,39 @@ export function createAgentServer(given: AgentServerOptions = {}): AgentServer {
       return closing;
     },
   };
+}
+
+/** What every user gets, unless `forUser` says otherwise. */
+function serverSettings(
+  options: AgentServerOptions,
+  models: ModelPool,
+  limits: Limits,
+  logger: Logger,
+): ServerSettings {
+  const own = models.resolve(options.model ?? (lacksModel(options) ? MISSING_MODEL : "local"));
+  const tools = configuredTools(options.tools ?? []);
+  const mcpServers = new Map(
+    Object.entries(options.mcpServers ?? {}).map(([name, mcp]) => [
+      name,
+      mcpSource(name, mcp, logger),
+    ]),
+  );
+  const helpLibrary = new HelpLibrary(logger);
+  const openHelp = options.knowledge ? helpLibrary.resolve(options.knowledge) : undefined;
+  return { ...own, tools, mcpServers, helpLibrary, openHelp, limits };
+}
+
+/** In the order in which they are asked. */
+function listAuthenticators(
+  { jwt, authenticate, forUser }: AgentServerOptions,
+  logger: Logger,
+): Authenticate[] {
+  const authenticators = jwt ? [jwtAuthenticator(jwt, logger)] : [];
+  if (authenticate) {
+    const mustBeExact = forUser !== undefined;
+    authenticators.push(
+      checkingUser(refusingOnThrow(authenticate, logger), { mustBeExact, logger }),
+    );
+  }
+  return authenticators;
 }

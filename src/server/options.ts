@@ -79,7 +79,10 @@ const RULES: Record<keyof AgentServerOptions, Rule> = {
   tools: TOOLS_RULE,
   mcpServers: object,
   knowledge: KNOWLEDGE_RULE,
-  embeddings: ["a name or an object", (value) => text[1](value) || isObject(value)],
+  embeddings: [
+    "a name or an object",
+    (value) => isObject(value) || (typeof value === "string" && value !== ""),
+  ],
   forUser: callback,
   onTurnEnd: callback,
   console: object,

@@ -3,7 +3,10 @@ import { isObject } from "../../base/json.js";
 export type Rule = [expected: string, test: (value: unknown) => boolean];
 
 export const string: Rule = ["a string", (value) => typeof value === "string"];
-export const text: Rule = ["a string", (value) => typeof value === "string" && value !== ""];
+export const text: Rule = [
+  "a string that isn't empty",
+  (value) => typeof value === "string" && value !== "",
+];
 export const flag: Rule = ["true or false", (value) => typeof value === "boolean"];
 export const amount: Rule = [
   "a number above 0",

@@ -82,12 +82,16 @@ export interface Limits {
   leaseMs: number;
   /** How often one step may be taken over. */
   takeovers: number;
+  /** How often a stream sends something, so that proxies and the page know that it is alive. */
   heartbeatMs: number;
   /** How long `close` lets running steps finish before it hands them over. */
   shutdownMs: number;
 }
 
-/** The rest protect the process or the database, and apply before or without a user's settings. */
+/**
+ * The limits that may differ from one user to the next. The others protect the process or the
+ * database, and apply before a user's settings are known.
+ */
 const VARY_BY_USER = [
   "steps",
   "callsPerStep",

@@ -1,7 +1,8 @@
 import { isObject, type Json } from "../../base/json.js";
-import { type AgentError, invalidRequest } from "../../protocol/errors.js";
+import type { AgentError } from "../../protocol/errors.js";
 import type { WireAnswer } from "../../protocol/wire.js";
 import { answerProblems, editProblems } from "../../schema/check-answer.js";
+import { refused } from "../base/errors.js";
 import { type Ask, openCalls, type Turn } from "../turn/turn.js";
 
 /** Sorts out the answers that a waiting call can take. `refusal` says why another can't be taken. */
@@ -16,7 +17,7 @@ export function checkAnswers(
     if (!answer || !ask || state !== "waiting") continue;
     const problems = problemsOf(answer.value, ask).slice(0, 20).join("; ");
     if (problems)
-      refusal ??= invalidRequest("invalid_answer", `The answer to ${id} isn't valid: ${problems}.`);
+      refusal ??= refused("invalid_answer", `The answer to ${id} isn't valid: ${problems}.`);
     else answers.set(id, answer);
   }
   return { answers, refusal };

@@ -29,6 +29,9 @@ export interface StartInput {
   extra?: JsonObject;
 }
 
+/** A new turn that has yet to be given its place in the conversation. */
+type Draft = Omit<Turn, "position" | "window">;
+
 /** Adds a turn to a conversation, or returns the one that has this id. It stops a waiting turn. */
 export async function startTurn(
   caller: Caller,
@@ -36,51 +39,59 @@ export async function startTurn(
   dependencies: SharedDependencies,
 ): Promise<Change> {
   const { store, writer, quotas } = dependencies;
-  let draft: Omit<Turn, "position" | "window"> | undefined;
+  /** Made once, however many tries it takes, since making it counts against the caller's rate. */
+  let draft: Draft | undefined;
+  // A try that loses a race with another request gives nothing, and the next reads the new state.
   for (;;) {
     const latest = (await store.latestTurn(input.conversationId))?.turn;
     if (latest ? latest.owner !== caller.owner : !input.opens) throw notFound("conversation");
     // Read second: if this turn arrives between the two reads, it is found here and not stopped below.
+    const existing = await findExisting();
+    if (existing) return { turn: existing, leased: false };
+    const added =
+      latest && input.replaces !== undefined
+        ? await replace(input.replaces, latest)
+        : await append(latest);
+    if (added) return added;
+  }
+
+  async function findExisting(): Promise<Turn | undefined> {
     const existing = (await store.getTurn(input.turnId))?.turn;
     if (existing && existing.conversationId !== input.conversationId) throw notFound("turn");
-    if (existing) {
-      if (existing.owner !== caller.owner) throw notFound("conversation");
-      return { turn: existing, leased: false };
-    }
-    if (latest && input.replaces !== undefined) {
-      const edited = await findEdited(input.conversationId, input.replaces, dependencies);
-      // A second copy of this request has just made the edit.
-      if (edited.id === input.turnId) continue;
-      if (edited.id !== input.replaces)
-        throw conflict("message_replaced", "This message has been replaced by another edit.");
-      const fileIds = messageFiles(edited).map(({ id }) => id);
-      draft ??= await draftTurn(caller, { ...input, fileIds }, latest, dependencies);
-      // Only now, so that an edit that is refused stops nothing.
-      await writer.change(latest, (current) => end(current, "CANCELED"));
-      const replaced = await readReplaced(edited, latest, dependencies);
-      const added = replaced && (await add({ ...draft, ...replaced.inherited }, replaced.versions));
-      if (added) return added;
-      continue;
-    }
-    if (latest?.status === "RUNNING") {
-      throw conflict("turn_running", "The assistant is still answering the last message.");
-    }
+    if (existing && existing.owner !== caller.owner) throw notFound("conversation");
+    return existing;
+  }
 
+  async function append(latest: Turn | undefined): Promise<Change | undefined> {
+    if (latest?.status === "RUNNING")
+      throw conflict("turn_running", "The assistant is still answering the last message.");
     draft ??= await draftTurn(caller, input, latest, dependencies);
     if (latest?.status === "WAITING") {
       const { turn } = await writer.change(latest, (current) =>
         current.status === "WAITING" ? end(current, "CANCELED") : current,
       );
-      if (turn.status === "RUNNING") continue;
+      if (turn.status === "RUNNING") return undefined;
     }
     const { cut, ...window } = latest?.window ?? { first: 0, epoch: 0 };
     const position = latest ? latest.position + 1 : 0;
     const standing = passOnStanding(latest);
-    const added = await add({ ...draft, position, follows: latest?.id, window, standing });
-    if (added) return added;
+    return add({ ...draft, position, follows: latest?.id, window, standing });
   }
 
-  /** Undefined if another request got there first. */
+  async function replace(editedId: string, latest: Turn): Promise<Change | undefined> {
+    const edited = await findEdited(input.conversationId, editedId, dependencies);
+    // A second copy of this request has just made the edit.
+    if (edited.id === input.turnId) return undefined;
+    if (edited.id !== editedId)
+      throw conflict("message_replaced", "This message has been replaced by another edit.");
+    const fileIds = messageFiles(edited).map(({ id }) => id);
+    draft ??= await draftTurn(caller, { ...input, fileIds }, latest, dependencies);
+    // Only now, so that an edit that is refused stops nothing.
+    await writer.change(latest, (current) => end(current, "CANCELED"));
+    const replaced = await readReplaced(edited, latest, dependencies);
+    return replaced && add({ ...draft, ...replaced.inherited }, replaced.versions);
+  }
+
   async function add(fresh: Turn, replaced?: TurnVersion[]): Promise<Change | undefined> {
     const stopIfAsked = (turn: Turn): Turn => (input.stopped ? stop(turn, input.stopped) : turn);
     const turn = await writer.insert(fresh, stopIfAsked, replaced);
@@ -100,7 +111,7 @@ async function draftTurn(
   input: StartInput,
   latest: Turn | undefined,
   shared: SharedDependencies,
-): Promise<Omit<Turn, "position" | "window">> {
+): Promise<Draft> {
   const dependencies = await dependenciesFor(caller.user, latest, shared);
   const { quotas, limits } = dependencies;
   const { turnId: id, conversationId, text, fileIds = [] } = input;

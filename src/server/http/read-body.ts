@@ -47,7 +47,7 @@ export async function readBytes(
   meter: Pick<Meter, "admit"> | undefined,
 ): Promise<Buffer<ArrayBuffer>> {
   const chunks: Uint8Array[] = [];
-  await readChunks(request, limit, limits, meter, (chunk) => chunks.push(chunk));
+  await streamBody(request, limit, limits, meter, (chunk) => chunks.push(chunk));
   return Buffer.concat(chunks);
 }
 
@@ -55,7 +55,7 @@ export async function readBytes(
  * Gives a body to `take` as it arrives, which may refuse the rest by throwing. A body that declares
  * too large a size is refused before any of it is read.
  */
-export async function readChunks(
+export async function streamBody(
   request: Request,
   limit: BodyLimit,
   { bodyMs }: Limits,

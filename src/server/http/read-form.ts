@@ -6,7 +6,7 @@ import { pacer } from "../base/pacer.js";
 import { fileTooLarge, tooManyFiles } from "../files/files.js";
 import type { Upload } from "../files/inspect-file.js";
 import type { Meter } from "../quotas/throttle.js";
-import { bodyLimit, readChunks } from "./read-body.js";
+import { bodyLimit, streamBody } from "./read-body.js";
 
 const MOST_FIELDS = 20;
 
@@ -56,7 +56,7 @@ export async function readForm(
   const parsed = finished(parser).catch(() => refuse(invalidForm()));
 
   const limit = bodyLimit(bodyBytes + filesPerMessage * fileBytes);
-  await readChunks(request, limit, limits, meter, async (chunk) => {
+  await streamBody(request, limit, limits, meter, async (chunk) => {
     await Promise.race([new Promise((written) => parser.write(chunk, written)), parsed]);
     if (refusal) throw refusal;
   });

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { encodeJson } from "../encode-json.js";
 import { followTurn } from "../follow-turn.js";
 import type { HttpServices } from "../http-services.js";
 import { lacksSecret, secretRequired } from "../identity.js";
@@ -25,7 +26,13 @@ export function agUiRoutes(services: HttpServices): Hono {
     const transcript = new Transcript(turn, input.messages);
     return services.replies.events(c, turn, { until: "waiting" }, async function* (events) {
       const updates = followTurn(events, turn, transcript.from);
-      for await (const event of toEvents(input, turn, transcript, updates)) yield dataFrame(event);
+      const meter = services.engine.meter(caller);
+      for await (const event of toEvents(input, turn, transcript, updates)) {
+        // A snapshot repeats the client's messages, which may fill a body.
+        yield "messages" in event
+          ? await encodeJson(event, meter, { before: "data: ", after: "\n\n" })
+          : dataFrame(event);
+      }
     });
   });
 }

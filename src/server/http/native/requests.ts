@@ -6,8 +6,8 @@ import { editProblems } from "../../../schema/check-answer.js";
 import { anyJson, anyResult, byEntry } from "../parse-body.js";
 
 export const id = z.string().regex(/^[\w-]{16,64}$/, "must be 16 to 64 letters, digits, _ or -");
-/** Also those that other protocols derive, which are longer. */
-const turnId = z.string().regex(/^[\w-]{1,80}$/, "must be a turn's id");
+/** Any turn's id. Those that other protocols derive are longer than a page's own. */
+const anyTurnId = z.string().regex(/^[\w-]{1,80}$/, "must be a turn's id");
 const short = z.string().max(200);
 const edit = anyJson.refine(
   (value) => editProblems(value).length === 0,
@@ -81,6 +81,7 @@ const scriptReport = z.object({
     }),
   ),
   omitted: z.record(z.string(), z.number()).optional(),
+  // Dropped if it is wrong: losing the undo is better than losing the result.
   undoable: z
     .record(short, z.int().min(1))
     .refine((counts) => Object.keys(counts).length <= 200)
@@ -150,7 +151,7 @@ export const turnRequest = watchRequest.extend({
     .object({
       text: z.string(),
       opens: z.boolean().optional(),
-      replaces: turnId.optional(),
+      replaces: anyTurnId.optional(),
       files: z.array(file).optional(),
     })
     .optional(),

@@ -116,19 +116,12 @@ export function nativeRoutes(services: HttpServices): Hono {
     .post("/stop", async (c) => {
       const caller = await callerOf(c);
       const request = await services.body(c, caller, turnRequest);
-      const { turnId, message, results, progress, failure, sealed, retry, regenerate, from } =
-        request;
+      const { turnId, message, failure, from } = request;
       if (message)
         await engine.start(caller, { ...toStart(request, message), stopped: { failure } });
-      const turn = await engine.stop(caller, turnId, {
-        results,
-        answers: request.answers,
-        progress,
-        failure,
-        sealed,
-        retry,
-        regenerate,
-      });
+      const { results, answers, progress, sealed, retry, regenerate } = request;
+      const stop = { results, answers, progress, failure, sealed, retry, regenerate };
+      const turn = await engine.stop(caller, turnId, stop);
       return replies.json(c, caller, { turn: toWire(turn, from, wireOptions) });
     })
     .post("/undo", async (c) => {
