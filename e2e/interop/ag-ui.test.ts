@@ -136,8 +136,11 @@ describeServers((startServer) => {
       expect(messages).toHaveLength(5);
     });
 
-    test("has several new messages read as one, leaving out one that was refused", async () => {
-      const server = await startServer(["Hello."], { limits: { messageCharacters: 50 } });
+    test.each([
+      ["the server's", { limits: { messageCharacters: 50 } }],
+      ["the user's", { forUser: () => ({ limits: { messageCharacters: 50 } }) }],
+    ])("has several new messages read as one, without one past %s limit", async (_, options) => {
+      const server = await startServer(["Hello."], options);
       const ui = connectAgUi(server);
       await expect(ui.say("x".repeat(51))).rejects.toMatchObject({ status: 413 });
       ui.agent.addMessage({ id: "a", role: "user", content: "One" });

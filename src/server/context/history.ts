@@ -141,7 +141,7 @@ async function turnMessages(view: View, prefix: string, pace: Pace): Promise<Mod
       stale: step.prefix !== prefix,
       interrupts: step === turn.steps.at(-1) ? step.interrupts : undefined,
     });
-    if (step.calls.length > 0) messages.push(resultsMessage(view, step, index));
+    if (step.calls.length > 0) messages.push(await resultsMessage(view, step, index, pace));
     await pace();
   }
   messages.push(...retriesBefore(turn, turn.steps.length));
@@ -200,13 +200,19 @@ function isOutdated({ steps, window }: Turn, stepIndex: number): boolean {
  * The page's update rides in the last result. As a user's message it would end the model's turn,
  * and with that vendors discard its reasoning or refuse the request.
  */
-function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage {
+async function resultsMessage(
+  view: View,
+  step: Step,
+  stepIndex: number,
+  pace: Pace,
+): Promise<ToolMessage> {
   const isRefused = isRefusedStep(view.turn, step);
   const bytes = resultBytes(view, stepIndex);
   // The update may be what was refused. A turn that is tried again still needs it.
   const update = isRefused && wasRefused(view.turn) ? undefined : updateText(view, step, stepIndex);
   const parts = step.parts.filter((part): part is CallPart => part.type === "call");
-  const results = parts.map(({ id, name }, index) => {
+  const results: ToolMessage["results"] = [];
+  for (const [index, { id, name }] of parts.entries()) {
     const call = step.calls[index];
     const stored = call?.outcome ?? NOT_YET_RUN;
     let outcome = asTold(stored);
@@ -228,8 +234,9 @@ function resultsMessage(view: View, step: Step, stepIndex: number): ToolMessage 
       call?.arguments,
     );
     const result = { callId: id, name, content, isError: outcome.status !== "success" };
-    return files?.shown.length ? { ...result, files: files.shown } : result;
-  });
+    results.push(files?.shown.length ? { ...result, files: files.shown } : result);
+    await pace();
+  }
   return { role: "tool", results };
 }
 

@@ -37,7 +37,9 @@ export async function acceptPage(
   dependencies: PageDependencies,
 ): Promise<Page> {
   const { journal = "", context, reviews } = input;
-  const size = countCharacters(JSON.stringify(context));
+  const { run } = dependencies.throttle.meter(accountOf(caller));
+  const json = await run(() => JSON.stringify(context));
+  const size = countCharacters(json);
   const limit = dependencies.limits.contextCharacters;
   if (size > limit) {
     const message = `The page's context has ${size} characters, and the limit is ${limit}. Put large data behind a function.`;
@@ -84,7 +86,7 @@ async function saveCatalog(
     await quotas.admitCatalog(caller);
     const pace = pacer();
     if (await store.saveCatalog({ owner: caller.owner, key, hash, json }, limits.catalogsPerOwner))
-      await quotas.chargeStored(account, json);
+      await quotas.chargeStored(account, Buffer.byteLength(json));
     await pace();
   }
   return hash;

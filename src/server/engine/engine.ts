@@ -99,6 +99,11 @@ export class Engine {
     return { files, rules: { fileBytes, filesPerMessage, modelSees } };
   }
 
+  /** The limits as `forUser` sets them for a caller. */
+  async limitsFor({ user }: Caller): Promise<Limits> {
+    return (await this.#dependencies.findSettings(user)).limits;
+  }
+
   /** For the work that a protocol does on the event loop for a caller. */
   meter(caller: Caller): Meter {
     return this.#dependencies.throttle.meter(accountOf(caller));

@@ -7,6 +7,7 @@ import {
   type ProgressReport,
   type WireAnswer,
 } from "../../protocol/wire.js";
+import { jsonSize } from "../base/json-size.js";
 import { accountOf } from "../quotas/quotas.js";
 import type { Meter } from "../quotas/throttle.js";
 import { answer, reportProgress } from "../turn/call-transitions.js";
@@ -49,12 +50,9 @@ export async function recordReport(
       const reported = progress ? reportProgress(answered, progress) : answered;
       return last(updateUser(reported, caller.user));
     });
-    await quotas
-      .for(known)
-      .chargeStored(
-        known.account,
-        addedJson(known, [...results.values(), ...answers.values()], progress),
-      );
+    const replies = [...results.values(), ...answers.values()];
+    const bytes = await addedBytes(known, replies, progress, meter);
+    await quotas.for(known).chargeStored(known.account, bytes);
     return change;
   }
 
@@ -107,12 +105,14 @@ async function fitReport(
 }
 
 /** What a report adds to the database. Progress replaces the last, so only its growth counts. */
-function addedJson(
+async function addedBytes(
   before: Turn,
   replies: (Outcome | WireAnswer)[],
   progress: ProgressReport | undefined,
-): string {
-  const replaced = JSON.stringify(openCalls(before).map((call) => call.progress));
-  const growth = JSON.stringify(Object.values(progress?.calls ?? {})).slice(replaced.length);
-  return JSON.stringify(replies) + growth;
+  meter: Meter,
+): Promise<number> {
+  const replaced = jsonSize(openCalls(before).map((call) => call.progress));
+  let bytes = Math.max(0, jsonSize(Object.values(progress?.calls ?? {})) - replaced);
+  for (const reply of replies) bytes += await meter.run(() => jsonSize(reply));
+  return bytes;
 }

@@ -2,6 +2,7 @@ import type { JsonObject } from "../../base/json.js";
 import { countCharacters } from "../../base/text.js";
 import type { Locale } from "../../protocol/wire.js";
 import { conflict, notFound, refused } from "../base/errors.js";
+import { jsonSize } from "../base/json-size.js";
 import type { TurnVersion } from "../turn/store.js";
 import { startTrace } from "../turn/telemetry.js";
 import { end, type Stop, stop } from "../turn/transitions.js";
@@ -96,12 +97,8 @@ export async function startTurn(
     const stopIfAsked = (turn: Turn): Turn => (input.stopped ? stop(turn, input.stopped) : turn);
     const turn = await writer.insert(fresh, stopIfAsked, replaced);
     if (!turn) return undefined;
-    await quotas
-      .for(turn)
-      .chargeStored(
-        turn.account,
-        JSON.stringify([turn.message, turn.preface, turn.extra, turn.standing, turn.replacedCalls]),
-      );
+    const added = [turn.message, turn.preface, turn.extra, turn.standing, turn.replacedCalls];
+    await quotas.for(turn).chargeStored(turn.account, jsonSize(added));
     return { turn, leased: !input.stopped };
   }
 }

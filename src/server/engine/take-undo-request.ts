@@ -10,6 +10,7 @@ import {
   undoInputMissing,
 } from "../../protocol/undo.js";
 import { UnavailableError } from "../base/errors.js";
+import { jsonSize } from "../base/json-size.js";
 import { listTools, type ToolContext } from "../tools/server-tools.js";
 import { readUndoInput } from "../tools/stored-undo-input.js";
 import { copyUndo } from "../turn/replaced-calls.js";
@@ -49,10 +50,8 @@ export async function takeUndoRequest(
   });
   const call = findCall(turn, callId);
   // A report replaces the last, so only its growth counts.
-  const replaced = JSON.stringify(before?.undo ?? null);
-  await quotas
-    .for(turn)
-    .chargeStored(turn.account, JSON.stringify(call?.undo ?? null).slice(replaced.length));
+  const growth = jsonSize(call?.undo) - jsonSize(before?.undo);
+  await quotas.for(turn).chargeStored(turn.account, growth);
 
   const isToRun = runOnServer && call?.runsOn === "server" && undoOf(call)?.status === "available";
   const result = isToRun ? await undoServerCall(caller, turn, call, dependencies) : { turn };

@@ -120,8 +120,7 @@ export class Quotas {
   }
 
   /** Counts what has been stored for an account. It never rejects either. */
-  async chargeStored(account: string, json: string): Promise<void> {
-    const bytes = Buffer.byteLength(json);
+  async chargeStored(account: string, bytes: number): Promise<void> {
     if (bytes < UNCOUNTED_BYTES) return;
     await this.#count(this.#budgets("storedBytes", account), bytes, Date.now()).catch(() => {});
   }

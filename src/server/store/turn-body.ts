@@ -33,8 +33,12 @@ export function turnBytes(table = "pagehand_turns"): RawBuilder<number> {
 }
 
 /** The body, and the results that must be inserted in the transaction that stores it. */
-export function toBody(turn: Turn, known: KnownResults): { body: string; added: NewResult[] } {
+export async function toBody(
+  turn: Turn,
+  known: KnownResults,
+): Promise<{ body: string; added: NewResult[] }> {
   const added: NewResult[] = [];
+  const pace = pacer();
 
   function addIfLarge(outcome: Outcome): ResultRef | undefined {
     const json = JSON.stringify(outcome);
@@ -50,7 +54,15 @@ export function toBody(turn: Turn, known: KnownResults): { body: string; added: 
     return outcomeRef ? { ...call, outcome: undefined, outcomeRef } : call;
   }
 
-  const steps = turn.steps.map((step) => ({ ...step, calls: step.calls.map(toBodyCall) }));
+  const steps: Body["steps"] = [];
+  for (const step of turn.steps) {
+    const calls: BodyCall[] = [];
+    for (const call of step.calls) {
+      calls.push(toBodyCall(call));
+      await pace();
+    }
+    steps.push({ ...step, calls });
+  }
   const body = JSON.stringify({ ...turn, steps });
   noteTurnLength(turn, body.length + lengthOfResults({ steps }));
   return { body, added };

@@ -166,7 +166,7 @@ export function turnQueries(
     dueInMs: number | null | undefined,
     isAllowed?: Work<boolean>,
   ): Promise<boolean> {
-    const { body, added } = toBody(turn, known);
+    const { body, added } = await toBody(turn, known);
     const row = { ...toColumns(turn), body, dueInMs: dueInMs ?? null, before: turn.revision - 1 };
     const query = dueInMs === undefined ? update : updateWithDeadline;
     const isOneStatement = added.length === 0 && !isAllowed;

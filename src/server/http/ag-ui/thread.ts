@@ -31,16 +31,14 @@ interface Said {
 export class Thread {
   readonly #engine: Engine;
   readonly #conversations: HttpServices["conversations"];
-  readonly #messageCharacters: number;
   readonly #files: ThreadFiles;
   readonly #caller: Caller;
   readonly #meter: Meter;
   readonly #id: string;
 
-  constructor({ engine, conversations, limits }: HttpServices, caller: Caller, threadId: string) {
+  constructor({ engine, conversations }: HttpServices, caller: Caller, threadId: string) {
     this.#engine = engine;
     this.#conversations = conversations;
-    this.#messageCharacters = limits.messageCharacters;
     this.#files = new ThreadFiles(engine, caller);
     this.#caller = caller;
     this.#meter = engine.meter(caller);
@@ -129,10 +127,11 @@ export class Thread {
     for (const message of earlier.slice(1 - MOST_MESSAGES).reverse()) {
       const content = message.role === "user" && (await this.#meter.run(() => contentOf(message)));
       if (!content || (!content.text && content.files.length === 0)) break;
-      const text = [content.text, said.text].filter(Boolean).join("\n\n");
-      if (countCharacters(text) > this.#messageCharacters) break;
       const turnId = await this.#turnId(message, content);
       if (await this.#find(turnId)) break;
+      const text = [content.text, said.text].filter(Boolean).join("\n\n");
+      const { messageCharacters } = await this.#engine.limitsFor(this.#caller);
+      if (countCharacters(text) > messageCharacters) break;
       const fileIds = await this.#files
         .attach(turnId, content.files, said.fileIds.length)
         .catch(ignoreRefusal);

@@ -1,3 +1,4 @@
+import { pacer } from "../../base/pacer.js";
 import { discardRest } from "../discard-rest.js";
 import { toFinish } from "../finish-reason.js";
 import type {
@@ -69,7 +70,10 @@ export async function readStream(
 
   const thinkTags = hasThinkTags ? new ThinkTagReader(onReasoning) : undefined;
 
+  // A proxy that buffers gives a whole answer at once, and the adapter checks each of its events.
+  const pace = pacer();
   for await (const event of stream.values({ preventCancel: true })) {
+    await pace();
     signal.throwIfAborted();
     onActivity();
     if (event.type === "finish") {
