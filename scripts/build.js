@@ -6,6 +6,7 @@ import { buildConsole } from "./build-console.js";
 import { buildSandbox } from "./build-sandbox.js";
 import { buildScriptThread } from "./build-script-thread.js";
 import { compactStyles } from "./compact-styles.js";
+import { dropIndentation } from "./drop-indentation.js";
 import { licenceNotices } from "./licence-notices.js";
 import { loadedAfter } from "./loaded-after.js";
 import { markdownStandIns } from "./markdown-stand-ins.js";
@@ -27,7 +28,7 @@ await build({
         !/^server.tools.(script-thread|prepare-script)\.ts$/.test(file),
     )
     .map((file) => `src/${file}`),
-  plugins: [compactStyles, loadedAfter()],
+  plugins: [compactStyles, loadedAfter(), dropIndentation],
   outbase: "src",
   outdir: "dist",
   format: "esm",
@@ -63,6 +64,7 @@ const { metafile } = await build({
       "page-control/register-page-control": "element/define",
     }),
     markdownStandIns,
+    dropIndentation,
   ],
   metafile: true,
   entryPoints: {

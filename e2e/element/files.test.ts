@@ -209,3 +209,15 @@ it("takes no files with no-attachments", async () => {
   expect(wasLeftAlone).toBe(true);
   expect(await part("attach").count()).toBe(0);
 });
+
+it("frames a wide picture in a message closely", async () => {
+  const { page, part, say } = await openChat({ csp, script: DRAWN });
+  await page.evaluate(async () =>
+    document.querySelector("rtc-agent").client.attach([await drawn(1600, 290)]),
+  );
+  await expect.poll(states(part)).toEqual(["ready"]);
+  await say("Look");
+  const widthOf = async (locator) => Math.round((await locator.boundingBox()).width);
+  await expect.poll(() => widthOf(part("image").locator("img"))).toBe(218);
+  expect(await widthOf(part("image"))).toBe(220);
+});

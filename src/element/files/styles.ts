@@ -40,7 +40,8 @@ export const fileStyles: CSSResult = css`
   .picture img { display: block; min-width: 40px; max-width: 100%; min-height: 40px; max-height: 280px; object-fit: contain; }
   /* What is transparent was mostly drawn for a white page. */
   .picture img, .thumbnail img { background: #fff; }
-  .mine .picture img { max-width: min(220px, 100%); max-height: 160px; }
+  .mine .picture { max-width: 220px; }
+  .mine .picture img { max-height: 160px; }
 `;
 
 /** What covers the chat while files are dragged over it. */

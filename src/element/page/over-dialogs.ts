@@ -4,6 +4,7 @@ import type { View } from "../chat-part.js";
 import { waitingKeys } from "../snapshot-facts.js";
 import type { Layer } from "./layer.js";
 import { coversPage } from "./phone.js";
+import { Raising } from "./raising.js";
 
 /** No event says that something has covered the chat, so while a call waits, it is checked this often. */
 const LOOK_MS = 250;
@@ -15,7 +16,7 @@ const LOOK_MS = 250;
  */
 export class OverDialogs implements ReactiveController {
   readonly #host: ChatHost;
-  readonly #layer: Layer;
+  readonly #raising: Raising;
   #listening = new AbortController();
   #timer: ReturnType<typeof setInterval> | undefined;
   /** The page's dialog that the chat is drawn above. */
@@ -28,7 +29,7 @@ export class OverDialogs implements ReactiveController {
 
   constructor(host: ChatHost, layer: Layer) {
     this.#host = host;
-    this.#layer = layer;
+    this.#raising = new Raising(host, layer);
     host.addController(this);
   }
 
@@ -54,22 +55,14 @@ export class OverDialogs implements ReactiveController {
     this.#waiting = waiting;
     clearInterval(this.#timer);
     if (waiting) this.#timer = setInterval(() => this.#raiseIfCovered(), LOOK_MS);
-    else if (!this.#wasRaisedByPress) this.#layer.isRaised = false;
+    else if (!this.#wasRaisedByPress) this.#raising.isRaised = false;
   }
 
   #raiseIfCovered(): void {
     if (this.#waiting === this.#putAside || !this.#isCovered()) return;
     this.#wasRaisedByPress = false;
-    if (this.#layer.isRaised) this.#bringToFront();
-    else this.#layer.isRaised = true;
-  }
-
-  /** Goes above whatever has entered the top layer since. */
-  #bringToFront(): void {
-    const root = this.#host.renderRoot;
-    root.querySelector<HTMLElement>(".layer:popover-open")?.hidePopover();
-    root.querySelector<HTMLDialogElement>("dialog:modal")?.close();
-    this.#layer.place();
+    if (this.#raising.isRaised) this.#raising.bringToFront();
+    else this.#raising.isRaised = true;
   }
 
   #isCovered(): boolean {
@@ -79,7 +72,7 @@ export class OverDialogs implements ReactiveController {
       ?.getBoundingClientRect();
     if (!card?.width) return false;
     // An inline chat may just be scrolled out of sight, which is no reason to raise it.
-    if (host.inline && !this.#layer.isRaised) {
+    if (host.inline && !this.#raising.isRaised) {
       const dialogs = [...document.querySelectorAll("dialog:modal")];
       return host.closest("[inert]") !== null || dialogs.some((dialog) => !dialog.contains(host));
     }
@@ -91,15 +84,15 @@ export class OverDialogs implements ReactiveController {
   #stayInView(event: Event): void {
     const dialog = this.#pageDialog(event);
     const host = this.#host;
-    if (!dialog || dialog === this.#dialog || this.#layer.isRaised) return;
+    if (!dialog || dialog === this.#dialog || this.#raising.isRaised) return;
     // On a phone the chat would hide the whole dialog.
     if (!host.open || host.inline || coversPage(host)) return;
-    this.#bringToFront();
+    this.#raising.bringToFront();
     if (!host.renderRoot.querySelector(":popover-open")) return;
     this.#dialog = dialog;
     const onClose = (): void => {
       this.#dialog = undefined;
-      this.#layer.isRaised = false;
+      this.#raising.isRaised = false;
     };
     dialog.addEventListener("close", onClose, { once: true });
   }
@@ -109,7 +102,7 @@ export class OverDialogs implements ReactiveController {
     if (event.detail === 0) return;
     const root = this.#host.renderRoot;
     const panel = root.querySelector("dialog");
-    if (this.#layer.isRaised) {
+    if (this.#raising.isRaised) {
       const isOnBackdrop = panel && event.composedPath()[0] === panel && !isWithin(panel, event);
       if (isOnBackdrop) this.#putChatAside();
       return;
@@ -127,7 +120,7 @@ export class OverDialogs implements ReactiveController {
     const host = this.#host;
     const wasOpen = host.open;
     this.#wasRaisedByPress = true;
-    this.#layer.isRaised = true;
+    this.#raising.isRaised = true;
     host.toggle(true);
     await host.updateComplete;
     const control = host.shadowRoot?.elementFromPoint(x, y)?.closest<HTMLElement>("button, a");
@@ -136,7 +129,7 @@ export class OverDialogs implements ReactiveController {
 
   #putChatAside(): void {
     this.#putAside = this.#waiting;
-    this.#layer.isRaised = false;
+    this.#raising.isRaised = false;
   }
 
   #pageDialog(event: Event): HTMLDialogElement | undefined {
