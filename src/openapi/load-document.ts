@@ -73,8 +73,7 @@ async function parse(source: string): Promise<unknown> {
   if (text === "") throw new Error("it is empty.");
   if (text.startsWith("<")) throw new Error("it is a web page. Give the JSON or YAML behind it.");
   if (text.startsWith("{")) return JSON.parse(text);
-  const { parse: parseYaml } = await import("yaml");
-  return parseYaml(source, { merge: true, maxAliasCount: 10_000 });
+  return (await import("./parse-yaml.js")).parseYaml(source);
 }
 
 async function inVersion3(document: unknown, url: URL | undefined): Promise<ApiDocument> {
