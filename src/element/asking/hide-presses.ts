@@ -1,5 +1,6 @@
 // A menu that the agent has opened would close at a press outside it, or on losing the focus. Then
 // pressing Approve would take away the very item that was approved.
+import { continuesPress } from "../page/second-presses.js";
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -38,4 +39,30 @@ function passOn(event: Event, button: HTMLButtonElement): void {
   const { clientX, clientY, detail, pointerType } = event as PointerEvent;
   const init = { bubbles: true, cancelable: true, clientX, clientY, detail, pointerType };
   button.dispatchEvent(new PointerEvent(event.type, init));
+}
+
+/**
+ * By the second half of a double click on an answer, the card is gone and the agent is at work. The
+ * chat may even have closed. So that press is dropped, whatever it lands on.
+ */
+export function hideSecondPress(first: PointerEvent): void {
+  // A click by keyboard has no position.
+  if (first.detail === 0) return;
+  const listening = new AbortController();
+  function hide(event: Event): void {
+    const press = event as PointerEvent;
+    if (!event.isTrusted || (event.type === "click" && press.detail === 0)) return;
+    const isElsewhere = event.type === "pointerdown" && !continuesPress(first, press);
+    // Unlike taps, clicks are counted by every browser.
+    const isSingleClick =
+      event.type === "mousedown" && first.pointerType !== "touch" && press.detail === 1;
+    if (isElsewhere || isSingleClick) {
+      listening.abort();
+      return;
+    }
+    event.stopImmediatePropagation();
+    if (event.type === "mousedown" || event.type === "click") event.preventDefault();
+  }
+  for (const type of [...PRESS_EVENTS, "dblclick"])
+    addEventListener(type, hide, { capture: true, signal: listening.signal });
 }

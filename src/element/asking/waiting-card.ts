@@ -9,7 +9,7 @@ import { approvalCard } from "./approval-card.js";
 import type { ApprovalAnswer } from "./approval-frame.js";
 import type { CardState } from "./card.js";
 import { cardStyles } from "./card-styles.js";
-import { hidePresses } from "./hide-presses.js";
+import { hidePresses, hideSecondPress } from "./hide-presses.js";
 import { pageActionsCard } from "./page-actions-card.js";
 import { questionCard } from "./question-card.js";
 
@@ -25,6 +25,11 @@ export class WaitingCard extends ChatPart {
     super.connectedCallback();
     this.#listening = new AbortController();
     hidePresses(() => this.querySelector(".on-page"), this.#listening.signal);
+    const onClick = (event: Event): void => {
+      const isAnswer = (event.target as Element).closest("[part=approve], [part=decline]");
+      if (isAnswer) hideSecondPress(event as PointerEvent);
+    };
+    this.addEventListener("click", onClick, { capture: true, signal: this.#listening.signal });
   }
 
   override disconnectedCallback(): void {

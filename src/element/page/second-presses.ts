@@ -3,6 +3,12 @@ import { DOUBLE_PRESS_MS } from "./disabled-at-first.js";
 /** How far apart, in pixels, the two taps of a double tap may land. */
 const DOUBLE_TAP_DISTANCE = 24;
 
+/** Whether `next` is soon and near enough after `first` to make a double press of it. */
+export function continuesPress(first: MouseEvent, next: MouseEvent): boolean {
+  const distance = Math.hypot(next.x - first.x, next.y - first.y);
+  return next.timeStamp - first.timeStamp < DOUBLE_PRESS_MS && distance < DOUBLE_TAP_DISTANCE;
+}
+
 /**
  * A press often puts another control under the pointer or the focus, such as Stop in place of Send.
  * This makes a double click, a double tap, a double Enter and a held Enter count as one press.
@@ -20,10 +26,7 @@ export function ignoreSecondPresses(root: ShadowRoot): void {
     if (event.detail > 1) return true;
     // Safari doesn't count taps in `detail`.
     if (!isTouch || !lastClick || event.detail === 0) return false;
-    const distance = Math.hypot(event.x - lastClick.x, event.y - lastClick.y);
-    return (
-      event.timeStamp - lastClick.timeStamp < DOUBLE_PRESS_MS && distance < DOUBLE_TAP_DISTANCE
-    );
+    return continuesPress(lastClick, event);
   }
 
   function onClick(event: MouseEvent): void {
