@@ -49,13 +49,14 @@ export function hideSecondPress(first: PointerEvent): void {
   // A click by keyboard has no position.
   if (first.detail === 0) return;
   const listening = new AbortController();
+  let isTouch = false;
   function hide(event: Event): void {
     const press = event as PointerEvent;
     if (!event.isTrusted || (event.type === "click" && press.detail === 0)) return;
+    if (event.type === "pointerdown") isTouch = press.pointerType === "touch";
     const isElsewhere = event.type === "pointerdown" && !continuesPress(first, press);
     // Unlike taps, clicks are counted by every browser.
-    const isSingleClick =
-      event.type === "mousedown" && first.pointerType !== "touch" && press.detail === 1;
+    const isSingleClick = event.type === "mousedown" && !isTouch && press.detail === 1;
     if (isElsewhere || isSingleClick) {
       listening.abort();
       return;

@@ -12,18 +12,23 @@ import type { ScriptWork } from "./script-work.js";
  */
 export function checkAccepted(form: HTMLFormElement, script: ScriptWork, page: PageSummary): void {
   const notes = [...script.notes].join(" ");
+  // The card shows the first lines, so what is only for the model comes last.
   const explain = (cause: string): string =>
-    `${explainFailure(cause, page)}\nThe page now says: ${page.text}`;
+    [explainFailure(cause, page), notes, `The page now says: ${page.text}`]
+      .filter(Boolean)
+      .join("\n");
 
   if (script.wasCancelled && !script.hasSentRequest) {
     // A change may be the page's own, as a clock's is, or it may be the form's effect.
-    throw script.hasReacted ? new Error(explain(notes)) : notSubmitted(notes);
+    throw script.hasReacted
+      ? new Error(explain("The submit was called off."))
+      : notSubmitted(notes);
   }
   const verdict = judgeRequests(script.endedRequests);
-  if (verdict === "refused") throw notDone(explain(`The server refused the form. ${notes}`));
-  if (verdict === "failed") throw new Error(explain(notes));
+  if (verdict === "refused") throw notDone(explain("The server refused the form."));
+  if (verdict === "failed") throw new Error(explain("Sending the form has failed."));
 
   const root = member(form, "isConnected") ? member(form, "getRootNode")() : document;
   if (showsErrors(attribute(form, "toolname") ?? "", root as ParentNode))
-    throw new Error(explain(`${MARKED_AS_WRONG} ${notes}`.trim()));
+    throw new Error(explain(MARKED_AS_WRONG));
 }
