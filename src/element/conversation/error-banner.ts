@@ -26,7 +26,6 @@ const BY_CODE = new Map<string | undefined, keyof Strings>([
   ["step_limit", "errorTooManySteps"],
   ["turn_running", "errorBusy"],
   ["model_rate_limited", "errorBusy"],
-  ["model_unavailable", "errorBusy"],
   ["model_timeout", "errorTimeout"],
   ["model_rejected", "errorRefused"],
   ["model_filtered", "errorRefused"],
