@@ -1,7 +1,7 @@
 // Words stored turns as the model's messages. Pure: the same turns and window give the same request.
 
 import { wellFormed } from "../../base/text.js";
-import { cancelled } from "../../protocol/outcome.js";
+import { cancelled, type Outcome } from "../../protocol/outcome.js";
 import type { Pace } from "../base/pacer.js";
 import type {
   CallPart,
@@ -12,6 +12,7 @@ import type {
 } from "../models/model.js";
 import { userText } from "../models/user-text.js";
 import {
+  type Call,
   type ContextLine,
   type HistoryWindow,
   isRefusedStep,
@@ -228,16 +229,26 @@ async function resultsMessage(
     const place = { position: view.turn.position, step: stepIndex };
     const files =
       call && !isRefused ? wordResultFiles(call, outcome, place, view.current) : undefined;
-    const content = resultText(
-      files?.outcome ?? outcome,
-      index === parts.length - 1 ? update : undefined,
-      call?.arguments,
-    );
+    const told = files?.outcome ?? outcome;
+    const pageUpdate = index === parts.length - 1 ? update : undefined;
+    const content =
+      call && told === stored && pageUpdate === undefined
+        ? wholeText(stored, call)
+        : resultText(told, pageUpdate, call?.arguments);
     const result = { callId: id, name, content, isError: outcome.status !== "success" };
     results.push(files?.shown.length ? { ...result, files: files.shown } : result);
     await pace();
   }
   return { role: "tool", results };
+}
+
+/** Each request of a turn repeats the results of all its earlier steps. */
+const wholeTexts = new WeakMap<Outcome, string>();
+
+function wholeText(outcome: Outcome, call: Call): string {
+  const text = wholeTexts.get(outcome) ?? resultText(outcome, undefined, call.arguments);
+  wholeTexts.set(outcome, text);
+  return text;
 }
 
 /** The size that a step's results are cut to, if they are. */
