@@ -8,8 +8,6 @@ import type { LeasedTurn } from "./leased-turn.js";
 import { OutputLimit, rememberReasoning } from "./model-room.js";
 import { type Answer, type Question, SilenceError, tryModel } from "./try-model.js";
 
-export type { Answer, Question };
-
 /** Nobody waits longer than this for a chat's answer. */
 const LONGEST_RETRY_MS = 60_000;
 

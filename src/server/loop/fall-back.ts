@@ -57,6 +57,7 @@ export async function withFallbacks<Answer>(
   });
 
   const failures: AgentError[] = [];
+  // The queue grows meanwhile, as a model whose failure may pass goes to its end.
   for (const { model, hasFallback, modelRetries } of queue) {
     if (failures.length > 0) await discardDraft(leased);
     const start = performance.now();

@@ -13,12 +13,13 @@ import { isRegenerating } from "../turn/regeneration.js";
 import { narrowWindow } from "../turn/transitions.js";
 import type { Spending } from "../turn/usage.js";
 import { agentRun } from "./agent-run.js";
-import { type Answer, askModel, forUsers } from "./ask-model.js";
+import { askModel, forUsers, turnFailure } from "./ask-model.js";
 import type { LoopDependencies } from "./dependencies.js";
 import { type OneModelDependencies, withFallbacks } from "./fall-back.js";
 import type { LeasedTurn } from "./leased-turn.js";
 import { contextWindowOf } from "./model-room.js";
 import { askWithoutFiles, loadFiles } from "./show-files.js";
+import type { Answer } from "./try-model.js";
 
 const MOST_OVERFLOWS = 6;
 
@@ -34,7 +35,7 @@ export function roomFor(
 }
 
 /** Asks for the turn's next step. `unstored` are messages that follow the history in this request alone. */
-export function askWithHistory(
+export async function askWithHistory(
   leased: LeasedTurn,
   toolset: Toolset,
   joined: JoinedCatalog,
@@ -43,9 +44,12 @@ export function askWithHistory(
 ): Promise<Answer & { prefix: string }> {
   const effects = (outputTokens: number): ContextEffects =>
     contextEffects(leased, outputTokens, dependencies);
-  return withFallbacks(leased, dependencies, (own) =>
+  const answer = await withFallbacks(leased, dependencies, (own) =>
     askOneModel({ toolset, joined, unstored, effects }, leased, own),
   );
+  if (answer.reply.finish === "filtered")
+    throw turnFailure("model_filtered", "The model's provider withheld the answer.");
+  return answer;
 }
 
 interface StepRequest {
@@ -71,6 +75,7 @@ async function askOneModel(
   const prefixOf = (epoch: number): string =>
     sha256(`${signer} ${toolset.hash} ${epoch}`).slice(0, 16);
 
+  /** The last request, if the model found it too long. The next must be shorter. */
   let refused: { error: ModelError; tokens: number; prefix: string } | undefined;
   for (let overflows = 0; ; overflows++) {
     const { outputTokens, messageTokens } = roomFor(toolset, dependencies);

@@ -45,8 +45,6 @@ export async function runModelStep(
     await storePageUpdate(leased, { ...leased.turn, page }, joined, dependencies);
 
   const { reply, usage, prefix } = await askWithHistory(leased, toolset, joined, dependencies);
-  if (reply.finish === "filtered")
-    throw turnFailure("model_filtered", "The model's provider withheld the answer.");
   const meter = dependencies.throttle.meter(leased.turn.account);
   const resolved = await resolveCalls(reply, { turn: leased.turn, toolset, joined, limits }, meter);
   const lookedUp = await answerLookUps(

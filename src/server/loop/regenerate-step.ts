@@ -41,8 +41,6 @@ export async function runRegenerateStep(
   while (refusedSteps.length < MOST_REQUESTS) {
     const answer = await askWithHistory(leased, toolset, joined, dependencies, refusals);
     const { reply, usage } = answer;
-    if (reply.finish === "filtered")
-      throw turnFailure("model_filtered", "The model's provider withheld the answer.");
     // Call ids count on from the steps before, and a vendor refuses one that comes twice.
     const turn = { ...leased.turn, steps: [...steps, ...refusedSteps] };
     const meter = throttle.meter(account);

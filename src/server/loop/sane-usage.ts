@@ -8,14 +8,14 @@ const MOST_TOKENS = 20_000_000;
  * must neither jam nor switch off. So `estimate` stands in for each count that can't be right.
  */
 export function saneUsage(reported: Usage | undefined, estimate: Usage): Usage {
-  const inputTokens = toCount(reported?.inputTokens) ?? estimate.inputTokens;
-  const outputTokens = toCount(reported?.outputTokens) ?? estimate.outputTokens;
-  const cached = toCount(reported?.cachedInputTokens);
+  const inputTokens = saneCount(reported?.inputTokens) ?? estimate.inputTokens;
+  const outputTokens = saneCount(reported?.outputTokens) ?? estimate.outputTokens;
+  const cached = saneCount(reported?.cachedInputTokens);
   if (cached === undefined) return { inputTokens, outputTokens };
   return { inputTokens, cachedInputTokens: Math.min(cached, inputTokens), outputTokens };
 }
 
-function toCount(value: unknown): number | undefined {
+function saneCount(value: unknown): number | undefined {
   const count = typeof value === "string" ? Number(value) : value;
   const isSane = typeof count === "number" && count > 0 && count <= MOST_TOKENS;
   return isSane ? Math.ceil(count) : undefined;

@@ -16,10 +16,15 @@ import {
 import { runInOrder } from "../../functions/run-in-order.js";
 import { undoInputOf, undoKey } from "../../functions/undo-input.js";
 import { validateArguments } from "../../functions/validate-arguments.js";
-import { cancelled, failed, interrupted, type Outcome } from "../../protocol/outcome.js";
+import { failed, interrupted, type Outcome } from "../../protocol/outcome.js";
 import { listTools, type ToolContext } from "../tools/server-tools.js";
 import { writeUndoInput } from "../tools/stored-undo-input.js";
-import { askAgain, finishServerCall, startServerCall } from "../turn/call-transitions.js";
+import {
+  askAgain,
+  finishServerCall,
+  NOBODY_TO_ASK,
+  startServerCall,
+} from "../turn/call-transitions.js";
 import { approvalOf, type Call, openCalls, waitsForPage } from "../turn/turn.js";
 import { keepUndoInput } from "../turn/undo-state.js";
 import type { ToolDependencies } from "./dependencies.js";
@@ -28,10 +33,6 @@ import type { LeasedTurn } from "./leased-turn.js";
 const CHANGED = failed(
   "function_changed",
   "Not run: it changed since its approval. Call it again.",
-);
-const NOBODY_TO_ASK = cancelled(
-  "declined",
-  "This call needs a person's approval, which this client can't ask for.",
 );
 const CHECKS_TIMED_OUT = failed("timeout", "Not run: the checks before it took too long.");
 
@@ -157,7 +158,9 @@ async function runServerCall(
     await leased.write((turn) => finishServerCall(turn, call.id, noLongerAvailable(call)));
     return;
   }
+  /** Set if the approval doesn't cover what would run, and the person must be asked about this. */
   let again: Proposal | undefined;
+  /** The write that marks the call as started. */
   let marking: Promise<void> | undefined;
   // The pipeline times only the handler, and a validator or `confirm` may hang too.
   const controller = childController(leased.signal);

@@ -5,8 +5,9 @@ import { windowsWithoutFiles } from "../context/plan-files.js";
 import type { Files } from "../files/files.js";
 import type { FileContent, ModelError, ModelMessage } from "../models/model.js";
 import { narrowWindow } from "../turn/transitions.js";
-import { type Answer, discardDraft } from "./ask-model.js";
+import { discardDraft } from "./ask-model.js";
 import type { LeasedTurn } from "./leased-turn.js";
+import type { Answer } from "./try-model.js";
 
 /** Fills in the bytes of the files that the messages show. No others are read. */
 export async function loadFiles(

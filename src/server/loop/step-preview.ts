@@ -45,8 +45,8 @@ export class StepPreview {
   readCalls(): StreamingCall[] {
     return [...this.#written.values()].map((written, index, all) => {
       const last = this.#readings.get(written.id);
-      const isFinalCall = index === all.length - 1;
-      if (last && !isOutOfDate(last.of, written, isFinalCall)) return last.call;
+      const isLatestCall = index === all.length - 1;
+      if (last && !isOutOfDate(last.of, written, isLatestCall)) return last.call;
       const call = { id: written.id, version: (last?.call.version ?? 0) + 1, ...read(written) };
       this.#readings.set(written.id, { of: written, call });
       return call;
@@ -54,12 +54,12 @@ export class StepPreview {
   }
 }
 
-function isOutOfDate(read: WrittenCall, written: WrittenCall, isFinalCall: boolean): boolean {
+function isOutOfDate(read: WrittenCall, written: WrittenCall, isLatestCall: boolean): boolean {
   if (read === written) return false;
   const { length } = written.json;
   if (length <= SHORT || length >= read.json.length * GROWTH) return true;
   // The model has gone on to another call, so this one's ending may be all that is missing.
-  return !isFinalCall && written.json.trimEnd().endsWith("}");
+  return !isLatestCall && written.json.trimEnd().endsWith("}");
 }
 
 /** Names the call as `resolveCalls` will. */

@@ -46,15 +46,17 @@ export async function* watchTurn(
   // A process that was frozen may still believe that it runs a step which another has finished.
   let latest =
     running && running.revision >= knownRevision ? { turn: running, draft: "" } : undefined;
-  let stale = !latest;
-  let news = false;
+  /** The stored turn may be ahead of `latest`. */
+  let mustRead = !latest;
+  /** Something has happened since this round began, so the next one needn't wait. */
+  let hasNews = false;
   let wake = (): void => {};
   let textSentAt = 0;
   let delayed: NodeJS.Timeout | undefined;
   const notice = (): void => {
     clearTimeout(delayed);
     delayed = undefined;
-    news = true;
+    hasNews = true;
     wake();
   };
   const see = (next: { turn: Turn; draft: string }): void => {
@@ -62,23 +64,25 @@ export async function* watchTurn(
   };
   const unsubscribe = writer.subscribe(turnId, (item) => {
     if (item.type === "turn") see({ turn: item.turn, draft: "" });
-    stale ||= item.type === "hint";
+    mustRead ||= item.type === "hint";
     if (item.type !== "text") notice();
     else delayed ??= setTimeout(notice, Math.max(0, textSentAt + TEXT_MS - performance.now()));
   });
   const poll = setInterval(() => {
     if (latest && runner.has(latest.turn)) return;
-    stale = true;
+    mustRead = true;
     notice();
   }, POLL_MS);
   signal.addEventListener("abort", notice);
 
-  let reader = new PreviewReader(-1, previews);
+  // What has been sent: a revision, and of one attempt its text up to an offset and its preview.
+  let [revision, attempt, offset] = [-1, -1, 0];
+  let reader = new PreviewReader(attempt, previews);
   try {
-    for (let revision = -1, attempt = -1, offset = 0; !signal.aborted; ) {
-      news = false;
-      if (stale) {
-        stale = false;
+    while (!signal.aborted) {
+      hasNews = false;
+      if (mustRead) {
+        mustRead = false;
         const stored = await writer.read(turnId);
         if (!stored) return;
         see(stored);
@@ -110,7 +114,7 @@ export async function* watchTurn(
       written.push(...reader.changedCalls(preview));
       if (written.length > 0) textSentAt = performance.now();
       yield* written;
-      if (!news) {
+      if (!hasNews) {
         await new Promise<void>((resolve) => {
           wake = resolve;
         });

@@ -28,6 +28,7 @@ type Queries = Omit<Store, "records" | "onChange" | "checkHealth" | "close"> &
   LedgerQueries;
 
 const POSTGRES_URL = /^postgres(ql)?:\/\//;
+const OTHER_URL = /^(?!postgres(ql)?:)[a-z][a-z\d+]+:\/\//i;
 
 /** How much of the ledger's work a pruning does. */
 const SLICES_PER_PRUNING = 200;
@@ -61,7 +62,7 @@ export function openStore(
   staysUp: AbortSignal,
   { hasConsole = false }: StoreOptions = {},
 ): Store & { ledger: Ledger } {
-  if (/^(?!postgres(ql)?:)[a-z][a-z\d+]+:\/\//i.test(location)) {
+  if (OTHER_URL.test(location)) {
     throw new TypeError("The database must be the path of a SQLite file or a postgres:// URL.");
   }
   let opening: Promise<{ database: Database; queries: Queries }> | undefined;
@@ -95,6 +96,7 @@ export function openStore(
     }
   }
 
+  /** The query of that name, with the connecting and the failures that `openStore` describes. */
   function guarded<Name extends keyof Queries>(name: Name): Queries[Name] {
     const method = async (...args: unknown[]): Promise<unknown> => {
       if (closing.signal.aborted) throw new UnavailableError("shutting_down");

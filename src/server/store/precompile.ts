@@ -22,21 +22,27 @@ export function precompileList<Item extends object, Row>(
   build: (items: Item[]) => Compilable<Row>,
 ): Precompiled<Item[], Row> {
   const byLength: CompiledQuery<Row>[] = [];
-  const slots = new Map<unknown, { index: number; name: keyof Item }>();
-  const standIn = (_: unknown, index: number): Item =>
-    new Proxy({} as Item, {
+  /** Which field of which item each stand-in is for. */
+  const fields = new Map<unknown, { index: number; name: keyof Item }>();
+
+  /** An item whose every field is a text that no query has of its own. */
+  function standInItem(index: number): Item {
+    return new Proxy({} as Item, {
       get(_, name: string): string {
-        slots.set(`\0${index} ${name}`, { index, name: name as keyof Item });
-        return `\0${index} ${name}`;
+        const standIn = `\0${index} ${name}`;
+        fields.set(standIn, { index, name: name as keyof Item });
+        return standIn;
       },
     });
+  }
 
   return (items, on = db) => {
-    const compiled = byLength[items.length] ?? build(items.map(standIn)).compile();
+    const compiled =
+      byLength[items.length] ?? build(items.map((_, index) => standInItem(index))).compile();
     byLength[items.length] = compiled;
     const parameters = compiled.parameters.map((value) => {
-      const slot = slots.get(value);
-      return slot ? items[slot.index]?.[slot.name] : value;
+      const field = fields.get(value);
+      return field ? items[field.index]?.[field.name] : value;
     });
     return on.executeQuery({ ...compiled, parameters });
   };

@@ -5,7 +5,6 @@ import { createLedgerTables } from "./ledger/schema.js";
 import type { Tables } from "./tables.js";
 import { toRow } from "./turn-row.js";
 import { upgradeTurn } from "./upgrade-turn.js";
-import { VECTOR_TABLES } from "./vector-queries.js";
 
 /** The turns are copied in batches of at most this much, so memory doesn't grow with the database. */
 const BATCH_TURNS = 200;
@@ -50,6 +49,11 @@ const CONVERSATION_COLUMNS = [
 
 const COUNTER_COLUMN = "alter table pagehand_counters add column allowed bigint not null default 0";
 
+const VECTOR_TABLES = [
+  "create table pagehand_vectors (hash text primary key, read_at bigint not null, bytes bytea not null)",
+  "create index pagehand_vectors_by_age on pagehand_vectors (read_at)",
+];
+
 /** The bytes have a table of their own, since SQLite would write them again when a file is bound. */
 const FILE_TABLES = [
   `create table pagehand_files (
@@ -84,9 +88,7 @@ function rowValue({ conversation_id, position }: Place): RawBuilder<unknown> {
 
 /** Rewrites every turn in today's shape, with columns for its status, its usage and its times. */
 export async function toSchema2(db: Kysely<Tables>, kind: DatabaseKind): Promise<void> {
-  for (const statement of NEW_TABLE) await sql.raw(statement).execute(db);
-  for (const statement of CONVERSATION_COLUMNS) await sql.raw(statement).execute(db);
-  await sql.raw(COUNTER_COLUMN).execute(db);
+  await runAll(db, [...NEW_TABLE, ...CONVERSATION_COLUMNS, COUNTER_COLUMN]);
 
   for (let after: Place = { conversation_id: "", position: -1 }; ; ) {
     const last = await endOfBatch(db, after);
@@ -97,14 +99,16 @@ export async function toSchema2(db: Kysely<Tables>, kind: DatabaseKind): Promise
     await letOthersRun();
   }
   await sql`drop table pagehand_turns_1`.execute(db);
-  for (const statement of VECTOR_TABLES) await sql.raw(statement).execute(db);
-  for (const statement of FILE_TABLES) await sql.raw(statement).execute(db);
-  await createResultsTable(db);
+  await runAll(db, [...RESULTS_TABLE, ...VECTOR_TABLES, ...FILE_TABLES]);
   await createLedgerTables(db, kind);
 }
 
 export async function createResultsTable(db: Kysely<Tables>): Promise<void> {
-  for (const statement of RESULTS_TABLE) await sql.raw(statement).execute(db);
+  await runAll(db, RESULTS_TABLE);
+}
+
+async function runAll(db: Kysely<Tables>, statements: string[]): Promise<void> {
+  for (const statement of statements) await sql.raw(statement).execute(db);
 }
 
 /** The last turn of the batch that follows `after`. A turn larger than a batch gets its own. */

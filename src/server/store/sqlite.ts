@@ -1,8 +1,10 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import {
+  type CompiledQuery,
   type DatabaseConnection,
   Kysely,
+  type QueryResult,
   type SqliteDatabase,
   SqliteDialect,
   SqliteDriver,
@@ -18,26 +20,37 @@ import type { Tables } from "./tables.js";
 
 const BUSY_MS = 5_000;
 
-/** Waits for another writer on a timer. SQLite's own waiting would block the event loop. */
+/** Waits for another process's write on a timer. SQLite's own waiting would block the event loop. */
 class PatientDriver extends SqliteDriver {
+  #patient: DatabaseConnection | undefined;
+  /** Of whoever holds the connection. There is only one, and queries queue for it. */
+  #deadline = 0;
+
   override async acquireConnection(): Promise<DatabaseConnection> {
-    // Queries queue for the one connection, and their time in that queue counts.
+    // The time in the queue counts.
     const deadline = performance.now() + BUSY_MS;
     const connection = await super.acquireConnection();
-    return {
+    this.#deadline = deadline;
+    this.#patient ??= {
       streamQuery: (query) => connection.streamQuery(query),
-      async executeQuery(query) {
-        for (let ms = 1; ; ms = Math.min(2 * ms, 25)) {
-          try {
-            return await connection.executeQuery(query);
-          } catch (error) {
-            const isBusy = String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
-            if (!isBusy || performance.now() > deadline) throw error;
-            await pause(ms);
-          }
-        }
-      },
+      executeQuery: (query) => this.#executeWhenFree(connection, query),
     };
+    return this.#patient;
+  }
+
+  async #executeWhenFree<Row>(
+    connection: DatabaseConnection,
+    query: CompiledQuery,
+  ): Promise<QueryResult<Row>> {
+    for (let ms = 1; ; ms = Math.min(2 * ms, 25)) {
+      try {
+        return await connection.executeQuery<Row>(query);
+      } catch (error) {
+        const isBusy = String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
+        if (!isBusy || performance.now() > this.#deadline) throw error;
+        await pause(ms);
+      }
+    }
   }
 }
 
@@ -63,7 +76,8 @@ export function openSqlite(path: string): Database {
   const dialect = new SqliteDialect({ database });
   dialect.createDriver = () => new PatientDriver({ database });
   const db = new Kysely<Tables>({ dialect });
-  let isOurs = false;
+  /** Until then the file may be a newer release's, which closing must leave as it is. */
+  let isPrepared = false;
 
   function withoutDiskWait<Result>(work: Work<Result>): Promise<Result> {
     return db.connection().execute((held) => {
@@ -93,13 +107,13 @@ export function openSqlite(path: string): Database {
       await sql`pragma journal_mode = wal`.execute(db);
       // With less than `full`, a power cut could undo the mark that a tool has started.
       await sql`pragma synchronous = full`.execute(db);
-      isOurs = true;
+      isPrepared = true;
     },
     notify() {},
     async close() {
       await group.flush();
       // libsql really closes only when its statements are collected, and would leave the log unmerged.
-      if (isOurs) await sql`pragma wal_checkpoint(truncate)`.execute(db).catch(() => {});
+      if (isPrepared) await sql`pragma wal_checkpoint(truncate)`.execute(db).catch(() => {});
       await db.destroy();
     },
   };

@@ -3,6 +3,7 @@ import { hasEnded } from "../../protocol/wire.js";
 import { pacer } from "../base/pacer.js";
 import type { Store, StoredTurn } from "../turn/store.js";
 import { messageFiles, type Turn } from "../turn/turn.js";
+import { noteTurnLength } from "../turn/turn-length.js";
 import { asReplaced, type UndoNote } from "../turn/undo-notes.js";
 import type { Database, Work } from "./database.js";
 import { isNotDeleted } from "./deleted-mark.js";
@@ -229,7 +230,9 @@ export function turnQueries(
           if (!last || last.id !== turn.follows || !hasEnded(last.status)) return false;
         }
 
-        const { numAffectedRows } = await insert({ ...toRow(turn), dueInMs }, transaction);
+        const row = toRow(turn);
+        noteTurnLength(turn, row.body.length);
+        const { numAffectedRows } = await insert({ ...row, dueInMs }, transaction);
         if (!numAffectedRows && position === 0)
           await transaction.deleteFrom("pagehand_conversations").where("id", "=", id).execute();
         const fileIds = messageFiles(turn).map((file) => file.id);

@@ -7,12 +7,6 @@ const DAY = 86_400_000;
 /** A server reads a vector when it starts, and not again while it has it in memory. */
 const UNREAD_MS = 90 * DAY;
 
-/** Part of schema 2. */
-export const VECTOR_TABLES = [
-  "create table pagehand_vectors (hash text primary key, read_at bigint not null, bytes bytea not null)",
-  "create index pagehand_vectors_by_age on pagehand_vectors (read_at)",
-];
-
 export type VectorQueries = Pick<Store, "readVectors" | "saveVectors">;
 
 export function vectorQueries({ db, now }: Database): VectorQueries {

@@ -31,6 +31,11 @@ const APPROVED = { approved: true } as const;
 
 const NOT_ANSWERED = cancelled("stopped", "The turn ended before the user answered.");
 
+export const NOBODY_TO_ASK: Outcome = cancelled(
+  "declined",
+  "This call needs a person's approval, which this client can't ask for.",
+);
+
 /** Told of an approval, an AG-UI agent runs its own arguments, and those aren't what was approved. */
 const UNEDITABLE = cancelled(
   "declined",

@@ -3,7 +3,7 @@
 import { cancelled, failed, type Outcome } from "../../protocol/outcome.js";
 import type { Warning } from "../../protocol/wire.js";
 import type { ModelReply, ProviderData } from "../models/model.js";
-import { finished, mapCalls } from "./call-transitions.js";
+import { finished, mapCalls, NOBODY_TO_ASK } from "./call-transitions.js";
 import { recordStep } from "./transitions.js";
 import { type Call, openCalls, type Step, type Turn } from "./turn.js";
 import type { Spending } from "./usage.js";
@@ -22,11 +22,6 @@ const NOT_OUR_TOOL = failed(
 const AGENT_REPLACED = cancelled(
   "not_run",
   "Not run: the user approved this call, but its agent was no longer available, and another model answered.",
-);
-
-const CANNOT_ASK = cancelled(
-  "declined",
-  "This call needs a person's approval, which this client can't ask for.",
 );
 
 /** The agent's own calls that the user has approved, and that it will run once it is told so. */
@@ -116,7 +111,7 @@ export function recordAnswer(turn: Turn, attempt: number, answered: Answered): T
     if (call.state === "pending") return finished(call, AGENT_REPLACED);
     const approval = approvalFor(call);
     if (!approval) return finished(call, isLeftToUs(call) ? NOT_OUR_TOOL : UNREPORTED);
-    if (turn.page.reviews === "none") return finished(call, CANNOT_ASK);
+    if (turn.page.reviews === "none") return finished(call, NOBODY_TO_ASK);
     const review = { required: true, question: approval.question, description: call.name };
     return { ...call, state: "waiting", ask: { kind: "approval", ...review, round: 0 } };
   }

@@ -41,7 +41,10 @@ export interface Counter {
   limit: number;
 }
 
-/** What the engine needs from a database. Each method is atomic, and rejects with `UnavailableError` if it is away. */
+/**
+ * What the engine needs from a database. Each method rejects with `UnavailableError` if it is away.
+ * A write takes effect whole or not at all, and a deletion does so for each conversation.
+ */
 export interface Store extends FileStore {
   records: Records;
 

@@ -145,8 +145,8 @@ export function stepsToKeep(turn: Turn): Step[] {
 }
 
 /**
- * A failed turn goes on from its last whole step. `fresh` is what
- * the request brings, in place of what `end` dropped.
+ * A failed turn goes on from its last whole step. `fresh` is what the request brings, in place of
+ * what `end` dropped.
  */
 export function retry(turn: Turn, revision: number, fresh: Partial<Turn>): Turn {
   if (!isRetryable(turn, revision)) return turn;

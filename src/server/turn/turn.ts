@@ -212,7 +212,10 @@ export interface StoredFeedback extends Feedback {
   reasons?: string[];
 }
 
-/** A user's message and all that follows from it. Stored as one document, and changed only by `transitions.ts`. */
+/**
+ * A user's message and all that follows from it. Nothing in it is changed in place: a transition
+ * (see `transitions.ts`) gives a new turn, which shares all that stayed the same.
+ */
 export interface Turn {
   id: string;
   conversationId: string;
@@ -236,6 +239,7 @@ export interface Turn {
   waitingSince?: number;
   /** The waits for its user that are over: all of them, and those before `firstTextAt`. */
   waited?: { totalMs: number; beforeTextMs: number };
+  /** Grows with each stored transition, which is written only over the revision before it. */
   revision: number;
   status: TurnStatus;
   /** Grows whenever a server takes the turn up. Only the holder of the latest may write steps. */
