@@ -12,13 +12,15 @@ const open = setUpFormPages({
     window.setForms = (forms) =>
       root.render(<StrictMode><AgentProvider client={client}><AgentChat forms={forms} /></AgentProvider></StrictMode>);
     setForms(true);`,
-  vue: `import { createApp, h, ref } from "vue";
+  vue: `import { createApp, h, KeepAlive, ref } from "vue";
     import { AgentClient } from "pagehand";
     import { AgentChat, AgentProvider } from "pagehand/vue";
     window.client = new AgentClient({ baseUrl: document.body.dataset.server });
     const forms = ref(true);
     window.setForms = (isOn) => { forms.value = isOn; };
-    createApp(() => h(AgentChat, { forms: forms.value })).use(AgentProvider, { client }).mount("main");`,
+    const isShown = (window.isShown = ref(true));
+    const chat = () => (isShown.value ? h(AgentChat, { forms: forms.value }) : null);
+    createApp(() => h(KeepAlive, chat)).use(AgentProvider, { client }).mount("main");`,
 });
 
 const FORM = `<form toolname="note"><input name="text"></form>`;
@@ -46,6 +48,16 @@ test.each(["react", "vue"])("AgentChat of %s takes it as a prop", async (use) =>
   await expect.poll(functions).toHaveLength(1);
   await page.evaluate(() => setForms(false));
   await expect.poll(functions).toEqual([]);
+});
+
+test("a Vue AgentChat that KeepAlive has put aside offers no forms", async () => {
+  const { page, functions } = await open(`${FORM}<main></main>`, { use: ["vue"] });
+  const show = (value) => page.evaluate((value) => void Object.assign(isShown, { value }), value);
+  await expect.poll(functions).toHaveLength(1);
+  await show(false);
+  await expect.poll(functions).toEqual([]);
+  await show(true);
+  await expect.poll(functions).toHaveLength(1);
 });
 
 /** Opens a page whose forms' code comes only when the test lets it. */

@@ -2,6 +2,8 @@ import {
   defineComponent,
   type FunctionalComponent,
   h,
+  onActivated,
+  onDeactivated,
   onErrorCaptured,
   onMounted,
   onUnmounted,
@@ -42,6 +44,8 @@ export const AgentChat = defineComponent(
     const { client, cards } = useScope();
     const chat = shallowRef<AgentElement>();
     const isDefined = shallowRef(false);
+    /** By `<KeepAlive>`, which keeps the component but takes it out of the page. */
+    const isPutAside = shallowRef(false);
     const shown = shallowRef<Card[]>([]);
     const sources = new FunctionSources();
     let unwatch: (() => void) | undefined;
@@ -51,7 +55,7 @@ export const AgentChat = defineComponent(
       watchEffect(() => {
         const { open, lang, forms, pageControl, openapi, ...properties } = props;
         // Not left to the element, whose code may come only after a turn has resumed.
-        sources.update(client, props);
+        sources.update(isPutAside.value ? undefined : client, props);
         Object.assign(element, { client, ...properties });
       });
       watch(
@@ -64,6 +68,12 @@ export const AgentChat = defineComponent(
       });
       await loadElement();
       isDefined.value = true;
+    });
+    onActivated(() => {
+      isPutAside.value = false;
+    });
+    onDeactivated(() => {
+      isPutAside.value = true;
     });
     onUnmounted(() => {
       unwatch?.();
