@@ -165,6 +165,15 @@ test("the calls behind one that needs approval wait in their order", async () =>
   await texts(".row .chip").toEqual(["Success", "Success", "Success", "Cancelled"]);
 });
 
+test("an approval shows all of long arguments", async () => {
+  const { page, texts } = await open();
+  await page.evaluate(() => {
+    client.registerFunction("pay", () => {}, { description: "Pays", requiresApproval: true });
+    client.callFunction("pay", { note: "Rent. ".repeat(500), amount: 900 });
+  });
+  await texts(".approval code").toEqual([expect.stringContaining('"amount":900')]);
+});
+
 test("a double click answers one approval, and runs a function once", async () => {
   const { page, click, texts } = await open();
   await page.evaluate(() => {

@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { oneLine } from "../catalog/markdown.js";
 import type { AgentClient } from "../client/agent-client.js";
 
 /** The oldest call that waits for a person, whoever made it. */
@@ -14,7 +13,7 @@ export function approvalBar(client: AgentClient): unknown {
     <div role="alert">
       <strong>${question ?? `Allow ${functionName}?`}${more}</strong>
       ${changed ? html`<span>This changed after it was approved.</span>` : nothing}
-      <code>${functionName}(${oneLine(JSON.stringify(approval.arguments), 300)})</code>
+      <code>${functionName}(${JSON.stringify(approval.arguments)})</code>
     </div>
     <button class="button" @click=${() => client.rejectFunction(invocationId)}>Decline</button>
     <button class="button primary" @click=${() => client.approveFunction(invocationId)}>Approve</button>

@@ -138,7 +138,8 @@ export const frameStyles = css`
   @keyframes arriving { from, to { pointer-events: none; } }
   .approval > div { flex: 1 1 240px; display: grid; }
   .approval strong { font-weight: 600; }
-  .approval code { color: var(--muted); }
+  /* Half a line shows that there is more to scroll to. */
+  .approval code { max-height: 5.5lh; overflow: auto; overflow-wrap: anywhere; color: var(--muted); }
 
   @container (max-width: 560px) {
     .header { padding-left: 6px; }
