@@ -71,6 +71,16 @@ const CATALOGS: Record<string, Case> = {
   "Catalog of the deepest schemas": (user) => useCatalog(user, withSchema(tree(10, 2))),
   "Catalog of the longest unions": (user) =>
     useCatalog(user, withSchema(schemaOf({ a: { anyOf: times(3_000, (n) => ({ const: n })) } }))),
+  "Catalog of the longest lists of values and names": (user) => {
+    const required = times(3_000, (n) => `k${n}`);
+    return useCatalog(user, withSchema({ ...schemaOf({ k0: { enum: required } }), required }));
+  },
+  "Catalog of the widest schemas that changes": async (user) => {
+    const catalog = catalogOf(() => ({ parameters: schemaOf(withNewKeys(4_400, {})) }), 1);
+    await user.say({ page: { catalogKey: "wide", catalog } });
+    const catalogChange = { base: "wide", functions: [[0, 50], flat(0)] };
+    await user.say({ page: { catalogKey: "changed", catalogChange } });
+  },
   "Catalog of one 4 MB scenario": (user) => {
     const scenarios = [{ file: "a.md", content: words(4_000_000) }];
     const replies = [fullStep("read_docs", (page) => ({ path: `/scenarios/a.md?page=${page}` }))];
@@ -358,6 +368,11 @@ const FILES: Record<string, Case> = {
   "File of 10 MB of line ends": (user) => attach(user, "a.txt", `a${filling("\r")}`),
   "File of 10 MB in UTF-16": (user) =>
     attach(user, "a.csv", Buffer.from(`\uFEFF${"名,前\r\n".repeat(1_040_000)}`, "utf16le")),
+  "Image of 10 MB whose size comes last": (user) => {
+    const [start, size] = ["ffd8ffe00002", "ffc0000b080001000101011100"];
+    const padding = "ff".repeat(LIMITS.fileBytes - 100);
+    return attach(user, "a.jpg", Buffer.from(start + padding + size, "hex"));
+  },
   "PDF of 10 MB of pages": (user) => attach(user, "a.pdf", `%PDF-1.4\n${filling("/Type/Page ")}`),
   "PDF of 10 MB that the model is sent": (user) =>
     attach(user, "a.pdf", `%PDF-1.4\n${filling("a")}`),
@@ -408,6 +423,11 @@ const CONVERSATIONS: Record<string, Case> = {
   "Conversation of 100 long messages": async (user) => {
     for (let n = 0; n < 100; n++) await user.say({ text: words(LIMITS.messageCharacters) });
     await reopenAndDelete(user);
+  },
+  "Editing the first of 1,000 messages": async (user) => {
+    const first = await user.say({});
+    for (let n = 1; n < 1_000; n++) await user.say({ text: words(2_000) });
+    await user.say({ replaces: first.id });
   },
   "Deleting a conversation with 100 MB of files": async (user) => {
     await user.say({ files: await uploadTen(user) });

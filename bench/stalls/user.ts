@@ -6,6 +6,8 @@ import type { MockModel, Reply } from "./mock-model.js";
 export interface Message {
   text?: string;
   files?: string[];
+  /** The id of the turn that it is an edit of. */
+  replaces?: string;
   /** Fields of the request's `page`. */
   page?: object;
   /** What the model answers, step by step. */
@@ -56,14 +58,20 @@ export class User {
   }
 
   /** The first message without a catalog of its own brings one function, `read`. */
-  say({ text = "Show the open invoices", files, page, replies = [] }: Message): Promise<WireTurn> {
+  say({
+    text = "Show the open invoices",
+    files,
+    replaces,
+    page,
+    replies = [],
+  }: Message): Promise<WireTurn> {
     const read = { name: "read", description: "Reads.", parameters: { type: "object" } };
     const first = this.#catalogKey ? {} : { catalog: { functions: [read], scripts: true } };
     this.#catalogKey ??= "first";
     this.#model.replies.push(...replies);
     return this.#turn({
       turnId: randomUUID(),
-      message: { text, opens: true, files: files?.map((id) => ({ id })) },
+      message: { text, opens: true, replaces, files: files?.map((id) => ({ id })) },
       page: { journal: "j", catalogKey: this.#catalogKey, ...first, ...page },
     });
   }

@@ -1,6 +1,7 @@
 // An edit: a new turn takes the place of an earlier one, and of all that followed it.
 import { hasEnded } from "../../protocol/wire.js";
 import { notFound } from "../base/errors.js";
+import { pacer } from "../base/pacer.js";
 import type { Catalogs } from "../context/catalogs.js";
 import { READ_RESULT } from "../context/cleared-results.js";
 import { READ_FILE } from "../context/file-views.js";
@@ -52,6 +53,7 @@ export async function readReplaced(
   const versions: TurnVersion[] = [];
   let standing: PastAction[] = [];
   let undoable: ReplacedCall[] = [];
+  const pace = pacer();
   for (let from = edited.position; from <= latest.position; from += BATCH) {
     const turns = await dependencies.store.listTurns(edited.conversationId, from, from + BATCH);
     for (const turn of turns) {
@@ -63,6 +65,7 @@ export async function readReplaced(
       standing = condense([...standing, ...earlier, ...writes.flatMap(actionsOf)]);
       const own = writes.flatMap((call) => toReplacedCall(call, turn) ?? []);
       undoable = [...undoable, ...(turn.replacedCalls ?? []), ...own].slice(-MOST_REPLACED_CALLS);
+      await pace();
     }
   }
   if (versions[0]?.id !== edited.id || versions.at(-1)?.id !== latest.id) return undefined;
