@@ -3,6 +3,13 @@ import { resolveLimits } from "../../src/server/base/limits.js";
 
 export const LIMITS = resolveLimits();
 
+export const VALUES = 0.98 * LIMITS.bodyValues;
+export const FIELD_VALUES = 0.98 * LIMITS.fieldValues;
+/** How many fields at their limit fill a body. */
+export const FIELDS = Math.floor(LIMITS.bodyValues / LIMITS.fieldValues);
+export const BODY_BYTES = 0.98 * LIMITS.bodyBytes;
+export const TOKENS = LIMITS.outputTokens + LIMITS.reasoningTokens;
+
 export function times<Item>(count: number, make: (index: number) => Item): Item[] {
   return Array.from({ length: Math.floor(count) }, (_, index) => make(index));
 }
@@ -82,3 +89,10 @@ export function longScript(): string {
 
 /** Type stripping tries each way to read these arrows, which would take minutes. */
 export const BACKTRACKING_SCRIPT = `${"a ? (b) : c => (".repeat(40)}0${")".repeat(40)}`;
+
+export function flat(index: number, parameters = schemaOf({})): object {
+  return { name: `tool${index}`, description: "A tool.", parameters };
+}
+
+export const filling = (piece: string): string =>
+  piece.repeat((LIMITS.fileBytes - 10) / Buffer.byteLength(piece));

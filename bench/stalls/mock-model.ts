@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { finished } from "node:stream/promises";
+import { LIMITS, times } from "./inputs.js";
 
 /** The deltas of one answer, in the form of Chat Completions. */
 export type Reply = object[];
@@ -61,3 +62,13 @@ export function calling(...calls: [name: string, args: object][]): Reply {
     ],
   }));
 }
+
+const READ: [string, object] = ["read", {}];
+
+export const fullStep = (name: string, args: (index: number) => object = () => ({})): Reply =>
+  calling(...times(LIMITS.callsPerStep, (index): [string, object] => [name, args(index)]));
+
+export const reads = (count: number): Reply => calling(...times(count, () => READ));
+
+export const scripts = (count: number): Reply =>
+  calling(...times(count, (): [string, object] => ["script", { code: "1" }]));

@@ -1,5 +1,7 @@
 // One run over HTTP. Its job is to tell a request that never reached the agent from one that may have.
+
 import { isObject } from "../../../base/json.js";
+import { encodeBody } from "../encode-body.js";
 import { type AgentRun, ModelError, type ModelReply, type ModelRequest } from "../model.js";
 import { readFailure } from "../read-failure.js";
 import { type EventOf, readEvents } from "./events.js";
@@ -49,7 +51,7 @@ async function post(
   run: AgentRun,
   signal: AbortSignal,
 ): Promise<ReadableStream<Uint8Array>> {
-  const body = JSON.stringify(input);
+  const body = await encodeBody(JSON.stringify(input));
   let response: Response;
   try {
     // A redirect could take the headers and the conversation to another host.

@@ -1,6 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import type { Socket } from "node:net";
 import followRedirects from "follow-redirects";
+import { encodeBody } from "../encode-body.js";
 
 /** A host that is gone would otherwise keep a fallback model waiting for minutes. */
 const CONNECT_MS = 10_000;
@@ -9,13 +10,14 @@ const CONNECT_MS = 10_000;
  * Resolves with the response once its headers have come. It uses `node:http`, since the web streams
  * of `fetch` take about 30 kB for each open answer, and more CPU.
  */
-export function postJson(
+export async function postJson(
   url: URL,
   headers: OutgoingHttpHeaders,
   value: object,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
-  const body = Buffer.from(JSON.stringify(value));
+  const body = await encodeBody(JSON.stringify(value));
+  signal.throwIfAborted();
   const { request } = url.protocol === "https:" ? followRedirects.https : followRedirects.http;
   const sending = request(url, {
     method: "POST",

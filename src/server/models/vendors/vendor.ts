@@ -1,12 +1,9 @@
 import type { JsonObject } from "../../../base/json.js";
-import { letOthersRun } from "../../base/pacer.js";
 import { type AiSdkModel, connectAiSdk } from "../ai-sdk/connect-ai-sdk.js";
 import type { Dialect } from "../ai-sdk/dialect.js";
+import { encodeBody } from "../encode-body.js";
 import { ModelError, type Sight } from "../model.js";
 import type { Send } from "../remote-model.js";
-
-/** In characters. A smaller body is encoded in a few milliseconds. */
-const LARGE_BODY = 1_000_000;
 
 export interface Vendor {
   /** The prefix of its model strings, and its key in `providerOptions`. */
@@ -56,7 +53,8 @@ export async function connectVendor(
 /** Reports all bytes as they arrive. Gateways keep a stream alive with comments, which adapters skip. */
 function watchedFetch(onBytes: () => void): typeof fetch {
   return async (url, init) => {
-    const response = await fetch(url, await withEncodedBody(init));
+    const body = typeof init?.body === "string" ? await encodeBody(init.body) : init?.body;
+    const response = await fetch(url, { ...init, body });
     if (!response.ok || !response.body) return response;
     const watcher = new TransformStream<Uint8Array, Uint8Array>({
       transform(bytes, controller) {
@@ -66,15 +64,6 @@ function watchedFetch(onBytes: () => void): typeof fetch {
     });
     return new Response(response.body.pipeThrough(watcher), response);
   };
-}
-
-/** With files a body has up to 19 MB, and writing, encoding and sending that each take a while. */
-async function withEncodedBody(init: RequestInit | undefined): Promise<RequestInit | undefined> {
-  if (typeof init?.body !== "string" || init.body.length < LARGE_BODY) return init;
-  await letOthersRun();
-  const body = Buffer.from(init.body);
-  await letOthersRun();
-  return { ...init, body };
 }
 
 /** A variable left blank, as in a `.env` template, counts as unset. */
