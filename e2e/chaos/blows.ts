@@ -9,9 +9,14 @@ async function runIn(tab, fn, ...args) {
 
 /** Runs in the page. */
 function goBackOrForward() {
-  if (navigation.canGoBack) history.back();
-  else if (navigation.canGoForward) history.forward();
-  return navigation.canGoBack || navigation.canGoForward;
+  // WebKitGTK has no Navigation API.
+  const { canGoBack, canGoForward } = window.navigation ?? {
+    canGoBack: location.search !== "?first",
+    canGoForward: history.length > 1,
+  };
+  if (canGoBack) history.back();
+  else if (canGoForward) history.forward();
+  return canGoBack || canGoForward;
 }
 
 /** A copy made between two pages of a tab is its twin: whichever loads first takes the turn. */

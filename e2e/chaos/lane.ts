@@ -1,5 +1,4 @@
 import { setTimeout } from "node:timers/promises";
-import { openTab } from "../reliability/support/tab.js";
 import { until } from "../support/until.js";
 import { filesIn } from "./audit/files.js";
 import { strike, strikeSeveral } from "./blows.js";
@@ -13,7 +12,7 @@ const TURN_MS = 120_000;
 export class Lane {
   #stage;
   #visitorSecret = crypto.randomUUID();
-  #tab;
+  #profile;
 
   constructor(stage) {
     this.#stage = stage;
@@ -27,8 +26,8 @@ export class Lane {
   async playConversation(turns) {
     const played = [];
     try {
-      this.#tab ??= await this.#openProfile();
-      await until(() => this.#tab.run(() => window.visit && !client.newConversation()));
+      this.#profile ??= await this.#openProfile();
+      await until(() => this.#profile.tab.run(() => window.visit && !client.newConversation()));
       for (const { plan, random } of turns) {
         // An edit takes the last turn out of the conversation, so that is read while it is there.
         if (plan.isEdit) await this.#readStored(played.slice(-1));
@@ -37,25 +36,23 @@ export class Lane {
       }
     } catch (error) {
       if (played.length === 0) throw error;
-      const state = await this.#tab.run(describeTab).catch(String);
+      const state = await this.#profile.tab.run(describeTab).catch(String);
       played.at(-1).brokeOff = { error: error.stack, state };
-      await this.#tab.page.context().close();
-      this.#tab = undefined;
+      await this.#profile.close();
+      this.#profile = undefined;
     }
     await this.#readStored(played.filter(({ stored }) => !stored));
     return played;
   }
 
-  async #openProfile() {
+  #openProfile() {
     const { browser, proxy, site } = this.#stage;
-    const context = await browser.newContext({ viewport: { width: 400, height: 300 } });
-    const settings = { visitorSecret: this.#visitorSecret, agentUrl: proxy.url };
-    await context.addInitScript(`Object.assign(window, ${JSON.stringify(settings)})`);
-    return openTab(context, `${site.url}/a`, "asker");
+    const globals = { visitorSecret: this.#visitorSecret, agentUrl: proxy.url };
+    return browser.openProfile(`${site.url}/a`, globals);
   }
 
   async #playTurn(turn, random) {
-    const [stage, tab, { plan }] = [this.#stage, this.#tab, turn];
+    const [stage, tab, { plan }] = [this.#stage, this.#profile.tab, turn];
     const playing = { stage, tab, copies: [], plan, random };
     stage.underWay.add(plan.name);
     try {

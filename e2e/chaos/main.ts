@@ -1,4 +1,4 @@
-// npm run chaos -- [--turns 500] [--seed 1,2,3] [--lanes 3] [--without-journal]
+// npm run chaos -- [--turns 500] [--seed 1,2,3] [--lanes 3] [--engine firefox] [--without-journal]
 //
 // Each seed plays `--turns` turns. Its result is printed as one line of JSON as soon as it ends, so
 // a crash loses only the seed under way. The sum of all seeds comes last.
@@ -14,6 +14,7 @@ const { values } = parseArgs({
     turns: { type: "string", default: "500" },
     seed: { type: "string", default: "1" },
     lanes: { type: "string", default: "3" },
+    engine: { type: "string", default: "chromium" },
     "without-journal": { type: "boolean", default: false },
   },
 });
@@ -36,7 +37,7 @@ for (const seed of values.seed.split(",")) {
     for (const fault of faults) console.error(JSON.stringify(fault, null, 2));
   }
   const journal = !values["without-journal"];
-  const result = await runChaos({ turns, lanes, seed, journal, onProgress });
+  const result = await runChaos({ turns, lanes, seed, engine: values.engine, journal, onProgress });
   console.log(JSON.stringify({ seed, ...result }));
   results.push(result);
 }

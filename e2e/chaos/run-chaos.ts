@@ -15,6 +15,7 @@ export async function runChaos({
   turns,
   seed,
   lanes = 3,
+  engine = "chromium",
   journal = true,
   planFor = planTurn,
   onProgress = undefined,
@@ -26,7 +27,7 @@ export async function runChaos({
     waiting.at(-1).push({ plan: planFor(index, random), random });
   }
 
-  const stage = await startStage({ seed, journal });
+  const stage = await startStage({ seed, journal, engine });
   const played = [];
   async function playInLane() {
     const lane = new Lane(stage);

@@ -1,7 +1,7 @@
 import { AgentClient } from "pagehand";
 import { startFaultyProxy } from "../reliability/support/faulty-proxy.js";
-import { launchBrowser } from "../support/browser.js";
 import { until } from "../support/until.js";
+import { startBrowser } from "./browsers.js";
 import { startKillableServer } from "./killable-server.js";
 import { seededRandom } from "./seeded-random.js";
 import { startSite } from "./site.js";
@@ -10,7 +10,7 @@ const REQUEST_FAULTS = ["drop", "mute", "cut", "repeat"];
 const FAULTY_SHARE = 0.15;
 
 /** What all lanes share: the browser, the app's site, and the agent's server behind a bad network. */
-export async function startStage({ seed, journal }) {
+export async function startStage({ seed, journal, engine }) {
   const ownReports = [];
   const report = (kind, data) => ownReports.push({ at: Date.now(), kind, ...data });
 
@@ -24,8 +24,7 @@ export async function startStage({ seed, journal }) {
   };
   const server = await startKillableServer((port) => Object.assign(proxy, { port }));
   const site = await startSite({ journal });
-  // Chromium keeps one spare renderer, and would start another whenever a different lane is active.
-  const browser = await launchBrowser([], ["SpareRendererForSitePerProcess"]);
+  const browser = await startBrowser(engine);
 
   // A restarted server has another port.
   const serverUrl = () => `http://127.0.0.1:${proxy.port}`;

@@ -8,6 +8,8 @@ import { reportBeginnings, untilCallBegins } from "./running-calls.js";
 import { addUser } from "./user.js";
 
 export function startApp() {
+  // In Chromium they are there already. See `browsers.ts`.
+  Object.assign(window, JSON.parse(sessionStorage.globals ?? "{}"));
   // Every report has this in it. Here it names the turn that the tab is playing.
   Object.defineProperty(window, "scene", { get: () => sessionStorage.turn });
   addEventListener("pagehide", () => report("pagehide"));
