@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from "node:async_hooks";
+import { AsyncResource } from "node:async_hooks";
 import { pause } from "../../base/waiting.js";
 import { UnavailableError } from "../base/errors.js";
 import type { Transition } from "../turn/transitions.js";
@@ -25,7 +25,7 @@ export class LeasedTurn {
   readonly #controller = new AbortController();
   readonly #unsubscribe: () => void;
   /** Abort listeners are a tool's or a model's code, and whoever ends the turn may be another user. */
-  readonly #inOwnContext = AsyncLocalStorage.snapshot();
+  readonly #ownContext = new AsyncResource("pagehand.turn");
   #firstTextAt: number | undefined;
 
   constructor(turn: Turn, writer: TurnWriter) {
@@ -93,7 +93,7 @@ export class LeasedTurn {
 
   end(): void {
     this.#unsubscribe();
-    this.#inOwnContext(() => this.#controller.abort(ENDED));
+    this.#ownContext.runInAsyncScope(() => this.#controller.abort(ENDED));
   }
 
   #holds(turn: Turn): boolean {

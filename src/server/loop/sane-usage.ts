@@ -7,9 +7,9 @@ const MOST_TOKENS = 20_000_000;
  * What a request is charged. Servers report counts as strings, as zero or not at all, and budgets
  * must neither jam nor switch off. So `estimate` stands in for each count that can't be right.
  */
-export function saneUsage(reported: Usage | undefined, estimate: Usage): Usage {
-  const inputTokens = saneCount(reported?.inputTokens) ?? estimate.inputTokens;
-  const outputTokens = saneCount(reported?.outputTokens) ?? estimate.outputTokens;
+export function saneUsage(reported: Usage | undefined, estimate: () => Usage): Usage {
+  const inputTokens = saneCount(reported?.inputTokens) ?? estimate().inputTokens;
+  const outputTokens = saneCount(reported?.outputTokens) ?? estimate().outputTokens;
   const cached = saneCount(reported?.cachedInputTokens);
   if (cached === undefined) return { inputTokens, outputTokens };
   return { inputTokens, cachedInputTokens: Math.min(cached, inputTokens), outputTokens };

@@ -82,8 +82,10 @@ export async function tryModel(
         signal,
       ),
     );
-    const estimate = { inputTokens, outputTokens: estimateTokens(JSON.stringify(reply.parts)) };
-    const usage = saneUsage(reply.usage, estimate);
+    const usage = saneUsage(reply.usage, () => ({
+      inputTokens,
+      outputTokens: estimateTokens(JSON.stringify(reply.parts)),
+    }));
     await quotas.charge(leased.turn, usage);
     return { reply, usage: { ...usage, model: model.id } };
   } catch (error) {
