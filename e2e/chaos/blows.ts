@@ -7,18 +7,6 @@ async function runIn(tab, fn, ...args) {
   return tab.run(fn, ...args).catch(() => true);
 }
 
-/** Runs in the page. */
-function goBackOrForward() {
-  // WebKitGTK has no Navigation API.
-  const { canGoBack, canGoForward } = window.navigation ?? {
-    canGoBack: location.search !== "?first",
-    canGoForward: history.length > 1,
-  };
-  if (canGoBack) history.back();
-  else if (canGoForward) history.forward();
-  return canGoBack || canGoForward;
-}
-
 /** A copy made between two pages of a tab is its twin: whichever loads first takes the turn. */
 function nameCopy(sessionItems) {
   return Object.values(sessionItems).join().includes('"handedOver":true') ? "twin" : "copy";
@@ -26,10 +14,10 @@ function nameCopy(sessionItems) {
 
 /** A blow resolves with `false` if it found nothing to hit. */
 const BLOWS = {
-  reload: ({ tab }) => runIn(tab, () => location.reload()),
+  reload: ({ tab }) => runIn(tab, () => moves.reload()),
   navigate: ({ tab, random }) =>
-    runIn(tab, (to) => location.assign(to), random.pick(["/a?1", "/b?2"])),
-  back: ({ tab }) => runIn(tab, goBackOrForward),
+    runIn(tab, (to) => moves.navigate(to), random.pick(["/a?1", "/b?2"])),
+  back: ({ tab }) => runIn(tab, () => moves.backOrForward()),
   duplicate: async ({ tab, copies }) => copies.push(await tab.duplicate(nameCopy)),
   sever: ({ stage }) => stage.proxy.cutAll(),
   kill: ({ stage }) => stage.server.killAndRestart(),

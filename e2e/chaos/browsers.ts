@@ -43,7 +43,7 @@ function browserPerProfile(engine: string): ChaosBrowser {
     async openProfile(url, globals) {
       const browser = await launchEngine(engine);
       running.add(browser);
-      // `blows.ts` knows the start of the tab's history by this address.
+      // `page/moves.ts` knows the start of the tab's history by this address.
       const tab = await openDrivenTab(browser, `${url}?first`, { ...globals, tabName: "asker" });
       return { tab, close: async () => running.delete(browser) && browser.close() };
     },

@@ -2,8 +2,10 @@
 import { report } from "../../reliability/support/report.js";
 import { fileNamed } from "./files.js";
 import { keyOf } from "./key-of.js";
+import { isStaying, moves } from "./moves.js";
 
 export function addUser(client) {
+  window.moves = moves;
   client.showQuestions();
   client.on("function:awaiting-approval", (call) => setTimeout(decide, 30, call));
   client.on("function:awaiting-answer", (question) => setTimeout(answer, 60, question));
@@ -23,8 +25,8 @@ export function addUser(client) {
     if (client.answerQuestion(invocationId, text)) report("answer", { key, text });
   }
 
-  /** The page is showing, and has its history. */
-  const isReady = () => window.visit && client.getSnapshot().status === "idle";
+  /** The page is there to stay, and has its history. */
+  const isReady = () => isStaying() && client.getSnapshot().status === "idle";
 
   // A page may go while the harness tells it to do one of these. The harness then tells the next
   // page, and the tab's own note says whether it was done. `message:error` reports any failure.
