@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { asked, calls, cardsOf, deferred, startScene } from "./scene.js";
 
 const PNG = Buffer.from(
@@ -187,6 +187,39 @@ describe("the draft", () => {
     client.reset();
     expect(draft(client)).toEqual([]);
     await expect(client.getAttachment(id)).rejects.toMatchObject({ code: "file_not_found" });
+  });
+});
+
+describe("a file that can't be read", () => {
+  function failReads(fails) {
+    const { arrayBuffer } = Blob.prototype;
+    const spy = vi.spyOn(Blob.prototype, "arrayBuffer").mockImplementation(async function () {
+      const bytes = await arrayBuffer.call(this);
+      if (fails(bytes)) throw new DOMException("The I/O read failed.", "NotReadableError");
+      return bytes;
+    });
+    onTestFinished(() => spy.mockRestore());
+  }
+
+  test("is refused, if other files can be", async () => {
+    failReads((bytes) => Buffer.from(bytes).toString().startsWith("#"));
+    const sending = startScene([]).client.sendMessage("Look", { attachments: [csv("#")] });
+    await expect(sending).rejects.toMatchObject({ code: "file_unreadable" });
+  });
+
+  test("is tried again if none can be, as in WebKit while the page is navigating", async () => {
+    const scene = startScene([calls("report")]);
+    let isNavigating = false;
+    failReads(() => isNavigating);
+    scene.define("report", {}, () => {
+      isNavigating = true;
+      return csv();
+    });
+    scene.client.subscribe(() => {
+      if (scene.client.getSnapshot().offline) isNavigating = false;
+    });
+    await scene.client.sendMessage("Report");
+    expect(cardsOf(scene.client)).toMatchObject([{ files: [{ name: "orders.csv" }] }]);
   });
 });
 

@@ -17,6 +17,12 @@ export function unreadable(name: string): AgentError {
   return invalidRequest("file_unreadable", message);
 }
 
+/** It counts as a lost connection, so the upload is tried again, by this page or the next. */
+export function notWhileLeaving(name: string): AgentError {
+  const message = `"${name}" can't be uploaded while the page is navigating.`;
+  return new AgentError({ type: "network_error", code: "unreachable", message });
+}
+
 export function tooMany(name: string, most: number): AgentError {
   const message = `"${name}" is one too many: a message can have ${most} files.`;
   return invalidRequest("too_many_files", message);

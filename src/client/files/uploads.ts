@@ -3,7 +3,15 @@ import { AgentError } from "../../protocol/errors.js";
 import type { FilePart, FilePurpose, FileRules } from "../../protocol/files.js";
 import { isTransient } from "../http/connectivity.js";
 import type { Services } from "../services.js";
-import { empty, lost, naming, neverArrives, tooLarge, unreadable } from "./file-errors.js";
+import {
+  empty,
+  lost,
+  naming,
+  neverArrives,
+  notWhileLeaving,
+  tooLarge,
+  unreadable,
+} from "./file-errors.js";
 import { deleteFile, fetchRules, lookUpFile, postFile } from "./file-requests.js";
 import { dropKeptFile, dropOldFiles, findKeptFile } from "./kept-files.js";
 import { scalePhoto } from "./scale-photo.js";
@@ -88,7 +96,10 @@ async function attempt(
   // The copy is dropped once the server has the file, so an earlier page may have uploaded it.
   if (!original) return (await lookUpFile(services, file, signal)) ?? Promise.reject(lost(name));
 
-  const bytes = await prepare(original, purpose, await fileRules(services));
+  const bytes = await prepare(original, purpose, await fileRules(services)).catch(async (error) => {
+    // While its page is navigating, WebKit reads no file at all. That is no fault of this one.
+    throw (await isReadable(new Blob(["any"]))) ? error : notWhileLeaving(name);
+  });
   const onProgress = (fraction: number): void => upload.onProgress(fraction);
   const stored = await postFile(services, bytes, { id, purpose, signal, onProgress }).catch(
     async (error: AgentError) => {
@@ -107,14 +118,20 @@ async function attempt(
 
 async function prepare(file: File, purpose: FilePurpose, { fileBytes }: FileRules): Promise<File> {
   // Sending a file that can't be read would look like a lost connection.
-  await file
-    .slice(0, 1)
-    .arrayBuffer()
-    .catch(() => Promise.reject(unreadable(file.name)));
+  if (!(await isReadable(file))) throw unreadable(file.name);
   if (purpose === "message" && file.size === 0) throw empty(file.name);
   const prepared = purpose === "message" ? await scalePhoto(file, fileBytes) : file;
   if (prepared.size > fileBytes) throw tooLarge(file.name, fileBytes);
   return prepared;
+}
+
+async function isReadable(blob: Blob): Promise<boolean> {
+  try {
+    await blob.slice(0, 1).arrayBuffer();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function cancelUpload(services: Services, id: string): void {
