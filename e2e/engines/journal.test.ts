@@ -17,6 +17,24 @@ function blockStore() {
   });
 }
 
+/** Runs in the page. Hides it just before the claim's read is delivered, and gives the uncaught errors. */
+async function claimWhileHiding() {
+  const errors = [];
+  addEventListener("error", ({ message }) => errors.push(message));
+  const { get } = IDBObjectStore.prototype;
+  await new Promise((resolve) => {
+    IDBObjectStore.prototype.get = function (key) {
+      IDBObjectStore.prototype.get = get;
+      const hide = () => dispatchEvent(new Event("pagehide"));
+      this.transaction.db.addEventListener("success", hide, true);
+      this.transaction.addEventListener("abort", resolve);
+      return get.call(this, key);
+    };
+    journal.claim("call", "token", []).catch(() => {});
+  });
+  return errors;
+}
+
 async function openJournal() {
   window.journal = await Journal.open("test", "turn");
   return journal.id;
@@ -45,6 +63,13 @@ describeEngines((browser) => {
       expect(await tab.run(openJournal)).toBe(id);
       expect(await tab.run((call) => journal.claim(call, "token", []), `call${round}`)).toBe(true);
     }
+  });
+
+  test("a result that arrives after its page was hidden causes no uncaught error", async () => {
+    const tab = await openPage();
+    await tab.run(openJournal);
+    expect(await tab.run(claimWhileHiding)).toEqual([]);
+    expect(await tab.run(() => journal.read())).toEqual({});
   });
 
   test("a claim gives up on a blocked store, and isn't made later", async () => {

@@ -41,6 +41,9 @@ function transact<Value>(
       reject(new Error("IndexedDB didn't answer in time, or the page went away."));
       try {
         transaction?.abort();
+        // WebKit delivers a waiting result once its page is back from the cache. The work must not
+        // get it, since a further request would throw.
+        transaction?.addEventListener("success", (event) => event.stopPropagation(), true);
       } catch {
         // It has ended or is being committed, which needs nothing more from this page.
       }
