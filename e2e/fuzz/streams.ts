@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { z } from "zod";
 import { isObject, type Json } from "../../src/base/json.js";
 import { resolveLimits } from "../../src/server/base/limits.js";
+import { parseInPieces } from "../../src/server/base/parse-in-pieces.js";
 import { byEntry, parseBody } from "../../src/server/http/parse-body.js";
 import { readForm } from "../../src/server/http/read-form.js";
 import { StepPreview } from "../../src/server/loop/step-preview.js";
@@ -129,6 +130,16 @@ export const STREAMS: Properties = {
       const parsing = parseBody(JSON.stringify(value), z.unknown(), limits, meter.run);
       if (depthOf(value) > bodyLevels) await assert.rejects(parsing, { code: "body_too_deep" });
       else assert.deepEqual(await parsing, value);
+    },
+  ),
+
+  "JSON in pieces of any size is parsed as JSON.parse does": fc.asyncProperty(
+    anyJson,
+    fc.constantFrom("", "\t"),
+    fc.integer({ min: 1, max: 5 }),
+    async (value, indent, pieceValues) => {
+      const json = `{"__proto__":${JSON.stringify(value, null, indent)},"a":1,"a":2}`;
+      assert.deepEqual(await parseInPieces(json, meter.run, pieceValues), JSON.parse(json));
     },
   ),
 

@@ -12,9 +12,13 @@ export function totalSize(functions: readonly FunctionDeclaration[]): number {
   );
 }
 
-export function checkFlatTotals(functions: readonly FunctionDeclaration[]): void {
+/** `flatSize` is the `totalSize` of those without a group, for a caller that has it already. */
+export function checkFlatTotals(
+  functions: readonly FunctionDeclaration[],
+  flatSize?: number,
+): void {
   const flat = functions.filter(({ name }) => !groupOf(name));
-  const size = totalSize(flat);
+  const size = flatSize ?? totalSize(flat);
   if (flat.length <= DECLARATION_LIMITS.flatFunctions && size <= DECLARATION_LIMITS.flatTotal)
     return;
   throw invalidRequest(

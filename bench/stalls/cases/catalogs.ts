@@ -94,6 +94,10 @@ export const CATALOGS: Record<string, Case> = {
     const examples = { "": objectOf(300_000, () => 1) };
     return refusedPage(user, { catalog: { functions: [{ ...flat(0), examples }] } });
   },
+  "Catalog of 50 wide functions with no group, refused": (user) => {
+    const functions = times(50, (n) => flat(n, schemaOf(withNewKeys(4_400, {}))));
+    return refusedPage(user, { catalog: { functions } }, 400);
+  },
   "Catalog of 250,000 functions, refused": (user) =>
     refusedPage(user, { catalog: { functions: times(VALUES / 2, () => ({ name: "f" })) } }),
   "Catalog that changes in mid-turn": async (user) => {

@@ -5,10 +5,14 @@ import type { User } from "../user.js";
 
 export type Case = (user: User) => Promise<unknown>;
 
-export function refusedPage(user: User, fields: object): Promise<string> {
+export function refusedPage(user: User, fields: object, status = 413): Promise<string> {
   const page = { journal: "j", catalogKey: "k", ...fields };
   const start = { conversationId: user.conversationId, turnId: randomUUID() };
-  return user.post("/chat/v1/turn", { ...start, message: { text: "a", opens: true }, page }, 413);
+  return user.post(
+    "/chat/v1/turn",
+    { ...start, message: { text: "a", opens: true }, page },
+    status,
+  );
 }
 
 export function unknownTurn(user: User, fields: object, status: number): Promise<string> {

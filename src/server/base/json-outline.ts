@@ -73,14 +73,15 @@ export function* itemsOf({ json, commas }: Outline): Generator<string> {
   }
 }
 
-/** An object's keys, each with the text of its value. Throws a `SyntaxError` for a bad key. */
+/** The key of an object's item, and the text of its value. Throws a `SyntaxError` for a bad key. */
+export function splitField(item: string): [key: string, value: string] {
+  const colon = item.indexOf(":", endOfString(item, item.indexOf('"')));
+  const key: unknown = colon < 0 ? undefined : JSON.parse(item.slice(0, colon));
+  if (typeof key !== "string") throw new SyntaxError("A member of an object has no key.");
+  return [key, item.slice(colon + 1)];
+}
+
+/** The same for all of an object's items. */
 export function fieldsOf(outline: Outline): Map<string, string> {
-  const fields = new Map<string, string>();
-  for (const item of itemsOf(outline)) {
-    const colon = item.indexOf(":", endOfString(item, item.indexOf('"')));
-    const key: unknown = colon < 0 ? undefined : JSON.parse(item.slice(0, colon));
-    if (typeof key !== "string") throw new SyntaxError("A member of an object has no key.");
-    fields.set(key, item.slice(colon + 1));
-  }
-  return fields;
+  return new Map(Array.from(itemsOf(outline), splitField));
 }

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Catalog } from "../../protocol/catalog.js";
-import { parseCatalog } from "../base/catalog-json.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
 import { runUncharged } from "../base/pacer.js";
+import { parseInPieces } from "../base/parse-in-pieces.js";
 import type { Meter } from "../quotas/throttle.js";
 import { JoinedCatalog } from "../tools/joined-catalog.js";
 import type { ToolList } from "../tools/server-tools.js";
@@ -118,9 +118,10 @@ export class Catalogs {
       ),
     );
     // An unfinished turn keeps its catalogs, so one is missing only for a turn that has ended.
-    const [pageText, serverText] = texts;
-    const pageCatalog = pageText ? await parseCatalog(pageText, run) : EMPTY;
-    const serverCatalog = serverText ? await parseCatalog(serverText, run) : EMPTY;
+    const parse = async (text: string | undefined): Promise<Catalog> =>
+      text ? ((await parseInPieces(text, run)) as Catalog) : EMPTY;
+    const pageCatalog = await parse(texts[0]);
+    const serverCatalog = await parse(texts[1]);
     const entry = this.#cache.get(key) ?? {
       joined: new JoinedCatalog(pageCatalog, serverCatalog),
       size: texts.reduce((sum, text = "") => sum + text.length, 1),

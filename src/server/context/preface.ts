@@ -30,10 +30,11 @@ export async function createPreface(
   const now = locale
     ? `${locale.time} (${locale.timeZone}). Browser language: ${locale.language}`
     : new Date().toUTCString();
+  const matches = await searchMatches(text, joined, toolset, toFunctions, meter.run);
   return meter.run(() => ({
     now: wellFormed(now),
     context: describeContext(page.context),
-    matches: searchMatches(text, joined, toolset, toFunctions),
+    matches,
     passages: help?.suggest(text, MOST_PASSAGES, toPassages),
   }));
 }

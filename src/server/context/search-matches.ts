@@ -2,6 +2,7 @@
 import { wellFormed } from "../../base/text.js";
 import { signature } from "../../catalog/signature.js";
 import { groupOf } from "../../protocol/catalog.js";
+import type { RunPiece } from "../base/pacer.js";
 import { workflowLine } from "../search/describe-hit.js";
 import type { Similarities } from "../search/fuse.js";
 import type { SearchHit } from "../search/search-index.js";
@@ -18,19 +19,23 @@ export function needsMatches({ catalog }: JoinedCatalog, toolset: Toolset): bool
 }
 
 /** The lines that offer a message's best search matches to the model, if there are any. */
-export function searchMatches(
+export async function searchMatches(
   text: string,
   joined: JoinedCatalog,
   toolset: Toolset,
-  similarities?: Similarities,
-): string[] {
+  similarities: Similarities | undefined,
+  run: RunPiece,
+): Promise<string[]> {
   if (!needsMatches(joined, toolset)) return [];
   const isAlreadyATool = (hit: SearchHit): boolean =>
     "function" in hit && (!toolset.isSearched || groupOf(hit.function.name) === undefined);
-  const matches = joined
-    .suggest(text, MOST_MATCHES + toolset.direct.size, similarities)
-    .filter((hit) => !isAlreadyATool(hit))
-    .slice(0, MOST_MATCHES)
-    .map((hit) => ("function" in hit ? signature(hit.function) : workflowLine(hit.scenario)));
+  const hits = await run(() =>
+    joined.suggest(text, MOST_MATCHES + toolset.direct.size, similarities),
+  );
+  const matches: string[] = [];
+  for (const hit of hits.filter((each) => !isAlreadyATool(each)).slice(0, MOST_MATCHES))
+    matches.push(
+      await run(() => ("function" in hit ? signature(hit.function) : workflowLine(hit.scenario))),
+    );
   return matches.length > 0 ? [INTRODUCTION, ...matches.map(wellFormed)] : [];
 }

@@ -1,8 +1,9 @@
 import { countCharacters } from "../../base/text.js";
-import { parseCatalog } from "../base/catalog-json.js";
+import type { Catalog } from "../../protocol/catalog.js";
 import { conflict, refused } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import { pacer } from "../base/pacer.js";
+import { parseInPieces } from "../base/parse-in-pieces.js";
 import { NO_CATALOG } from "../context/catalogs.js";
 import { accountOf, type Quotas } from "../quotas/quotas.js";
 import type { Throttle } from "../quotas/throttle.js";
@@ -62,7 +63,7 @@ async function catalogHash(
   if (catalogChange) {
     const { run } = throttle.meter(accountOf(caller));
     const json = (await store.readCatalog(await find(catalogChange.base))) ?? catalogMissing();
-    const base = await parseCatalog(json, run);
+    const base = (await parseInPieces(json, run)) as Catalog;
     const whole = await run(() => applyCatalogChange(catalogChange, base));
     return saveCatalog(caller, catalogKey, whole, dependencies);
   }

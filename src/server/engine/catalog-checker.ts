@@ -3,13 +3,13 @@ import { countCharacters, shorten } from "../../base/text.js";
 import { type Catalog, type FunctionDeclaration, groupOf } from "../../protocol/catalog.js";
 import { DECLARATION_LIMITS } from "../../protocol/limits.js";
 import { checkDeclaration, checkName } from "../../schema/check-declaration.js";
-import { checkFlatTotals } from "../../schema/check-totals.js";
-import { stringifyCatalog } from "../base/catalog-json.js";
+import { checkFlatTotals, totalSize } from "../../schema/check-totals.js";
 import { refused } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { Limits } from "../base/limits.js";
 import type { RunPiece } from "../base/pacer.js";
 import type { CatalogDraft } from "./apply-catalog-change.js";
+import { stringifyCatalog } from "./stringify-catalog.js";
 
 /** Characters of JSON. */
 const CACHE_SIZE = 8_000_000;
@@ -64,7 +64,9 @@ async function toCatalog(draft: CatalogDraft, run: RunPiece): Promise<Catalog> {
   const byName = new Map<string, FunctionDeclaration>();
   for (const fn of draft.functions) byName.set(fn.name, await run(() => checkDeclaration(fn)));
   const functions = [...byName.values()];
-  await run(() => checkFlatTotals(functions));
+  let flatSize = 0;
+  for (const fn of functions) if (!groupOf(fn.name)) flatSize += await run(() => totalSize([fn]));
+  checkFlatTotals(functions, flatSize);
   const descriptions = new Map(groups.map(({ name, description }) => [name, description]));
   for (const name of descriptions.keys()) checkName("group", name);
   const used = new Set(functions.flatMap(({ name }) => groupOf(name) ?? []));

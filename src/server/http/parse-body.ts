@@ -14,6 +14,7 @@ import {
 } from "../base/json-outline.js";
 import type { Limits } from "../base/limits.js";
 import type { RunPiece } from "../base/pacer.js";
+import { parseInPieces } from "../base/parse-in-pieces.js";
 import { checkShape, describePlace, type Place } from "./check-shape.js";
 
 /** Any value. It came out of `JSON.parse`, and its depth has been checked. */
@@ -80,7 +81,7 @@ async function read(
   if (shape === anyResult) {
     // All that is kept of a longer result is the start of its text, so that needn't be parsed.
     const mayBeKeptWhole = json.length <= Math.max(limits.resultBytes, WHOLE_RESULT_BYTES);
-    return mayBeKeptWhole ? run(() => JSON.parse(json)) : json;
+    return mayBeKeptWhole ? parseInPieces(json, run) : json;
   }
   if (isList(outline) && shape instanceof z.ZodArray && READ_BY_ENTRY.has(shape))
     return readList(outline, shape, place, reading);

@@ -42,7 +42,7 @@ export class Thread {
     this.#files = new ThreadFiles(engine, caller);
     this.#caller = caller;
     this.#meter = engine.meter(caller);
-    this.#id = deriveId(caller.owner, threadId);
+    this.#id = deriveId(JSON.stringify([caller.owner, threadId]));
   }
 
   /** Does what is new in a run, if anything is, and returns the turn that the run is about. */
@@ -155,9 +155,10 @@ export class Thread {
   }
 
   /** A message's content goes into its turn's id, so that an edited message starts a new turn. */
-  #turnId({ id }: Message, { text, files }: Content): Promise<string> {
+  async #turnId({ id }: Message, { text, files }: Content): Promise<string> {
     const parts = files.length > 0 ? [text, files] : [text];
-    return this.#meter.run(() => deriveId(this.#id, id, ...parts));
+    const json = await this.#meter.run(() => JSON.stringify([this.#id, id, ...parts]));
+    return this.#meter.run(() => deriveId(json));
   }
 
   async #find(turnId: string): Promise<Turn | undefined> {
@@ -178,6 +179,6 @@ function ignoreRefusal(error: unknown): undefined {
 }
 
 /** Our ids are global, and a client's are only unique within its own thread. */
-function deriveId(...parts: unknown[]): string {
-  return `agui-${sha256(JSON.stringify(parts))}`;
+function deriveId(json: string): string {
+  return `agui-${sha256(json)}`;
 }
