@@ -28,7 +28,6 @@ export const CONVERSATIONS: Record<string, Case> = {
     await uploadTen(user);
     await user.request("/delete-user");
   },
-  // Last, since it takes minutes.
   "Turn of 24 steps of 32 full results": async (user) => {
     const result = times(1_500, (id) => ({ id, name: words(8) }));
     let turn = await user.say({ replies: [fullStep("read")] });

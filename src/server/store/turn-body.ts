@@ -3,7 +3,8 @@
 import { randomUUID } from "node:crypto";
 import { type Kysely, type RawBuilder, sql } from "kysely";
 import type { Outcome } from "../../protocol/outcome.js";
-import { pacer } from "../base/pacer.js";
+import { pacer, runUncharged } from "../base/pacer.js";
+import { parseInPieces } from "../base/parse-in-pieces.js";
 import type { Call, Step, Turn } from "../turn/turn.js";
 import { noteTurnLength } from "../turn/turn-length.js";
 import { inBatches } from "./in-batches.js";
@@ -107,7 +108,7 @@ async function readOutcomes(
     if (outcome) outcomes.set(id, outcome);
   }
 
-  const pace = pacer();
+  const run = runUncharged();
   const unread = refs.filter(({ id }) => !outcomes.has(id));
   for (const batch of inBatches(unread, ({ length }) => length, BATCH_CHARACTERS)) {
     const ids = batch.map(({ id }) => id);
@@ -117,11 +118,10 @@ async function readOutcomes(
       .where("id", "in", ids)
       .execute();
     for (const { id, turn_id, outcome: json } of rows) {
-      const outcome: Outcome = JSON.parse(json);
+      const outcome = (await parseInPieces(json, run)) as Outcome;
       outcomes.set(id, outcome);
       known?.noteRead(outcome, turn_id, { id, length: json.length });
     }
-    await pace();
   }
   return outcomes;
 }
