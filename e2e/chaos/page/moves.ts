@@ -11,17 +11,22 @@ function leave(go) {
   go();
 }
 
+/**
+ * WebKitGTK has no Navigation API. There a tab's history is `about:blank`, the page marked
+ * `?first`, and then the rest. During a move, it can't be told where another would lead.
+ */
+function waysInWebKit() {
+  if (!isStaying()) return { canGoBack: false, canGoForward: false };
+  return { canGoBack: location.search !== "?first", canGoForward: history.length > 2 };
+}
+
 export const moves = {
   reload: () => leave(() => location.reload()),
   navigate: (to) => leave(() => location.assign(to)),
 
   /** Returns false if there is nowhere to go. */
   backOrForward() {
-    // WebKitGTK has no Navigation API.
-    const { canGoBack, canGoForward } = window.navigation ?? {
-      canGoBack: location.search !== "?first",
-      canGoForward: history.length > 1,
-    };
+    const { canGoBack, canGoForward } = window.navigation ?? waysInWebKit();
     if (canGoBack) leave(() => history.back());
     else if (canGoForward) leave(() => history.forward());
     return canGoBack || canGoForward;
