@@ -73,6 +73,34 @@ describe("a reload", () => {
     expect(scene.results()).toEqual([{ status: "success", result: "seen" }]);
   });
 
+  // Firefox and WebKit cut a page's requests as soon as it begins to leave.
+  it.each([
+    ["a readOnly handler", "look", found],
+    ["a call's question, before its start", "ask", found],
+    ["a handler that writes", "write", unknown],
+  ])("that cuts a request of %s loses no more than it must", async (_, name, result) => {
+    const before = () => {
+      function cutOnce() {
+        if (sessionStorage.reloaded) return "found";
+        sessionStorage.reloaded = true;
+        location.reload();
+        throw new TypeError("Load failed");
+      }
+      window.setUp = () => {
+        define("look", cutOnce, { readOnly: true });
+        define("ask", () => "found", { confirm: cutOnce });
+        define("write", cutOnce);
+        client.on("function:awaiting-approval", (call) =>
+          client.approveFunction(call.invocationId),
+        );
+      };
+    };
+    const scene = await stage([calls(name)], { before });
+    await scene.tab.leave(() => send("Go"));
+    await scene.completion();
+    expect(scene.results()).toMatchObject([result]);
+  });
+
   it.each(["drop", "mute"])(
     "delivers a result once, after a network that would %s it",
     async (fault) => {

@@ -98,6 +98,7 @@ class StepRun implements StepCalls {
     if (call.code !== undefined) return this.#runScript(call);
 
     let wasApproved = false;
+    let hasStarted = false;
     const result = await invoke(turn.services, invocationOf(turn.record, call), {
       signal: turn.workSignal,
       validate: validateOnDemand(turn),
@@ -117,9 +118,16 @@ class StepRun implements StepCalls {
         return passGate(turn, call, { wasApproved, repeatable: this.#isReadOnly(call) });
       },
       saveFile: (blob) => turn.services.files.hold(blob),
-      onStart: () => turn.change((record) => startCall(record, call.id)),
+      onStart: () => {
+        hasStarted = true;
+        turn.change((record) => startCall(record, call.id));
+      },
       onProgress: (progress) => turn.change((record) => updateCall(record, call.id, { progress })),
     });
+    // A page that is leaving has cut a request of the call's. Nothing is recorded if that page does
+    // go, so the next one runs the call.
+    if (result.outcome.code === "interrupted" && (!hasStarted || this.#isReadOnly(call)))
+      await turn.services.lifecycle.staying(turn.workSignal).catch(() => {});
     return this.#keepForUndo(call, result);
   }
 
