@@ -52,7 +52,8 @@ function sumCounts(counts: CallCount[]): Record<string, number> {
 function fitLogs(lines: string[], bytes: number): string[] {
   let used = 0;
   for (const [index, line] of lines.entries()) {
-    used += jsonBytes(line);
+    // A line may have megabytes, and this much of it is already too long.
+    used += jsonBytes(line.slice(0, bytes + 1));
     if (used > bytes) return [...lines.slice(0, index), "(more output was cut)"];
   }
   return lines;
