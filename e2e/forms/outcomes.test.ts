@@ -143,6 +143,32 @@ test("the page that Back leads to isn't passed off as the answer", async () => {
   expect(received).toEqual(["POST /save text="]);
 });
 
+test("a page that the user goes to while a slow server answers isn't passed off as the answer", async () => {
+  const [arrived, left] = [gate(), gate()];
+  const { page, model, send } = await open(form(POST), {
+    replies: inSteps(["save", {}]),
+    routes: {
+      "/save": async () => {
+        arrived.open();
+        await left.opened;
+        return "Saved";
+      },
+      "/signal": async () => {
+        await arrived.opened;
+        return "";
+      },
+      "/elsewhere": "Elsewhere",
+    },
+  });
+  // Playwright can't reach a page that is being left, so the page follows the link itself.
+  await page.evaluate(() => void fetch("/signal").then(() => location.assign("/elsewhere")));
+  await send();
+  await untilRequests(model, 2);
+  left.open();
+  expect(shown(model.requests[1])).toContain("came by a later navigation");
+  expect(model.requests[1].results[0].status).toBe("unknown");
+});
+
 test("Stop while a slow server answers ends the turn, and the next page doesn't take it up", async () => {
   const stopped = gate();
   const { page, model, send, received } = await open(form(POST) + CHAT, {

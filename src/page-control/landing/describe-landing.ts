@@ -26,12 +26,18 @@ const CAUTIONS: Record<string, string> = {
   reload: `This page came by a reload, ${CHECK_FIRST}`,
 };
 
+const OVERTAKEN = `This page came by a later navigation, ${CHECK_FIRST}`;
+
 /** `isRestored` is for a page that Back has taken from the browser's cache, with no new navigation. */
-export function describeLanding(root: Element, isRestored: boolean): Landing {
+export function describeLanding(
+  root: Element,
+  { isRestored, wasOvertaken }: { isRestored: boolean; wasOvertaken: boolean },
+): Landing {
   const [entry] = performance.getEntriesByType("navigation") as NavigationEntry[];
   const status = entry?.responseStatus ?? 0;
+  const type = isRestored ? "back_forward" : (entry?.type ?? "");
   return {
-    caution: CAUTIONS[isRestored ? "back_forward" : (entry?.type ?? "")],
+    caution: CAUTIONS[type] ?? (wasOvertaken ? OVERTAKEN : undefined),
     ...summarizePage(root),
     ...(status >= 400 && { httpStatus: status }),
     data: linkedData(root),

@@ -18,12 +18,17 @@ const CONTEXT = "landed-on";
 interface Departure {
   at: number;
   submit?: Submit;
+  /** A second load began, as when the user follows a link while a slow server answers. */
+  wasOvertaken: boolean;
 }
 
 /** For just before an action that may load a page. Returns a function that takes the note back. */
 export function noteDeparture(submit?: Submit): () => void {
   const isOver = new AbortController();
-  const write = (): void => writeStored("sessionStorage", NOTE, { at: Date.now(), submit });
+  let loads = 0;
+  addEventListener("beforeunload", () => void loads++, { signal: isOver.signal });
+  const write = (): void =>
+    writeStored("sessionStorage", NOTE, { at: Date.now(), submit, wasOvertaken: loads > 1 });
   addEventListener("pagehide", write, { signal: isOver.signal, once: true });
   void pause(DEPARTURE_MS, isOver.signal).then(() => isOver.abort());
   return () => isOver.abort();
@@ -62,12 +67,12 @@ function startReporting(client: AgentClient, readers: Set<Reader>): () => void {
     client.removeContext(CONTEXT);
     const note = readStored<Departure>("sessionStorage", NOTE);
     if (!note || Date.now() - note.at > DEPARTURE_MS) return;
+    const { submit, wasOvertaken } = note;
     let landing: Landing | undefined;
     const describe = (): Landing => {
-      landing ??= describeLanding(widestRoot(readers), isRestored);
+      landing ??= describeLanding(widestRoot(readers), { isRestored, wasOvertaken });
       return landing;
     };
-    const { submit } = note;
     const context = {
       description: "the page that loaded after your last action on a page, as it was on arrival",
       data: () =>
