@@ -1,5 +1,6 @@
 // What arrives in pieces must be read the same wherever it was cut.
 import assert from "node:assert/strict";
+import { Readable } from "node:stream";
 import fc from "fast-check";
 import { z } from "zod";
 import { isObject, type Json } from "../../src/base/json.js";
@@ -99,8 +100,9 @@ export const STREAMS: Properties = {
         let streamed = "";
         const request = { onActivity() {}, onText: (delta: string) => (streamed += delta) };
 
-        const response = new Response(streamOf(cut(bytes, sizes)));
-        const reply = await readChunks(response, request as unknown as ModelRequest, "m");
+        // A stream of objects, so that each chunk is read by itself.
+        const response = Object.assign(Readable.from(cut(bytes, sizes)), { headers: {} });
+        const reply = await readChunks(response as never, request as unknown as ModelRequest, "m");
         assert.equal(streamed, text);
         assert.deepEqual(reply.parts, [
           ...(text ? [{ type: "text", text }] : []),
