@@ -8,7 +8,7 @@ const CONNECT_MS = 10_000;
 
 /**
  * Resolves with the response once its headers have come. It uses `node:http`, since the web streams
- * of `fetch` take about 30 kB for each open answer, and more CPU.
+ * of `fetch` take about 30 kB more for each open answer.
  */
 export async function postJson(
   url: URL,
