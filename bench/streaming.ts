@@ -81,8 +81,9 @@ async function measure(page: Page, label: string, budget = BUDGET_MS): Promise<v
   // A locator would search the whole transcript again and again, on the thread being measured.
   await page.waitForFunction(
     (end) => {
-      const last = document.querySelector("rtc-agent")?.shadowRoot?.querySelector(".list");
-      return last?.lastElementChild?.textContent?.includes(end);
+      const list = document.querySelector("rtc-agent")?.shadowRoot?.querySelector(".list");
+      // A finished answer is followed by its row of actions.
+      return list?.lastElementChild?.previousElementSibling?.textContent?.includes(end);
     },
     `End of ${label}.`,
     { polling: 250, timeout: 120_000 },
